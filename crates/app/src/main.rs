@@ -1,0 +1,3 @@
+//! The `md3-arena` program.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Makes the bundled art.
+
+fn main() {}

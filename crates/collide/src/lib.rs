@@ -1,0 +1,1 @@
+//! 2D collision for boxes and circles.
