@@ -1,0 +1,140 @@
+//! Fixed shapes, indexed once and queried often.
+
+mod mover;
+mod push_out;
+mod slide;
+mod tree;
+
+use alloc::vec::Vec;
+
+use glam::Vec2;
+
+pub use slide::{Slide, Touch};
+use tree::{MAX_OBSTACLES, Path, Tree};
+
+use crate::rounded::Rounded;
+use crate::{Aabb, Hit, Ray, Shape};
+
+/// The fixed shapes of a level: built once, queried often.
+///
+/// Obstacles are known by their index in the order given. Queries take `&self` and never allocate, so any
+/// number of threads can share one `Obstacles`.
+///
+/// ```
+/// use collide::{Aabb, Obstacles, Ray, Vec2};
+///
+/// let tiles = Obstacles::new((0..10).map(|x| Aabb::from_xywh(x as f32, -1.0, 1.0, 1.0)));
+/// let below = tiles.cast_ray(Ray::new(Vec2::new(3.5, 2.0), Vec2::NEG_Y), f32::INFINITY).unwrap();
+/// assert_eq!((below.obstacle, below.hit.t), (3, 2.0));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Obstacles {
+    shapes: Vec<Shape>,
+    tree: Tree,
+}
+
+/// The nearest hit among [`Obstacles`]. Of hits with the same `t`, it is the one with the lowest index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ObstacleHit {
+    /// The index of the obstacle in [`Obstacles::shapes`].
+    pub obstacle: usize,
+    /// Where and when it is hit.
+    pub hit: Hit,
+}
+
+impl Obstacles {
+    /// Indexes `shapes`. An empty shape keeps its index and meets nothing, as does any past the first 2³¹.
+    pub fn new(shapes: impl IntoIterator<Item = impl Into<Shape>>) -> Self {
+        let shapes: Vec<Shape> = shapes.into_iter().map(Into::into).collect();
+        let tree = Tree::new(shapes.iter().take(MAX_OBSTACLES).map(Shape::bounds));
+        Self { shapes, tree }
+    }
+
+    /// The obstacles, in the order given.
+    #[inline]
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// Calls `visit` with the index of each obstacle whose *bounds* intersect `area`, once each, in a
+    /// repeatable order.
+    #[inline]
+    pub fn for_each_near(&self, area: &Aabb, visit: impl FnMut(usize)) {
+        self.tree.for_each_near(area, visit);
+    }
+
+    /// Calls `visit` with the index of each obstacle that intersects `shape`, once each, in a repeatable order.
+    #[inline]
+    pub fn for_each_intersecting(&self, shape: &(impl Into<Shape> + Copy), mut visit: impl FnMut(usize)) {
+        let shape: Shape = (*shape).into();
+        self.for_each_near(&shape.bounds(), |index| {
+            if shape.intersects(&self.shapes[index]) {
+                visit(index);
+            }
+        });
+    }
+
+    /// Whether any obstacle intersects `shape`: touching counts.
+    #[inline]
+    pub fn intersects(&self, shape: &(impl Into<Shape> + Copy)) -> bool {
+        let mut found = false;
+        self.for_each_intersecting(shape, |_| found = true);
+        found
+    }
+
+    /// Whether any obstacle overlaps `shape`: touching does not count.
+    #[inline]
+    pub fn overlaps(&self, shape: &(impl Into<Shape> + Copy)) -> bool {
+        let shape: Shape = (*shape).into();
+        let mut found = false;
+        self.for_each_near(&shape.bounds(), |index| found = found || shape.overlaps(&self.shapes[index]));
+        found
+    }
+
+    /// The nearest [`Ray::cast`] hit with `t <= max_t`, which may be infinite.
+    pub fn cast_ray(&self, ray: Ray, max_t: f32) -> Option<ObstacleHit> {
+        if !ray.origin.is_finite() || !ray.direction.is_finite() || max_t.is_nan() {
+            return None;
+        }
+        let path = Path::new(&Rounded::point(ray.origin.as_dvec2()), ray.direction.as_dvec2());
+        self.nearest_hit(&path, max_t, |obstacle| ray.cast(obstacle))
+    }
+
+    /// The first [`sweep`](Shape::sweep) hit of `shape` as it moves by `motion`.
+    pub fn sweep(&self, shape: &(impl Into<Shape> + Copy), motion: Vec2) -> Option<ObstacleHit> {
+        let shape: Shape = (*shape).into();
+        if shape.is_empty() || !motion.is_finite() {
+            return None;
+        }
+        let path = Path::new(&Rounded::of(shape), motion.as_dvec2());
+        self.nearest_hit(&path, 1.0, |obstacle| shape.sweep(motion, obstacle))
+    }
+
+    fn nearest_hit(
+        &self,
+        path: &Path,
+        max_t: f32,
+        cast: impl Fn(&Shape) -> Option<Hit>,
+    ) -> Option<ObstacleHit> {
+        // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
+        let limit = |t: f32| f64::from(t.next_up());
+        let mut nearest: Option<ObstacleHit> = None;
+        self.tree.for_each_along(path, limit(max_t), |obstacle| {
+            if let Some(hit) = cast(&self.shapes[obstacle])
+                && hit.t <= max_t
+                && nearest.is_none_or(|best| (hit.t, obstacle) < (best.hit.t, best.obstacle))
+            {
+                nearest = Some(ObstacleHit { obstacle, hit });
+            }
+            limit(nearest.map_or(max_t, |best| best.hit.t))
+        });
+        nearest
+    }
+}
+
+impl<S: Into<Shape>> FromIterator<S> for Obstacles {
+    fn from_iter<I: IntoIterator<Item = S>>(shapes: I) -> Self {
+        Self::new(shapes)
+    }
+}
