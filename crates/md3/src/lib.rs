@@ -1,1 +1,25 @@
-//! Quake 3 MD3 models.
+//! Quake 3 MD3 models: read, write, blend, and join into players.
+
+#![forbid(unsafe_code)]
+
+mod animation;
+mod code;
+mod error;
+mod files;
+pub mod limits;
+mod log;
+mod model;
+mod player;
+mod skin;
+mod text;
+mod weapon;
+
+pub use animation::{Animation, AnimationConfig, Animator, Clip, Track};
+pub use code::Code;
+pub use error::{Error, ErrorKind, Warning};
+pub use files::GameFiles;
+pub use glam;
+pub use model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
+pub use player::{Part, Player, Pose};
+pub use skin::Skin;
+pub use weapon::Weapon;

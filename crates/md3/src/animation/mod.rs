@@ -1,0 +1,10 @@
+//! A player's animations: their names, their frames from `animation.cfg`, and playback.
+
+mod animator;
+mod clip;
+mod config;
+mod names;
+mod rows;
+mod track;
+
+pub use self::{animator::Animator, clip::Clip, config::AnimationConfig, names::Animation, track::Track};

@@ -1,0 +1,92 @@
+//! Stable names for everything that can be wrong with an asset.
+
+use std::fmt;
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $meaning:literal $advice:literal;)*) => {
+        /// A kind of trouble. Its [name](Code::name) never changes, so scripts may match on it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &'static [Code] = &[$(Code::$variant),*];
+
+            /// The stable name, such as `missing-image`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $name,)*
+                }
+            }
+
+            /// What to do about it, in a sentence or two.
+            pub fn advice(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $advice,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Unreadable "unreadable" "A path does not exist or cannot be read."
+        "Check the path and its permissions.";
+    BadArchive "bad-archive" "A pk3, or an entry in it, is damaged."
+        "Download it again, or repack it as a plain zip with deflate and no password.";
+    BadModel "bad-model" "An MD3 cannot be parsed."
+        "Export the model again; the message names the field that is wrong.";
+    BadAnimation "bad-animation" "An `animation.cfg` cannot be parsed."
+        "Give it 25 rows of four numbers: first frame, count, looping frames, fps.";
+    BadSkin "bad-skin" "A skin file cannot be read."
+        "Save it as text, with one `surface,material` on each line.";
+    BadScript "bad-script" "A shader script cannot be read."
+        "Save it as text of at most 16 MiB.";
+    BadImage "bad-image" "An image cannot be decoded, or is too large."
+        "Save it as TGA, JPEG or PNG, at most 8192 pixels a side.";
+    BadPlayer "bad-player" "A player lacks a file, or its text file cannot be parsed."
+        "A player needs lower.md3, upper.md3, head.md3 and animation.cfg, or a text file that names them.";
+    NothingToCheck "nothing-to-check" "A path holds no model, skin, script or image."
+        "Point at an MD3, a player folder, a game folder or a pk3.";
+    OverLimit "over-limit" "A model is over one of Quake 3's limits."
+        "Split the surface or trim the model, unless it is meant for an engine with higher limits.";
+    StoredBounds "stored-bounds" "A frame's stored box or sphere misses vertices."
+        "The game may cull the model while it is in view. Export it to .md3 to fit the bounds.";
+    Normals "normals" "Normals disagree with the faces."
+        "It will be lit from the wrong side. Export it to .md3 with --recompute-normals.";
+    BadNumber "bad-number" "A tag or a UV is not a usable number, and was replaced."
+        "Look for a zero scale or a broken constraint on that frame, and export again.";
+    SurfaceFrames "surface-frames" "A surface's frame count differs from the model's."
+        "Export the model again, with the same frame range for every object.";
+    MissingTag "missing-tag" "A tag that joins parts is absent."
+        "Add the tag; without it the attached part sits at its parent's origin.";
+    AnimationRange "animation-range" "An animation uses frames that the model lacks."
+        "Correct the row in animation.cfg, or export the missing frames.";
+    AnimationSyntax "animation-syntax" "Part of an `animation.cfg` was skipped."
+        "Put `//` before remarks, and keep four numbers on each row.";
+    LodFrames "lod-frames" "A level of detail has fewer frames than the full model."
+        "Export every level of detail with the same frames.";
+    SkinSyntax "skin-syntax" "A line of a skin file was skipped."
+        "Write the line as `surface,material`.";
+    IncompleteSkin "incomplete-skin" "A skin lacks the file for one part."
+        "Add the file: the game needs lower_NAME.skin, upper_NAME.skin and head_NAME.skin.";
+    NoDefaultSkin "no-default-skin" "A player has no skin named `default`."
+        "Add lower_default.skin, upper_default.skin and head_default.skin.";
+    NoMaterial "no-material" "A surface names no material."
+        "List the surface in the skin file, or give it a shader name when exporting.";
+    MissingImage "missing-image" "A material or an image is named but not there."
+        "Add the image, correct its name, or also give the game folder that holds it.";
+    ScriptSyntax "script-syntax" "Part of a shader script was skipped."
+        "Correct the line; the game may drop the whole material, or the whole file.";
+    TopDownTga "top-down-tga" "A TGA is stored top row first."
+        "The game shows it upside down. Save it with the origin at the bottom left.";
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,169 @@
+//! Errors and warnings. Both name the file, the place in it, and the cause.
+
+use std::{fmt, io, path::Path};
+
+use crate::Code;
+
+/// Why something could not be loaded. Displays as `file: place: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<(ErrorKind, Report)>);
+
+/// The broad class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// There is no such file, player, skin or animation.
+    NotFound,
+    /// The system could not read the file.
+    Io,
+    /// The contents are wrong.
+    Invalid,
+    /// It is over one of the [`limits`](crate::limits).
+    TooLarge,
+}
+
+/// Trouble that was worked around while loading. Displays as `file: place: cause`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Warning(Code, Report);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Report {
+    file: String,
+    message: String,
+}
+
+impl Report {
+    /// The innermost caller that knows a file name has the right one.
+    fn name_file(&mut self, file: impl fmt::Display) {
+        if self.file.is_empty() {
+            self.file = file.to_string();
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.file.is_empty() {
+            write!(f, "{}: ", printable(&self.file))?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// Messages quote names from files, which must not be able to drive a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
+        Self(Box::new((kind, Report { file: String::new(), message: printable(message.as_ref()) })))
+    }
+
+    pub(crate) fn invalid(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn not_found(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::NotFound, message)
+    }
+
+    pub(crate) fn on_line(line: usize, cause: impl fmt::Display) -> Self {
+        Self::invalid(format!("line {line}: {cause}"))
+    }
+
+    pub(crate) fn io(path: &Path, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::not_found("no such file or folder"),
+            _ => Self::new(ErrorKind::Io, error.to_string()),
+        }
+        .in_file(path.display())
+    }
+
+    /// Refuses `size` bytes if they are over `limit`.
+    pub(crate) fn check_size(size: u64, limit: u64) -> Result<(), Self> {
+        if size <= limit {
+            return Ok(());
+        }
+        Err(Self::new(ErrorKind::TooLarge, format!("{size} bytes is over the limit of {} MiB", limit >> 20)))
+    }
+
+    /// Names the file that the error is about, unless it has a name already.
+    #[must_use]
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.1.name_file(file);
+        self
+    }
+
+    /// The broad class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.0
+    }
+
+    /// The file; empty if the bytes came from memory. A pk3's entry is `archive.pk3:entry`.
+    pub fn file(&self) -> &str {
+        &self.0.1.file
+    }
+
+    /// The place and the cause, without the file.
+    pub fn message(&self) -> &str {
+        &self.0.1.message
+    }
+
+    /// For a failure that costs only a part of what is being loaded.
+    pub(crate) fn into_warning(self, code: Code) -> Warning {
+        Warning(code, self.0.1)
+    }
+}
+
+impl Warning {
+    pub(crate) fn new(code: Code, message: impl AsRef<str>) -> Self {
+        Self(code, Report { file: String::new(), message: printable(message.as_ref()) })
+    }
+
+    pub(crate) fn on_line(code: Code, line: usize, cause: impl fmt::Display) -> Self {
+        Self::new(code, format!("line {line}: {cause}"))
+    }
+
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.1.name_file(file);
+        self
+    }
+
+    /// Adds this to `list`, unless a file of garbage has filled it already.
+    pub(crate) fn add_to(self, list: &mut Vec<Warning>) {
+        const MOST_FROM_ONE_FILE: usize = 32;
+        if list.len() < MOST_FROM_ONE_FILE {
+            list.push(self);
+        }
+    }
+
+    /// The kind of trouble.
+    pub fn code(&self) -> Code {
+        self.0
+    }
+
+    /// The file; empty if the bytes came from memory.
+    pub fn file(&self) -> &str {
+        &self.1.file
+    }
+
+    /// The place and the cause, without the file.
+    pub fn message(&self) -> &str {
+        &self.1.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.1.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.fmt(f)
+    }
+}

@@ -1,0 +1,110 @@
+//! One file, wherever it lives.
+
+use std::{
+    fmt,
+    fs::{self, File},
+    hash::{Hash, Hasher},
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::archive::Archive;
+use crate::{
+    Error, ErrorKind,
+    limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES},
+};
+
+/// A file that has been found but not read. It displays as the label that messages use, and compares by it.
+#[derive(Clone)]
+pub(crate) enum FileRef {
+    Disk(PathBuf),
+    /// A symbolic link that leads out of its game folder. It is listed, so that reading it can say so.
+    Escaping(PathBuf),
+    Packed(Arc<Archive>, String),
+    Static(String, &'static [u8]),
+}
+
+impl FileRef {
+    pub fn on_disk(path: &Path) -> Self {
+        Self::Disk(path.into())
+    }
+
+    /// The loose file, or the pk3 that holds it.
+    pub fn disk_path(&self) -> Option<PathBuf> {
+        match self {
+            Self::Disk(path) | Self::Escaping(path) => Some(path.clone()),
+            Self::Packed(archive, _) => archive.path.clone(),
+            Self::Static(..) => None,
+        }
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>, Error> {
+        self.read_up_to(MAX_FILE_BYTES)
+    }
+
+    /// The bytes of a text file, under the lower limit for text.
+    pub fn read_text(&self) -> Result<Vec<u8>, Error> {
+        self.read_up_to(MAX_TEXT_BYTES)
+    }
+
+    fn read_up_to(&self, limit: u64) -> Result<Vec<u8>, Error> {
+        match self {
+            Self::Disk(path) => read_disk(path, limit),
+            Self::Escaping(_) => Err(Error::invalid("is a link that leads out of the game folder")),
+            Self::Packed(archive, name) => archive.read(name, limit),
+            Self::Static(_, bytes) => Error::check_size(bytes.len() as u64, limit).map(|()| bytes.to_vec()),
+        }
+        .map_err(|error| error.in_file(self))
+    }
+}
+
+fn read_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let (file, length) = open_regular(path)?;
+    Error::check_size(length, limit)?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    // It may be growing.
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, &error))?;
+    Error::check_size(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+/// Opens a file and gives its length. Pipes and devices are refused, since opening one can wait for ever.
+pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
+    let metadata = fs::metadata(path).map_err(|error| Error::io(path, &error))?;
+    if !metadata.is_file() {
+        let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" };
+        return Err(Error::new(ErrorKind::Io, cause).in_file(path.display()));
+    }
+    Ok((File::open(path).map_err(|error| Error::io(path, &error))?, metadata.len()))
+}
+
+impl fmt::Display for FileRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Disk(path) | Self::Escaping(path) => path.display().fmt(f),
+            Self::Packed(archive, name) => write!(f, "{}:{name}", archive.label),
+            Self::Static(label, _) => f.write_str(label),
+        }
+    }
+}
+
+impl fmt::Debug for FileRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl PartialEq for FileRef {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for FileRef {}
+
+impl Hash for FileRef {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.to_string().hash(state);
+    }
+}

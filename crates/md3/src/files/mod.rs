@@ -1,0 +1,240 @@
+//! Game folders and pk3s, seen as one tree of files.
+
+mod archive;
+pub(crate) mod disk;
+mod file_ref;
+mod folder;
+pub(crate) mod name;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+pub(crate) use self::file_ref::FileRef;
+use self::{archive::Archive, folder::Folder, name::normalize};
+use crate::{Code, Error, Warning, text::did_you_mean};
+
+/// Deeper than any name that fits the game's 64 bytes.
+const MOST_DEPTH: usize = 32;
+
+/// Game folders and pk3s, seen as one tree of files, as the game sees them.
+///
+/// Case and slash direction do not matter in a name, and no name leads out of what is mounted. Mounting
+/// reads only the archives' indexes. Clones are cheap and share them; to see files that have been added or
+/// repacked since, mount again.
+#[derive(Clone, Default)]
+pub struct GameFiles {
+    /// Later ones win.
+    layers: Vec<Layer>,
+    warnings: Vec<Warning>,
+    names: Arc<OnceLock<Vec<String>>>,
+}
+
+#[derive(Clone)]
+struct Layer {
+    /// Counts calls to `mount`: a game folder and its pk3s share one number.
+    mount: usize,
+    store: Store,
+}
+
+#[derive(Clone)]
+enum Store {
+    Folder(Arc<Folder>),
+    Archive(Arc<Archive>),
+    Static(Arc<(String, BTreeMap<String, &'static [u8]>)>),
+}
+
+/// A file, and how high in the stack it was found.
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub file: FileRef,
+    pub mount: usize,
+    pub layer: usize,
+}
+
+impl GameFiles {
+    /// No files at all.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A game folder or a pk3.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut files = Self::new();
+        files.mount(path)?;
+        Ok(files)
+    }
+
+    /// Adds a game folder or a pk3, which wins over all before it.
+    ///
+    /// A folder brings its pk3s: the later by name wins, and loose files beat them all. One that is damaged
+    /// is left out, with a [warning](Self::warnings).
+    pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if !path.is_dir() {
+            self.push([Store::Archive(Archive::open(path)?.into())]);
+            return Ok(());
+        }
+        let folder = Folder::open(path)?;
+        let mut stores = Vec::new();
+        for path in folder.archives() {
+            match self.mounted_archive(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok) {
+                Ok(archive) => stores.push(Store::Archive(archive)),
+                Err(error) => self.warnings.push(error.into_warning(Code::BadArchive)),
+            }
+        }
+        stores.push(Store::Folder(folder.into()));
+        self.push(stores);
+        Ok(())
+    }
+
+    /// Adds a pk3 that is in memory. Messages call it `label`.
+    pub fn mount_pk3_bytes(&mut self, label: &str, bytes: Vec<u8>) -> Result<(), Error> {
+        self.push([Store::Archive(Archive::from_bytes(label, bytes)?.into())]);
+        Ok(())
+    }
+
+    /// Adds files that are built into the program, as pairs of name and contents. Messages call them `label`.
+    pub fn mount_static(
+        &mut self,
+        label: &str,
+        files: impl IntoIterator<Item = (&'static str, &'static [u8])>,
+    ) {
+        let files = files.into_iter().filter_map(|(name, bytes)| Some((normalize(name)?, bytes))).collect();
+        self.push([Store::Static(Arc::new((label.into(), files)))]);
+    }
+
+    /// The contents of a file. If there is none, the error suggests the nearest name.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
+        self.require(name)?.read()
+    }
+
+    /// Whether there is such a file.
+    pub fn contains(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// Every file's name, in lower case and in order. The first call walks the folders.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.get_or_init(|| self.names_in("", MOST_DEPTH)).iter().map(String::as_str)
+    }
+
+    /// The loose file of that name, or the pk3 that holds it.
+    pub fn disk_path(&self, name: &str) -> Option<PathBuf> {
+        self.find(name)?.disk_path()
+    }
+
+    /// The pk3s that were left out, and why.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// A folder's loose files, without its pk3s.
+    pub(crate) fn loose(root: &Path) -> Result<Self, Error> {
+        let mut files = Self::new();
+        files.push([Store::Folder(Folder::open(root)?.into())]);
+        Ok(files)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<FileRef> {
+        Some(self.locate(name)?.file)
+    }
+
+    pub(crate) fn locate(&self, name: &str) -> Option<Found> {
+        let name = normalize(name)?;
+        self.layers.iter().enumerate().rev().find_map(|(layer, Layer { mount, store })| {
+            Some(Found { file: store.find(&name)?, mount: *mount, layer })
+        })
+    }
+
+    pub(crate) fn require(&self, name: &str) -> Result<FileRef, Error> {
+        self.find(name).ok_or_else(|| {
+            let cause = match normalize(name) {
+                None => "leads out of the game folders".to_owned(),
+                Some(name) => {
+                    let hint = did_you_mean(&name, self.names_in(name::split(&name).0, 0));
+                    format!("no such file in {self}{hint}")
+                }
+            };
+            Error::not_found(cause).in_file(name)
+        })
+    }
+
+    /// The files in a normalised `folder`, and in its subfolders down to `depth` more levels, in order.
+    pub(crate) fn names_in(&self, folder: &str, depth: usize) -> Vec<String> {
+        let prefix = name::join(folder, "");
+        let wanted =
+            |name: &&String| name.strip_prefix(&prefix).is_some_and(|n| n.matches('/').count() <= depth);
+        let mut names = BTreeSet::new();
+        for layer in &self.layers {
+            match &layer.store {
+                Store::Folder(loose) => loose.collect_names(folder, depth, &mut names),
+                Store::Archive(archive) => names.extend(archive.names_from(&prefix).filter(wanted).cloned()),
+                Store::Static(files) => names.extend(files.1.keys().filter(wanted).cloned()),
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    /// Only what the last call to `mount` added.
+    pub(crate) fn top(&self) -> Self {
+        let last = self.layers.chunk_by(|a, b| a.mount == b.mount).next_back();
+        Self { layers: last.unwrap_or_default().to_vec(), ..Self::default() }
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.names, &other.names)
+    }
+
+    fn mounted_archive(&self, path: &Path) -> Option<Arc<Archive>> {
+        self.layers.iter().find_map(|layer| match &layer.store {
+            Store::Archive(archive) if archive.path.as_deref() == Some(path) => Some(archive.clone()),
+            _ => None,
+        })
+    }
+
+    fn push(&mut self, stores: impl IntoIterator<Item = Store>) {
+        let mount = self.layers.last().map_or(0, |layer| layer.mount + 1);
+        self.layers.extend(stores.into_iter().map(|store| Layer { mount, store }));
+        self.names = Arc::default();
+    }
+}
+
+impl Store {
+    fn find(&self, name: &str) -> Option<FileRef> {
+        match self {
+            Self::Folder(folder) => folder.find(name),
+            Self::Archive(archive) => {
+                archive.contains(name).then(|| FileRef::Packed(archive.clone(), name.into()))
+            }
+            Self::Static(files) => Some(FileRef::Static(format!("{}:{name}", files.0), files.1.get(name)?)),
+        }
+    }
+
+    fn label(&self) -> String {
+        match self {
+            Self::Folder(folder) => folder.root.display().to_string(),
+            Self::Archive(archive) => archive.label.clone(),
+            Self::Static(files) => files.0.clone(),
+        }
+    }
+}
+
+impl fmt::Display for GameFiles {
+    /// What is mounted, in the order that it is searched.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mounts = self.layers.chunk_by(|a, b| a.mount == b.mount).rev();
+        let labels: Vec<_> = mounts.filter_map(|layers| Some(layers.last()?.store.label())).collect();
+        f.write_str(&if labels.is_empty() { "an empty set of game files".into() } else { labels.join(", ") })
+    }
+}
+
+impl fmt::Debug for GameFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GameFiles({self})")
+    }
+}

@@ -1,0 +1,29 @@
+//! Names of files inside the game folders.
+
+/// The form in which names are compared: lower case, with single forward slashes and no `.` or `..`.
+/// `None` if it would lead out of the game folder.
+pub(crate) fn normalize(name: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in name.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/").to_lowercase())
+}
+
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The folder and the file name of a normalised name.
+pub(crate) fn split(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').unwrap_or(("", name))
+}
+
+/// The name without its extension, and the extension without its dot.
+pub(crate) fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((name, ""))
+}

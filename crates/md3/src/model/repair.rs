@@ -1,0 +1,79 @@
+//! Putting right what exporters get wrong.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::{Bounds, Model, Surface, Vertex};
+
+impl Model {
+    /// A copy whose stored boxes fit the vertices exactly, and whose stored spheres hold them.
+    ///
+    /// Spheres are centred on the model's origin, as id's tools make them.
+    #[must_use]
+    pub fn with_fitted_bounds(&self) -> Self {
+        let mut fitted = self.clone();
+        let solid = self.surfaces_with_vertices();
+        for (index, frame) in fitted.frames.iter_mut().enumerate() {
+            let points = || solid.iter().flat_map(|surface| surface.frame(index)).map(|v| v.position());
+            frame.bounds = Bounds::of(points()).unwrap_or_default();
+            frame.origin = Vec3::ZERO;
+            let farthest = points().map(Vec3::length).fold(0.0, f32::max);
+            // One step up, so that rounding in another program never finds a vertex outside.
+            frame.radius = if farthest > 0.0 { farthest.next_up() } else { 0.0 };
+        }
+        fitted
+    }
+
+    /// A copy whose normals come from the faces, in every frame.
+    ///
+    /// Vertices that share a place and a stored normal, as along a UV seam, are smoothed together; hard
+    /// edges stay hard. A vertex that no face gives a direction keeps its normal.
+    #[must_use]
+    pub fn with_recomputed_normals(&self) -> Self {
+        let mut repaired = self.clone();
+        for (surface, old) in repaired.surfaces.iter_mut().zip(&self.surfaces) {
+            if old.triangles.is_empty() {
+                continue;
+            }
+            let groups = old.smoothing_groups();
+            for (index, frame) in surface.vertices.chunks_mut(old.vertex_count()).enumerate() {
+                for (vertex, normal) in frame.iter_mut().zip(old.face_normals(index, &groups)) {
+                    if let Some(normal) = normal {
+                        vertex.normal = Vertex::new(Vec3::ZERO, normal).normal;
+                    }
+                }
+            }
+        }
+        repaired
+    }
+
+    /// Loops over frames use this, or a file of many frames and many empty surfaces would take for ever.
+    pub(crate) fn surfaces_with_vertices(&self) -> Vec<&Surface> {
+        self.surfaces.iter().filter(|surface| surface.vertex_count() > 0).collect()
+    }
+}
+
+impl Surface {
+    /// For each vertex, the first one that equals it in both the first and the last frame.
+    pub(crate) fn smoothing_groups(&self) -> Vec<usize> {
+        let mut first_seen = HashMap::new();
+        let ends = self.frame(0).iter().zip(self.frame(usize::MAX));
+        ends.enumerate().map(|(index, key)| *first_seen.entry(key).or_insert(index)).collect()
+    }
+
+    /// For each vertex, the mean by area of the normals of the faces around its group.
+    pub(crate) fn face_normals(&self, frame: usize, groups: &[usize]) -> Vec<Option<Vec3>> {
+        let vertices = self.frame(frame);
+        let mut sums = vec![Vec3::ZERO; vertices.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize].position());
+            // Front faces are clockwise.
+            let normal = (c - a).cross(b - a);
+            for &index in triangle {
+                sums[groups[index as usize]] += normal;
+            }
+        }
+        groups.iter().map(|&group| sums[group].try_normalize()).collect()
+    }
+}
