@@ -3,22 +3,27 @@
 #![forbid(unsafe_code)]
 
 mod animation;
+mod asset;
 mod code;
 mod error;
 mod files;
 pub mod limits;
 mod log;
+pub mod material;
 mod model;
 mod player;
 mod skin;
 mod text;
+mod tga;
 mod weapon;
 
 pub use animation::{Animation, AnimationConfig, Animator, Clip, Track};
+pub use asset::Asset;
 pub use code::Code;
 pub use error::{Error, ErrorKind, Warning};
 pub use files::GameFiles;
 pub use glam;
+pub use material::Materials;
 pub use model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
 pub use player::{Part, Player, Pose};
 pub use skin::Skin;

@@ -20,6 +20,12 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Loops all of a model's frames at 15 fps. An MD3 stores no speed of its own.
+    pub fn all_frames(frame_count: usize) -> Self {
+        let count = frame_count as u32;
+        Self { first: 0, count, looping: count, fps: 15.0, reversed: false }
+    }
+
     /// The frame shown at a step.
     #[inline]
     pub fn frame(&self, step: u32) -> u32 {

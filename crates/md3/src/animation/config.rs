@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     Animation, Clip,
-    rows::{MOST_ROWS, Rows},
+    rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
 };
 use crate::{Code, Error, Warning, files::FileRef, text::decode};
 
@@ -27,6 +27,12 @@ impl AnimationConfig {
     /// Reads a file on disk.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load(&FileRef::on_disk(path.as_ref()))
+    }
+
+    /// For a model that has no config: every animation is [`Clip::all_frames`].
+    pub(crate) fn looping_all(frame_count: usize) -> Self {
+        let clips = Animation::ALL.map(|_| Clip::all_frames(frame_count.min(MOST_FRAMES as usize)));
+        Self { clips, row_count: REQUIRED_ROWS, fixed_legs: false, fixed_torso: false, warnings: Vec::new() }
     }
 
     pub(crate) fn load(file: &FileRef) -> Result<Self, Error> {

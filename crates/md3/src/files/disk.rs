@@ -8,9 +8,12 @@ use std::{
 use super::{
     GameFiles,
     file_ref::open_regular,
-    name::{join, normalize},
+    name::{join, normalize, split_extension},
 };
-use crate::{Error, text::decode_name};
+use crate::{
+    Error,
+    text::{decode_name, did_you_mean},
+};
 
 /// The game folder of the files in `folder`, and `folder`'s name inside it: the nearest ancestor that holds
 /// its `models/`, or else `folder` itself.
@@ -47,11 +50,37 @@ pub(crate) fn file_name(path: &Path) -> String {
     decode_name(path.file_name().unwrap_or_default().as_encoded_bytes()).to_lowercase()
 }
 
-/// The first bytes of a file, to know its format by.
-pub(crate) fn sniff(path: &Path) -> Result<Vec<u8>, Error> {
+/// What a file given as a model or as something to check is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Model,
+    Archive,
+    Text,
+}
+
+/// Goes by the first bytes, then by the extension. What is none of them is best explained as a model.
+pub(crate) fn format(path: &Path) -> Result<Format, Error> {
     let mut start = Vec::new();
     open_regular(path)?.0.take(512).read_to_end(&mut start).map_err(|error| Error::io(path, &error))?;
-    Ok(start)
+    let is_utf16 = matches!(
+        start[..],
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..]
+    );
+    Ok(match (&start[..], split_extension(&file_name(path)).1) {
+        ([b'I', b'D', b'P', b'3', ..], _) => Format::Model,
+        ([b'P', b'K', 3 | 5, 4 | 6, ..], _) | (_, "pk3" | "zip") => Format::Archive,
+        (_, "md3") => Format::Model,
+        _ if is_utf16 || !start.contains(&0) => Format::Text,
+        _ => Format::Model,
+    })
+}
+
+/// Suggests the nearest name in the folder of a path that does not exist.
+pub(crate) fn did_you_mean_sibling(path: &Path) -> String {
+    let entries = Path::new(".").join(parent(path)).read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    did_you_mean(&file_name(path), names)
 }
 
 /// `base` joined to a path that may have been written on Windows: with backslashes, and in another case.

@@ -47,6 +47,20 @@ impl Model {
         Self::load(&FileRef::on_disk(path.as_ref()))
     }
 
+    /// One frame of nothing.
+    pub(crate) fn empty() -> Self {
+        let (tag_names, tags, surfaces, warnings) = Default::default();
+        Self {
+            name: Name::default(),
+            flags: 0,
+            frames: [Frame::default()].into(),
+            tag_names,
+            tags,
+            surfaces,
+            warnings,
+        }
+    }
+
     pub(crate) fn load(file: &FileRef) -> Result<Self, Error> {
         let mut model = Self::parse(&file.read()?).map_err(|error| error.in_file(file))?;
         model.warnings = model.warnings.into_iter().map(|warning| warning.in_file(file)).collect();

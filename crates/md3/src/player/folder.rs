@@ -15,7 +15,7 @@ use crate::{
 
 pub(crate) const PLAYERS: &str = "models/players";
 const NEEDED: [&str; 4] = ["lower.md3", "upper.md3", "head.md3", "animation.cfg"];
-const DEFAULT_SKIN: &str = "default";
+pub(crate) const DEFAULT_SKIN: &str = "default";
 
 impl GameFiles {
     /// The names of the players in `models/players/` that have all four of their files, in order.
@@ -46,11 +46,13 @@ pub(crate) fn skin_file(files: &GameFiles, folder: &str, part: Part, skin: &str)
 
 /// Every skin that at least one part has a file for.
 pub(crate) fn skin_names(files: &GameFiles, folder: &str) -> BTreeSet<String> {
-    let skin_of = |name: &String| {
-        let (stem, skin) = split(name).1.strip_suffix(".skin")?.split_once('_')?;
-        Part::ALL.iter().any(|part| part.file_stem() == stem).then(|| skin.to_owned())
-    };
-    files.names_in(folder, 0).iter().filter_map(skin_of).collect()
+    files.names_in(folder, 0).iter().filter_map(|name| Some(skin_of_file(split(name).1)?.into())).collect()
+}
+
+/// `red`, for `lower_red.skin`.
+pub(crate) fn skin_of_file(file_name: &str) -> Option<&str> {
+    let (stem, skin) = file_name.strip_suffix(".skin")?.split_once('_')?;
+    Part::ALL.iter().any(|part| part.file_stem() == stem).then_some(skin)
 }
 
 fn usable_skins(files: &GameFiles, folder: &str) -> Vec<String> {

@@ -11,7 +11,7 @@ use std::{
 
 use glam::Mat3;
 
-pub(crate) use self::folder::{PLAYERS, holds_player, skin_file, skin_names};
+pub(crate) use self::folder::{DEFAULT_SKIN, PLAYERS, holds_player, skin_file, skin_names, skin_of_file};
 pub use self::pose::Pose;
 use crate::{
     AnimationConfig, Animator, Blend, Code, Error, GameFiles, Model, Skin, Warning, Weapon, files::FileRef,
@@ -145,6 +145,28 @@ impl Player {
     pub fn parse_text(text: impl AsRef<[u8]>, path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         text_file::load(text.as_ref(), path).map_err(|error| error.in_file(path.display()))
+    }
+
+    /// A single model, as the legs of a player that has nothing else.
+    pub(crate) fn stand_in(single: &Weapon) -> Self {
+        let nothing = vec![Arc::new(Model::empty())];
+        let config = AnimationConfig::looping_all(single.model().frame_count()).into();
+        let body = Body {
+            lods: [single.lods().to_vec(), nothing.clone(), nothing],
+            config,
+            joints: [usize::MAX; 3],
+        };
+        Self::with_one_skin(
+            body,
+            [single.skin().clone(), Skin::default(), Skin::default()],
+            None,
+            single.log.clone(),
+        )
+    }
+
+    fn with_one_skin(body: Body, skins: [Skin; 3], weapon: Option<Weapon>, log: Log) -> Self {
+        let skin_name = String::from(DEFAULT_SKIN);
+        Self(Loaded { body, skins, skin_names: vec![skin_name.clone()], skin_name, weapon, log }.into())
     }
 
     /// The same player with every part in `skin`.

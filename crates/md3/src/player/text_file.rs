@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Body, Loaded, Part, Player};
+use super::{Body, Part, Player};
 use crate::{
     Error, Skin, Weapon,
     files::{FileRef, disk},
@@ -63,9 +63,7 @@ impl<'a> Entries<'a> {
         let (written, line) = self.values[key];
         let path = disk::resolve(self.base, written);
         if !path.exists() {
-            let (files, name) = disk::surroundings(&path);
-            let siblings = files.names_in(crate::files::name::split(&name).0, 0);
-            let (path, hint) = (path.display(), did_you_mean(&name, siblings));
+            let (path, hint) = (path.display(), disk::did_you_mean_sibling(&path));
             return Err(Error::not_found(format!(
                 "line {line}: `{key}` names {path}, which does not exist{hint}"
             )));
@@ -120,6 +118,5 @@ pub(super) fn load(text: &[u8], path: &Path) -> Result<Player, Error> {
         log.absorb(&loaded.log);
         weapon = Some(loaded);
     }
-    let skin_name = String::from("default");
-    Ok(Player(Loaded { body, skins, skin_names: vec![skin_name.clone()], skin_name, weapon, log }.into()))
+    Ok(Player::with_one_skin(body, skins, weapon, log))
 }

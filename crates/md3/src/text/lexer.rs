@@ -20,8 +20,9 @@ impl<'a> Lexer<'a> {
         Self { rest: text, line }
     }
 
-    pub fn peek(&self) -> Option<Token<'a>> {
-        self.clone().next()
+    /// The number of bytes not yet read.
+    pub fn remaining(&self) -> usize {
+        self.rest.len()
     }
 
     /// Takes the next token only if it is `wanted`.

@@ -1,0 +1,164 @@
+//! From what a user typed to the files that they meant.
+
+use std::path::Path;
+
+use super::{Asset, Content};
+use crate::{
+    Error, GameFiles, Player, Weapon,
+    files::{
+        FileRef,
+        disk::{self, Format},
+        name::{join, normalize, split, split_extension},
+    },
+    player::{PLAYERS, holds_player, skin_of_file},
+    text::{did_you_mean, quoted},
+};
+
+/// How far down a folder is searched for something to open. It may be a home directory.
+const SEARCH_DEPTH: usize = 5;
+
+pub(super) fn anywhere(files: &GameFiles, model: &str, base: &Path) -> Result<Asset, Error> {
+    if model.trim().is_empty() {
+        return Err(Error::not_found("the model's name is empty"));
+    }
+    let path = disk::resolve(base, model);
+    // Any other folder may share a player's name by chance, so the game files come before it.
+    if path.is_file() || is_player_folder(&path) {
+        return on_disk(files, &path, "");
+    }
+    if let Some(asset) = in_files(files, model) {
+        return asset;
+    }
+    if path.exists() {
+        return on_disk(files, &path, "");
+    }
+    let holder = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new(""));
+    let inside = path.strip_prefix(holder).unwrap_or(&path).to_string_lossy();
+    let names_a_skin = !inside.contains(['.', '/', '\\']) && holder != base && is_player_folder(holder);
+    if names_a_skin || disk::format(holder).is_ok_and(|format| format == Format::Archive) {
+        return on_disk(files, holder, &inside);
+    }
+    Err(not_found(files, model, &path))
+}
+
+/// `inside` picks a skin, a player or a model in a folder or a pk3; it may be empty.
+pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<Asset, Error> {
+    let mut files = given.clone();
+    let mut asset = if path.is_dir() {
+        let (root, folder) = disk::game_root(path);
+        files.mount(root)?;
+        let title = disk::file_name(&path.canonicalize().unwrap_or(path.into()));
+        contents(files, &folder, inside, &title).map_err(|error| error.in_file(path.display()))?
+    } else if disk::format(path)? == Format::Archive {
+        files.mount(path)?;
+        let title = disk::file_name(path);
+        contents(files, "", inside, split_extension(&title).0)
+            .map_err(|error| error.in_file(path.display()))?
+    } else {
+        loose_file(files, path)?
+    };
+    let skipped_archives =
+        asset.files.warnings().iter().filter(|warning| !given.warnings().contains(warning));
+    asset.warnings.extend(skipped_archives.cloned());
+    Ok(asset)
+}
+
+fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
+    let (root, folder) = disk::game_root(disk::parent(path));
+    let file_name = disk::file_name(path);
+    let skin = skin_of_file(&file_name);
+    if (skin.is_some() || file_name == "animation.cfg") && is_player_folder(disk::parent(path)) {
+        return on_disk(&files, &Path::new(".").join(disk::parent(path)), skin.unwrap_or(""));
+    }
+    // A file can be readable in a folder that cannot be listed; it then has no textures.
+    files.mount(root).ok();
+    if disk::format(path)? == Format::Text {
+        let player = Player::open_text(path)?;
+        return Ok(Asset::new(split_extension(&file_name).0, files, &folder, Content::Player(player)));
+    }
+    single(files, &join(&folder, &file_name), &FileRef::on_disk(path))
+}
+
+/// The first thing worth showing under `folder` of what was mounted last.
+fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result<Asset, Error> {
+    let own = files.top();
+    let skin = Some(inside).filter(|inside| !inside.is_empty());
+    if holds_player(&own, folder) {
+        return player(files, folder, skin, title);
+    }
+    if skin.is_some() && in_files(&own, inside).is_some() {
+        return in_files(&files, inside).unwrap_or_else(|| Err(not_found(&files, inside, Path::new(""))));
+    }
+    let names = own.names_in(folder, SEARCH_DEPTH);
+    let folders = || names.iter().filter_map(|name| name.strip_suffix("/lower.md3"));
+    let complete =
+        |folder: &&str| ["upper.md3", "head.md3"].iter().all(|file| files.contains(&join(folder, file)));
+    if let Some(folder) = folders().find(complete).or_else(|| folders().next()) {
+        return player(files, folder, skin, split(folder).1);
+    }
+    // A pack of skins for a player that is already installed.
+    let mut skins = names.iter().filter_map(|name| Some((split(name).0, skin_of_file(split(name).1)?)));
+    if let Some((folder, first)) = skins.find(|(folder, _)| holds_player(&files, folder)) {
+        return player(files, folder, skin.or(Some(first)), split(folder).1);
+    }
+    if skin.is_some() {
+        return Err(not_found(&own, inside, Path::new("")));
+    }
+    // `gun.md3` sorts before `gun_1.md3` and `gun_flash.md3`.
+    let name = names.iter().find(|name| name.ends_with(".md3"));
+    let name = name.ok_or_else(|| Error::not_found("holds no player and no .md3 file"))?;
+    let file = files.require(name)?;
+    single(files, name, &file)
+}
+
+/// `None` if nothing in the game files has that name.
+fn in_files(files: &GameFiles, model: &str) -> Option<Result<Asset, Error>> {
+    let name = normalize(model.trim()).filter(|name| !name.is_empty())?;
+    for name in [name.clone(), format!("{name}.md3")] {
+        if let Some(file) = files.find(&name) {
+            return Some(single(files.clone(), &name, &file));
+        }
+    }
+    let (outer, last) = split(&name);
+    let skin = Some(last).filter(|last| !last.contains('.') && !outer.is_empty());
+    let with_skin =
+        skin.into_iter().flat_map(|skin| [(join(PLAYERS, outer), Some(skin)), (outer.into(), Some(skin))]);
+    let mut readings = [(join(PLAYERS, &name), None), (name.clone(), None)].into_iter().chain(with_skin);
+    let (folder, skin) = readings.find(|(folder, _)| holds_player(files, folder))?;
+    Some(player(files.clone(), &folder, skin, split(&folder).1))
+}
+
+fn player(files: GameFiles, folder: &str, skin: Option<&str>, title: &str) -> Result<Asset, Error> {
+    let player = Player::load_folder(&files, folder, skin)?;
+    Ok(Asset::new(title, files, folder, Content::Player(player)))
+}
+
+fn single(files: GameFiles, name: &str, file: &FileRef) -> Result<Asset, Error> {
+    let single = Weapon::assemble(&files, name, file)?;
+    let (folder, file_name) = split(name);
+    Ok(Asset::new(split_extension(file_name).0, files, folder, Content::Single(single.into())))
+}
+
+fn is_player_folder(path: &Path) -> bool {
+    GameFiles::loose(&Path::new(".").join(path)).is_ok_and(|files| holds_player(&files, ""))
+}
+
+fn not_found(files: &GameFiles, model: &str, path: &Path) -> Error {
+    let name = normalize(model).unwrap_or_default();
+    let models: Vec<_> =
+        files.names_in("models", SEARCH_DEPTH).into_iter().filter(|n| n.ends_with(".md3")).collect();
+    let same_file_name = models.iter().find(|known| split(known).1 == split(&name).1);
+    let is_bare = !name.contains('.') && name.matches('/').count() <= 1;
+    let hints = [
+        if is_bare {
+            did_you_mean(name.split('/').next().unwrap_or(""), files.players())
+        } else {
+            String::new()
+        },
+        disk::did_you_mean_sibling(path),
+        did_you_mean(&name, &models),
+        same_file_name.map_or_else(String::new, |known| format!("; did you mean `{known}`?")),
+    ];
+    let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
+    Error::not_found(format!("there is no player or model {} on disk or in {files}{hint}", quoted(model)))
+}

@@ -1,0 +1,185 @@
+//! How a surface is drawn: Quake 3's shader scripts as data, and the search for its images.
+//!
+//! [`Materials::resolve`] turns a surface and a skin into a [`Material`]: a list of [`Stage`]s, each one pass
+//! over the surface. Nothing here draws.
+
+#[cfg(feature = "images")]
+mod decode;
+mod image_ref;
+mod resolve;
+mod script;
+mod search;
+mod stage;
+mod wave;
+
+use std::{fmt, path::PathBuf};
+
+#[cfg(feature = "images")]
+pub use self::decode::Image;
+pub use self::{
+    image_ref::ImageRef,
+    resolve::Materials,
+    stage::{AlphaGen, AlphaTest, Factor, Map, RgbGen, Stage, TcGen, TcMod},
+    wave::{Wave, WaveShape},
+};
+pub(crate) use self::{script::Script, search::IMAGE_EXTENSIONS};
+use crate::Warning;
+
+/// Everything needed to draw a surface.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// The name that the skin or the surface gave.
+    pub name: String,
+    /// What that name turned out to be.
+    pub source: Source,
+    /// Which faces are hidden.
+    pub cull: Cull,
+    /// Lower values draw first: see [`SORT_OPAQUE`](Self::SORT_OPAQUE) and [`SORT_BLEND`](Self::SORT_BLEND).
+    pub sort: f32,
+    /// Whether to pull the surface slightly towards the viewer, as for a decal.
+    pub polygon_offset: bool,
+    /// Movements of the vertices, in order.
+    pub deforms: Vec<Deform>,
+    /// The passes, in order. With none, nothing is drawn.
+    pub stages: Vec<Stage>,
+    /// What is missing or was skipped. Surfaces that share a fault get equal warnings, so a set shows each once.
+    pub warnings: Vec<Warning>,
+    script_path: Option<PathBuf>,
+}
+
+impl Material {
+    /// The [`sort`](Self::sort) of a material whose first stage is not blended.
+    pub const SORT_OPAQUE: f32 = 3.0;
+    /// The [`sort`](Self::sort) of a material whose first stage is blended and writes no depth.
+    pub const SORT_BLEND: f32 = 9.0;
+
+    /// One opaque, lit, back-face culled stage, as the game gives an image that has no script.
+    fn plain(name: &str, source: Source, map: Map) -> Self {
+        let stage = Stage { rgb_gen: RgbGen::LightingDiffuse, ..Stage::new(map) };
+        Self { stages: vec![stage], ..Self::empty(name, source) }
+    }
+
+    fn empty(name: &str, source: Source) -> Self {
+        Self {
+            name: name.into(),
+            source,
+            cull: Cull::Back,
+            sort: Self::SORT_OPAQUE,
+            polygon_offset: false,
+            deforms: Vec::new(),
+            stages: Vec::new(),
+            warnings: Vec::new(),
+            script_path: None,
+        }
+    }
+
+    /// Whether what lies behind it shows through, so that it must be drawn after opaque surfaces.
+    pub fn is_blended(&self) -> bool {
+        self.stages.first().is_some_and(|stage| stage.blend.is_some())
+    }
+
+    /// The images of every stage, with repeats.
+    pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
+        self.stages.iter().flat_map(|stage| stage.map.images())
+    }
+
+    /// The files on disk that its script and images come from: loose files, and pk3s.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.images().filter_map(ImageRef::disk_path).collect();
+        paths.extend(self.script_path.clone());
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+}
+
+/// How a material was found. It displays as a phrase for people.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// A shader script defines it.
+    Script {
+        /// The script's file.
+        file: String,
+        /// The line of the material's name.
+        line: usize,
+    },
+    /// It is a plain image.
+    Image(ImageRef),
+    /// It is the conventional name for "draw nothing", and no script says otherwise.
+    NoDraw,
+    /// Nothing has that name, so it is a placeholder.
+    Missing {
+        /// Where it was sought, as a phrase.
+        sought: String,
+    },
+    /// Neither the skin nor the surface names a material, so it is a placeholder.
+    Unnamed,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Script { file, line } => write!(f, "script {file}, line {line}"),
+            Self::Image(image) => write!(f, "image {image}"),
+            Self::NoDraw => f.write_str("not drawn"),
+            Self::Missing { sought } => write!(f, "missing; sought {sought}"),
+            Self::Unnamed => f.write_str("no material is named"),
+        }
+    }
+}
+
+/// Which faces are **hidden**. Front faces are clockwise.
+///
+/// Scripts use the opposite words: `cull back` there is [`Cull::Front`] here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Cull {
+    /// Only front faces show.
+    #[default]
+    Back,
+    /// Only back faces show.
+    Front,
+    /// Both sides show.
+    None,
+}
+
+/// One `deformVertexes` line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Deform {
+    /// Each four vertices become a square that faces the viewer.
+    AutoSprite,
+    /// Each four vertices turn about their long axis to face the viewer.
+    AutoSprite2,
+    /// Each vertex moves along its normal by the wave, whose phase is moved on by `(x + y + z) * spread`.
+    Wave {
+        /// Cycles per unit.
+        spread: f32,
+        /// The distance.
+        wave: Wave,
+    },
+    /// Every vertex moves by `direction` times the wave.
+    Move {
+        /// The movement when the wave is 1.
+        direction: [f32; 3],
+        /// The amount.
+        wave: Wave,
+    },
+    /// Each vertex moves along its normal by `sin(u * width + seconds * speed) * height`.
+    Bulge {
+        /// Radians per unit of the first texture coordinate.
+        width: f32,
+        /// Units.
+        height: f32,
+        /// Radians per second.
+        speed: f32,
+    },
+    /// The normals wobble.
+    Normal {
+        /// How far.
+        amplitude: f32,
+        /// How fast.
+        frequency: f32,
+    },
+}

@@ -1,0 +1,162 @@
+//! From a surface to its material.
+
+use std::{
+    cmp::Reverse,
+    collections::HashMap,
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::{
+    ImageRef, Map, Material, Script, Source,
+    search::{Place, game_names},
+};
+use crate::{
+    Code, GameFiles, Skin, Surface, Warning,
+    files::{
+        FileRef,
+        name::{split, split_extension},
+    },
+    text::quoted,
+};
+
+/// Finds materials, and remembers the shader scripts that it has read. It can be shared between threads.
+///
+/// Scripts are only skimmed for their names; a material's body is parsed when it is asked for. To see scripts
+/// that have changed since, make a new one.
+pub struct Materials {
+    warnings: Vec<Warning>,
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// `None` for one that cannot be read.
+    scripts: HashMap<FileRef, Option<Arc<Script>>>,
+    /// For each set of game files seen lately, its scripts: the one that wins comes first.
+    orders: Vec<(GameFiles, Arc<[Arc<Script>]>)>,
+}
+
+impl Cache {
+    const MOST_ORDERS: usize = 16;
+
+    fn scripts(&mut self, files: &GameFiles, warnings: &mut Vec<Warning>) -> Arc<[Arc<Script>]> {
+        if let Some((_, order)) = self.orders.iter().find(|(seen, _)| seen.is_same(files)) {
+            return order.clone();
+        }
+        let names = files.names_in("scripts", 0);
+        let named = names.iter().rev().filter(|name| name.ends_with(".shader"));
+        let mut found: Vec<_> = named.filter_map(|name| files.locate(name)).collect();
+        // Within one game folder, the game takes a material that is defined twice from the *earlier* pk3.
+        found.sort_by_key(|found| {
+            (Reverse(found.mount), matches!(found.file, FileRef::Packed(..)), found.layer)
+        });
+        let mut read = |file: &FileRef| {
+            let script =
+                Script::load(file).map_err(|error| warnings.push(error.into_warning(Code::BadScript)));
+            script.ok().map(Arc::new)
+        };
+        let order: Arc<[_]> = (found.into_iter())
+            .filter_map(|found| self.scripts.entry(found.file).or_insert_with_key(&mut read).clone())
+            .collect();
+        self.orders.insert(0, (files.clone(), order.clone()));
+        self.orders.truncate(Self::MOST_ORDERS);
+        order
+    }
+}
+
+impl Materials {
+    /// Indexes `scripts/*.shader`.
+    pub fn new(files: &GameFiles) -> Self {
+        let (mut cache, mut warnings) = (Cache::default(), Vec::new());
+        cache.scripts(files, &mut warnings);
+        Self { warnings, cache: cache.into() }
+    }
+
+    /// The scripts that [`new`](Self::new) could not read at all.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The material of a surface: the one that `skin` names for it, or else its own shader name.
+    ///
+    /// `folder` is the model's folder in `files`, which may hold more than the files given to
+    /// [`new`](Self::new), as [`Asset::files`](crate::Asset::files) does. This never fails: what is missing
+    /// becomes a [`Map::Placeholder`] and a warning.
+    pub fn resolve(&self, files: &GameFiles, folder: &str, skin: &Skin, surface: &Surface) -> Material {
+        if let Some(path) = skin.image() {
+            let name = path.display().to_string();
+            return if path.is_file() {
+                plain(&name, ImageRef::on_disk(path))
+            } else {
+                missing(&name, name.clone())
+            };
+        }
+        let name = skin.material(surface.name()).unwrap_or(surface.shader()).trim();
+        if name.is_empty() {
+            let mut material = Material::plain("", Source::Unnamed, Map::Placeholder);
+            let message =
+                format!("surface {} has no shader name, and no skin gives it one", quoted(surface.name()));
+            material.warnings.push(Warning::new(Code::NoMaterial, message));
+            return material;
+        }
+        let home = skin.home.as_ref().map(|(files, folder)| Place { files, folder });
+        let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
+        self.find(&places, name)
+    }
+
+    /// The material of a name: a script's if one defines it, or else a plain image's.
+    pub fn named(&self, files: &GameFiles, name: &str) -> Material {
+        self.find(&[Place { files, folder: "" }], name)
+    }
+
+    /// `places` is not empty, and its last is the widest.
+    fn find(&self, places: &[Place<'_>], name: &str) -> Material {
+        let names = game_names(name);
+        for place in places {
+            let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+            let scripts = cache.scripts(place.files, &mut Vec::new());
+            drop(cache);
+            for stem in names.iter().map(|name| split_extension(name).0) {
+                if let Some(material) = scripts.iter().find_map(|script| script.material(stem, name, places))
+                {
+                    return material;
+                }
+            }
+        }
+        // Skins hide surfaces with these, trusting the base game to define them.
+        if names.iter().any(|name| split(split_extension(name).0).1 == "nodraw") {
+            return Material::empty(name, Source::NoDraw);
+        }
+        match find_image(places, name) {
+            Ok(image) => plain(name, image),
+            Err(sought) => missing(name, format!("a script of that name, then {sought}")),
+        }
+    }
+}
+
+/// The image, or where it was sought.
+pub(super) fn find_image(places: &[Place<'_>], name: &str) -> Result<ImageRef, String> {
+    places.iter().find_map(|place| place.find_image(name)).ok_or_else(|| {
+        places.iter().map(|place| place.describe_search(name)).collect::<Vec<_>>().join(", then ")
+    })
+}
+
+fn plain(name: &str, image: ImageRef) -> Material {
+    Material::plain(name, Source::Image(image.clone()), Map::Image(image))
+}
+
+fn missing(name: &str, sought: String) -> Material {
+    let warning =
+        Warning::new(Code::MissingImage, format!("texture {} is missing; sought {sought}", quoted(name)));
+    Material {
+        warnings: vec![warning],
+        ..Material::plain(name, Source::Missing { sought }, Map::Placeholder)
+    }
+}
+
+impl fmt::Debug for Materials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Materials").finish_non_exhaustive()
+    }
+}
