@@ -1,0 +1,140 @@
+//! The floor, its edge and what stands on it: everything that stops a body without giving way.
+
+use collide::{Aabb, Circle, Obstacles, Shape};
+use glam::Vec2;
+
+use super::BODY_RADIUS;
+use super::actor::Body;
+use super::grid::Cells;
+
+/// A body that moves no farther than this from an unmarked cell meets nothing.
+const OPEN_STEP: f32 = 24.0;
+/// Thick enough that no push ends behind a wall.
+const WALL_THICKNESS: f32 = 4096.0;
+const MAX_MARKED_CELLS: f32 = (1 << 20) as f32;
+
+pub struct Arena {
+    size: Vec2,
+    solid: bool,
+    obstacles: Obstacles,
+    /// The obstacles, the four walls and the bodies of living still actors. Sliding along all of
+    /// them at once is what keeps a body calm in a corner between two kinds.
+    blockers: Obstacles,
+    cells: Cells,
+    /// One bit a cell: whether a body there may be within `OPEN_STEP` of a blocker.
+    marked: Vec<u64>,
+}
+
+impl Arena {
+    pub fn new(size: Vec2, solid: bool, shapes: &[Shape], bodies: &[Body]) -> Self {
+        let cells = Cells::new(size, (size.element_product() / MAX_MARKED_CELLS).sqrt().max(32.0));
+        let mut arena = Self {
+            size,
+            solid,
+            obstacles: Obstacles::new(shapes.iter().copied()),
+            blockers: Obstacles::new(std::iter::empty::<Shape>()),
+            marked: vec![0; cells.count().div_ceil(64)],
+            cells,
+        };
+        arena.update_blockers(bodies);
+        let stills = bodies.iter().filter(|body| body.still).map(|body| body.solid_circle().into());
+        for shape in arena.walls_and_obstacles().chain(stills).collect::<Vec<Shape>>() {
+            let (columns, rows) = cells.span(shape.bounds().expanded(BODY_RADIUS + OPEN_STEP + 1.0));
+            for cell in rows.flat_map(|row| columns.clone().map(move |column| row * cells.columns() + column))
+            {
+                arena.marked[cell / 64] |= 1 << (cell % 64);
+            }
+        }
+        arena
+    }
+
+    fn walls_and_obstacles(&self) -> impl Iterator<Item = Shape> {
+        let (inner, outer) = (self.size / 2.0, self.size / 2.0 + WALL_THICKNESS);
+        let walls = [
+            Aabb::new(-outer, Vec2::new(-inner.x, outer.y)),
+            Aabb::new(-outer, Vec2::new(outer.x, -inner.y)),
+            Aabb::new(Vec2::new(inner.x, -outer.y), outer),
+            Aabb::new(Vec2::new(-outer.x, inner.y), outer),
+        ];
+        walls.into_iter().map(Shape::from).chain(self.shapes().iter().copied())
+    }
+
+    /// Call when a still actor dies or comes back.
+    pub fn update_blockers(&mut self, bodies: &[Body]) {
+        let stills =
+            bodies.iter().filter(|body| body.still && body.alive).map(|body| body.solid_circle().into());
+        self.blockers = Obstacles::new(self.walls_and_obstacles().chain(stills));
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    pub fn solid(&self) -> bool {
+        self.solid
+    }
+
+    pub fn set_solid(&mut self, solid: bool) {
+        self.solid = solid;
+    }
+
+    pub fn shapes(&self) -> &[Shape] {
+        self.obstacles.shapes()
+    }
+
+    pub fn obstacles(&self) -> &Obstacles {
+        &self.obstacles
+    }
+
+    /// The most that rounding can move a footprint anywhere in the arena, with room to spare.
+    pub fn rounding(&self) -> f32 {
+        Self::rounding_at(self.size)
+    }
+
+    pub fn rounding_at(size: Vec2) -> f32 {
+        0.01 + size.max_element() * f32::EPSILON
+    }
+
+    /// How far from the centre a body can stand.
+    #[inline]
+    pub fn limit(&self) -> Vec2 {
+        self.size / 2.0 - BODY_RADIUS
+    }
+
+    #[inline]
+    fn is_open(&self, position: Vec2) -> bool {
+        let cell = self.cells.index(position);
+        self.marked[cell / 64] >> (cell % 64) & 1 == 0
+    }
+
+    /// Where a body ends up that tries to move by `motion`, which is at most `OPEN_STEP` long.
+    #[inline]
+    pub fn slide(&self, position: Vec2, motion: Vec2) -> Vec2 {
+        if self.is_open(position) { position + motion } else { self.slide_among_blockers(position, motion) }
+    }
+
+    #[inline(never)]
+    fn slide_among_blockers(&self, position: Vec2, motion: Vec2) -> Vec2 {
+        let end = match self.solid {
+            true => self.blockers.move_and_slide(Circle::new(position, BODY_RADIUS), motion).shape.center,
+            false => position + motion,
+        };
+        end.clamp(-self.limit(), self.limit())
+    }
+
+    /// Whether a body would meet something on its way. Bots steer by it even where nothing is solid.
+    pub fn blocked(&self, position: Vec2, motion: Vec2) -> bool {
+        // Two cells cover a motion of up to four open steps.
+        if self.is_open(position + motion * 0.25) && self.is_open(position + motion * 0.75) {
+            return false;
+        }
+        self.blockers.sweep(&Circle::new(position, BODY_RADIUS), motion).is_some()
+    }
+
+    /// Whether a body fits at `position`, inside the arena and clear of every blocker.
+    pub fn has_room(&self, position: Vec2) -> bool {
+        let body = Circle::new(position, BODY_RADIUS - self.rounding());
+        position.abs().cmple(self.limit()).all()
+            && (self.is_open(position) || !self.blockers.intersects(&body))
+    }
+}

@@ -1,0 +1,232 @@
+//! Who is in the arena: sets a simulation up from a scene, and changes it on an event.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use super::actor::{Actor, Body};
+use super::angle::Angle;
+use super::arena::Arena;
+use super::cast::{Cast, Role};
+use super::random::{Purpose, Random};
+use super::scene::{MAX_SIZE, SceneActor};
+use super::spawn::Plots;
+use super::{Casting, Control, Event, MAX_ACTORS, Scene, Sim};
+
+/// With no `size`, each actor gets a square of this side.
+const ROOMY_SIDE: f32 = 80.0;
+/// A solid scene must give each actor a square of this side.
+const TIGHTEST_SIDE: f32 = 32.0;
+/// With no `size`, the arena is never smaller.
+const SMALLEST_FITTED_SIZE: f32 = 1024.0;
+/// With no `size`, this much floor lies beyond whatever the scene lists.
+const FITTED_MARGIN: f32 = 64.0;
+
+/// Why a scene cannot start, or an event cannot happen. A refused event changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SimError(pub(super) String);
+
+impl fmt::Display for SimError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SimError {}
+
+/// Refuses a crowd that is too large for the program, or for a solid arena of a fixed `size`.
+pub fn check_crowd(count: u64, size: Option<Vec2>, solid: bool) -> Result<(), String> {
+    if count > MAX_ACTORS as u64 {
+        return Err(format!("{count} actors are more than the limit of 1,000,000"));
+    }
+    let Some(size) = size.filter(|_| solid) else { return Ok(()) };
+    let fitting = (size.as_dvec2().element_product() / f64::from(TIGHTEST_SIDE * TIGHTEST_SIDE)) as u64;
+    if count > fitting {
+        return Err(format!(
+            "a solid arena of {} x {} holds at most {fitting} actors, at {TIGHTEST_SIDE} x {TIGHTEST_SIDE} units each, \
+             not {count}; raise `size`, leave it out, or set `solid = false`",
+            size.x, size.y
+        ));
+    }
+    Ok(())
+}
+
+fn size_for_crowd(count: usize) -> Vec2 {
+    Vec2::splat((ROOMY_SIDE * (count as f32).sqrt()).ceil().max(SMALLEST_FITTED_SIZE))
+}
+
+/// The size of an arena that holds all that `scene` lists.
+fn fitted_size(scene: &Scene) -> Vec2 {
+    let corners = scene.obstacles.iter().flat_map(|shape| [shape.bounds().min, shape.bounds().max]);
+    let farthest = (corners.chain(scene.actors.iter().map(|actor| actor.position)))
+        .fold(Vec2::ZERO, |farthest, point| farthest.max(point.abs()));
+    let size = size_for_crowd(scene.actors.len() + scene.bots as usize);
+    size.max(2.0 * (farthest + FITTED_MARGIN).ceil()).min(Vec2::splat(MAX_SIZE))
+}
+
+impl Sim {
+    /// Places the scene's actors and then its bots, at tick 0. The scene's script is a [`Run`](super::Run)'s job.
+    pub fn new(scene: &Scene, casting: &mut dyn Casting) -> Result<Self, SimError> {
+        let in_scene = |cause: String| SimError(format!("{}: {cause}", scene.label));
+        check_crowd(scene.actors.len() as u64 + u64::from(scene.bots), scene.size, scene.solid)
+            .map_err(in_scene)?;
+        let size = scene.size.unwrap_or_else(|| fitted_size(scene));
+
+        let mut cast = Cast::default();
+        let mut actors = Vec::new();
+        for listed in &scene.actors {
+            let role =
+                cast.hire(casting, listed.model.as_deref(), listed.weapon.as_deref()).map_err(|cause| {
+                    listed.line.map_or(SimError(cause.clone()), |line| {
+                        SimError(format!("{}:{line}: {cause}", scene.label))
+                    })
+                })?;
+            let facing = Angle::from_degrees(listed.facing);
+            actors.push(Actor::new(
+                role,
+                cast.rig(role),
+                listed.control,
+                facing,
+                [listed.legs, listed.torso],
+            ));
+        }
+        let body = |(actor, listed): (&Actor, &SceneActor)| {
+            Body::new(actor, cast.rig(actor.role), listed.position, Arena::rounding_at(size))
+        };
+        let bodies: Vec<Body> = actors.iter().zip(&scene.actors).map(body).collect();
+        let arena = Arena::new(size, scene.solid, &scene.obstacles, &bodies);
+
+        let mut sim = Self::assemble(scene, arena, cast, actors, bodies);
+        sim.add_bots(scene.bots, casting).map_err(in_scene)?;
+        sim.refresh();
+        Ok(sim)
+    }
+
+    /// Makes a change between two ticks.
+    pub fn apply(&mut self, event: &Event, casting: &mut dyn Casting) -> Result<(), SimError> {
+        match *event {
+            Event::SetBounds(mode) => {
+                self.mode = mode;
+                // Nothing else may change, so that a replay can be watched in any mode.
+                self.find_hits();
+                return Ok(());
+            }
+            Event::SetSolid(solid) => {
+                check_crowd(self.actors.len() as u64, self.fixed_size, solid).map_err(SimError)?;
+                self.arena.set_solid(solid);
+                self.may_be_trapped = true;
+            }
+            Event::SetPlayerModel(ref model) => self.set_player_model(model, casting).map_err(SimError)?,
+            Event::AddBots(count) => self.add_bots(count, casting).map_err(SimError)?,
+            Event::RemoveBots(count) => {
+                let left = self.actors.len().saturating_sub(count as usize).max(self.first_bot);
+                self.actors.truncate(left);
+                self.bodies.truncate(left);
+                self.earlier_bodies.truncate(left);
+            }
+        }
+        self.refresh();
+        Ok(())
+    }
+
+    fn set_player_model(&mut self, model: &str, casting: &mut dyn Casting) -> Result<(), String> {
+        if self.player.is_none() {
+            check_crowd(self.actors.len() as u64 + 1, self.fixed_size, self.arena.solid())?;
+        }
+        let role = self.cast.hire(casting, Some(model), self.player_weapon.as_deref())?;
+        let Some(player) = self.player else {
+            self.add_player(role);
+            return Ok(());
+        };
+        let (actor, body, rig) = (&mut self.actors[player], &mut self.bodies[player], self.cast.rig(role));
+        actor.recast(role, rig);
+        body.footprint = actor.footprint(rig, body.alive, self.arena.rounding());
+        self.earlier_bodies[player].footprint = body.footprint;
+        Ok(())
+    }
+
+    /// The player joins at the centre, as the last of the scene's actors.
+    fn add_player(&mut self, role: Role) {
+        let (index, rig) = (self.first_bot, self.cast.rig(role));
+        let actor = Actor::new(
+            role,
+            rig,
+            Control::Player,
+            Angle::from_degrees(SceneActor::FACING_CAMERA),
+            Actor::STANDING,
+        );
+        let body = Body::new(&actor, rig, Vec2::ZERO, self.arena.rounding());
+        self.actors.insert(index, actor);
+        self.bodies.insert(index, body);
+        self.earlier_bodies.insert(index, body);
+        for (_, shooter) in &mut self.shots.flying {
+            *shooter += usize::from(*shooter >= index);
+        }
+        self.player = Some(index);
+        self.first_bot += 1;
+        self.may_be_trapped = true;
+    }
+
+    fn add_bots(&mut self, count: u32, casting: &mut dyn Casting) -> Result<(), String> {
+        if count == 0 {
+            return Ok(());
+        }
+        check_crowd(self.actors.len() as u64 + u64::from(count), self.fixed_size, self.arena.solid())?;
+        let newcomers = self.actors.len()..self.actors.len() + count as usize;
+
+        let size = self.fixed_size.unwrap_or(size_for_crowd(newcomers.end).max(self.arena.size()));
+        let larger = (size != self.arena.size())
+            .then(|| Arena::new(size, self.arena.solid(), self.arena.shapes(), &self.bodies));
+        let places = self.find_places(larger.as_ref().unwrap_or(&self.arena), newcomers.clone())?;
+
+        let roles = self.cast_bots(count as usize, casting)?;
+
+        if let Some(larger) = larger {
+            self.arena = larger;
+        }
+        self.actors.reserve_exact(places.len());
+        self.bodies.reserve_exact(places.len());
+        for ((position, facing), &role) in places.into_iter().zip(roles.iter().cycle()) {
+            let rig = self.cast.rig(role);
+            let actor = Actor::new(role, rig, Control::Wander, facing, Actor::STANDING);
+            self.bodies.push(Body::new(&actor, rig, position, self.arena.rounding()));
+            self.actors.push(actor);
+        }
+        self.earlier_bodies.extend_from_slice(&self.bodies[newcomers]);
+        Ok(())
+    }
+
+    /// Roles for the next `count` bots to take in turn. The seed picks the first, and only those in use are loaded.
+    fn cast_bots(&mut self, count: usize, casting: &mut dyn Casting) -> Result<Vec<Role>, String> {
+        let models = casting.bot_models();
+        let first = Random::new(self.seed, Purpose::Casting, 0, 0).below(models.len() as u32) as usize;
+        let in_turn =
+            models.iter().cycle().skip((first + self.bot_count()) % models.len().max(1)).take(models.len());
+        let roles: Vec<Role> =
+            in_turn.filter_map(|model| self.cast.hire(casting, Some(model), None).ok()).take(count).collect();
+        if roles.is_empty() { Ok(vec![self.cast.hire(casting, None, None)?]) } else { Ok(roles) }
+    }
+
+    fn find_places(
+        &self,
+        arena: &Arena,
+        newcomers: std::ops::Range<usize>,
+    ) -> Result<Vec<(Vec2, Angle)>, String> {
+        let mut plots = Plots::new(arena, &self.bodies);
+        let place = |index: usize| {
+            let mut random = Random::new(self.seed, Purpose::Placing, self.tick, index);
+            let position = match plots.take(&mut random) {
+                Some(position) => position,
+                None if !arena.solid() => (random.point() * 2.0 - 1.0) * arena.limit(),
+                None => {
+                    let (placed, wanted) = (index - newcomers.start, newcomers.len());
+                    return Err(format!(
+                        "there is free floor for only {placed} of {wanted} bots; raise `size`"
+                    ));
+                }
+            };
+            Ok((position, Angle(random.bits())))
+        };
+        newcomers.clone().map(place).collect()
+    }
+}
