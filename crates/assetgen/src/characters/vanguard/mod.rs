@@ -1,0 +1,185 @@
+//! Vanguard: an athletic trooper in plate armour, with a visored helmet and a jump pack.
+
+mod paint;
+
+use super::{Character, hand};
+use crate::mesh::loft::*;
+use crate::paint::Palette;
+use crate::rig::{Bone::*, Build};
+use glam::vec3;
+
+const HAND: [f32; 3] = [1.0; 3];
+
+pub fn character() -> Character {
+    let skin = |armour, trim, suit, glow| Palette { armour, trim, suit, glow, ..Palette::STEEL };
+    Character {
+        name: "vanguard",
+        keywords: "sex m\nfootsteps boot",
+        build: Build {
+            hip: vec3(0.0, 3.3, 29.5),
+            knee_height: 16.5,
+            ankle_height: 3.6,
+            ball: 4.0,
+            waist_height: 34.0,
+            shoulder: vec3(-0.4, 7.7, 45.6),
+            upper_arm: 9.2,
+            forearm: 8.4,
+            fist: hand::fist(HAND),
+            neck: vec3(0.3, 0.0, 49.7),
+            hold: vec3(7.0, -6.0, 3.8),
+            straddle: 0.0,
+            swagger: 2.0,
+        },
+        parts: [legs(), torso(), head()],
+        skins: [
+            ("default", skin(0x3f74d8, 0xe6e2d6, 0x596273, 0xffbe30)),
+            ("green", skin(0x6c9440, 0xdcd0a4, 0x5e5f50, 0xffe060)),
+            ("white", skin(0xe4e6ea, 0x9a6ae0, 0x4c4e5e, 0x9dff60)),
+        ],
+    }
+}
+
+fn legs() -> Vec<Loft> {
+    let pelvis = Loft::centre(Pelvis, BARREL, paint::pelvis)
+        .tip([0.0, 0.0, 26.2])
+        .ring(27.0, [2.9, 3.0, 1.7])
+        .ring(30.0, [4.1, 4.6, 5.3])
+        .ring(32.6, [4.4, 4.3, 5.9])
+        .pull(0, [0.2, 0.0, -0.7])
+        .ring(34.5, [4.2, 4.0, 5.3])
+        .pull(0, [0.2, 0.0, -0.3])
+        .tip([0.0, 0.0, 34.6]);
+    let leg = Loft::pair(Pelvis, ROUND, paint::leg)
+        .limb([0.0, -0.6, 32.2], [2.8, 3.0, 2.7, 2.0])
+        .on(Hip)
+        .limb([0.0, 0.0, 29.2], [3.5, 3.9, 3.3, 2.7])
+        .tilt(18.0, 0.0)
+        .on(Thigh)
+        .limb([0.2, 0.2, 24.6], [3.9, 3.4, 3.5, 2.9])
+        .limb([0.1, 0.0, 19.2], [2.9, 2.4, 2.6, 2.3])
+        .on(Knee)
+        .limb([0.0, 0.0, 16.5], [2.3, 2.0, 2.1, 2.0])
+        .on(Shin)
+        .limb([0.0, 0.0, 14.0], [2.6, 2.6, 2.5, 2.3])
+        .tilt(0.0, -14.0)
+        .limb([-0.1, 0.1, 11.0], [2.7, 3.7, 3.0, 2.6])
+        .pull(0, [0.3, 0.0, 0.0])
+        .limb([0.0, 0.0, 6.2], [2.1, 2.1, 1.9, 1.8])
+        .shared(Shin, Foot, 0.4)
+        .limb([0.1, 0.0, 3.7], [2.9, 2.8, 2.5, 2.3])
+        .tilt(0.0, -10.0)
+        .tip([0.0, 0.0, 3.0]);
+    let knee = Loft::pair(Knee, HEXAGON, paint::knee)
+        .limb([0.0, 0.0, -1.6], [2.9, 2.6, 2.3, 2.3])
+        .limb([0.0, 0.0, 0.7], [2.3, 2.0, 1.55, 1.55])
+        .tip([0.2, 0.0, 1.4])
+        .place([0.0, -90.0, 180.0], [2.7, 0.0, 16.7])
+        .crease(35.0);
+    let boot = Loft::pair(Foot, SOLE, paint::boot)
+        .tip([-3.2, 0.0, 1.4])
+        .across(-2.8, [0.0, 4.0, 1.9])
+        .across(1.4, [0.0, 4.9, 2.35])
+        .shared(Foot, Toe, 0.5)
+        .across(4.0, [0.0, 3.0, 2.5])
+        .on(Toe)
+        .across(6.7, [0.0, 2.2, 1.7])
+        .tip([7.4, 0.0, 0.7]);
+    let pouch = Loft::pair(Pelvis, SQUARE, paint::pouch)
+        .tip([0.0, 0.0, 1.7])
+        .ring(1.5, [0.9, 0.9, 1.35])
+        .ring(-1.5, [0.8, 0.9, 1.25])
+        .tip([0.0, 0.0, -1.6])
+        .place([0.0, -6.0, 140.0], [-3.7, 3.9, 32.4]);
+    vec![pelvis, leg, knee, boot, pouch]
+}
+
+fn torso() -> Vec<Loft> {
+    let trunk = Loft::centre(Waist, BARREL, paint::trunk)
+        .tip([0.0, 0.0, 31.8])
+        .ring(33.4, [3.6, 3.5, 4.1])
+        .shared(Waist, Chest, 0.4)
+        .ring(36.3, [3.8, 3.2, 4.6])
+        .on(Chest)
+        .ring(39.2, [4.2, 3.7, 5.4])
+        .pull(0, [0.0, 0.0, 1.0])
+        .ring(38.8, [4.9, 4.2, 6.0])
+        .pull(0, [0.3, 0.0, 1.3])
+        .pull(1, [0.0, 0.0, 0.5])
+        .ring(42.8, [6.2, 4.9, 7.1])
+        .ring(45.8, [5.4, 4.9, 7.4])
+        .ring(48.2, [3.4, 4.0, 5.6])
+        .tilt(0.0, 9.0)
+        .ring(49.7, [3.3, 3.9, 3.7])
+        .tilt(0.0, 17.0)
+        .tip([0.0, 0.0, 48.2])
+        .detail(1.1);
+    let pack = Loft::centre(Chest, SLAB, paint::pack)
+        .tip([0.0, 0.0, 38.4])
+        .ring(38.8, [1.5, 1.0, 2.4])
+        .ring(42.5, [1.5, 2.3, 3.6])
+        .ring(47.2, [1.5, 2.0, 3.8])
+        .tip([0.6, 0.0, 48.7])
+        .place([0.0; 3], [-5.3, 0.0, 0.0])
+        .crease(32.0);
+    let jet = Loft::pair(Chest, HEXAGON, paint::jet)
+        .tip([0.0, 0.0, 5.2])
+        .ring(4.2, [1.45, 1.45, 1.25])
+        .ring(-2.2, [1.7, 1.7, 1.5])
+        .ring(-4.0, [1.3, 1.3, 1.1])
+        .tip([0.0, 0.0, -3.2])
+        .place([-8.0, 4.0, 0.0], [-6.2, 4.0, 44.6])
+        .crease(70.0);
+    let pauldron = Loft::pair(Shoulder, ROUND, paint::pauldron)
+        .tip([0.0, 0.4, 3.7])
+        .limb([0.0, 0.7, 2.9], [2.7, 2.7, 2.3, 2.4])
+        .tilt(-12.0, 0.0)
+        .limb([0.0, 0.9, 0.9], [3.7, 3.7, 3.4, 3.0])
+        .tilt(-20.0, 0.0)
+        .limb([0.0, 1.0, -0.8], [3.5, 3.5, 3.8, 2.8])
+        .tilt(-24.0, 0.0)
+        .tip([0.0, 0.3, 0.0]);
+    let arm = Loft::pair(UpperArm, ROUND, paint::arm)
+        .limb([0.0, 0.0, 1.0], [2.0, 2.0, 1.9, 2.0])
+        .limb([0.0, 0.0, -4.6], [2.7, 2.5, 2.3, 2.1])
+        .limb([0.0, 0.0, -7.4], [1.9, 2.0, 1.8, 1.7])
+        .on(Elbow)
+        .limb([0.0, 0.0, -9.2], [1.6, 2.3, 1.8, 1.7])
+        .on(Forearm)
+        .limb([0.0, 0.0, -11.4], [2.2, 2.6, 2.5, 2.1])
+        .tilt(0.0, 18.0)
+        .limb([0.0, 0.0, -17.2], [1.7, 1.7, 1.65, 1.55])
+        .tip([0.0, 0.0, -17.4]);
+    [trunk, pack, jet, pauldron, arm].into_iter().chain(hand::lofts(HAND)).collect()
+}
+
+#[rustfmt::skip]
+fn head() -> Vec<Loft> {
+    // Each line is a section from the nose round to the nape: neck, jaw, cheek, visor, brow and crown.
+    let helmet = Loft::centre(Head, BARREL, paint::helmet)
+        .ring(-2.4, [1.7, 2.1, 1.9])
+        .ring(0.9, [1.8, 2.0, 1.9])
+        .outline(&[[3.7, 0.0, -0.5], [3.3, 1.0, -0.4], [1.7, 2.3, 0.1], [-0.2, 2.7, 0.7], [-1.9, 2.3, 1.0], [-2.9, 1.2, 1.1], [-3.1, 0.0, 1.1]])
+        .outline(&[[4.5, 0.0, 1.3], [4.0, 1.2, 1.3], [2.3, 2.8, 1.7], [-0.1, 3.1, 2.0], [-2.0, 2.6, 2.2], [-3.1, 1.4, 2.2], [-3.4, 0.0, 2.2]])
+        .outline(&[[4.1, 0.0, 2.4], [3.6, 1.4, 2.7], [2.1, 2.7, 3.2], [-0.1, 3.05, 3.5], [-2.1, 2.6, 3.5], [-3.2, 1.4, 3.5], [-3.5, 0.0, 3.5]])
+        .outline(&[[3.8, 0.0, 4.1], [3.3, 1.4, 4.3], [1.9, 2.6, 4.6], [-0.1, 3.0, 4.6], [-2.1, 2.6, 4.4], [-3.2, 1.4, 4.3], [-3.5, 0.0, 4.3]])
+        .outline(&[[4.7, 0.0, 4.15], [4.0, 1.65, 4.45], [2.3, 2.95, 4.8], [-0.1, 3.2, 5.0], [-2.1, 2.7, 4.9], [-3.3, 1.45, 4.8], [-3.6, 0.0, 4.8]])
+        .ring(6.5, [3.2, 3.1, 2.6])
+        .ring(7.4, [1.7, 2.0, 1.5])
+        .tip([-0.2, 0.0, 7.7])
+        .detail(1.7);
+    let crest = Loft::centre(Head, HEXAGON, paint::crest)
+        .tip([3.9, 0.0, 5.6])
+        .across(2.0, [6.0, 7.8, 0.55])
+        .across(-1.2, [6.5, 8.5, 0.6])
+        .across(-3.6, [5.0, 7.8, 0.5])
+        .tip([-4.4, 0.0, 7.2])
+        .crease(40.0)
+        .detail(1.3);
+    let ear = Loft::pair(Head, HEXAGON, paint::ear)
+        .ring(-0.6, [1.7, 1.7, 1.5])
+        .ring(0.6, [1.25, 1.25, 1.1])
+        .tip([0.0, 0.0, 0.75])
+        .place([-90.0, 0.0, 0.0], [-0.5, 3.0, 3.2])
+        .detail(1.5);
+    vec![helmet, crest, ear]
+}

@@ -1,0 +1,150 @@
+//! The three deaths. Their last keys sink into the floor on purpose: `settle` lifts the trunk and each limb
+//! until it rests there, whatever the build.
+
+use super::{Motion, ready};
+use crate::rig::{Control::*, Pose, Side, Side::*};
+use md3::Animation;
+
+const FPS: u32 = 14;
+
+pub fn all() -> Vec<Motion> {
+    vec![thrown_back(), kneel_and_topple(), spin()]
+}
+
+impl Pose {
+    /// Lets go of the weapon, and throws an arm to `to`.
+    fn fling(self, side: Side, to: [f32; 3], elbow: [f32; 3]) -> Self {
+        self.set(Release(side), [1.0, 0.0, 0.0]).set(Hand(side), to).set(ElbowAim(side), elbow)
+    }
+
+    fn trunk(self, hips: [f32; 3], turn: [f32; 3]) -> Self {
+        self.set(Hips, hips).set(HipsTurn, turn)
+    }
+
+    /// Curls the waist, the chest and the neck forward by degrees, and turns the head aside.
+    fn curl(self, [waist, chest, neck]: [f32; 3], look: f32) -> Self {
+        self.set(WaistTurn, [0.0, waist, 0.0])
+            .set(ChestTurn, [0.0, chest, 0.0])
+            .set(HeadTurn, [0.0, neck, look])
+    }
+
+    fn limp_foot(self, side: Side, at: [f32; 3], turn: [f32; 3]) -> Self {
+        self.set(Foot(side), at).set(FootTurn(side), turn).set(ToeTurn(side), [0.0; 3])
+    }
+}
+
+fn thrown_back() -> Motion {
+    let hit = ready()
+        .trunk([-2.0, 0.0, -1.5], [0.0, -12.0, -8.0])
+        .curl([-6.0, -10.0, 16.0], 0.0)
+        .fling(Left, [0.75, 0.35, -0.2], [-0.3, 1.0, -0.6])
+        .fling(Right, [0.7, 0.4, -0.3], [-0.3, 1.0, -0.6]);
+    let flying = hit
+        .trunk([-3.0, 0.0, -5.0], [0.0, -52.0, 0.0])
+        .curl([-6.0, -8.0, -14.0], 0.0)
+        .fling(Left, [0.55, 0.65, 0.3], [-0.3, 0.6, -1.0])
+        .fling(Right, [0.65, 0.6, 0.05], [-0.3, 0.6, -1.0])
+        .limp_foot(Left, [19.0, 1.5, 12.0], [0.0, -35.0, 8.0])
+        .limp_foot(Right, [12.0, 3.0, 4.0], [0.0, 0.0, 18.0]);
+    let impact = flying
+        .trunk([-2.0, 0.0, -27.0], [0.0, -84.0, 4.0])
+        .curl([4.0, 6.0, 18.0], 0.0)
+        .limp_foot(Left, [22.0, 2.5, 19.0], [0.0, -75.0, 8.0])
+        .limp_foot(Right, [20.0, 4.0, 13.0], [0.0, -50.0, 18.0]);
+    let rest = impact
+        .trunk([-2.0, 0.0, -28.0], [0.0, -84.0, 5.0])
+        .curl([4.0, -4.0, -24.0], 38.0)
+        .fling(Left, [-0.45, 0.68, 0.42], [0.0, 0.6, -1.0])
+        .fling(Right, [-0.5, 0.62, -0.52], [0.0, 1.0, 0.4])
+        .limp_foot(Left, [26.0, 5.5, 2.0], [-32.0, -62.0, 12.0])
+        .limp_foot(Right, [19.0, 3.0, 0.5], [-18.0, -22.0, 24.0]);
+    let bounce = rest
+        .trunk([-2.0, 0.0, -22.5], [0.0, -85.0, 5.0])
+        .curl([4.0, 0.0, -10.0], 12.0)
+        .nudge(Hand(Left), [0.3, 0.0, 0.0])
+        .nudge(Hand(Right), [0.4, 0.1, 0.2])
+        .nudge(Foot(Left), [0.0, -1.0, 8.0]);
+    let keys = [
+        (0.0, ready()),
+        (1.5, hit),
+        (4.5, flying),
+        (8.0, impact),
+        (10.0, bounce),
+        (12.0, rest),
+        (13.0, rest),
+    ];
+    Motion::keyed(Animation::BothDeath1, FPS, &keys)
+}
+
+fn kneel_and_topple() -> Motion {
+    let clutch = ready()
+        .trunk([-3.5, 0.0, -4.0], [0.0, 14.0, -8.0])
+        .curl([10.0, 14.0, 14.0], 0.0)
+        .fling(Left, [0.42, -0.2, -0.5], [0.0, 1.0, -0.3])
+        .fling(Right, [0.3, 0.25, -0.8], [-1.0, 0.6, 0.0])
+        .step(Left, [3.0, 1.5, 1.0], 20.0);
+    let kneeling = clutch
+        .trunk([-5.0, 0.0, -15.5], [0.0, 2.0, 0.0])
+        .curl([0.0, -4.0, -22.0], 0.0)
+        .fling(Left, [0.15, 0.25, -0.9], [-1.0, 0.6, 0.0])
+        .limp_foot(Left, [-15.0, 1.0, 0.3], [0.0, 85.0, 4.0])
+        .limp_foot(Right, [-16.0, 1.5, 0.3], [0.0, 85.0, 6.0]);
+    let swaying = kneeling.trunk([-2.5, 0.0, -15.5], [3.0, 20.0, 0.0]).curl([6.0, 10.0, 18.0], 0.0);
+    let rest = swaying
+        .trunk([3.0, 0.0, -28.0], [0.0, 86.0, -4.0])
+        .curl([-2.0, 4.0, 14.0], -62.0)
+        .fling(Left, [0.42, 0.3, -0.82], [0.0, 1.0, 0.0])
+        .fling(Right, [0.45, 0.5, 0.5], [-0.1, 1.0, -0.6])
+        .limp_foot(Left, [-26.0, 1.5, 0.3], [0.0, 150.0, 4.0])
+        .limp_foot(Right, [-24.0, 6.0, 0.3], [20.0, 150.0, -8.0]);
+    let impact = rest.curl([-2.0, -2.0, -16.0], -25.0).nudge(Foot(Left), [2.0, 0.0, 4.0]);
+    let bounce = rest
+        .curl([-6.0, -2.0, 4.0], -45.0)
+        .nudge(Foot(Left), [3.0, 0.0, 8.0])
+        .nudge(Foot(Right), [1.0, 0.0, 4.0]);
+    let keys = [
+        (0.0, ready()),
+        (2.0, clutch),
+        (5.5, kneeling),
+        (8.5, swaying),
+        (12.0, impact),
+        (13.0, bounce),
+        (15.0, rest),
+    ];
+    Motion::keyed(Animation::BothDeath2, FPS, &keys)
+}
+
+fn spin() -> Motion {
+    let hit = ready()
+        .trunk([-1.0, 0.0, -1.5], [0.0, -6.0, 15.0])
+        .curl([-4.0, -8.0, -14.0], 30.0)
+        .fling(Left, [0.0, 0.85, 0.2], [-1.0, 0.2, -0.6])
+        .fling(Right, [0.65, 0.2, -0.3], [-0.3, 1.0, -0.6]);
+    let reeling = hit
+        .trunk([0.0, 1.0, -6.0], [-8.0, -14.0, 75.0])
+        .curl([0.0, 6.0, -10.0], 24.0)
+        .fling(Right, [0.4, 0.7, 0.1], [-0.6, 0.4, -0.8])
+        .limp_foot(Left, [-1.0, 4.0, 0.3], [0.0, 10.0, 85.0])
+        .limp_foot(Right, [8.0, -10.0, 3.0], [0.0, 30.0, -55.0]);
+    let falling = reeling
+        .trunk([0.0, 1.0, -17.0], [-14.0, -48.0, 105.0])
+        .curl([10.0, 12.0, 16.0], 10.0)
+        .fling(Left, [0.4, 0.7, 0.2], [-0.4, 0.4, -1.0])
+        .limp_foot(Left, [-8.0, 11.0, 0.5], [0.0, -10.0, 115.0])
+        .limp_foot(Right, [3.0, -22.0, 5.0], [0.0, -15.0, -95.0]);
+    let rest = falling
+        .trunk([0.0, 0.0, -28.0], [0.0, -84.0, 112.0])
+        .curl([4.0, 0.0, -20.0], 50.0)
+        .set(WaistTurn, [-8.0, 4.0, 18.0])
+        .fling(Left, [-0.3, 0.92, 0.1], [0.0, 0.2, -1.0])
+        .fling(Right, [0.42, -0.05, -0.62], [-0.4, 1.0, 0.0])
+        .limp_foot(Left, [-15.0, 12.0, 0.5], [-62.0, -30.0, 165.0])
+        .limp_foot(Right, [-9.0, -30.0, 1.0], [15.0, -58.0, -120.0]);
+    let impact = rest
+        .curl([8.0, 8.0, 14.0], 15.0)
+        .nudge(Hand(Left), [0.5, -0.1, 0.0])
+        .nudge(Hand(Right), [0.35, 0.2, 0.5])
+        .nudge(Foot(Right), [0.0, 2.0, 9.0]);
+    let keys = [(0.0, ready()), (1.5, hit), (4.5, reeling), (7.5, falling), (10.0, impact), (13.0, rest)];
+    Motion::keyed(Animation::BothDeath3, FPS, &keys)
+}
