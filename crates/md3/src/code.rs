@@ -32,6 +32,7 @@ macro_rules! codes {
     };
 }
 
+// Errors come first, down to `NothingToCheck`.
 codes! {
     Unreadable "unreadable" "A path does not exist or cannot be read."
         "Check the path and its permissions.";
@@ -83,6 +84,13 @@ codes! {
         "Correct the line; the game may drop the whole material, or the whole file.";
     TopDownTga "top-down-tga" "A TGA is stored top row first."
         "The game shows it upside down. Save it with the origin at the bottom left.";
+}
+
+impl Code {
+    /// Whether it means that something cannot load at all.
+    pub fn is_error(self) -> bool {
+        self <= Self::NothingToCheck
+    }
 }
 
 impl fmt::Display for Code {

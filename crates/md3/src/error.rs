@@ -16,6 +16,8 @@ pub enum ErrorKind {
     NotFound,
     /// The system could not read the file.
     Io,
+    /// A pk3, or an entry in it, cannot be unpacked.
+    Archive,
     /// The contents are wrong.
     Invalid,
     /// It is over one of the [`limits`](crate::limits).
@@ -51,7 +53,7 @@ impl fmt::Display for Report {
 }
 
 /// Messages quote names from files, which must not be able to drive a terminal.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 

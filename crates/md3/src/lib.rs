@@ -4,9 +4,12 @@
 
 mod animation;
 mod asset;
+pub mod check;
 mod code;
 mod error;
 mod files;
+#[cfg(feature = "gltf")]
+pub mod gltf;
 pub mod limits;
 mod log;
 pub mod material;

@@ -49,10 +49,12 @@ impl Log {
         self.tolerate(loaded, Code::BadModel)
     }
 
-    /// The label of the file that `model` came from.
-    pub fn file_of(&self, model: &Arc<Model>) -> String {
-        let found = self.models.iter().find(|(loaded, _)| Arc::ptr_eq(loaded, model));
-        found.map(|(_, file)| file.to_string()).unwrap_or_default()
+    pub fn file_of(&self, model: &Arc<Model>) -> Option<&FileRef> {
+        self.models.iter().find(|(loaded, _)| Arc::ptr_eq(loaded, model)).map(|(_, file)| file)
+    }
+
+    pub fn label_of(&self, model: &Arc<Model>) -> String {
+        self.file_of(model).map(FileRef::to_string).unwrap_or_default()
     }
 
     fn model(&mut self, file: &FileRef) -> Result<Arc<Model>, Error> {

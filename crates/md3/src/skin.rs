@@ -48,7 +48,7 @@ impl Skin {
                 _ if line.is_empty() || surface.starts_with("tag_") => {}
                 Some("") => {}
                 Some(material) => {
-                    drop(skin.entries.entry(surface).or_insert((material.replace('\\', "/"), number)))
+                    skin.entries.entry(surface).or_insert((material.replace('\\', "/"), number));
                 }
                 None => {
                     let cause = format!("expected `surface,material`, found {}", quoted(line));

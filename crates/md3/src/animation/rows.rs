@@ -66,7 +66,7 @@ impl Rows {
             "fixedtorso" => self.fixed_torso = true,
             "sex" | "footsteps" => drop(tokens.next_if(|token| !is_number(token) || token.line == word.line)),
             // It places the portrait on the game's HUD, and never moves the head.
-            "headoffset" => (0..3).for_each(|_| drop(tokens.next_if(is_number))),
+            "headoffset" => (0..3).for_each(|_| _ = tokens.next_if(is_number)),
             other => {
                 if (1..4 * REQUIRED_ROWS).contains(&self.numbers.len()) {
                     let cause =

@@ -129,11 +129,7 @@ impl Asset {
     /// The files on disk that its models, skins and animations were read from: loose files, and pk3s. For
     /// scripts and images, see [`Material::sources`](crate::material::Material::sources).
     pub fn sources(&self) -> &[PathBuf] {
-        &self.log().sources
-    }
-
-    pub(crate) fn log(&self) -> &Log {
-        self.content.log()
+        &self.content.log().sources
     }
 }
 

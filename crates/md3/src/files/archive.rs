@@ -12,7 +12,7 @@ use std::{
 use zip::ZipArchive;
 
 use super::{file_ref::open_regular, name::normalize};
-use crate::{Error, text::decode_name};
+use crate::{Error, ErrorKind, text::decode_name};
 
 /// Deflate cannot shrink data by more than this, so a larger claim is a lie and gets no memory.
 const BEST_RATIO: u64 = 1032;
@@ -45,8 +45,9 @@ impl Archive {
         length: u64,
         source: Box<dyn Source>,
     ) -> Result<Self, Error> {
-        let zip = ZipArchive::new(source)
-            .map_err(|error| Error::invalid(format!("not a pk3, or cut short: {error}")).in_file(&label))?;
+        let zip = ZipArchive::new(source).map_err(|error| {
+            Error::new(ErrorKind::Archive, format!("not a pk3, or cut short: {error}")).in_file(&label)
+        })?;
         let entries = zip
             .file_names_raw()
             .enumerate()
@@ -68,7 +69,9 @@ impl Archive {
     }
 
     pub fn read(&self, name: &str, limit: u64) -> Result<Vec<u8>, Error> {
-        let damaged = |cause: &dyn std::fmt::Display| Error::invalid(format!("cannot be unpacked: {cause}"));
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Error::new(ErrorKind::Archive, format!("cannot be unpacked: {cause}"))
+        };
         let index = *self.entries.get(name).ok_or_else(|| Error::not_found("no such entry"))?;
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_index(index).map_err(|error| damaged(&error))?;

@@ -56,9 +56,11 @@ pub(crate) enum Format {
     Model,
     Archive,
     Text,
+    /// None of those.
+    Binary,
 }
 
-/// Goes by the first bytes, then by the extension. What is none of them is best explained as a model.
+/// Goes by the first bytes, then by the extension.
 pub(crate) fn format(path: &Path) -> Result<Format, Error> {
     let mut start = Vec::new();
     open_regular(path)?.0.take(512).read_to_end(&mut start).map_err(|error| Error::io(path, &error))?;
@@ -71,7 +73,7 @@ pub(crate) fn format(path: &Path) -> Result<Format, Error> {
         ([b'P', b'K', 3 | 5, 4 | 6, ..], _) | (_, "pk3" | "zip") => Format::Archive,
         (_, "md3") => Format::Model,
         _ if is_utf16 || !start.contains(&0) => Format::Text,
-        _ => Format::Model,
+        _ => Format::Binary,
     })
 }
 

@@ -18,7 +18,7 @@ use self::{archive::Archive, folder::Folder, name::normalize};
 use crate::{Code, Error, Warning, text::did_you_mean};
 
 /// Deeper than any name that fits the game's 64 bytes.
-const MOST_DEPTH: usize = 32;
+pub(crate) const MOST_DEPTH: usize = 32;
 
 /// Game folders and pk3s, seen as one tree of files, as the game sees them.
 ///

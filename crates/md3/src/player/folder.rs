@@ -44,6 +44,12 @@ pub(crate) fn skin_file(files: &GameFiles, folder: &str, part: Part, skin: &str)
     files.find(&join(folder, &format!("{}_{skin}.skin", part.file_stem())))
 }
 
+pub(crate) fn incomplete_skin(folder: &str, part: Part, skin: &str) -> Warning {
+    let message = format!("is missing, so skin {} does not cover this part", quoted(skin));
+    Warning::new(Code::IncompleteSkin, message)
+        .in_file(join(folder, &format!("{}_{skin}.skin", part.file_stem())))
+}
+
 /// Every skin that at least one part has a file for.
 pub(crate) fn skin_names(files: &GameFiles, folder: &str) -> BTreeSet<String> {
     files.names_in(folder, 0).iter().filter_map(|name| Some(skin_of_file(split(name).1)?.into())).collect()
@@ -104,9 +110,7 @@ pub(super) fn load(files: &GameFiles, folder: &str, skin: Option<&str>) -> Resul
     for part in Part::ALL {
         let own = skin_file(files, folder, part, &skin_name);
         if own.is_none() && !skin_names.is_empty() && !body.lods[part as usize][0].surfaces().is_empty() {
-            let name = join(folder, &format!("{}_{skin_name}.skin", part.file_stem()));
-            let message = format!("is missing, so skin {} does not cover this part", quoted(&skin_name));
-            log.warnings.push(Warning::new(Code::IncompleteSkin, message).in_file(name));
+            log.warnings.push(incomplete_skin(folder, part, &skin_name));
         }
         if let Some(file) = own.or_else(|| skin_file(files, folder, part, usual)) {
             skins[part as usize] = Skin::load(&file)?;

@@ -11,8 +11,11 @@ use std::{
 
 use glam::Mat3;
 
-pub(crate) use self::folder::{DEFAULT_SKIN, PLAYERS, holds_player, skin_file, skin_names, skin_of_file};
+pub(crate) use self::folder::{
+    DEFAULT_SKIN, PLAYERS, holds_player, incomplete_skin, skin_file, skin_names, skin_of_file,
+};
 pub use self::pose::Pose;
+pub(crate) use self::text_file::is_player_text;
 use crate::{
     AnimationConfig, Animator, Blend, Code, Error, GameFiles, Model, Skin, Warning, Weapon, files::FileRef,
     log::Log,
@@ -90,7 +93,7 @@ impl Body {
             let model = &lods[part as usize][0];
             model.tag_index(tag).unwrap_or_else(|| {
                 let message = format!("has no `{tag}`, so what hangs from it sits at this part's origin");
-                log.warnings.push(Warning::new(Code::MissingTag, message).in_file(log.file_of(model)));
+                log.warnings.push(Warning::new(Code::MissingTag, message).in_file(log.label_of(model)));
                 usize::MAX
             })
         });

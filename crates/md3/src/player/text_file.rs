@@ -91,6 +91,13 @@ fn without_comment(line: &str) -> &str {
     line
 }
 
+/// Whether a text file is meant as a player, rather than as a readme.
+pub(crate) fn is_player_text(file: &FileRef) -> bool {
+    let text = file.read_text().and_then(|bytes| decode(&bytes)).unwrap_or_default();
+    let mut keys = text.lines().filter_map(|line| Some(unquote(line.split_once('=')?.0)));
+    keys.any(|key| KEYS[..2].iter().any(|known| known.eq_ignore_ascii_case(key)))
+}
+
 pub(super) fn load(text: &[u8], path: &Path) -> Result<Player, Error> {
     let text = decode(text)?;
     let entries = Entries::parse(&text, disk::parent(path))?;

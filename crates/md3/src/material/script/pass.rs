@@ -124,7 +124,7 @@ impl Pass {
             "tcmod" => stage.tc_mods.extend(tc_mod(arguments)?),
             "stage" => self.is_foreign = !matches!(&*arguments.lower_word()?, "diffusemap" | "colormap"),
             "detail" | "glow" | "fog" | "nofog" => {
-                drop(arguments.word_if(|word| matches!(word, "on" | "off")))
+                _ = arguments.word_if(|word| matches!(word, "on" | "off"));
             }
             "map16"
             | "mapcomp"

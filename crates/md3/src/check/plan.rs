@@ -1,0 +1,151 @@
+//! Listing what there is to check, before any of it is read, so that progress has a total.
+
+use std::{collections::BTreeSet, path::Path, sync::Arc};
+
+use crate::{
+    Code, Error, GameFiles, Warning,
+    files::{
+        FileRef, MOST_DEPTH,
+        disk::{self, Format},
+        name::{join, split, split_extension},
+    },
+    material::IMAGE_EXTENSIONS,
+    player::is_player_text,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Model,
+    Config,
+    Skin,
+    Script,
+    Image,
+    PlayerText,
+    /// What only shows when the files of a player's folder are put together.
+    PlayerFolder,
+}
+
+pub(super) struct Job {
+    pub kind: Kind,
+    /// Its name in `files`.
+    pub name: String,
+    pub file: FileRef,
+    pub files: Arc<GameFiles>,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub jobs: Vec<Job>,
+    pub errors: Vec<(Code, Error)>,
+    pub unreadable_archives: Vec<Warning>,
+}
+
+impl Plan {
+    pub fn add_files(&mut self, files: &GameFiles) {
+        self.unreadable_archives.extend_from_slice(files.warnings());
+        self.add_names(files.clone(), files.names());
+    }
+
+    pub fn add_path(&mut self, base: &GameFiles, path: &Path) {
+        let amount = |plan: &Self| plan.jobs.len() + plan.errors.len() + plan.unreadable_archives.len();
+        let before = amount(self);
+        self.add_or_report(base, path);
+        if amount(self) == before {
+            let error = Error::not_found("holds no model, skin, script or image").in_file(path.display());
+            self.errors.push((Code::NothingToCheck, error));
+        }
+    }
+
+    fn add_or_report(&mut self, base: &GameFiles, path: &Path) {
+        let added = if path.is_dir() { self.add_folder(base, path) } else { self.add_file(base, path) };
+        self.errors.extend(added.err().map(|error| (Code::Unreadable, error)));
+    }
+
+    fn add_file(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
+        if !path.exists() {
+            let hint = disk::did_you_mean_sibling(path);
+            return Err(Error::not_found(format!("no such file or folder{hint}")).in_file(path.display()));
+        }
+        let (format, mut files) = (disk::format(path)?, base.clone());
+        if format == Format::Archive {
+            files.mount(path)?;
+            self.add_names(files.clone(), files.top().names());
+            return Ok(());
+        }
+        let (root, folder) = disk::game_root(disk::parent(path));
+        files.mount(root).ok();
+        let (name, file) = (join(&folder, &disk::file_name(path)), FileRef::on_disk(path));
+        let kind = match (format, kind_of(&name, &file)) {
+            (Format::Model, _) => Kind::Model,
+            (_, Some(kind)) => kind,
+            (Format::Text, None) if name.ends_with(".cfg") => Kind::Config,
+            (Format::Text, None) => Kind::PlayerText,
+            (_, None) => Kind::Model,
+        };
+        self.jobs.push(Job { kind, name, file, files: files.into() });
+        Ok(())
+    }
+
+    fn add_folder(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
+        let (root, folder) = disk::game_root(path);
+        let mut files = base.clone();
+        files.mount(&root)?;
+        if folder.is_empty() {
+            self.unreadable_archives.extend_from_slice(&files.warnings()[base.warnings().len()..]);
+        }
+        let own = files.top();
+        let mut names = own.names_in(&folder, MOST_DEPTH);
+
+        // Game folders and pk3s further down, as in a folder of downloads, are each checked by themselves.
+        let mut nested = BTreeSet::new();
+        let mut nested_prefixes = BTreeSet::new();
+        for name in &names {
+            let Some(FileRef::Disk(file)) = own.find(name) else { continue };
+            if let Some(at) =
+                name.find("/models/").filter(|_| folder.is_empty() && !name.starts_with("models/"))
+            {
+                nested.extend(file.ancestors().nth(name[at..].matches('/').count()).map(Path::to_owned));
+                nested_prefixes.insert(name[..=at].to_owned());
+            } else if name.ends_with(".pk3") && name.contains('/') {
+                nested.insert(file);
+            }
+        }
+        names.retain(|name| !nested_prefixes.iter().any(|prefix| name.starts_with(prefix)));
+        self.add_names(files, names.iter().map(String::as_str));
+        for path in nested.iter().filter(|path| !path.ancestors().skip(1).any(|outer| nested.contains(outer)))
+        {
+            self.add_or_report(base, path);
+        }
+        Ok(())
+    }
+
+    fn add_names<'a>(&mut self, files: GameFiles, names: impl Iterator<Item = &'a str>) {
+        let files = Arc::new(files);
+        let mut players = BTreeSet::new();
+        for name in names {
+            let Some(file) = files.find(name) else { continue };
+            let mut add = |kind, name: &str| {
+                self.jobs.push(Job { kind, name: name.into(), file: file.clone(), files: files.clone() });
+            };
+            if let Some(kind) = kind_of(name, &file) {
+                add(kind, name);
+            }
+            let (folder, file_name) = split(name);
+            if matches!(file_name, "lower.md3" | "upper.md3") && players.insert(folder) {
+                add(Kind::PlayerFolder, folder);
+            }
+        }
+    }
+}
+
+fn kind_of(name: &str, file: &FileRef) -> Option<Kind> {
+    Some(match split_extension(split(name).1) {
+        (_, "md3") => Kind::Model,
+        ("animation", "cfg") => Kind::Config,
+        (_, "skin") => Kind::Skin,
+        (_, "shader") => Kind::Script,
+        (_, extension) if IMAGE_EXTENSIONS.contains(&extension) => Kind::Image,
+        (_, "txt" | "player") if matches!(file, FileRef::Disk(_)) && is_player_text(file) => Kind::PlayerText,
+        _ => return None,
+    })
+}

@@ -1,0 +1,129 @@
+//! The GLB container: arrays of JSON objects, and one binary buffer.
+
+use glam::Vec3;
+use serde_json::{Map, Value, json};
+
+use crate::{Error, ErrorKind};
+
+/// Morph weights grow with the square of the frame count, so a small model can ask for any amount.
+const MOST_BYTES: usize = 1 << 30;
+/// Roughly the memory that the JSON of an accessor and its view takes while it is being built.
+const BYTES_FOR_JSON: usize = 2048;
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+
+#[derive(Default)]
+pub(super) struct Document {
+    pub json: Map<String, Value>,
+    binary: Vec<u8>,
+    spent: usize,
+}
+
+impl Document {
+    /// Adds to a top-level array, and returns the index. glTF forbids empty arrays, so none exists before.
+    pub fn push(&mut self, array: &str, item: Value) -> usize {
+        append(self.json.entry(array).or_insert(Value::Null), item)
+    }
+
+    pub fn add_child(&mut self, parent: usize, node: Value) -> usize {
+        let child = self.push("nodes", node);
+        append(&mut self.json["nodes"][parent]["children"], child.into());
+        child
+    }
+
+    /// Refuses `bytes` more if they would make the file too large.
+    pub fn ensure_room(&self, bytes: usize) -> Result<(), Error> {
+        if self.spent.saturating_add(bytes) > MOST_BYTES {
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                "has too many frames and surfaces: the glTF would pass 1 GiB",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> Result<usize, Error> {
+        self.ensure_room(bytes.len())?;
+        self.spent += bytes.len() + BYTES_FOR_JSON;
+        let mut view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.binary.extend_from_slice(bytes);
+        pad(&mut self.binary, 0);
+        Ok(self.push("bufferViews", view))
+    }
+
+    pub fn indices(&mut self, indices: &[u32]) -> Result<usize, Error> {
+        let bytes: Vec<u8> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+        let view = self.view(&bytes, Some(ELEMENT_ARRAY_BUFFER))?;
+        let accessor = json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" });
+        Ok(self.push("accessors", accessor))
+    }
+
+    pub fn vectors(&mut self, vectors: &[Vec3]) -> Result<usize, Error> {
+        self.attribute(&vectors.iter().map(Vec3::to_array).collect::<Vec<_>>())
+    }
+
+    pub fn attribute<const N: usize>(&mut self, values: &[[f32; N]]) -> Result<usize, Error> {
+        self.floats(values, Some(ARRAY_BUFFER))
+    }
+
+    pub fn keys<const N: usize>(&mut self, values: &[[f32; N]]) -> Result<usize, Error> {
+        self.floats(values, None)
+    }
+
+    /// Every accessor gets its range: positions and times must have one, and it does the rest no harm.
+    fn floats<const N: usize>(&mut self, values: &[[f32; N]], target: Option<u32>) -> Result<usize, Error> {
+        let bytes: Vec<u8> = values.as_flattened().iter().flat_map(|x| x.to_le_bytes()).collect();
+        let extreme = |pick: fn(f32, f32) -> f32| -> Vec<_> {
+            (0..N).map(|axis| values.iter().map(|value| value[axis]).reduce(pick)).collect()
+        };
+        let accessor = json!({
+            "bufferView": self.view(&bytes, target)?,
+            "componentType": FLOAT,
+            "count": values.len(),
+            "type": (["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1]),
+            "min": extreme(f32::min),
+            "max": extreme(f32::max),
+        });
+        Ok(self.push("accessors", accessor))
+    }
+
+    pub fn into_glb(mut self) -> Vec<u8> {
+        if !self.binary.is_empty() {
+            self.push("buffers", json!({ "byteLength": self.binary.len() }));
+        }
+        self.json.insert("asset".into(), json!({ "version": "2.0", "generator": "md3" }));
+        let mut json = Value::Object(self.json).to_string().into_bytes();
+        pad(&mut json, b' ');
+
+        let mut glb = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
+        for (kind, chunk) in [(b"JSON", json), (b"BIN\0", self.binary)] {
+            if !chunk.is_empty() {
+                glb.extend((chunk.len() as u32).to_le_bytes());
+                glb.extend(kind);
+                glb.extend(chunk);
+            }
+        }
+        let length = glb.len() as u32;
+        glb[8..12].copy_from_slice(&length.to_le_bytes());
+        glb
+    }
+}
+
+fn append(array: &mut Value, item: Value) -> usize {
+    if let Value::Array(items) = array {
+        items.push(item);
+        return items.len() - 1;
+    }
+    *array = Value::Array(vec![item]);
+    0
+}
+
+fn pad(bytes: &mut Vec<u8>, filler: u8) {
+    bytes.resize(bytes.len().next_multiple_of(4), filler);
+}
