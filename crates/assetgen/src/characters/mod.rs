@@ -1,7 +1,9 @@
 //! The characters: for each, a build for the rig, the lofts of its three parts, and its palettes.
 
+mod bastion;
 mod hand;
 mod vanguard;
+mod wisp;
 
 use crate::mesh::Loft;
 use crate::paint::Palette;
@@ -17,4 +19,4 @@ pub struct Character {
     pub skins: [(&'static str, Palette); 3],
 }
 
-pub const ALL: [fn() -> Character; 1] = [vanguard::character];
+pub const ALL: [fn() -> Character; 3] = [vanguard::character, bastion::character, wisp::character];

@@ -32,13 +32,16 @@ impl Texel {
         let broad = lobes.iter().map(|&(facing, k)| k * ramp(0.45, 1.05, facing)).fold(0.0, f32::max);
         let tight = lobes.iter().map(|&(facing, k)| k * ramp(0.88, 1.02, facing)).fold(0.0, f32::max);
         let mottle = 0.6 * noise(at * 0.7) + 0.4 * noise(at * vec3(2.6, 2.6, 1.1));
-        let shadow = mix(0.3, 1.0, ramp(0.1, 0.95, openness)) * layers.tone;
-        let diffuse = (0.72 + 0.26 * normal.z + 0.3 * broad + 0.07 * mottle) * shadow;
+        let shadow = mix(0.36, 1.0, ramp(0.1, 0.95, openness)) * layers.tone;
+        // Dirt gathers in sheltered places, and runs downward.
+        let grime =
+            ramp(0.0, 0.9, noise(at * vec3(1.5, 1.5, 0.45) + 3.0) + 0.4 * noise(at * 4.0) + 0.7 - openness);
+        let diffuse = (0.7 + 0.22 * normal.z + 0.36 * broad + 0.1 * mottle) * shadow * (1.0 - 0.2 * grime);
         let edge = layers.edge.min(1.0) * (0.6 + 0.4 * normal.z);
-        let sheen = share(GLOSS) * (0.3 * tight * (1.0 + 0.5 * mottle) + 0.36 * edge) * shadow;
+        let sheen = share(GLOSS) * (0.36 * tight * (1.0 + 0.5 * mottle) + 0.36 * edge) * shadow;
 
         let wear = noise(at * 2.9) * 0.55 + noise(at * 0.8 + 7.0) * 0.4 + 0.5 * layers.edge.min(1.0);
-        let chipped = 0.7 * share(CHIPS) * ramp(0.72, 0.86, wear);
+        let chipped = 0.7 * share(CHIPS) * ramp(0.62, 0.78, wear);
         let mut paints = layers.paints.map(|share| share * (1.0 - chipped));
         paints[Paint::Metal as usize] += chipped;
         Self { paints, diffuse, sheen, halo: layers.halo, core: layers.core }

@@ -32,9 +32,9 @@ pub fn character() -> Character {
         },
         parts: [legs(), torso(), head()],
         skins: [
-            ("default", skin(0x3f74d8, 0xe6e2d6, 0x596273, 0xffbe30)),
-            ("green", skin(0x6c9440, 0xdcd0a4, 0x5e5f50, 0xffe060)),
-            ("white", skin(0xe4e6ea, 0x9a6ae0, 0x4c4e5e, 0x9dff60)),
+            ("default", skin(0x3c6cc8, 0xe6e2d6, 0x6a7384, 0xffbe30)),
+            ("green", skin(0x6c9440, 0xdcd0a4, 0x707260, 0xffe060)),
+            ("white", skin(0xe4e6ea, 0x9a6ae0, 0x626478, 0x9dff60)),
         ],
     }
 }
@@ -50,9 +50,9 @@ fn legs() -> Vec<Loft> {
         .pull(0, [0.2, 0.0, -0.3])
         .tip([0.0, 0.0, 34.6]);
     let leg = Loft::pair(Pelvis, ROUND, paint::leg)
-        .limb([0.0, -0.6, 32.2], [2.8, 3.0, 2.7, 2.0])
-        .on(Hip)
-        .limb([0.0, 0.0, 29.2], [3.5, 3.9, 3.3, 2.7])
+        .limb([0.0, -0.5, 32.4], [3.1, 3.2, 2.9, 2.0])
+        .shared(Hip, Thigh, 0.3)
+        .limb([0.0, 0.0, 28.6], [3.5, 3.9, 3.2, 2.8])
         .tilt(18.0, 0.0)
         .on(Thigh)
         .limb([0.2, 0.2, 24.6], [3.9, 3.4, 3.5, 2.9])

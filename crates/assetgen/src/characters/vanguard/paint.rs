@@ -34,8 +34,9 @@ pub fn leg(b: &mut Brush) {
     b.folds(1.0);
     b.seam(at.x + 4.7);
     b.within(band(at.y, 16.5, 2.0), |b| b.ribs(at.y, 0.7));
-    b.plate(band(at.y, 22.6, 0.55), Strap);
-    b.plate(band(at.y, 25.6, 0.55), Strap);
+    b.plate(band(at.y, 22.4, 0.5), Strap);
+    b.plate(band(at.y, 25.2, 0.5), Strap);
+    b.plate(panel(round, [9.0, 23.6], [1.7, 2.9], 0.9), Trim);
 
     let cuisse = polygon(
         at,
@@ -74,9 +75,11 @@ pub fn boot(b: &mut Brush) {
     b.fill(Suit);
     b.ribs(side.x + 0.5 * z, 0.9);
     b.plate(polygon(side, &[[-4.0, 0.0], [-4.0, 5.0], [0.2, 5.0], [-0.6, 0.0]]), Armour);
-    b.plate(band(side.x - 0.6 * z, 0.3, 0.55), Strap);
-    b.plate(4.0 - side.x + 0.15 * z, Armour);
-    b.plate(5.6 - side.x, Trim);
+    for lame in [4.0, 2.6, 1.2] {
+        b.plate(band(side.x - 0.3 * z, lame - 0.8, 0.85).max(1.3 - z), Armour);
+    }
+    b.plate(disc(side, [-0.5, 2.2], 0.8), Metal);
+    b.plate(4.3 - side.x + 0.15 * z, Trim);
     b.plate(z - 0.75, Rubber);
     b.within(z - 0.45, |b| b.ribs(side.x, 1.1));
 }
@@ -160,7 +163,7 @@ pub fn arm(b: &mut Brush) {
     b.folds(0.9);
     b.swell(oval(at, [0.0, -5.0], [2.0, 2.8]), 1.2);
     b.plate(band(at.y, -4.6, 0.45), Strap);
-    b.plate(panel(at, [3.9, -3.6], [1.9, 2.8], 0.9), Trim);
+    b.plate(panel(at, [4.2, -3.8], [2.7, 2.8], 0.9), Trim);
     b.within(band(at.y, -9.0, 1.6), |b| b.ribs(at.y, 0.6));
     b.plate(oval(at.abs(), [6.9, 9.3], [2.2, 1.6]), Metal);
     let gauntlet = -b.before(4) - 0.5;

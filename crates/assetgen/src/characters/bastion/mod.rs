@@ -1,0 +1,152 @@
+//! Bastion: a bearded veteran in a massive powered suit, with a reactor on his back.
+
+mod face;
+mod paint;
+
+use super::{Character, hand};
+use crate::mesh::loft::*;
+use crate::paint::Palette;
+use crate::rig::{Bone::*, Build};
+use glam::vec3;
+
+const HAND: [f32; 3] = [1.3, 1.35, 1.2];
+
+pub fn character() -> Character {
+    let skin =
+        |armour, trim, glow, flesh, hair| Palette { armour, trim, glow, flesh, hair, ..Palette::STEEL };
+    Character {
+        name: "bastion",
+        keywords: "sex m\nfootsteps mech",
+        build: Build {
+            hip: vec3(0.0, 4.5, 28.0),
+            knee_height: 15.6,
+            ankle_height: 3.8,
+            ball: 4.4,
+            waist_height: 32.0,
+            shoulder: vec3(-0.6, 10.0, 44.8),
+            upper_arm: 10.2,
+            forearm: 10.0,
+            fist: hand::fist(HAND),
+            neck: vec3(1.9, 0.0, 49.9),
+            hold: vec3(6.8, -7.0, 2.6),
+            straddle: 0.6,
+            swagger: 5.5,
+        },
+        parts: [legs(), torso(), face::lofts()],
+        skins: [
+            ("default", skin(0xe4b028, 0x747c8a, 0x9cf060, 0xd0a684, 0xd8d6d0)),
+            ("green", skin(0x4f8f5c, 0xc9c4a8, 0xffd048, 0x96704f, 0x403a38)),
+            ("blue", skin(0x9db8d8, 0x44588c, 0xffe070, 0xd8b496, 0xc8a850)),
+        ],
+    }
+}
+
+fn legs() -> Vec<Loft> {
+    let pelvis = Loft::centre(Pelvis, BARREL, paint::pelvis)
+        .tip([0.5, 0.0, 23.4])
+        .ring(24.4, [4.2, 3.8, 2.2])
+        .ring(29.4, [5.9, 5.6, 7.3])
+        .ring(32.6, [6.0, 5.7, 7.0])
+        .tip([0.0, 0.0, 32.9]);
+    let thigh = Loft::pair(Pelvis, ROUND, paint::thigh)
+        .limb([0.0, -1.0, 30.6], [3.6, 3.8, 3.4, 2.6])
+        .shared(Hip, Thigh, 0.3)
+        .limb([0.0, 0.0, 26.4], [4.6, 4.7, 4.2, 3.6])
+        .tilt(14.0, 0.0)
+        .on(Thigh)
+        .limb([0.2, 0.1, 20.0], [4.3, 3.8, 4.0, 3.5])
+        .on(Knee)
+        .limb([0.0, 0.0, 15.6], [3.0, 2.8, 3.0, 2.9])
+        .on(Shin)
+        .limb([0.0, 0.0, 12.0], [2.8, 2.8, 2.8, 2.7]);
+    let greave = Loft::pair(Shin, CHAMFER, paint::greave)
+        .tip([0.0, 0.0, 13.0])
+        .limb([0.0, 0.0, 14.0], [3.6, 3.5, 3.5, 3.2])
+        .tilt(0.0, -16.0)
+        .limb([0.0, 0.1, 9.5], [3.6, 4.7, 4.0, 3.5])
+        .shared(Shin, Foot, 0.35)
+        .limb([0.2, 0.1, 4.2], [4.4, 4.5, 4.2, 3.7])
+        .tilt(0.0, -6.0)
+        .tip([0.0, 0.0, 4.4])
+        .crease(36.0);
+    let knee = Loft::pair(Knee, HEXAGON, paint::knee)
+        .limb([0.0, 0.0, -2.0], [3.9, 3.0, 3.1, 3.1])
+        .limb([0.0, 0.0, 1.0], [3.3, 2.3, 2.3, 2.3])
+        .tip([0.3, 0.0, 1.9])
+        .place([0.0, -90.0, 180.0], [3.7, 0.0, 15.9])
+        .crease(35.0);
+    let boot = Loft::pair(Foot, SOLE, paint::boot)
+        .tip([-4.2, 0.0, 1.6])
+        .across(-3.9, [0.0, 4.4, 3.0])
+        .across(1.8, [0.0, 5.6, 3.5])
+        .shared(Foot, Toe, 0.5)
+        .across(4.4, [0.0, 4.1, 3.6])
+        .on(Toe)
+        .across(7.6, [0.0, 2.9, 2.9])
+        .tip([8.0, 0.0, 1.0])
+        .crease(42.0);
+    let tasset = Loft::pair(Hip, SQUARE, paint::tasset)
+        .tip([0.0, 0.0, 3.6])
+        .ring(3.2, [0.7, 1.0, 3.0])
+        .ring(-1.0, [1.1, 0.8, 3.7])
+        .ring(-4.2, [0.6, 0.6, 2.4])
+        .tip([0.0, 0.0, -4.3])
+        .place([0.0, -16.0, 90.0], [0.0, 4.3, 27.6]);
+    vec![pelvis, thigh, greave, knee, boot, tasset]
+}
+
+fn torso() -> Vec<Loft> {
+    let trunk = Loft::centre(Waist, BARREL, paint::trunk)
+        .tip([0.0, 0.0, 29.6])
+        .ring(31.4, [5.2, 5.0, 5.6])
+        .shared(Waist, Chest, 0.7)
+        .ring(37.0, [6.0, 5.2, 7.0])
+        .on(Chest)
+        .ring(36.6, [6.7, 6.0, 7.8])
+        .ring(42.2, [8.0, 7.0, 9.3])
+        .pull(0, [0.5, 0.0, 0.0])
+        .ring(47.2, [6.9, 6.9, 9.3])
+        .tilt(0.0, 6.0)
+        .ring(51.2, [6.3, 4.6, 5.4])
+        .tilt(0.0, 24.0)
+        .ring(51.0, [5.4, 3.3, 4.3])
+        .tilt(0.0, 24.0)
+        .tip([1.5, 0.0, 48.0])
+        .crease(50.0);
+    let reactor = Loft::centre(Chest, ROUND, paint::reactor)
+        .ring(-2.0, [5.2, 5.2, 5.2])
+        .ring(1.7, [4.4, 4.4, 4.4])
+        .ring(2.1, [3.2, 3.2, 3.2])
+        .tip([0.0, 0.0, 1.6])
+        .place([0.0, -84.0, 0.0], [-7.4, 0.0, 43.2])
+        .crease(38.0);
+    let stack = Loft::pair(Chest, HEXAGON, paint::stack)
+        .tip([0.0, 0.0, -7.6])
+        .ring(-6.0, [1.9, 1.9, 1.7])
+        .ring(6.0, [1.9, 1.9, 1.7])
+        .tilt(0.0, -24.0)
+        .tip([0.0, 0.0, 4.6])
+        .place([-9.0, -5.0, 0.0], [-6.6, 5.5, 49.0])
+        .crease(70.0);
+    let pauldron = Loft::pair(Shoulder, DOME, paint::pauldron)
+        .tip([0.0, 0.4, 6.6])
+        .limb([0.0, 0.6, 5.6], [3.7, 3.7, 3.0, 3.0])
+        .tilt(-10.0, 0.0)
+        .limb([0.0, 0.8, 2.4], [5.4, 5.4, 4.5, 4.0])
+        .tilt(-16.0, 0.0)
+        .limb([0.0, 0.8, -0.7], [5.4, 5.4, 4.8, 3.4])
+        .tilt(-18.0, 0.0)
+        .tip([0.0, 0.3, 0.0]);
+    let arm = Loft::pair(UpperArm, ROUND, paint::arm)
+        .limb([0.0, 0.0, 0.8], [2.8, 2.8, 2.6, 2.7])
+        .limb([0.0, 0.0, -5.8], [3.5, 3.2, 3.0, 2.8])
+        .on(Elbow)
+        .limb([0.0, 0.0, -10.2], [2.2, 2.9, 2.4, 2.3])
+        .on(Forearm)
+        .limb([0.0, 0.0, -12.0], [3.0, 3.8, 3.5, 2.9])
+        .tilt(0.0, 20.0)
+        .limb([0.0, 0.0, -17.0], [3.1, 3.3, 3.4, 2.8])
+        .limb([0.0, 0.0, -19.8], [2.5, 2.5, 2.4, 2.2])
+        .tip([0.0, 0.0, -19.6]);
+    [trunk, reactor, stack, pauldron, arm].into_iter().chain(hand::lofts(HAND)).collect()
+}
