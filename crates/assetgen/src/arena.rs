@@ -24,7 +24,7 @@ const PALETTE: Palette = Palette {
 pub fn write(assets: &mut Assets) -> ImageResult<()> {
     let mut texture = |name, size, painter| {
         let canvas = Canvas::flat(size, TEXELS_A_UNIT, painter);
-        assets.image(format!("textures/arena/{name}.png"), &canvas.image(&PALETTE))
+        assets.image(format!("textures/arena/{name}.png"), &canvas.image(&PALETTE, 1.0))
     };
     texture("floor", [512, 512], floor)?;
     texture("wall", [512, 128], wall)?;

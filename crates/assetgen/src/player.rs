@@ -13,6 +13,9 @@ use std::error::Error;
 
 const TEXTURE_SIZE: usize = 512;
 
+/// Too fine to see under the painted grain, and it makes the skins a quarter smaller.
+const COLOUR_STEP: f32 = 3.0;
+
 /// A player's origin is this far above its soles.
 const ORIGIN_HEIGHT: f32 = 24.0;
 
@@ -54,7 +57,7 @@ pub fn write(assets: &mut Assets, character: Character) -> Result<(), Box<dyn Er
     let spread = Skeleton::solve(&build, &spread());
     let canvas = Canvas::model(&meshes, &meshes.each_ref().map(|mesh| spread.skin(mesh)));
     for (skin, palette) in skins {
-        assets.image(format!("{folder}/{skin}.png"), &canvas.image(&palette))?;
+        assets.image(format!("{folder}/{skin}.png"), &canvas.image(&palette, COLOUR_STEP))?;
         for Part { file, surface, .. } in PARTS {
             assets.text(format!("{folder}/{file}_{skin}.skin"), format!("{surface},{folder}/{skin}.png\n"));
         }

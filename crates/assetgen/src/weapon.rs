@@ -23,7 +23,7 @@ pub fn write(assets: &mut Assets) -> Result<(), Box<dyn Error>> {
     let (path, texture) = (format!("{PATH}.md3"), format!("{PATH}.png"));
     let model = ModelBuilder::new(&path, 1).tag("tag_flash", &[tag(Affine3::from_translation(MUZZLE))]);
     assets.model(path, &meshes[0].write(model, "w_pulser", &texture, &frames).build()?);
-    Ok(assets.image(texture, &Canvas::model(&meshes, &frames).image(&PALETTE))?)
+    Ok(assets.image(texture, &Canvas::model(&meshes, &frames).image(&PALETTE, 1.0))?)
 }
 
 fn lofts() -> Vec<Loft> {

@@ -6,12 +6,17 @@ use glam::{Vec2, vec2};
 /// Texels kept clear round each island, so that mipmaps do not mix neighbours.
 const PADDING: usize = 3;
 
+/// The length of texture, in units, that a hidden end gets.
+const PLUG_LENGTH: f32 = 0.5;
+
 /// A loft's place in the texture.
 pub struct Island {
     /// The distance of each column round the loft, in units.
     columns: Vec<f32>,
     /// The distance of each row along the loft, in units.
-    pub rows: Vec<f32>,
+    pub sections: Vec<f32>,
+    /// The same, with hidden ends squeezed.
+    rows: Vec<f32>,
     corner: Vec2,
     texels_a_unit: f32,
     sideways: bool,
@@ -25,9 +30,11 @@ impl Island {
         };
         let width = |c: usize| (0..rows).map(|r| gap((r, c - 1), (r, c))).fold(0.0, f32::max);
         let height = |r: usize| (0..columns).map(|c| gap((r - 1, c), (r, c))).sum::<f32>() / columns as f32;
+        let hidden = |r: usize| loft.plugs.contains(&r) || loft.plugs.contains(&(r - 1));
         Self {
             columns: running_total((1..columns).map(width)),
-            rows: running_total((1..rows).map(height)),
+            sections: running_total((1..rows).map(height)),
+            rows: running_total((1..rows).map(|r| if hidden(r) { PLUG_LENGTH } else { height(r) })),
             corner: Vec2::ZERO,
             texels_a_unit: 0.0,
             sideways: false,

@@ -41,6 +41,8 @@ pub struct Loft {
     pub centred: bool,
     /// Each section's points. A tip has one; a closed ring repeats its first.
     pub rows: Vec<Vec<Point>>,
+    /// The rows that are hidden tips.
+    pub plugs: Vec<usize>,
     pub paint: fn(&mut Brush),
     /// Edges sharper than this cosine are painted as hard.
     pub crease: f32,
@@ -54,7 +56,16 @@ impl Loft {
     /// A piece that has a twin on the right, such as a limb.
     pub fn pair(bone: Bone, profile: Profile, paint: fn(&mut Brush)) -> Self {
         let binding = (bone, bone, 0.0);
-        Self { centred: false, rows: Vec::new(), paint, crease: 0.5, detail: 1.0, profile, binding }
+        Self {
+            centred: false,
+            rows: Vec::new(),
+            plugs: Vec::new(),
+            paint,
+            crease: 0.5,
+            detail: 1.0,
+            profile,
+            binding,
+        }
     }
 
     /// A piece that straddles y = 0. Its profile must start and end there.
@@ -87,6 +98,12 @@ impl Loft {
     /// Closes an end at a single point.
     pub fn tip(self, at: [f32; 3]) -> Self {
         self.outline(&[at])
+    }
+
+    /// A tip that is out of sight, and so gets few texels.
+    pub fn plug(mut self, at: [f32; 3]) -> Self {
+        self.plugs.push(self.rows.len());
+        self.tip(at)
     }
 
     /// A level section that reaches from `centre` by `[front, back, outer, inner]`.

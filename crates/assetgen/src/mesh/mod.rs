@@ -31,7 +31,13 @@ pub struct Piece {
     pub sections: Vec<f32>,
     /// The left half's triangles, which are the ones painted.
     pub left: Vec<[usize; 3]>,
-    pub right: Vec<[usize; 3]>,
+    right: Vec<[usize; 3]>,
+}
+
+impl Piece {
+    pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
+        self.left.iter().chain(&self.right).copied()
+    }
 }
 
 /// One MD3 surface. Its triangles are counter-clockwise until they are written.
@@ -71,7 +77,7 @@ impl Mesh {
                     binding,
                     side,
                     texel: island.texel(row, (!tip).then_some(column)),
-                    along: island.rows[row],
+                    along: island.sections[row],
                     weld: *welds.entry((row, seam, side)).or_insert(self.vertices.len()),
                 });
                 self.vertices.len() - 1
@@ -80,11 +86,11 @@ impl Mesh {
         let left = faces.iter().map(|face| face.map(|corner| index(corner, Side::Left))).collect();
         let right =
             faces.iter().map(|&[a, b, c]| [a, c, b].map(|corner| index(corner, Side::Right))).collect();
-        self.pieces.push(Piece { loft, sections: island.rows, left, right });
+        self.pieces.push(Piece { loft, sections: island.sections, left, right });
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
-        self.pieces.iter().flat_map(|piece| piece.left.iter().chain(&piece.right).copied())
+        self.pieces.iter().flat_map(Piece::triangles)
     }
 
     /// The positions as modelled, for a mesh with no skeleton.

@@ -7,6 +7,9 @@ use md3::Animation;
 
 const FPS: u32 = 14;
 
+/// Spread sideways, so that they do not prop the body up.
+const WINGS_FLAT: [f32; 3] = [0.0, 0.0, -36.0];
+
 pub fn all() -> Vec<Motion> {
     vec![thrown_back(), kneel_and_topple(), spin()]
 }
@@ -18,7 +21,7 @@ impl Pose {
     }
 
     fn trunk(self, hips: [f32; 3], turn: [f32; 3]) -> Self {
-        self.set(Hips, hips).set(HipsTurn, turn)
+        self.set(Hips, hips).set(HipsTurn, turn).set(WingTurn, WINGS_FLAT)
     }
 
     /// Curls the waist, the chest and the neck forward by degrees, and turns the head aside.
@@ -95,8 +98,8 @@ fn kneel_and_topple() -> Motion {
         .curl([-2.0, 4.0, 14.0], -62.0)
         .fling(Left, [0.42, 0.3, -0.82], [0.0, 1.0, 0.0])
         .fling(Right, [0.45, 0.5, 0.5], [-0.1, 1.0, -0.6])
-        .limp_foot(Left, [-32.0, 1.5, 0.3], [0.0, 150.0, 4.0])
-        .limp_foot(Right, [-29.0, 9.0, 0.3], [35.0, 150.0, -8.0]);
+        .limp_foot(Left, [-32.0, 1.5, 0.3], [65.0, 120.0, 4.0])
+        .limp_foot(Right, [-29.0, 9.0, 0.3], [60.0, 120.0, -8.0]);
     let impact = rest.curl([-2.0, -2.0, -16.0], -25.0).nudge(Foot(Left), [2.0, 0.0, 4.0]);
     let bounce = rest
         .curl([-6.0, -2.0, 4.0], -45.0)
@@ -136,6 +139,7 @@ fn spin() -> Motion {
         .trunk([0.0, 0.0, -30.0], [-88.0, 28.0, 180.0])
         .curl([6.0, 8.0, 10.0], 0.0)
         .set(HeadTurn, [-26.0, 14.0, 10.0])
+        .set(WingTurn, [0.0, 0.0, 25.0])
         .fling(Left, [0.75, 0.35, 0.35], [0.2, 0.0, -1.0])
         .fling(Right, [0.6, -0.5, -0.4], [0.3, 1.0, -0.5])
         .limp_foot(Left, [4.0, 24.0, 0.3], [-88.0, 10.0, 160.0])

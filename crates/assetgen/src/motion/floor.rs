@@ -24,7 +24,7 @@ const LEVERS: [Control; 6] = [
 fn lever(bone: Bone, side: Side) -> usize {
     match bone {
         Bone::Pelvis | Bone::Waist | Bone::Hip | Bone::Thigh | Bone::Knee => 0,
-        Bone::Chest | Bone::Head | Bone::Shoulder | Bone::UpperArm => 1,
+        Bone::Chest | Bone::Head | Bone::Wing | Bone::Shoulder | Bone::UpperArm => 1,
         Bone::Shin | Bone::Foot | Bone::Toe => 2 + side as usize,
         Bone::Elbow | Bone::Forearm | Bone::Hand => 4 + side as usize,
     }

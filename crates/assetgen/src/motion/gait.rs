@@ -39,7 +39,7 @@ pub const RUN: Gait = Gait {
     strike: 15.5,
     heel: &[3.0, 4.0, 20.0, 58.0],
     swing: &[
-        [0.1, -22.0, 6.5, 100.0],
+        [0.1, -22.5, 7.5, 100.0],
         [0.28, -20.0, 14.5, 130.0],
         [0.48, -7.0, 12.0, 95.0],
         [0.68, 10.0, 10.0, 30.0],
@@ -47,7 +47,7 @@ pub const RUN: Gait = Gait {
     ],
     hips: [0.5, 0.0, -2.4],
     bounce: 1.3,
-    lean: [14.0, 9.0],
+    lean: [16.0, 10.0],
     twist: 11.0,
     track: [-0.7, 2.0],
 };
@@ -62,8 +62,8 @@ pub const BACK: Gait = Gait {
     swing: &[
         [0.14, 20.0, 4.5, -14.0],
         [0.42, 8.0, 7.5, 25.0],
-        [0.68, -11.0, 9.5, 85.0],
-        [0.88, -19.5, 5.0, 82.0],
+        [0.68, -11.0, 10.0, 85.0],
+        [0.88, -20.0, 6.6, 80.0],
     ],
     hips: [0.0, 0.0, -3.0],
     bounce: 0.9,
@@ -80,8 +80,8 @@ pub const WALK: Gait = Gait {
     strike: 16.5,
     heel: &[0.0, 0.0, 0.0, 6.0, 24.0, 52.0],
     swing: &[
-        [0.16, -17.5, 3.5, 76.0],
-        [0.42, -5.5, 4.5, 55.0],
+        [0.13, -18.5, 4.4, 66.0],
+        [0.42, -5.5, 5.0, 48.0],
         [0.68, 10.0, 3.2, 8.0],
         [0.88, 18.0, 3.0, -14.0],
     ],
@@ -99,10 +99,10 @@ pub const CROUCH: Gait = Gait {
     speed: 80.0,
     strike: 15.0,
     heel: &[0.0, 0.0, 0.0, 8.0, 24.0, 42.0, 58.0],
-    swing: &[[0.25, -8.5, 2.2, 62.0], [0.55, 3.5, 3.2, 25.0], [0.82, 13.5, 2.4, -8.0]],
-    hips: [-2.5, 0.0, -11.5],
+    swing: &[[0.2, -10.0, 2.6, 56.0], [0.55, 3.5, 3.4, 22.0], [0.82, 13.5, 2.4, -8.0]],
+    hips: [-2.5, 0.0, -10.4],
     bounce: 0.4,
-    lean: [26.0, 13.0],
+    lean: [28.0, 11.0],
     twist: 8.0,
     track: [1.2, 12.0],
 };
@@ -128,7 +128,7 @@ impl Gait {
             let step = (frame + side as u32 * self.frames / 2) % self.frames;
             let [x, z, pitch] = self.foot(step as usize).to_array();
             // Planted toes lie flat, and straighten soon after they leave the floor.
-            let toes = -pitch.max(0.0) * (1.0 - z / 4.0).max(0.0);
+            let toes = -pitch.max(0.0) * (1.0 - z / 7.0).max(0.0);
             pose.set(Foot(side), [x, self.track[0], z])
                 .set(FootTurn(side), [0.0, pitch, self.track[1]])
                 .set(ToeTurn(side), [0.0, toes, 0.0])

@@ -46,9 +46,9 @@ fn sway(pose: Pose, phase: f32) -> Pose {
 
 fn crouched() -> Pose {
     ready()
-        .set(Hips, [-3.0, 0.0, -12.5])
+        .set(Hips, [-3.0, 0.0, -11.4])
         .set(HipsTurn, [0.0, 24.0, -12.0])
-        .set(WaistTurn, [-5.0, -11.0, 11.0])
+        .set(WaistTurn, [-5.0, -13.0, 11.0])
         .set(FootTurn(Right), [0.0, 0.0, 24.0])
         .step(Left, [8.5, 2.0, 0.0], 0.0)
         .step(Right, [-3.5, 2.0, 0.0], 42.0)

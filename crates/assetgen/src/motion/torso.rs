@@ -20,6 +20,7 @@ pub fn all() -> Vec<Motion> {
 /// The head and the weapon trail the chest a little.
 fn breathe(pose: Pose, phase: f32) -> Pose {
     pose.nudge(ChestTurn, [0.0, -1.8 * wave(phase), 0.8 * (cowave(phase) - 1.0)])
+        .nudge(WingTurn, [3.0 * wave(phase - 0.15), 0.0, 5.0 * wave(phase - 0.25)])
         .nudge(HeadTurn, [0.0, 1.6 * wave(phase - 0.08), 0.0])
         .nudge(Weapon, [-0.12 * wave(phase), 0.0, 0.28 * wave(phase - 0.1)])
         .nudge(WeaponTurn, [0.0, -0.8 * wave(phase - 0.2), 0.0])
@@ -48,6 +49,7 @@ fn attack() -> Motion {
     let kicked = |force: f32| {
         ready()
             .nudge(ChestTurn, [0.0, -5.0 * force, -5.0 * force])
+            .nudge(WingTurn, [0.0, 0.0, -14.0 * force])
             .nudge(HeadTurn, [0.0, 5.0 * force, 0.0])
             .nudge(Weapon, [-2.4 * force, 0.0, 0.6 * force])
             .nudge(WeaponTurn, [0.0, -7.0 * force, 0.0])
@@ -73,15 +75,16 @@ fn gesture() -> Motion {
         .set(Release(Left), [1.0, 0.0, 0.0])
         .set(ElbowAim(Left), [0.3, 1.0, -0.6])
         .nudge(Weapon, [-0.5, -5.5, 3.5])
-        .set(WeaponTurn, [0.0, -52.0, -14.0]);
+        .set(WeaponTurn, [0.0, -54.0, -38.0]);
     let coiled = open
         .set(ChestTurn, [-3.0, 7.0, -10.0])
         .set(HeadTurn, [0.0, 4.0, 8.0])
-        .set(Hand(Left), [0.42, 0.2, 0.12]);
+        .set(Hand(Left), [0.45, 0.25, 0.0]);
     let high = open
         .set(ChestTurn, [7.0, -8.0, -4.0])
         .set(HeadTurn, [-4.0, -14.0, 12.0])
-        .set(Hand(Left), [0.2, 0.36, 0.88])
+        .set(WingTurn, [10.0, 0.0, -26.0])
+        .set(Hand(Left), [0.3, 0.5, 0.66])
         .nudge(Weapon, [-1.0, -0.5, 1.0]);
     let keys =
         [(0.0, ready()), (3.0, coiled), (5.0, high), (6.0, high), (8.0, coiled), (10.0, high), (12.0, high)];

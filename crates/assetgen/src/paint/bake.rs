@@ -60,8 +60,12 @@ impl Canvas {
     /// Paints meshes that share a texture. They shadow each other as they stand in `posed`.
     pub fn model(meshes: &[Mesh], posed: &[Vec<Vec3>]) -> Self {
         let parts = || meshes.iter().zip(posed);
-        let triangles = parts().flat_map(|(mesh, at)| mesh.triangles().map(|corners| corners.map(|i| at[i])));
-        let occlusion = Occlusion::new(&triangles.collect::<Vec<_>>());
+        // Armour that slides over a joint would leave its shadow behind, so it casts none.
+        let casters = parts().flat_map(|(mesh, at)| {
+            let fixed = mesh.pieces.iter().filter(|piece| !piece.loft.rows[0][0].binding.0.slides());
+            fixed.flat_map(Piece::triangles).map(|corners| corners.map(|i| at[i]))
+        });
+        let occlusion = Occlusion::new(&casters.collect::<Vec<_>>());
         let width = meshes[0].texture_size;
         let mut canvas = Self { width, texels: vec![None; width * width] };
         for (mesh, posed) in parts() {
@@ -105,17 +109,20 @@ impl Canvas {
     fn bleed(&mut self) {
         let before = self.texels.clone();
         for (i, texel) in self.texels.iter_mut().enumerate().filter(|(_, texel)| texel.is_none()) {
-            let neighbours = [i.wrapping_sub(1), i + 1, i.wrapping_sub(self.width), i + self.width];
-            *texel = neighbours.into_iter().find_map(|i| *before.get(i)?);
+            let (row, column) = (i - i % self.width, i % self.width);
+            let beside = [column.saturating_sub(1), (column + 1).min(self.width - 1)].map(|x| row + x);
+            let mut neighbours = beside.into_iter().chain([i.wrapping_sub(self.width), i + self.width]);
+            *texel = neighbours.find_map(|i| *before.get(i)?);
         }
     }
 
-    pub fn image(&self, palette: &Palette) -> RgbImage {
+    /// Channels are rounded to multiples of `step`: coarser ones compress better.
+    pub fn image(&self, palette: &Palette, step: f32) -> RgbImage {
         let colours = palette.colours();
         RgbImage::from_fn(self.width as u32, (self.texels.len() / self.width) as u32, |x, y| {
             let texel = &self.texels[y as usize * self.width + x as usize];
             let colour = texel.as_ref().map_or(vec3(0.3, 0.32, 0.35), |texel| texel.colour(&colours));
-            image::Rgb(colour.to_array().map(|channel| (channel * 255.0 + 0.5) as u8))
+            image::Rgb(colour.to_array().map(|channel| ((channel * 255.0 / step).round() * step) as u8))
         })
     }
 }
@@ -139,7 +146,7 @@ impl Face {
         let posed = triangle.map(|i| positions[i]);
         let normal = face_normal(posed).normalize();
         let (mut normals, mut ridges) = ([Vec3::ZERO; 3], [None; 3]);
-        for other in piece.left.iter().chain(&piece.right) {
+        for other in piece.triangles() {
             let shared = vertices.map(|vertex| other.iter().any(|&i| mesh.vertices[i].weld == vertex.weld));
             if shared == [false; 3] {
                 continue;

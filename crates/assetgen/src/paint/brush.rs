@@ -147,7 +147,7 @@ impl<'a> Brush<'a> {
         self.inset(shape - 0.1, Paint::Rubber);
         self.clear(shape, Paint::Glow);
         self.layers.halo += self.mask * ramp(0.8, -0.1, shape);
-        self.layers.core += self.mask * ramp(0.0, -0.45, shape);
+        self.layers.core += self.mask * ramp(0.0, -0.4, shape);
     }
 
     pub fn rivet(&mut self, view: Vec2, centre: [f32; 2]) {
@@ -169,6 +169,15 @@ impl<'a> Brush<'a> {
         let crest = cowave(coordinate / period / 2.0).abs();
         self.raise(0.2 * period * crest);
         self.shade(ramp(0.55, 0.0, crest), 0.55);
+    }
+
+    /// The sole of a boot whose bottom is at z = 0. It is pale, since a runner is mostly seen from behind.
+    pub fn sole(&mut self, thickness: f32) {
+        self.plate(self.at.z - thickness, Paint::Rubber);
+        self.within(self.at.z - 0.6 * thickness, |b| {
+            b.coat(b.at.z - 0.03, Paint::Metal);
+            b.ribs(b.at.x - 0.4 * b.at.y.abs(), 1.6 * thickness);
+        });
     }
 
     /// Creases in cloth, running round a limb.

@@ -6,7 +6,7 @@ use crate::math::{mix, ramp};
 use glam::{Vec3, vec3};
 
 /// How shiny each [`Paint`] is.
-const GLOSS: [f32; Paint::COUNT] = [0.75, 0.6, 0.2, 1.0, 0.25, 0.15, 0.25, 0.1, 0.0];
+const GLOSS: [f32; Paint::COUNT] = [0.7, 0.55, 0.25, 0.75, 0.25, 0.15, 0.25, 0.1, 0.0];
 /// How readily each [`Paint`] chips to bare metal.
 const CHIPS: [f32; Paint::COUNT] = [1.0, 0.8, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
 
@@ -32,11 +32,11 @@ impl Texel {
         let broad = lobes.iter().map(|&(facing, k)| k * ramp(0.45, 1.05, facing)).fold(0.0, f32::max);
         let tight = lobes.iter().map(|&(facing, k)| k * ramp(0.88, 1.02, facing)).fold(0.0, f32::max);
         let mottle = 0.6 * noise(at * 0.7) + 0.4 * noise(at * vec3(2.6, 2.6, 1.1));
-        let shadow = mix(0.36, 1.0, ramp(0.1, 0.95, openness)) * layers.tone;
+        let shadow = mix(0.34, 1.0, ramp(0.1, 0.95, openness)) * layers.tone;
         // Dirt gathers in sheltered places, and runs downward.
         let grime =
             ramp(0.0, 0.9, noise(at * vec3(1.5, 1.5, 0.45) + 3.0) + 0.4 * noise(at * 4.0) + 0.7 - openness);
-        let diffuse = (0.7 + 0.22 * normal.z + 0.36 * broad + 0.1 * mottle) * shadow * (1.0 - 0.2 * grime);
+        let diffuse = (0.73 + 0.17 * normal.z + 0.32 * broad + 0.1 * mottle) * shadow * (1.0 - 0.2 * grime);
         let edge = layers.edge.min(1.0) * (0.6 + 0.4 * normal.z);
         let sheen = share(GLOSS) * (0.36 * tight * (1.0 + 0.5 * mottle) + 0.36 * edge) * shadow;
 
@@ -65,7 +65,7 @@ impl Texel {
             - glow * glowing;
         let tint = vec3(0.9, 0.97, 1.12).lerp(vec3(1.02, 1.01, 0.97), ramp(0.2, 1.1, self.diffuse));
         let lit = albedo * tint * self.diffuse + albedo.lerp(Vec3::ONE, 0.65) * self.sheen;
-        let lamp = glow.lerp(Vec3::ONE, 0.6 * self.core.min(1.0));
-        lit + lamp * glowing + glow * (0.22 * self.halo.min(1.0) * (1.0 - glowing))
+        let lamp = glow * 0.95 + (glow * 0.3 + 0.1) * self.core.min(1.0);
+        lit + lamp * glowing + glow * (0.3 * self.halo.min(1.0) * (1.0 - glowing))
     }
 }

@@ -6,6 +6,8 @@ use glam::{Mat3, Vec3, vec3};
 
 const VIEWS: usize = 56;
 const MAP_SIZE: usize = 192;
+/// In units.
+const BLUR: f32 = 0.6;
 /// The share of a turn that spreads points most evenly along a spiral.
 const GOLDEN_TURN: f32 = 0.381_966;
 
@@ -53,7 +55,8 @@ impl Occlusion {
         for (view, depths) in &self.views {
             let weight = view.z_axis.dot(normal) * (1.3 + view.z_axis.z);
             if weight > 0.0 {
-                let at = self.project(view, point);
+                // Each view looks at a slightly different spot, which softens the shadows' edges.
+                let at = self.project(view, point + view.x_axis.reject_from_normalized(normal) * BLUR);
                 let open = depths[at.y as usize * MAP_SIZE + at.x as usize] < at.z + 0.5;
                 seen += if open { weight } else { 0.0 };
                 total += weight;

@@ -29,7 +29,7 @@ impl Side {
 
 /// Everything is modelled upright, with straight limbs hanging down. The trunk and the legs measure z from the
 /// floor, each about its own axis; the arm measures from the shoulder, the hand from the wrist, and the head
-/// from the top of the neck. `Hip`, `Knee`, `Shoulder` and `Elbow` turn part of the way with their joint, which
+/// from the top of the neck; a wing measures from its root. `Hip`, `Knee`, `Shoulder` and `Elbow` turn part of the way with their joint, which
 /// keeps its volume and carries its armour.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bone {
@@ -43,6 +43,7 @@ pub enum Bone {
     Shin,
     Foot,
     Toe,
+    Wing,
     Shoulder,
     UpperArm,
     Elbow,
@@ -52,6 +53,11 @@ pub enum Bone {
 
 impl Bone {
     const COUNT: usize = Self::Hand as usize + 1;
+
+    /// Whether armour on this bone slides over the rest of the body.
+    pub fn slides(self) -> bool {
+        matches!(self, Self::Hip | Self::Knee | Self::Wing | Self::Shoulder)
+    }
 }
 
 /// A character's proportions. Points are on its left side, standing straight on the floor.

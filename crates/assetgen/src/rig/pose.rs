@@ -18,6 +18,8 @@ pub enum Control {
     /// The weapon's grip on the waist, from where the character holds it.
     Weapon,
     WeaponTurn,
+    /// Both wings, on the chest.
+    WingTurn,
     /// The ball of the foot, from the floor below the hip.
     Foot(Side),
     FootTurn(Side),
@@ -32,7 +34,7 @@ pub enum Control {
 }
 
 impl Control {
-    const COUNT: usize = 19;
+    const COUNT: usize = 20;
 
     fn index(self) -> usize {
         match self {
@@ -49,6 +51,7 @@ impl Control {
             Self::Hand(side) => 13 + side as usize,
             Self::Release(side) => 15 + side as usize,
             Self::ElbowAim(side) => 17 + side as usize,
+            Self::WingTurn => 19,
         }
     }
 }

@@ -8,6 +8,9 @@ use glam::{Affine3, Mat3, Vec3, vec3};
 /// Where the left fist holds the weapon. The right one is at its origin.
 pub const FOREGRIP: Vec3 = vec3(6.2, 0.0, 0.2);
 
+/// From the spine at shoulder height.
+const WING_ROOT: Vec3 = vec3(-2.2, 1.2, -2.3);
+
 /// The chest bends this far above the waist.
 const CHEST_PIVOT: f32 = 3.5;
 
@@ -98,8 +101,11 @@ impl Skeleton {
         let hinge = (wrist - elbow).cross(elbow - shoulder);
         let (upper, fore) = (upright(shoulder - elbow, hinge), upright(elbow - wrist, hinge));
 
+        let wing = turn(side.mirror_turn(pose.get(Control::WingTurn)));
+        bones[Bone::Wing as usize] =
+            chest * placed(wing, side.mirror(WING_ROOT) + Vec3::Z * build.shoulder.z);
         // Shoulder armour lifts with the arm but does not twist with it.
-        let lifted = chest.matrix3.z_axis.lerp(upper.z_axis, 0.3);
+        let lifted = chest.matrix3.z_axis.lerp(upper.z_axis, 0.28 + 0.24 * release.x);
         bones[Bone::Shoulder as usize] = placed(upright(lifted, chest.matrix3.y_axis), shoulder);
         bones[Bone::UpperArm as usize] = placed(upper, shoulder);
         bones[Bone::Elbow as usize] = bone(between(upper, fore, 0.5), elbow, -build.upper_arm);

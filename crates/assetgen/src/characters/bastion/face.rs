@@ -56,7 +56,8 @@ fn paint_head(b: &mut Brush) {
     b.wash(stubble * (0.2 + 0.1 * noise(b.at * 9.0)), Suit);
     b.within(1.0 - x, |b| {
         b.shade(ramp(0.45, -0.2, oval(front, [1.1, 3.9], [0.85, 0.42])), 0.62);
-        b.swell(oval(front, [1.85, 2.95], [0.8, 0.5]).min(0.35), 0.3);
+        b.shade(ramp(0.4, 0.0, stroke(front, &[[0.9, 2.8], [1.4, 2.3], [2.5, 2.5]])), 0.8);
+        b.shade(ramp(0.08, 0.0, stroke(front, &[[0.7, 3.5], [1.2, 3.35], [1.7, 3.5]])), 0.8);
         for line in [
             [[0.0, 5.1], [0.7, 5.15], [1.5, 5.35]],
             [[0.0, 5.5], [0.6, 5.55], [1.2, 5.7]],
@@ -65,7 +66,6 @@ fn paint_head(b: &mut Brush) {
             b.shade(ramp(0.09, 0.0, stroke(front, &line)), 0.74);
         }
         b.shade(ramp(0.13, 0.02, stroke(front, &[[0.3, 2.47], [0.62, 2.5], [0.7, 2.8]])), 0.5);
-        b.coat(stroke(front, &[[1.25, 3.15], [2.5, 3.35]]) - 0.11, Armour);
         paint_eye(b);
         let brow = polygon(front, &[[0.35, 4.14], [1.5, 4.36], [2.15, 4.3], [1.7, 4.8], [0.4, 4.52]]);
         b.shade(ramp(0.15, 0.0, brow), 0.7);
@@ -81,7 +81,8 @@ fn paint_head(b: &mut Brush) {
         hair(b, vec3(3.5, 4.0, 0.45));
         b.shade(ramp(0.5, 0.0, oval(front, [0.0, 1.0], [1.2, 0.45])), 0.7);
         b.coat(oval(front, [0.0, 1.2], [0.8, 0.27]), Flesh);
-        b.shade(ramp(0.15, 0.04, stroke(front, &[[0.0, 1.45], [0.7, 1.38], [1.15, 1.0], [1.4, 0.2]])), 0.35);
+        b.shade(ramp(0.15, 0.04, stroke(front, &[[0.0, 1.42], [0.6, 1.4], [0.95, 1.25]])), 0.3);
+        b.swell(stroke(front, &[[0.2, 1.95], [1.1, 1.7], [1.6, 0.4]]) - 0.42, 0.4);
     });
     b.within((z - 0.3).max(x - 0.4), |b| {
         b.fill(Suit);
@@ -92,11 +93,11 @@ fn paint_head(b: &mut Brush) {
 fn paint_eye(b: &mut Brush) {
     let front = b.front();
     let lid = front.y - 3.98 - 0.14 * (front.x - 1.15);
-    let eye = oval(front, [1.15, 3.88], [0.52, 0.24]).max(lid);
+    let eye = oval(front, [1.15, 3.88], [0.5, 0.2]).max(lid);
     b.shade(ramp(0.12, 0.02, eye), 0.35);
     b.within(eye, |b| {
         b.fill(Metal);
-        b.shade(1.0, 8.5);
+        b.shade(1.0, 7.0);
         b.within(disc(front, [1.08, 3.92], 0.2), |b| {
             b.fill(Rubber);
             b.shade(1.0, 0.4);

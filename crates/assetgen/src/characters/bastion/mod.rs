@@ -12,8 +12,15 @@ use glam::vec3;
 const HAND: [f32; 3] = [1.3, 1.35, 1.2];
 
 pub fn character() -> Character {
-    let skin =
-        |armour, trim, glow, flesh, hair| Palette { armour, trim, glow, flesh, hair, ..Palette::STEEL };
+    let skin = |armour, trim, glow, flesh, hair| Palette {
+        armour,
+        trim,
+        glow,
+        flesh,
+        hair,
+        suit: 0x646c7a,
+        ..Palette::STEEL
+    };
     Character {
         name: "bastion",
         keywords: "sex m\nfootsteps mech",
@@ -23,18 +30,18 @@ pub fn character() -> Character {
             ankle_height: 3.8,
             ball: 4.4,
             waist_height: 32.0,
-            shoulder: vec3(-0.6, 10.0, 44.8),
+            shoulder: vec3(-0.6, 9.6, 44.8),
             upper_arm: 10.2,
             forearm: 10.0,
             fist: hand::fist(HAND),
-            neck: vec3(1.9, 0.0, 49.9),
-            hold: vec3(6.8, -7.0, 2.6),
-            straddle: 0.6,
+            neck: vec3(1.7, 0.0, 50.2),
+            hold: vec3(6.1, -6.6, 2.4),
+            straddle: 1.0,
             swagger: 5.5,
         },
         parts: [legs(), torso(), face::lofts()],
         skins: [
-            ("default", skin(0xe4b028, 0x747c8a, 0x9cf060, 0xd0a684, 0xd8d6d0)),
+            ("default", skin(0xdcac30, 0x858d9a, 0x9cf060, 0xd0a684, 0xd8d6d0)),
             ("green", skin(0x4f8f5c, 0xc9c4a8, 0xffd048, 0x96704f, 0x403a38)),
             ("blue", skin(0x9db8d8, 0x44588c, 0xffe070, 0xd8b496, 0xc8a850)),
         ],
@@ -47,27 +54,27 @@ fn legs() -> Vec<Loft> {
         .ring(24.4, [4.2, 3.8, 2.2])
         .ring(29.4, [5.9, 5.6, 7.3])
         .ring(32.6, [6.0, 5.7, 7.0])
-        .tip([0.0, 0.0, 32.9]);
+        .plug([0.0, 0.0, 32.9]);
     let thigh = Loft::pair(Pelvis, ROUND, paint::thigh)
         .limb([0.0, -1.0, 30.6], [3.6, 3.8, 3.4, 2.6])
         .shared(Hip, Thigh, 0.3)
-        .limb([0.0, 0.0, 26.4], [4.6, 4.7, 4.2, 3.6])
+        .limb([0.0, 0.0, 26.4], [5.0, 5.1, 4.5, 3.9])
         .tilt(14.0, 0.0)
         .on(Thigh)
-        .limb([0.2, 0.1, 20.0], [4.3, 3.8, 4.0, 3.5])
+        .limb([0.2, 0.1, 20.0], [4.6, 4.2, 4.3, 3.8])
         .on(Knee)
-        .limb([0.0, 0.0, 15.6], [3.0, 2.8, 3.0, 2.9])
+        .limb([0.0, 0.0, 15.6], [3.2, 3.0, 3.2, 3.1])
         .on(Shin)
         .limb([0.0, 0.0, 12.0], [2.8, 2.8, 2.8, 2.7]);
     let greave = Loft::pair(Shin, CHAMFER, paint::greave)
-        .tip([0.0, 0.0, 13.0])
+        .plug([0.0, 0.0, 13.0])
         .limb([0.0, 0.0, 14.0], [3.6, 3.5, 3.5, 3.2])
         .tilt(0.0, -16.0)
         .limb([0.0, 0.1, 9.5], [3.6, 4.7, 4.0, 3.5])
         .shared(Shin, Foot, 0.35)
         .limb([0.2, 0.1, 4.2], [4.4, 4.5, 4.2, 3.7])
         .tilt(0.0, -6.0)
-        .tip([0.0, 0.0, 4.4])
+        .plug([0.0, 0.0, 4.4])
         .crease(36.0);
     let knee = Loft::pair(Knee, HEXAGON, paint::knee)
         .limb([0.0, 0.0, -2.0], [3.9, 3.0, 3.1, 3.1])
@@ -91,13 +98,13 @@ fn legs() -> Vec<Loft> {
         .ring(-1.0, [1.1, 0.8, 3.7])
         .ring(-4.2, [0.6, 0.6, 2.4])
         .tip([0.0, 0.0, -4.3])
-        .place([0.0, -16.0, 90.0], [0.0, 4.3, 27.6]);
+        .place([0.0, -16.0, 90.0], [0.0, 4.0, 27.6]);
     vec![pelvis, thigh, greave, knee, boot, tasset]
 }
 
 fn torso() -> Vec<Loft> {
     let trunk = Loft::centre(Waist, BARREL, paint::trunk)
-        .tip([0.0, 0.0, 29.6])
+        .plug([0.0, 0.0, 29.6])
         .ring(31.4, [5.2, 5.0, 5.6])
         .shared(Waist, Chest, 0.7)
         .ring(37.0, [6.0, 5.2, 7.0])
@@ -107,36 +114,45 @@ fn torso() -> Vec<Loft> {
         .pull(0, [0.5, 0.0, 0.0])
         .ring(47.2, [6.9, 6.9, 9.3])
         .tilt(0.0, 6.0)
-        .ring(51.2, [6.3, 4.6, 5.4])
-        .tilt(0.0, 24.0)
-        .ring(51.0, [5.4, 3.3, 4.3])
-        .tilt(0.0, 24.0)
-        .tip([1.5, 0.0, 48.0])
+        .ring(50.9, [6.8, 4.6, 5.5])
+        .tilt(0.0, 28.0)
+        .ring(50.7, [6.1, 3.3, 4.5])
+        .tilt(0.0, 29.0)
+        .plug([1.5, 0.0, 48.0])
         .crease(50.0);
-    let reactor = Loft::centre(Chest, ROUND, paint::reactor)
+    let reactor = Loft::centre(Chest, BARREL, paint::reactor)
         .ring(-2.0, [5.2, 5.2, 5.2])
         .ring(1.7, [4.4, 4.4, 4.4])
         .ring(2.1, [3.2, 3.2, 3.2])
         .tip([0.0, 0.0, 1.6])
         .place([0.0, -84.0, 0.0], [-7.4, 0.0, 43.2])
         .crease(38.0);
-    let stack = Loft::pair(Chest, HEXAGON, paint::stack)
+    let breastplate = Loft::centre(Chest, SLAB, paint::breastplate)
+        .tip([0.0, 0.0, 38.2])
+        .ring(39.2, [1.0, 1.5, 1.8])
+        .ring(42.4, [2.0, 1.5, 3.1])
+        .ring(46.2, [1.2, 1.5, 3.3])
+        .tip([-1.0, 0.0, 47.4])
+        .place([0.0; 3], [7.0, 0.0, 0.0])
+        .crease(35.0);
+    let stack = Loft::pair(Chest, ROUND, paint::stack)
         .tip([0.0, 0.0, -7.6])
-        .ring(-6.0, [1.9, 1.9, 1.7])
-        .ring(6.0, [1.9, 1.9, 1.7])
+        .ring(-6.0, [1.9, 1.9, 1.9])
+        .ring(2.6, [1.6, 1.6, 1.6])
+        .ring(5.4, [2.1, 2.1, 2.1])
         .tilt(0.0, -24.0)
-        .tip([0.0, 0.0, 4.6])
+        .tip([0.0, 0.0, 4.2])
         .place([-9.0, -5.0, 0.0], [-6.6, 5.5, 49.0])
         .crease(70.0);
-    let pauldron = Loft::pair(Shoulder, DOME, paint::pauldron)
-        .tip([0.0, 0.4, 6.6])
-        .limb([0.0, 0.6, 5.6], [3.7, 3.7, 3.0, 3.0])
+    let pauldron = Loft::pair(Shoulder, BARREL, paint::pauldron)
+        .tip([0.0, 0.4, 7.2])
+        .limb([0.0, 0.6, 6.1], [3.8, 3.8, 3.2, 3.2])
         .tilt(-10.0, 0.0)
-        .limb([0.0, 0.8, 2.4], [5.4, 5.4, 4.5, 4.0])
+        .limb([0.0, 0.8, 2.9], [5.7, 5.7, 4.7, 4.2])
         .tilt(-16.0, 0.0)
-        .limb([0.0, 0.8, -0.7], [5.4, 5.4, 4.8, 3.4])
+        .limb([0.0, 0.8, -0.7], [5.8, 5.8, 4.9, 3.6])
         .tilt(-18.0, 0.0)
-        .tip([0.0, 0.3, 0.0]);
+        .plug([0.0, 0.3, 0.0]);
     let arm = Loft::pair(UpperArm, ROUND, paint::arm)
         .limb([0.0, 0.0, 0.8], [2.8, 2.8, 2.6, 2.7])
         .limb([0.0, 0.0, -5.8], [3.5, 3.2, 3.0, 2.8])
@@ -147,6 +163,6 @@ fn torso() -> Vec<Loft> {
         .tilt(0.0, 20.0)
         .limb([0.0, 0.0, -17.0], [3.1, 3.3, 3.4, 2.8])
         .limb([0.0, 0.0, -19.8], [2.5, 2.5, 2.4, 2.2])
-        .tip([0.0, 0.0, -19.6]);
-    [trunk, reactor, stack, pauldron, arm].into_iter().chain(hand::lofts(HAND)).collect()
+        .plug([0.0, 0.0, -19.6]);
+    [trunk, breastplate, reactor, stack, pauldron, arm].into_iter().chain(hand::lofts(HAND)).collect()
 }

@@ -89,10 +89,9 @@ pub fn boot(b: &mut Brush) {
     b.fill(Trim);
     b.plate(band(side.x, 3.0, 0.8), Metal);
     b.plate(4.3 - side.x, Armour);
-    b.within(5.4 - side.x, |b| b.seam(b.at.y.abs() - 1.0));
+    b.seam(side.x - 6.2);
     b.plate(disc(side, [-1.0, 2.6], 1.2), Metal);
-    b.plate(side.y - 1.1, Rubber);
-    b.within(side.y - 0.7, |b| b.ribs(side.x, 1.5));
+    b.sole(1.1);
 }
 
 pub fn tasset(b: &mut Brush) {
@@ -111,8 +110,8 @@ pub fn trunk(b: &mut Brush) {
     for height in [33.4, 35.4] {
         b.plate(panel(front, [0.0, height], [3.8, 1.1], 0.5), Metal);
     }
-    b.plate(-b.before(2), Armour);
-    b.within(-b.before(2), |b| {
+    b.plate(-b.before(3), Armour);
+    b.within(-b.before(3), |b| {
         b.plate(
             polygon(
                 front,
@@ -121,24 +120,26 @@ pub fn trunk(b: &mut Brush) {
             Trim,
         );
         b.rivet(vec2(repeat(b.unrolled(8.0).x, 2.8), z), [0.0, 37.5]);
-        b.within(-x, |b| {
-            b.plate(
-                polygon(front, &[[-1.0, 48.0], [2.8, 48.0], [2.8, 42.4], [1.4, 40.0], [-1.0, 40.0]]),
-                Trim,
-            );
-            for height in [42.0, 43.2, 44.4] {
-                b.glow(panel(front, [0.0, height], [1.5 - 0.2 * (44.4 - height), 0.28], 0.12));
-            }
-            grille(b, panel(front, [5.4, 43.9], [1.5, 1.7], 0.6));
-        });
+        grille(b, panel(front, [5.7, 43.9], [1.4, 1.7], 0.6).max(-x));
+        b.plate(band(front.x, 6.4, 1.0).max(46.6 - z), Trim);
         b.seam(x.abs() - 2.6);
         b.inset(oval(b.side(), [-0.6, 43.6], [3.9, 4.2]).max(7.0 - front.x), Rubber);
     });
-    b.plate(-b.before(5) - 1.7, Trim);
-    b.rivet(vec2(repeat(b.unrolled(5.5).x, 2.4), b.before(5)), [0.0, -0.85]);
-    b.plate(b.span(5, 6), Metal);
-    b.inset(-b.before(6), Suit);
-    b.within(-b.before(6), |b| b.ribs(b.before(6), 0.8));
+    b.plate(-b.before(6) - 1.7, Trim);
+    b.rivet(vec2(repeat(b.unrolled(5.5).x, 2.4), b.before(6)), [0.0, -0.85]);
+    b.plate(b.span(6, 7), Metal);
+    b.inset(-b.before(7), Rubber);
+}
+
+pub fn breastplate(b: &mut Brush) {
+    let front = b.front();
+    b.fill(Trim);
+    b.within(-b.at.x, |b| {
+        for (height, half) in [(41.4, 0.9), (42.9, 1.25), (44.3, 1.5)] {
+            b.glow(panel(front, [0.0, height], [half, 0.3], 0.12));
+        }
+        b.rivet(front, [1.6, 45.5]);
+    });
 }
 
 pub fn reactor(b: &mut Brush) {
@@ -157,10 +158,10 @@ pub fn stack(b: &mut Brush) {
     b.within(band(z, 1.2, 2.0), |b| b.ribs(z, 0.7));
     b.plate(z + 1.0, Trim);
     b.plate(band(z, -4.0, 0.7), Armour);
-    b.plate(-b.before(2) - 2.0, Armour);
-    b.shade(ramp(-1.4, 0.4, b.before(2)), 0.6);
-    b.inset(0.4 - b.before(2), Rubber);
-    b.glow(1.4 - b.before(2));
+    b.plate(-b.before(2), Armour);
+    b.shade(ramp(-1.2, 0.4, b.before(3)), 0.7);
+    b.inset(0.4 - b.before(3), Rubber);
+    b.glow(1.3 - b.before(3));
 }
 
 pub fn pauldron(b: &mut Brush) {
@@ -168,7 +169,7 @@ pub fn pauldron(b: &mut Brush) {
     b.fill(Armour);
     b.plate(band(b.at.x, 0.0, 1.3), Trim);
     b.rivet(vec2(b.at.x, repeat(rim, 2.0)), [0.0, 0.0]);
-    b.seam(b.before(1) - 0.9);
+    b.seam(b.before(1) - 1.6);
     hazard(b, -rim - 2.3, round + rim);
     b.plate(-rim - 0.7, Trim);
     b.coat(0.3 - rim, Rubber);
@@ -178,9 +179,10 @@ pub fn arm(b: &mut Brush) {
     let at = b.unrolled(3.1);
     b.fill(Suit);
     b.ribs(at.y, 0.85);
-    b.plate(band(at.y, -5.2, 2.0), Trim);
+    b.plate(band(at.y, -4.2, 3.0), Trim);
+    b.plate(band(at.y, -4.4, 0.9), Armour);
+    b.shade(ramp(-3.6, 0.0, at.y), 0.5);
     b.rivet(vec2(repeat(at.x, 2.4), at.y), [0.0, -6.2]);
-    b.plate(disc(at.abs(), [4.9, 10.0], 1.4), Metal);
     let gauntlet = -b.before(3) - 0.7;
     b.plate(gauntlet, Armour);
     b.within(gauntlet, |b| {

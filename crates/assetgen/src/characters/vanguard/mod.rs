@@ -26,15 +26,15 @@ pub fn character() -> Character {
             forearm: 8.4,
             fist: hand::fist(HAND),
             neck: vec3(0.3, 0.0, 49.7),
-            hold: vec3(7.0, -6.0, 3.8),
+            hold: vec3(6.3, -5.9, 3.5),
             straddle: 0.0,
             swagger: 2.0,
         },
         parts: [legs(), torso(), head()],
         skins: [
-            ("default", skin(0x3c6cc8, 0xe6e2d6, 0x6a7384, 0xffbe30)),
+            ("default", skin(0x3c6cc8, 0xe6e2d6, 0x6a7384, 0xffb420)),
             ("green", skin(0x6c9440, 0xdcd0a4, 0x707260, 0xffe060)),
-            ("white", skin(0xe4e6ea, 0x9a6ae0, 0x626478, 0x9dff60)),
+            ("white", skin(0xe4e6ea, 0x7c8698, 0x565a66, 0xb08cff)),
         ],
     }
 }
@@ -48,7 +48,7 @@ fn legs() -> Vec<Loft> {
         .pull(0, [0.2, 0.0, -0.7])
         .ring(34.5, [4.2, 4.0, 5.3])
         .pull(0, [0.2, 0.0, -0.3])
-        .tip([0.0, 0.0, 34.6]);
+        .plug([0.0, 0.0, 34.6]);
     let leg = Loft::pair(Pelvis, ROUND, paint::leg)
         .limb([0.0, -0.5, 32.4], [3.1, 3.2, 2.9, 2.0])
         .shared(Hip, Thigh, 0.3)
@@ -68,7 +68,14 @@ fn legs() -> Vec<Loft> {
         .shared(Shin, Foot, 0.4)
         .limb([0.1, 0.0, 3.7], [2.9, 2.8, 2.5, 2.3])
         .tilt(0.0, -10.0)
-        .tip([0.0, 0.0, 3.0]);
+        .plug([0.0, 0.0, 3.0]);
+    let tasset = Loft::pair(Thigh, SQUARE, paint::tasset)
+        .tip([-0.6, 0.0, 3.9])
+        .ring(2.8, [0.5, 1.2, 2.1])
+        .ring(-1.4, [0.8, 1.2, 2.3])
+        .tip([-0.1, 0.0, -4.2])
+        .place([0.0, 3.0, 80.0], [0.5, 3.4, 26.4])
+        .crease(45.0);
     let knee = Loft::pair(Knee, HEXAGON, paint::knee)
         .limb([0.0, 0.0, -1.6], [2.9, 2.6, 2.3, 2.3])
         .limb([0.0, 0.0, 0.7], [2.3, 2.0, 1.55, 1.55])
@@ -90,12 +97,12 @@ fn legs() -> Vec<Loft> {
         .ring(-1.5, [0.8, 0.9, 1.25])
         .tip([0.0, 0.0, -1.6])
         .place([0.0, -6.0, 140.0], [-3.7, 3.9, 32.4]);
-    vec![pelvis, leg, knee, boot, pouch]
+    vec![pelvis, leg, tasset, knee, boot, pouch]
 }
 
 fn torso() -> Vec<Loft> {
     let trunk = Loft::centre(Waist, BARREL, paint::trunk)
-        .tip([0.0, 0.0, 31.8])
+        .plug([0.0, 0.0, 31.8])
         .ring(33.4, [3.6, 3.5, 4.1])
         .shared(Waist, Chest, 0.4)
         .ring(36.3, [3.8, 3.2, 4.6])
@@ -111,7 +118,7 @@ fn torso() -> Vec<Loft> {
         .tilt(0.0, 9.0)
         .ring(49.7, [3.3, 3.9, 3.7])
         .tilt(0.0, 17.0)
-        .tip([0.0, 0.0, 48.2])
+        .plug([0.0, 0.0, 48.2])
         .detail(1.1);
     let pack = Loft::centre(Chest, SLAB, paint::pack)
         .tip([0.0, 0.0, 38.4])
@@ -129,15 +136,20 @@ fn torso() -> Vec<Loft> {
         .tip([0.0, 0.0, -3.2])
         .place([-8.0, 4.0, 0.0], [-6.2, 4.0, 44.6])
         .crease(70.0);
-    let pauldron = Loft::pair(Shoulder, ROUND, paint::pauldron)
+    let pauldron = Loft::pair(Shoulder, DOME, paint::pauldron)
         .tip([0.0, 0.4, 3.7])
-        .limb([0.0, 0.7, 2.9], [2.7, 2.7, 2.3, 2.4])
+        .limb([0.0, 0.7, 2.9], [2.7, 2.7, 2.2, 2.3])
         .tilt(-12.0, 0.0)
-        .limb([0.0, 0.9, 0.9], [3.7, 3.7, 3.4, 3.0])
+        .limb([0.0, 0.9, 0.9], [3.8, 3.8, 3.2, 2.9])
         .tilt(-20.0, 0.0)
-        .limb([0.0, 1.0, -0.8], [3.5, 3.5, 3.8, 2.8])
+        .limb([0.0, 1.0, -0.8], [3.7, 3.7, 3.6, 2.7])
         .tilt(-24.0, 0.0)
-        .tip([0.0, 0.3, 0.0]);
+        .plug([0.0, 0.3, 0.0]);
+    let lame = Loft::pair(UpperArm, ROUND, paint::lame)
+        .limb([0.0, 0.1, -0.6], [2.5, 2.5, 2.6, 1.2])
+        .limb([0.0, 0.3, -3.4], [3.05, 2.95, 3.0, 1.6])
+        .tilt(-20.0, 0.0)
+        .plug([0.0, 0.0, -2.8]);
     let arm = Loft::pair(UpperArm, ROUND, paint::arm)
         .limb([0.0, 0.0, 1.0], [2.0, 2.0, 1.9, 2.0])
         .limb([0.0, 0.0, -4.6], [2.7, 2.5, 2.3, 2.1])
@@ -148,8 +160,8 @@ fn torso() -> Vec<Loft> {
         .limb([0.0, 0.0, -11.4], [2.2, 2.6, 2.5, 2.1])
         .tilt(0.0, 18.0)
         .limb([0.0, 0.0, -17.2], [1.7, 1.7, 1.65, 1.55])
-        .tip([0.0, 0.0, -17.4]);
-    [trunk, pack, jet, pauldron, arm].into_iter().chain(hand::lofts(HAND)).collect()
+        .plug([0.0, 0.0, -17.4]);
+    [trunk, pack, jet, pauldron, lame, arm].into_iter().chain(hand::lofts(HAND)).collect()
 }
 
 #[rustfmt::skip]
@@ -158,8 +170,8 @@ fn head() -> Vec<Loft> {
     let helmet = Loft::centre(Head, BARREL, paint::helmet)
         .ring(-2.4, [1.7, 2.1, 1.9])
         .ring(0.9, [1.8, 2.0, 1.9])
-        .outline(&[[3.7, 0.0, -0.5], [3.3, 1.0, -0.4], [1.7, 2.3, 0.1], [-0.2, 2.7, 0.7], [-1.9, 2.3, 1.0], [-2.9, 1.2, 1.1], [-3.1, 0.0, 1.1]])
-        .outline(&[[4.5, 0.0, 1.3], [4.0, 1.2, 1.3], [2.3, 2.8, 1.7], [-0.1, 3.1, 2.0], [-2.0, 2.6, 2.2], [-3.1, 1.4, 2.2], [-3.4, 0.0, 2.2]])
+        .outline(&[[3.9, 0.0, -0.7], [3.5, 0.85, -0.6], [1.7, 1.9, 0.1], [-0.2, 2.45, 0.7], [-1.9, 2.3, 1.0], [-2.9, 1.2, 1.1], [-3.1, 0.0, 1.1]])
+        .outline(&[[4.5, 0.0, 1.3], [4.0, 1.1, 1.3], [2.2, 2.5, 1.8], [-0.1, 2.95, 2.0], [-2.0, 2.6, 2.2], [-3.1, 1.4, 2.2], [-3.4, 0.0, 2.2]])
         .outline(&[[4.1, 0.0, 2.4], [3.6, 1.4, 2.7], [2.1, 2.7, 3.2], [-0.1, 3.05, 3.5], [-2.1, 2.6, 3.5], [-3.2, 1.4, 3.5], [-3.5, 0.0, 3.5]])
         .outline(&[[3.8, 0.0, 4.1], [3.3, 1.4, 4.3], [1.9, 2.6, 4.6], [-0.1, 3.0, 4.6], [-2.1, 2.6, 4.4], [-3.2, 1.4, 4.3], [-3.5, 0.0, 4.3]])
         .outline(&[[4.7, 0.0, 4.15], [4.0, 1.65, 4.45], [2.3, 2.95, 4.8], [-0.1, 3.2, 5.0], [-2.1, 2.7, 4.9], [-3.3, 1.45, 4.8], [-3.6, 0.0, 4.8]])
@@ -168,8 +180,8 @@ fn head() -> Vec<Loft> {
         .tip([-0.2, 0.0, 7.7])
         .detail(1.7);
     let crest = Loft::centre(Head, HEXAGON, paint::crest)
-        .tip([3.9, 0.0, 5.6])
-        .across(2.0, [6.0, 7.8, 0.55])
+        .tip([4.3, 0.0, 5.3])
+        .across(2.6, [5.8, 7.6, 0.55])
         .across(-1.2, [6.5, 8.5, 0.6])
         .across(-3.6, [5.0, 7.8, 0.5])
         .tip([-4.4, 0.0, 7.2])

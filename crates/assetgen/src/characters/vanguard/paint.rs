@@ -3,6 +3,7 @@
 use crate::math::ramp;
 use crate::paint::shapes::*;
 use crate::paint::{Brush, Paint::*};
+use glam::vec2;
 
 pub fn pelvis(b: &mut Brush) {
     let (front, x) = (b.front(), b.at.x);
@@ -44,9 +45,7 @@ pub fn leg(b: &mut Brush) {
     );
     b.plate(cuisse, Trim);
     b.within(cuisse, |b| {
-        b.plate(polygon(at, &[[2.4, 31.0], [8.0, 31.0], [8.0, 24.6], [4.4, 23.2], [2.4, 25.0]]), Armour);
         b.seam(at.y - 21.2 - 0.35 * round.x);
-        b.rivet(at, [5.2, 27.8]);
         b.rivet(at, [-1.4, 24.8]);
     });
 
@@ -62,6 +61,14 @@ pub fn leg(b: &mut Brush) {
         b.plate(band(b.before(8), -0.4, 1.0), Trim);
     });
     b.shade(ramp(12.0, 2.0, at.y), 0.88);
+}
+
+pub fn tasset(b: &mut Brush) {
+    let front = vec2(b.at.y.abs(), b.at.z);
+    b.fill(Armour);
+    b.coat(band(front.y - 0.8 * front.x, -1.6, 0.45), Trim);
+    b.seam(front.y - 0.8 * front.x - 0.3);
+    b.rivet(front, [1.2, 2.2]);
 }
 
 pub fn knee(b: &mut Brush) {
@@ -80,8 +87,7 @@ pub fn boot(b: &mut Brush) {
     }
     b.plate(disc(side, [-0.5, 2.2], 0.8), Metal);
     b.plate(4.3 - side.x + 0.15 * z, Trim);
-    b.plate(z - 0.75, Rubber);
-    b.within(z - 0.45, |b| b.ribs(side.x, 1.1));
+    b.sole(0.75);
 }
 
 pub fn pouch(b: &mut Brush) {
@@ -97,7 +103,7 @@ pub fn trunk(b: &mut Brush) {
     b.fill(Suit);
     b.ribs(b.unrolled(4.0).x, 1.0);
     for (height, half) in [(34.9, 2.0), (36.8, 2.3), (38.8, 2.6)] {
-        let chevron = front - glam::Vec2::Y * 0.2 * front.x;
+        let chevron = front - vec2(0.0, 0.2 * front.x);
         b.plate(panel(chevron, [0.0, height], [half, 0.95], 0.4).max(-x), Trim);
         b.plate(panel(front, [0.0, height], [1.2, 0.8], 0.3).max(x), Metal);
     }
@@ -153,8 +159,15 @@ pub fn pauldron(b: &mut Brush) {
     b.coat(band(top.y, 1.5, 0.5).max(b.before(2)), Trim);
     b.coat(band(top.y, 2.55, 0.18).max(b.before(2)), Trim);
     b.plate(-b.before(3) - 1.0, Trim);
-    b.within(-b.before(3) - 1.0, |b| b.rivet(glam::vec2(x.abs(), b.before(3)), [1.7, -0.5]));
+    b.within(-b.before(3) - 1.0, |b| b.rivet(vec2(x.abs(), b.before(3)), [1.7, -0.5]));
     b.coat(0.2 - b.before(3), Rubber);
+}
+
+pub fn lame(b: &mut Brush) {
+    b.fill(Armour);
+    b.shade(ramp(-0.8, -2.6, b.before(1)), 0.55);
+    b.plate(-b.before(1) - 0.6, Trim);
+    b.coat(0.2 - b.before(1), Rubber);
 }
 
 pub fn arm(b: &mut Brush) {
@@ -162,8 +175,7 @@ pub fn arm(b: &mut Brush) {
     b.fill(Suit);
     b.folds(0.9);
     b.swell(oval(at, [0.0, -5.0], [2.0, 2.8]), 1.2);
-    b.plate(band(at.y, -4.6, 0.45), Strap);
-    b.plate(panel(at, [4.2, -3.8], [2.7, 2.8], 0.9), Trim);
+    b.plate(band(at.y, -5.8, 0.4), Strap);
     b.within(band(at.y, -9.0, 1.6), |b| b.ribs(at.y, 0.6));
     b.plate(oval(at.abs(), [6.9, 9.3], [2.2, 1.6]), Metal);
     let gauntlet = -b.before(4) - 0.5;

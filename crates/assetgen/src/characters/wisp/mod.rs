@@ -32,9 +32,9 @@ pub fn character() -> Character {
         },
         parts: [legs(), torso(), head()],
         skins: [
-            ("default", skin(0xe8e4ee, 0x8e54dc, 0x585270, 0xb8ff48)),
-            ("gold", skin(0xe6c260, 0xf0ead8, 0x55505c, 0xb890ff)),
-            ("green", skin(0x58b874, 0xe2ecd0, 0x485a58, 0xfff060)),
+            ("default", skin(0xe8e4ee, 0x9462dc, 0x767090, 0xb8ff48)),
+            ("gold", skin(0xe6c260, 0xf0ead8, 0x78727c, 0xb890ff)),
+            ("green", skin(0x58b874, 0xe2ecd0, 0x62787a, 0xfff060)),
         ],
     }
 }
@@ -48,6 +48,7 @@ fn blade(bone: Bone, length: f32, breadth: f32) -> Loft {
         .tip([0.9, 0.0, 11.0])
         .scale([breadth, 1.0, length / 11.0])
         .crease(70.0)
+        .detail(0.9)
 }
 
 fn legs() -> Vec<Loft> {
@@ -58,7 +59,7 @@ fn legs() -> Vec<Loft> {
         .ring(36.0, [2.8, 3.0, 3.9])
         .pull(0, [0.0, 0.0, -1.0])
         .ring(37.3, [2.3, 2.4, 2.5])
-        .tip([0.0, 0.0, 37.4]);
+        .plug([0.0, 0.0, 37.4]);
     let leg = Loft::pair(Pelvis, ROUND, paint::leg)
         .limb([0.0, -0.4, 35.0], [1.7, 2.0, 1.7, 1.4])
         .shared(Hip, Thigh, 0.3)
@@ -76,13 +77,12 @@ fn legs() -> Vec<Loft> {
         .shared(Shin, Foot, 0.5)
         .limb([0.0, 0.0, 6.0], [1.2, 1.5, 1.15, 1.1])
         .tilt(0.0, -15.0)
-        .on(Foot)
-        .limb([1.6, 0.0, 3.0], [1.6, 1.4, 1.35, 1.3])
-        .tilt(0.0, -25.0)
-        .tip([3.1, 0.0, 0.5]);
-    let toe = Loft::pair(Foot, SOLE, paint::toe)
-        .tip([0.2, 0.0, 1.2])
-        .across(1.3, [0.0, 3.0, 1.35])
+        .plug([0.3, 0.0, 5.0]);
+    let foot = Loft::pair(Foot, SOLE, paint::foot)
+        .tip([-2.6, 0.0, 5.2])
+        .across(-0.5, [3.2, 6.9, 1.4])
+        .tilt(0.0, 20.0)
+        .across(1.7, [0.0, 4.9, 1.5])
         .shared(Foot, Toe, 0.5)
         .across(3.2, [0.0, 2.9, 1.75])
         .on(Toe)
@@ -91,12 +91,12 @@ fn legs() -> Vec<Loft> {
     let knee = blade(Shin, 7.0, 0.9).place([0.0, 12.0, 0.0], [1.3, 0.0, 16.2]);
     let spur = blade(Shin, 8.0, 0.8).place([0.0, -30.0, 0.0], [-0.6, 0.0, 7.0]);
     let skirt = blade(Hip, 9.5, 1.5).place([-156.0, 12.0, 0.0], [-0.2, 1.2, 36.0]);
-    vec![pelvis, leg, toe, knee, spur, skirt]
+    vec![pelvis, leg, foot, knee, spur, skirt]
 }
 
 fn torso() -> Vec<Loft> {
     let trunk = Loft::centre(Waist, BARREL, paint::trunk)
-        .tip([0.0, 0.0, 35.4])
+        .plug([0.0, 0.0, 35.4])
         .ring(36.6, [2.1, 2.1, 2.2])
         .shared(Waist, Chest, 0.5)
         .ring(39.2, [2.1, 1.8, 2.3])
@@ -110,15 +110,15 @@ fn torso() -> Vec<Loft> {
         .tilt(0.0, 12.0)
         .tip([0.0, 0.0, 49.2])
         .detail(1.15);
-    let shoulder = Loft::pair(Shoulder, HEXAGON, paint::shoulder)
-        .tip([0.0, 0.0, -2.2])
+    let shoulder = Loft::pair(Shoulder, ROUND, paint::shoulder)
+        .plug([0.0, 0.0, -2.2])
         .ring(-0.9, [2.1, 2.1, 1.6])
         .ring(1.4, [2.3, 2.3, 1.9])
         .limb([-0.2, -0.5, 3.2], [1.1, 1.1, 0.8, 0.8])
         .tip([-0.6, -1.3, 5.4])
         .place([-84.0, 0.0, 0.0], [0.0, 0.2, 0.6])
         .crease(70.0);
-    let arm = Loft::pair(UpperArm, HEXAGON, paint::arm)
+    let arm = Loft::pair(UpperArm, ROUND, paint::arm)
         .limb([0.0, 0.0, 0.4], [1.3, 1.3, 1.1, 1.2])
         .limb([0.0, 0.0, -4.0], [1.7, 1.6, 1.35, 1.25])
         .limb([0.0, 0.0, -7.3], [1.2, 1.2, 1.0, 1.0])
@@ -127,11 +127,11 @@ fn torso() -> Vec<Loft> {
         .on(Forearm)
         .limb([0.0, 0.0, -11.4], [1.7, 1.9, 1.6, 1.35])
         .limb([0.0, 0.0, -16.9], [1.05, 1.05, 0.9, 0.85])
-        .tip([0.0, 0.0, -17.0])
+        .plug([0.0, 0.0, -17.0])
         .crease(80.0);
     let elbow = blade(Forearm, 8.5, 0.8).place([-8.0, -14.0, 0.0], [-0.7, 0.6, -14.4]);
-    let upper_vane = blade(Chest, 15.0, 1.55).place([0.0, 42.0, 132.0], [-2.2, 1.2, 44.4]);
-    let lower_vane = blade(Chest, 11.0, 1.2).place([0.0, 112.0, 138.0], [-2.2, 1.1, 44.0]);
+    let upper_vane = blade(Wing, 14.5, 1.9).place([0.0, 48.0, 128.0], [0.0; 3]);
+    let lower_vane = blade(Wing, 11.5, 1.4).place([0.0, 116.0, 132.0], [0.0; 3]);
     let parts = [trunk, shoulder, arm, elbow, upper_vane, lower_vane];
     parts.into_iter().chain(hand::lofts(HAND)).collect()
 }
@@ -150,11 +150,13 @@ fn head() -> Vec<Loft> {
         .ring(3.1, [3.2, 2.6, 2.45])
         .tilt(0.0, -6.0)
         .pull(0, [0.2, 0.0, -0.2])
-        .ring(4.2, [2.7, 3.9, 2.45])
+        .ring(4.2, [2.9, 3.3, 2.5])
         .tilt(0.0, -22.0)
-        .ring(5.2, [0.0, 5.2, 1.8])
-        .tilt(0.0, -38.0)
-        .tip([-6.8, 0.0, 6.8])
+        .ring(5.0, [1.2, 4.4, 2.25])
+        .tilt(0.0, -44.0)
+        .ring(5.5, [-2.2, 5.6, 1.45])
+        .tilt(0.0, -68.0)
+        .tip([-7.4, 0.0, 5.6])
         .crease(75.0)
         .detail(1.7);
     let antenna = blade(Head, 8.5, 0.75).place([-16.0, -52.0, 0.0], [0.5, 2.1, 2.3]).detail(1.3);

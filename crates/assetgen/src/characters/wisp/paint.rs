@@ -38,7 +38,7 @@ pub fn leg(b: &mut Brush) {
     let round = at.abs();
     cables(b, 2.2);
     b.within(band(at.y, 19.6, 1.6).min(band(at.y, 6.2, 1.4)), |b| b.ribs(at.y, 0.55));
-    let thigh = oval(at, [1.0, 26.8], [4.6, 5.9]).min(oval(round, [6.9, 27.4], [1.9, 4.2]));
+    let thigh = oval(at, [1.0, 26.8], [4.6, 5.9]).min(oval(round, [6.9, 27.0], [2.6, 5.0]));
     b.plate(thigh, Armour);
     b.within(thigh, |b| {
         b.plate(oval(at, [3.5, 28.6], [1.9, 6.0]), Trim);
@@ -53,16 +53,16 @@ pub fn leg(b: &mut Brush) {
         b.glow(stroke(round, &[[3.2, 15.4], [3.3, 11.6]]) - 0.1);
         b.seam(at.y - 9.0 - 0.7 * round.x);
     });
-    b.plate(at.y - 4.9 + 0.1 * round.x, Armour);
-    joint(b, round.distance(vec2(3.45, 6.0)), 0.9);
 }
 
-pub fn toe(b: &mut Brush) {
-    let top = b.top().abs();
+pub fn foot(b: &mut Brush) {
+    let top = vec2(b.at.x, b.at.y.abs());
     b.fill(Armour);
     b.plate(3.4 + 0.9 * top.y - top.x, Trim);
     b.within(4.6 - top.x, |b| b.seam(top.y));
-    b.plate(b.at.z - 0.4, Rubber);
+    b.seam(b.at.z - 0.4 * top.x - 2.2);
+    joint(b, b.side().distance(vec2(-0.1, 5.0)), 0.9);
+    b.sole(0.45);
 }
 
 pub fn trunk(b: &mut Brush) {
@@ -90,19 +90,19 @@ pub fn trunk(b: &mut Brush) {
 pub fn shoulder(b: &mut Brush) {
     let z = b.at.z;
     b.fill(Armour);
-    b.plate(2.3 - 0.5 * b.at.x.abs() - z, Trim);
-    b.glow(band(z + 0.5 * b.at.x.abs(), 1.5, 0.1));
+    b.plate(1.5 - z, Trim);
+    b.glow(band(z, 0.6, 0.16));
     b.plate(z + 1.1, Metal);
 }
 
 pub fn arm(b: &mut Brush) {
     let at = b.unrolled(1.4);
     cables(b, 1.4);
-    b.plate(oval(at, [1.6, -4.2], [2.9, 3.0]), Armour);
-    joint(b, at.abs().distance(vec2(2.2, 8.8)), 0.9);
+    b.plate(band(at.y - 0.25 * at.x.abs(), -4.4, 2.6), Armour);
+    b.shade(ramp(-3.5, -0.5, at.y), 0.6);
     let cuff = at.y + 10.6 - 0.2 * at.x.abs();
     b.plate(cuff, Armour);
-    b.plate(oval(at, [2.2, -12.6], [1.3, 2.8]), Trim);
+    b.plate(oval(at, [2.2, -12.6], [0.9, 2.4]), Trim);
     b.glow(stroke(at, &[[0.2, -12.0], [0.3, -14.8]]) - 0.1);
     b.plate(at.y + 16.0, Trim);
 }
@@ -114,13 +114,13 @@ pub fn skull(b: &mut Brush) {
     b.within(-b.before(2), |b| {
         let crown = (front.x - 0.75 * (front.y - 3.5))
             .min(x + 0.4)
-            .max(polygon(side, &[[5.0, 3.0], [0.5, 3.6], [-8.0, 4.4], [-8.0, 9.0], [5.0, 9.0]]));
+            .max(polygon(side, &[[5.0, 3.0], [0.5, 3.6], [-8.0, 3.6], [-8.0, 9.0], [5.0, 9.0]]));
         b.plate(crown, Trim);
         b.within(crown, |b| {
             b.seam(repeat(x + 0.8 * front.x, 2.0));
             b.glow((front.x - 0.13).max(band(x, -1.6, 3.4)).max(5.2 - front.y));
         });
-        b.inset(polygon(side, &[[0.4, 0.0], [0.0, 2.4], [-4.0, 3.2], [-4.0, 0.0]]), Suit);
+        b.inset(polygon(side, &[[0.4, 0.0], [0.0, 2.4], [-4.0, 2.6], [-4.0, 0.0]]), Suit);
         b.within(0.6 - x, |b| {
             let eye = polygon(front, &[[0.42, 2.3], [1.35, 2.35], [2.05, 2.85], [2.3, 3.6], [1.2, 3.15]]);
             b.inset(eye - 0.24, Rubber);
