@@ -1,5 +1,4 @@
-//! Quake 3 MD3 models: read, write, blend, and join into players.
-
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
 mod animation;
@@ -28,6 +27,9 @@ pub use files::GameFiles;
 pub use glam;
 pub use material::Materials;
 pub use model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use player::fuzz_player_text;
 pub use player::{Part, Player, Pose};
 pub use skin::Skin;
 pub use weapon::Weapon;

@@ -24,7 +24,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Skin {
-    /// By surface name in lower case: the material, and its line.
+    /// By surface name in lower case: the material, which may be empty, and its line.
     entries: BTreeMap<String, (String, usize)>,
     image: Option<PathBuf>,
     warnings: Vec<Warning>,
@@ -46,9 +46,12 @@ impl Skin {
             let surface = surface.to_lowercase();
             match material {
                 _ if line.is_empty() || surface.starts_with("tag_") => {}
-                Some("") => {}
                 Some(material) => {
-                    skin.entries.entry(surface).or_insert((material.replace('\\', "/"), number));
+                    let material = if material.eq_ignore_ascii_case("null") { "" } else { material };
+                    let entry = skin.entries.entry(surface).or_default();
+                    if entry.0.is_empty() {
+                        *entry = (material.replace('\\', "/"), number);
+                    }
                 }
                 None => {
                     let cause = format!("expected `surface,material`, found {}", quoted(line));
@@ -88,10 +91,10 @@ impl Skin {
 
     /// The material named for a surface. Case does not matter, nor does a final `_1` on the surface's name.
     pub fn material(&self, surface: &str) -> Option<&str> {
-        Some(&self.entry(surface)?.0)
+        Some(self.entry(surface)?.0.as_str()).filter(|material| !material.is_empty())
     }
 
-    /// The material named for a surface, and the line that names it.
+    /// The material named for a surface, even an empty one, and the line that names it.
     pub(crate) fn entry(&self, surface: &str) -> Option<&(String, usize)> {
         let full = surface.trim().to_lowercase();
         // Levels of detail name their surfaces `h_head_1`, and share a skin with `h_head`.
@@ -99,7 +102,7 @@ impl Skin {
         short.and_then(|(short, _)| self.entries.get(short)).or_else(|| self.entries.get(&full))
     }
 
-    /// Each surface name, in lower case and in order, with its material.
+    /// Each surface name, in lower case and in order, with its material, which may be empty.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.entries.iter().map(|(surface, (material, _))| (surface.as_str(), material.as_str()))
     }

@@ -1,6 +1,7 @@
 //! One file, wherever it lives.
 
 use std::{
+    borrow::Cow,
     fmt,
     fs::{self, File},
     hash::{Hash, Hasher},
@@ -22,7 +23,7 @@ pub(crate) enum FileRef {
     /// A symbolic link that leads out of its game folder. It is listed, so that reading it can say so.
     Escaping(PathBuf),
     Packed(Arc<Archive>, String),
-    Static(String, &'static [u8]),
+    Memory(String, Arc<Cow<'static, [u8]>>),
 }
 
 impl FileRef {
@@ -35,7 +36,7 @@ impl FileRef {
         match self {
             Self::Disk(path) | Self::Escaping(path) => Some(path.clone()),
             Self::Packed(archive, _) => archive.path.clone(),
-            Self::Static(..) => None,
+            Self::Memory(..) => None,
         }
     }
 
@@ -53,7 +54,7 @@ impl FileRef {
             Self::Disk(path) => read_disk(path, limit),
             Self::Escaping(_) => Err(Error::invalid("is a link that leads out of the game folder")),
             Self::Packed(archive, name) => archive.read(name, limit),
-            Self::Static(_, bytes) => Error::check_size(bytes.len() as u64, limit).map(|()| bytes.to_vec()),
+            Self::Memory(_, bytes) => Error::check_size(bytes.len() as u64, limit).map(|()| bytes.to_vec()),
         }
         .map_err(|error| error.in_file(self))
     }
@@ -84,7 +85,7 @@ impl fmt::Display for FileRef {
         match self {
             Self::Disk(path) | Self::Escaping(path) => path.display().fmt(f),
             Self::Packed(archive, name) => write!(f, "{}:{name}", archive.label),
-            Self::Static(label, _) => f.write_str(label),
+            Self::Memory(label, _) => f.write_str(label),
         }
     }
 }

@@ -7,6 +7,7 @@ mod folder;
 pub(crate) mod name;
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     fmt,
     path::{Path, PathBuf},
@@ -44,7 +45,12 @@ struct Layer {
 enum Store {
     Folder(Arc<Folder>),
     Archive(Arc<Archive>),
-    Static(Arc<(String, BTreeMap<String, &'static [u8]>)>),
+    Memory(Arc<Memory>),
+}
+
+struct Memory {
+    label: String,
+    files: BTreeMap<String, Arc<Cow<'static, [u8]>>>,
 }
 
 /// A file, and how high in the stack it was found.
@@ -103,8 +109,19 @@ impl GameFiles {
         label: &str,
         files: impl IntoIterator<Item = (&'static str, &'static [u8])>,
     ) {
-        let files = files.into_iter().filter_map(|(name, bytes)| Some((normalize(name)?, bytes))).collect();
-        self.push([Store::Static(Arc::new((label.into(), files)))]);
+        self.mount_memory(label, files);
+    }
+
+    /// [`mount_static`](Self::mount_static) for names and contents of any lifetime, such as `Vec<u8>`.
+    pub fn mount_memory(
+        &mut self,
+        label: &str,
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Cow<'static, [u8]>>)>,
+    ) {
+        let files = files
+            .into_iter()
+            .filter_map(|(name, bytes)| Some((normalize(name.as_ref())?, Arc::new(bytes.into()))));
+        self.push([Store::Memory(Memory { label: label.into(), files: files.collect() }.into())]);
     }
 
     /// The contents of a file. If there is none, the error suggests the nearest name.
@@ -173,7 +190,7 @@ impl GameFiles {
             match &layer.store {
                 Store::Folder(loose) => loose.collect_names(folder, depth, &mut names),
                 Store::Archive(archive) => names.extend(archive.names_from(&prefix).filter(wanted).cloned()),
-                Store::Static(files) => names.extend(files.1.keys().filter(wanted).cloned()),
+                Store::Memory(memory) => names.extend(memory.files.keys().filter(wanted).cloned()),
             }
         }
         names.into_iter().collect()
@@ -211,7 +228,9 @@ impl Store {
             Self::Archive(archive) => {
                 archive.contains(name).then(|| FileRef::Packed(archive.clone(), name.into()))
             }
-            Self::Static(files) => Some(FileRef::Static(format!("{}:{name}", files.0), files.1.get(name)?)),
+            Self::Memory(memory) => {
+                Some(FileRef::Memory(format!("{}:{name}", memory.label), memory.files.get(name)?.clone()))
+            }
         }
     }
 
@@ -219,7 +238,7 @@ impl Store {
         match self {
             Self::Folder(folder) => folder.root.display().to_string(),
             Self::Archive(archive) => archive.label.clone(),
-            Self::Static(files) => files.0.clone(),
+            Self::Memory(memory) => memory.label.clone(),
         }
     }
 }

@@ -31,7 +31,8 @@ enum Alpha {
 
 #[derive(Default)]
 pub(super) struct Palette {
-    added: Vec<Material>,
+    /// By name and source.
+    added: HashMap<(String, String), usize>,
     /// `None` for an image that cannot be decoded.
     images: HashMap<(ImageRef, Alpha), Option<usize>>,
     pub warnings: Vec<Warning>,
@@ -41,8 +42,8 @@ impl Palette {
     /// The index of a material; `None` if it draws nothing.
     pub fn add(&mut self, document: &mut Document, material: Material) -> Result<Option<usize>, Error> {
         self.warnings.extend_from_slice(&material.warnings);
-        let look = |m: &Material| (m.name.to_lowercase(), m.source.clone());
-        if let Some(index) = self.added.iter().position(|added| look(added) == look(&material)) {
+        let key = (material.name.to_lowercase(), material.source.to_string());
+        if let Some(&index) = self.added.get(&key) {
             return Ok(Some(index));
         }
         let (Some(first), Some(main)) = (material.stages.first(), main_stage(&material)) else {
@@ -68,8 +69,9 @@ impl Palette {
         pbr["baseColorFactor"] =
             json!(if image.is_some() || main.map == Map::White { tint(main) } else { PLACEHOLDER_COLOR });
         json["pbrMetallicRoughness"] = pbr;
-        self.added.push(material);
-        Ok(Some(document.push("materials", json)))
+        let index = document.push("materials", json);
+        self.added.insert(key, index);
+        Ok(Some(index))
     }
 
     fn image(

@@ -107,7 +107,7 @@ pub enum Source {
     },
     /// It is a plain image.
     Image(ImageRef),
-    /// It is the conventional name for "draw nothing", and no script says otherwise.
+    /// The skin hides the surface, with an empty material or with a `nodraw` that no script defines.
     NoDraw,
     /// Nothing has that name, so it is a placeholder.
     Missing {

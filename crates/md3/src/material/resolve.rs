@@ -93,16 +93,29 @@ impl Materials {
             };
         }
         let name = skin.material(surface.name()).unwrap_or(surface.shader()).trim();
-        if name.is_empty() {
-            let mut material = Material::plain("", Source::Unnamed, Map::Placeholder);
-            let message =
-                format!("surface {} has no shader name, and no skin gives it one", quoted(surface.name()));
-            material.warnings.push(Warning::new(Code::NoMaterial, message));
-            return material;
-        }
         let home = skin.home.as_ref().map(|(files, folder)| Place { files, folder });
         let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
-        self.find(&places, name)
+        let found = (!name.is_empty()).then(|| self.find(&places, name));
+        let left_empty = skin.entry(surface.name()).filter(|(material, _)| material.is_empty());
+        let surface = quoted(surface.name());
+        match (found, left_empty) {
+            (Some(material), None) => material,
+            (Some(material), _) if !matches!(material.source, Source::Missing { .. }) => material,
+            // This is how skins take off a hat or a vest.
+            (_, Some((_, line))) => {
+                let cause = format!(
+                    "surface {surface} has an empty material, so it is hidden; the game needs `nodraw`"
+                );
+                let file = skin.file.as_ref().map(FileRef::to_string).unwrap_or_default();
+                let warnings = vec![Warning::on_line(Code::NoMaterial, *line, cause).in_file(file)];
+                Material { warnings, ..Material::empty("", Source::NoDraw) }
+            }
+            (None, None) => {
+                let message = format!("surface {surface} has no shader name, and no skin gives it one");
+                let warnings = vec![Warning::new(Code::NoMaterial, message)];
+                Material { warnings, ..Material::plain("", Source::Unnamed, Map::Placeholder) }
+            }
+        }
     }
 
     /// The material of a name: a script's if one defines it, or else a plain image's.
@@ -117,7 +130,7 @@ impl Materials {
             let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
             let scripts = cache.scripts(place.files, &mut Vec::new());
             drop(cache);
-            for stem in names.iter().map(|name| split_extension(name).0) {
+            for stem in names.iter().flat_map(|name| [name, split_extension(name).0]) {
                 if let Some(material) = scripts.iter().find_map(|script| script.material(stem, name, places))
                 {
                     return material;

@@ -15,6 +15,8 @@ pub(crate) use self::folder::{
     DEFAULT_SKIN, PLAYERS, holds_player, incomplete_skin, skin_file, skin_names, skin_of_file,
 };
 pub use self::pose::Pose;
+#[cfg(feature = "fuzzing")]
+pub use self::text_file::fuzz_player_text;
 pub(crate) use self::text_file::is_player_text;
 use crate::{
     AnimationConfig, Animator, Blend, Code, Error, GameFiles, Model, Skin, Warning, Weapon, files::FileRef,
@@ -140,14 +142,9 @@ impl Player {
     /// lower_skin = legs.png     # optional, as are upper_skin, head_skin, weapon and weapon_skin
     /// ```
     pub fn open_text(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let file = FileRef::on_disk(path.as_ref());
-        Self::parse_text(file.read_text()?, path)
-    }
-
-    /// [`open_text`](Self::open_text) for contents that are in memory, as if they were saved at `path`.
-    pub fn parse_text(text: impl AsRef<[u8]>, path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        text_file::load(text.as_ref(), path).map_err(|error| error.in_file(path.display()))
+        text_file::load(&FileRef::on_disk(path).read_text()?, path)
+            .map_err(|error| error.in_file(path.display()))
     }
 
     /// A single model, as the legs of a player that has nothing else.

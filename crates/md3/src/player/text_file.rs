@@ -127,3 +127,10 @@ pub(super) fn load(text: &[u8], path: &Path) -> Result<Player, Error> {
     }
     Ok(Player::with_one_skin(body, skins, weapon, log))
 }
+
+/// Parses a player text file without opening what it names, which may be any file on the machine.
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub fn fuzz_player_text(text: &[u8]) -> Result<usize, Error> {
+    Ok(Entries::parse(&decode(text)?, Path::new(""))?.values.len())
+}

@@ -42,7 +42,7 @@ pub(super) fn is_keyword(word: &str) -> bool {
 }
 
 pub(super) fn parse(mut tokens: Lexer<'_>, material: Material, places: &[Place<'_>]) -> Material {
-    let mut body = Body { material, sort: None, places };
+    let mut body = Body { material, sort: None, passes: 0, places };
     while let Some(token) = tokens.next() {
         match token.text {
             "}" => break,
@@ -70,13 +70,15 @@ pub(super) fn parse(mut tokens: Lexer<'_>, material: Material, places: &[Place<'
 struct Body<'a> {
     material: Material,
     sort: Option<f32>,
+    passes: usize,
     places: &'a [Place<'a>],
 }
 
 impl Body<'_> {
     fn add(&mut self, pass: Pass) {
         let Material { stages, warnings, .. } = &mut self.material;
-        if stages.len() == MOST_STAGES {
+        self.passes += 1;
+        if self.passes > MOST_STAGES {
             let cause = format!("skipped a stage after the first {MOST_STAGES}");
             return Warning::on_line(Code::ScriptSyntax, pass.line, cause).add_to(warnings);
         }

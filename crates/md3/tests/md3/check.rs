@@ -1,0 +1,154 @@
+//! What `check` finds.
+
+use md3::{
+    Animation, Asset, Code, GameFiles,
+    check::{Finding, Severity, check_asset, check_files, check_paths},
+};
+
+use crate::support::{
+    ADA, LEGS_FRAMES, Tree, assert_mentions,
+    bytes::{IDENTITY, RawModel, pixel, tga},
+    config_with,
+};
+
+fn check(tree: &Tree, path: &str) -> Vec<Finding> {
+    check_paths(&GameFiles::new(), &[tree.on_disk().path().join(path)], |_| {})
+}
+
+fn codes(findings: &[Finding]) -> Vec<Code> {
+    findings.iter().map(|finding| finding.code).collect()
+}
+
+fn head(change: impl FnOnce(&mut RawModel)) -> Vec<u8> {
+    let mut raw = RawModel::triangle(1, "h_head", "");
+    change(&mut raw);
+    raw.bytes()
+}
+
+#[test]
+fn a_sound_player_has_no_findings_however_it_is_packed() {
+    assert_eq!(check(&Tree::ada(), ""), []);
+    assert_eq!(check(&Tree::ada(), "models/players/ada/upper.md3"), []);
+    assert_eq!(check(&Tree::player("unpacked/"), "unpacked"), []);
+    assert_eq!(check(&Tree::of("ada.pk3", Tree::ada().zipped()), "ada.pk3"), []);
+    assert_eq!(check_files(&Tree::ada().files(), |_| {}), []);
+}
+
+#[test]
+fn each_fault_gives_exactly_its_finding() {
+    let legs = |frames| RawModel::triangle(frames, "l_legs", "").bytes();
+    let crowded = head(|raw| {
+        raw.surfaces[0].uvs.resize(1000, [0.0; 2]);
+        raw.surfaces[0].vertices.resize(1000, Default::default());
+    });
+    let cases: [(&str, Vec<u8>, Code, &str); 17] = [
+        ("head.md3", "IDP3".into(), Code::BadModel, "offset 4"),
+        ("animation.cfg", "1 2 3 4".into(), Code::BadAnimation, "1 rows"),
+        ("red.tga", "junk".into(), Code::BadImage, "not a TGA"),
+        ("head.md3", crowded, Code::OverLimit, "1000 vertices"),
+        ("head.md3", head(|raw| raw.frames[0] = [0.0; 10]), Code::StoredBounds, "box"),
+        ("head.md3", head(|raw| raw.frames[0][9] = f32::NAN), Code::StoredBounds, "sphere"),
+        ("head.md3", head(|raw| raw.surfaces[0].triangles[0].reverse()), Code::Normals, "180°"),
+        ("head.md3", head(|raw| raw.tags.push(("t".into(), [f32::NAN; 12]))), Code::BadNumber, "`t`"),
+        ("lower.md3", legs(LEGS_FRAMES), Code::MissingTag, "tag_torso"),
+        ("lower_1.md3", legs(5), Code::LodFrames, "5 frames"),
+        (
+            "animation.cfg",
+            config_with(Animation::TorsoDrop, "50 3 0 9").into(),
+            Code::AnimationRange,
+            "TORSO_DROP",
+        ),
+        (
+            "animation.cfg",
+            config_with(Animation::BothDead1, "4 4 0 20 oops").into(),
+            Code::AnimationSyntax,
+            "line 2",
+        ),
+        ("head_red.skin", "h_hat,red".into(), Code::NoMaterial, "`h_head`"),
+        ("head_red.skin", "\nh_head,gone".into(), Code::MissingImage, "line 2"),
+        ("head_red.skin", "h_head,red\nwhat".into(), Code::SkinSyntax, "line 2"),
+        ("red.tga", tga(2, [1, 1], 24, 0x20, &[0; 3]), Code::TopDownTga, "top-down"),
+        ("x.shader", "x {\nsparkle\n}".into(), Code::ScriptSyntax, "line 2"),
+    ];
+    for (file, contents, code, word) in cases {
+        let findings = check(&Tree::ada().with(&format!("{ADA}{file}"), contents), "");
+        assert_eq!(codes(&findings), [code], "{findings:#?}");
+        assert_mentions(&findings[0], &[file, word]);
+        assert_eq!(
+            findings[0].severity == Severity::Error,
+            matches!(code, Code::BadModel | Code::BadAnimation | Code::BadImage)
+        );
+    }
+}
+
+#[test]
+fn missing_files_are_found() {
+    let cases = [
+        ("head.md3", Code::BadPlayer),
+        ("head_red", Code::IncompleteSkin),
+        ("_default", Code::NoDefaultSkin),
+    ];
+    for (removed, code) in cases {
+        assert_eq!(codes(&check(&Tree::ada().without(removed), "")), [code]);
+    }
+    assert_eq!(codes(&check(&Tree::ada(), "absent")), [Code::Unreadable]);
+    assert_eq!(codes(&check(&Tree::of("readme.txt", "hello"), "")), [Code::NothingToCheck]);
+    assert_eq!(codes(&check(&Tree::of("me.txt", "lower = gone.md3"), "")), [Code::BadPlayer]);
+}
+
+#[test]
+fn a_weapon_needs_a_tag_for_its_flash() {
+    let gun = RawModel::triangle(1, "gun", "gun");
+    let tree = Tree::of("gun.md3", gun.bytes()).with("gun_flash.md3", gun.bytes()).with("gun.tga", pixel(0));
+    assert_eq!(codes(&check(&tree, "gun.md3")), [Code::MissingTag]);
+    assert_eq!(check(&tree.with("gun.md3", gun.with_tags(&["tag_flash"], |_, _| IDENTITY).bytes()), ""), []);
+}
+
+#[test]
+fn one_bad_file_does_not_hide_the_rest_of_a_folder_of_downloads() {
+    let tree = Tree::of("a.pk3", "junk")
+        .with("b.md3", "junk")
+        .with("more/c.pk3", Tree::of("c.md3", "junk").zipped())
+        .with("mod/models/lamp.md3", RawModel::triangle(1, "lamp", "textures/lamp").bytes())
+        .with("mod/textures/lamp.tga", tga(2, [1, 1], 24, 0x20, &[0; 3]));
+    assert_eq!(
+        codes(&check(&tree, "")),
+        [Code::BadArchive, Code::BadModel, Code::TopDownTga, Code::BadModel]
+    );
+}
+
+#[test]
+fn a_pack_of_skins_is_checked_against_the_installed_player() {
+    let folder =
+        Tree::of("pack.pk3", Tree::of(&format!("{ADA}head_gold.skin"), "h_head,gold").zipped()).on_disk();
+    assert_eq!(codes(&check_paths(&Tree::ada().files(), &[folder.path()], |_| {})), [Code::MissingImage]);
+}
+
+#[test]
+fn an_asset_is_checked_in_its_current_skin() {
+    let files = Tree::ada().without("red.tga").files();
+    assert_eq!(check_asset(&Asset::open(&files, "ada").unwrap()), []);
+    assert_eq!(codes(&check_asset(&Asset::open(&files, "ada/red").unwrap())), [Code::MissingImage; 3]);
+}
+
+#[test]
+fn progress_counts_up_to_the_total() {
+    let mut seen = Vec::new();
+    check_files(&Tree::ada().files(), |progress| seen.push((progress.done, progress.total)));
+    assert_eq!(seen, (0..=13).map(|done| (done, 13)).collect::<Vec<_>>());
+}
+
+#[test]
+fn codes_are_stable() {
+    let names =
+        |errors| Code::ALL.iter().filter(move |code| code.is_error() == errors).map(|code| code.name());
+    assert_eq!(
+        names(true).collect::<Vec<_>>().join(" "),
+        "unreadable bad-archive bad-model bad-animation bad-skin bad-script bad-image bad-player nothing-to-check"
+    );
+    assert_eq!(
+        names(false).collect::<Vec<_>>().join(" "),
+        "over-limit stored-bounds normals bad-number surface-frames missing-tag animation-range animation-syntax \
+         lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga"
+    );
+}
