@@ -83,7 +83,7 @@ impl Part {
         let mut model = ModelBuilder::new(path, frames.len());
         for (name, anchor) in self.tags {
             let tags: Vec<_> = frames.iter().map(|frame| tag(from_world(frame) * anchor(frame))).collect();
-            model = model.tag(*name, &tags);
+            model = model.tag(name, &tags);
         }
         let positions = frames.iter().map(|frame| {
             let from_world = from_world(frame);

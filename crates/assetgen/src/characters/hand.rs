@@ -35,8 +35,10 @@ pub fn lofts(scale: [f32; 3]) -> [Loft; 2] {
 fn paint_palm(b: &mut Brush) {
     b.fill(Suit);
     b.within(-b.before(2) - 0.3, |b| {
+        b.fill(Metal);
+        b.shade(1.0, 1.15);
         b.ribs(b.at.x + 0.43, 0.86);
-        b.within(band(b.before(3), -1.0, 0.55), |b| b.fill(Metal));
+        b.plate(band(b.before(2), 0.0, 0.45).max(0.3 - b.at.y), Armour);
         b.seam(b.before(3));
     });
     b.plate(panel(b.side(), [0.0, -2.1], [1.3, 1.25], 0.5).max(0.3 - b.at.y), Trim);

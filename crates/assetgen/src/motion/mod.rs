@@ -50,14 +50,14 @@ impl Motions {
 /// On guard, left foot and shoulder forward, with both hands on the weapon. Every animation starts from this.
 fn ready() -> Pose {
     Pose::default()
-        .set(Hips, [-0.3, 0.0, -1.4])
+        .set(Hips, [-0.3, 0.0, -1.7])
         .set(HipsTurn, [0.0, 3.0, -16.0])
         .set(WaistTurn, [-0.8, -2.9, 16.0])
         .set(ChestTurn, [0.0, 6.0, -24.0])
         .set(HeadTurn, [-2.4, -5.5, 0.0])
-        .set(Foot(Left), [7.4, 1.6, 0.0])
-        .set(FootTurn(Left), [0.0, 0.0, 4.0])
-        .set(Foot(Right), [-1.4, 4.0, 0.0])
+        .set(Foot(Left), [7.2, 2.8, 0.0])
+        .set(FootTurn(Left), [0.0, 0.0, 9.0])
+        .set(Foot(Right), [-1.4, 5.0, 0.0])
         .set(FootTurn(Right), [0.0, 0.0, 36.0])
         .set(Hand(Left), [0.6, 0.0, -0.5])
         .set(Hand(Right), [0.6, 0.0, -0.5])
@@ -70,7 +70,7 @@ pub fn spread() -> Pose {
     [Left, Right].into_iter().fold(Pose::default(), |pose, side| {
         pose.set(Foot(side), [4.0, 4.0, 0.0])
             .set(Release(side), [1.0, 0.0, 0.0])
-            .set(Hand(side), [0.45, 0.55, -0.6])
+            .set(Hand(side), [0.2, 0.55, -0.78])
             .set(ElbowAim(side), [-1.0, 0.3, -0.3])
     })
 }

@@ -1,5 +1,6 @@
 //! Checks the generated files as any other program would see them: through `md3` and `image`.
 
+mod committed;
 mod models;
 mod motion;
 mod textures;

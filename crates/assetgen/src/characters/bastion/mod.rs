@@ -42,7 +42,7 @@ pub fn character() -> Character {
         parts: [legs(), torso(), face::lofts()],
         skins: [
             ("default", skin(0xdcac30, 0x858d9a, 0x9cf060, 0xd0a684, 0xd8d6d0)),
-            ("green", skin(0x4f8f5c, 0xc9c4a8, 0xffd048, 0x96704f, 0x403a38)),
+            ("green", skin(0x62a068, 0xc9c4a8, 0xffd048, 0x9c7858, 0x585250)),
             ("blue", skin(0x9db8d8, 0x44588c, 0xffe070, 0xd8b496, 0xc8a850)),
         ],
     }

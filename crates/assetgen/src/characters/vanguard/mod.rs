@@ -34,7 +34,7 @@ pub fn character() -> Character {
         skins: [
             ("default", skin(0x3c6cc8, 0xe6e2d6, 0x6a7384, 0xffb420)),
             ("green", skin(0x6c9440, 0xdcd0a4, 0x707260, 0xffe060)),
-            ("white", skin(0xe4e6ea, 0x7c8698, 0x565a66, 0xb08cff)),
+            ("white", skin(0xe8e9ec, 0xb4bccb, 0x565a66, 0xb08cff)),
         ],
     }
 }

@@ -88,7 +88,7 @@ fn legs() -> Vec<Loft> {
         .on(Toe)
         .across(5.6, [0.0, 1.4, 1.15])
         .tip([7.4, 0.0, 0.1]);
-    let knee = blade(Shin, 7.0, 0.9).place([0.0, 12.0, 0.0], [1.3, 0.0, 16.2]);
+    let knee = blade(Knee, 7.0, 0.9).place([0.0, 13.0, 0.0], [0.3, 0.0, 17.2]);
     let spur = blade(Shin, 8.0, 0.8).place([0.0, -30.0, 0.0], [-0.6, 0.0, 7.0]);
     let skirt = blade(Hip, 9.5, 1.5).place([-156.0, 12.0, 0.0], [-0.2, 1.2, 36.0]);
     vec![pelvis, leg, foot, knee, spur, skirt]
