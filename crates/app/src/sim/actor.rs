@@ -1,59 +1,22 @@
 //! The state of one actor, in two halves: what only it reads, and what its neighbours read too.
 
-use collide::{Aabb, Circle};
+use collide::Circle;
 use glam::Vec2;
 use md3::{Animation, Track};
 
 use super::angle::Angle;
 use super::bot::Brain;
 use super::cast::Role;
+use super::footprint::Footprint;
 use super::random::StateHasher;
 use super::rig::{Posture, Rig};
 use super::{BODY_RADIUS, Control, Input};
-
-/// How far a living actor's circle reaches past its body, so that a body pressed against something hits it.
-const BODY_MARGIN: f32 = 0.5;
-
-/// The two bounds of a pose on the ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Footprint {
-    pub aabb: Aabb,
-    pub circle: Circle,
-}
-
-impl Footprint {
-    #[inline]
-    pub fn at(self, position: Vec2) -> Self {
-        Self {
-            aabb: Aabb::new(self.aabb.min + position, self.aabb.max + position),
-            circle: Circle::new(self.circle.center + position, self.circle.radius),
-        }
-    }
-
-    /// Grows the circle as little as it takes to hold a body at the origin.
-    #[inline]
-    fn hold_body(&mut self, body_radius: f32) {
-        let Circle { center, radius } = self.circle;
-        let spare = radius - body_radius;
-        if spare >= 0.0 && center.length_squared() <= spare * spare {
-            return;
-        }
-        let distance = center.length();
-        self.circle = if distance <= -spare {
-            Circle::new(Vec2::ZERO, body_radius)
-        } else {
-            let grown = (distance + radius + body_radius) / 2.0;
-            Circle::new(center * ((grown - body_radius) / distance), grown)
-        };
-    }
-}
 
 /// What the other actors need to know of one. It is small, because pairs read it in no useful order.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
     pub position: Vec2,
-    /// About `position`, so that a push carries it along.
-    pub footprint: Footprint,
+    pub velocity: Vec2,
     pub alive: bool,
     pub still: bool,
     /// It fired on this tick.
@@ -63,21 +26,14 @@ pub struct Body {
 }
 
 impl Body {
-    /// A living body for `actor`. `rounding` is the error that adding a position may bring.
-    pub fn new(actor: &Actor, rig: &Rig, position: Vec2, rounding: f32) -> Self {
-        let footprint = actor.footprint(rig, true, rounding);
-        let still = actor.control == Control::Still;
-        Self { position, footprint, alive: true, still, fired: false, may_respawn: false }
+    pub fn new(position: Vec2, control: Control) -> Self {
+        let still = control == Control::Still;
+        Self { position, velocity: Vec2::ZERO, alive: true, still, fired: false, may_respawn: false }
     }
 
     #[inline]
-    pub fn solid_circle(&self) -> Circle {
+    pub fn circle(&self) -> Circle {
         Circle::new(self.position, BODY_RADIUS)
-    }
-
-    #[inline]
-    pub fn placed_footprint(&self) -> Footprint {
-        self.footprint.at(self.position)
     }
 }
 
@@ -121,9 +77,9 @@ pub struct Actor {
     pub stance: Stance,
     /// The stance as the newest tick began, but with the animations that the tick chose.
     pub earlier: Stance,
+    pub earlier_position: Vec2,
     /// How far the newest tick advanced the legs' animation.
     pub legs_seconds: f32,
-    pub velocity: Vec2,
     /// Upward speed.
     pub climb: f32,
     /// Where the aim is turning to.
@@ -144,14 +100,21 @@ pub struct Actor {
 impl Actor {
     pub const STANDING: [Animation; 2] = [Animation::LegsIdle, Animation::TorsoStand];
 
-    pub fn new(role: Role, rig: &Rig, control: Control, facing: Angle, rest: [Animation; 2]) -> Self {
+    pub fn new(
+        role: Role,
+        rig: &Rig,
+        control: Control,
+        position: Vec2,
+        facing: Angle,
+        rest: [Animation; 2],
+    ) -> Self {
         let [legs, torso] = rest.map(|animation| Track::new(rig.config(), animation));
         let stance = Stance { height: 0.0, aim: facing, legs_yaw: facing, torso_yaw: facing, legs, torso };
         Self {
             stance,
             earlier: stance,
+            earlier_position: position,
             legs_seconds: 0.0,
-            velocity: Vec2::ZERO,
             climb: 0.0,
             aim_goal: facing,
             timers: Timers::default(),
@@ -176,19 +139,9 @@ impl Actor {
         self.legs_seconds = 0.0;
     }
 
-    #[inline]
-    pub fn footprint(&self, rig: &Rig, alive: bool, rounding: f32) -> Footprint {
-        let mut footprint = rig.footprint(&self.stance.posture(), rounding);
-        if alive {
-            footprint.hold_body(BODY_RADIUS + BODY_MARGIN + rounding);
-        }
-        footprint
-    }
-
-    pub fn hash(&self, body: &Body, hasher: &mut StateHasher) {
-        let Self { stance, velocity, timers, .. } = self;
-        let Footprint { aabb, circle } = body.footprint;
-        for point in [body.position, *velocity, aabb.min, aabb.max, circle.center] {
+    pub fn hash(&self, body: &Body, Footprint { aabb, circle }: Footprint, hasher: &mut StateHasher) {
+        let Self { stance, timers, .. } = self;
+        for point in [body.position, body.velocity, aabb.min, aabb.max, circle.center] {
             hasher.floats(&point.to_array());
         }
         hasher.floats(&[circle.radius, stance.height, self.climb]);

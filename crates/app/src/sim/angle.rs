@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Sub};
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 /// A whole turn is cut into this many sectors.
 pub const SECTORS: usize = 32;
@@ -50,7 +50,7 @@ pub const fn turn(degrees: f64) -> i32 {
 }
 
 /// A direction as a weighted sum of its sector's two edges.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Sector {
     pub index: usize,
     pub start_weight: f32,
@@ -58,17 +58,35 @@ pub struct Sector {
 }
 
 impl Sector {
+    /// Two angles cost the same as one, since their four weights fill one vector.
+    #[inline]
+    pub fn of_two(a: Angle, b: Angle) -> [Self; 2] {
+        const STEPS: u32 = 1 << SECTOR_BITS;
+        let (past_a, past_b) = (a.0 % STEPS, b.0 % STEPS);
+        let fractions =
+            [STEPS - past_a, past_a, STEPS - past_b, past_b].map(|steps| steps.cast_signed() as f32);
+        let weights = edge_weights(Vec4::from_array(fractions) * (1.0 / STEPS as f32));
+        [
+            Self { index: (a.0 >> SECTOR_BITS) as usize, start_weight: weights.x, end_weight: weights.y },
+            Self { index: (b.0 >> SECTOR_BITS) as usize, start_weight: weights.z, end_weight: weights.w },
+        ]
+    }
+
     #[inline]
     pub fn direction(self) -> Vec2 {
-        SECTOR_EDGES[self.index] * self.start_weight + SECTOR_EDGES[self.index + 1] * self.end_weight
+        let index = self.index % SECTORS;
+        SECTOR_EDGES[index] * self.start_weight + SECTOR_EDGES[index + 1] * self.end_weight
     }
 }
 
-/// The sine of an angle within one sector, to the precision of an `f32`.
+/// sin(`t` × a sector) / sin(a sector) to the precision of an `f32`, and exactly at 0 and at 1.
 #[inline]
-const fn small_sine(x: f32) -> f32 {
-    let square = x * x;
-    x * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0)))
+fn edge_weights(t: Vec4) -> Vec4 {
+    const SQUARE: f32 = SECTOR_RADIANS * SECTOR_RADIANS;
+    let t_squared = t * t;
+    t + t
+        * (1.0 - t_squared)
+        * ((SQUARE / 6.0 + SQUARE * SQUARE * 7.0 / 360.0) - t_squared * (SQUARE * SQUARE / 120.0))
 }
 
 impl Angle {
@@ -85,21 +103,10 @@ impl Angle {
         (libm::round(f64::from(self.0) / STEPS_PER_DEGREE * 1e4) / 1e4 % 360.0) as f32
     }
 
-    #[inline]
-    pub fn sector(self) -> Sector {
-        const SCALE: f32 = 1.0 / small_sine(SECTOR_RADIANS);
-        let past_start = (self.0 % (1 << SECTOR_BITS)) as f32 * (SECTOR_RADIANS / (1 << SECTOR_BITS) as f32);
-        Sector {
-            index: (self.0 >> SECTOR_BITS) as usize,
-            start_weight: small_sine(SECTOR_RADIANS - past_start) * SCALE,
-            end_weight: small_sine(past_start) * SCALE,
-        }
-    }
-
     /// The unit vector (cos, sin).
     #[inline]
     pub fn direction(self) -> Vec2 {
-        self.sector().direction()
+        Sector::of_two(self, self)[0].direction()
     }
 
     /// The heading `fraction` of the short way to `other`.

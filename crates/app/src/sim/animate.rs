@@ -1,5 +1,7 @@
 //! Chooses and plays an actor's animations, and swings its legs and torso after its aim.
 
+use std::hint::select_unpredictable;
+
 use md3::Animation;
 
 use super::actor::{Actor, Body, Timers};
@@ -12,11 +14,11 @@ use super::{Input, TICK_RATE, TICK_SECONDS};
 /// How far the legs turn from the aim when moving in each eighth of a turn from it.
 const LEGS_OFFSETS: [i32; 8] =
     [0, turn(22.0), turn(45.0), turn(-22.0), 0, turn(22.0), turn(-45.0), turn(-22.0)];
-/// A standing actor's torso and legs wait for the aim to be this far off.
-const TORSO_TOLERANCE: i32 = turn(25.0);
-const LEGS_TOLERANCE: i32 = turn(40.0);
-/// The slowest and the fastest that a part swings in a tick. The slowest is 300° a second.
-const SWING_STEPS: (i32, i32) = (turn(5.0), turn(14.0));
+/// The legs are slower than the torso, so a turn winds the body up.
+const TORSO: Swing = Swing { tolerance: turn(25.0), fastest: turn(14.0) };
+const LEGS: Swing = Swing { tolerance: turn(40.0), fastest: turn(10.0) };
+/// The slowest that a part swings in a tick: 300° a second.
+const SLOWEST_SWING: i32 = turn(5.0);
 
 /// Below this speed the legs stand.
 const STANDING_SPEED: f32 = 24.0;
@@ -43,12 +45,20 @@ fn clip_ticks(rig: &Rig, animation: Animation) -> u16 {
     ((clip.count as f32 / clip.fps * TICK_RATE as f32).min(LONGEST_CLIP_TICKS) as u16).max(1)
 }
 
-/// Turns `part` toward `goal` once it is more than `tolerance` away, and then all the way.
-#[inline]
-fn swing(part: &mut Angle, swinging: &mut bool, goal: Angle, tolerance: i32) {
-    if *swinging || (goal - *part).unsigned_abs() > tolerance.cast_unsigned() {
-        *part = part.approach(goal, SWING_STEPS.0, SWING_STEPS.1);
-        *swinging = *part != goal;
+/// How a part follows the aim.
+struct Swing {
+    /// At rest it waits for the aim to be this far off, and then goes all the way.
+    tolerance: i32,
+    /// The most that it turns in a tick.
+    fastest: i32,
+}
+
+impl Swing {
+    #[inline]
+    fn follow(&self, part: &mut Angle, swinging: &mut bool, goal: Angle, resting: bool) {
+        let goes = *swinging | !resting | ((goal - *part).unsigned_abs() > self.tolerance.cast_unsigned());
+        *part = select_unpredictable(goes, part.approach(goal, SLOWEST_SWING, self.fastest), *part);
+        *swinging = goes & (*part != goal);
     }
 }
 
@@ -61,7 +71,7 @@ impl Actor {
     pub fn animate_living(&mut self, body: &mut Body, intent: &Intent, rig: &Rig) {
         let torso = self.choose_torso(body, intent, rig);
         self.swing_parts(intent, torso, rig);
-        let (legs, playback) = self.choose_legs(intent);
+        let (legs, playback) = self.choose_legs(body, intent);
         self.held = intent.held;
         self.play(rig, [legs, torso], playback);
     }
@@ -81,13 +91,13 @@ impl Actor {
         body.may_respawn = self.timers.dead == 1;
 
         // A death is drawn for a whole body, so it falls untwisted.
-        swing(&mut self.stance.legs_yaw, &mut self.legs_swinging, self.stance.aim, 0);
-        swing(&mut self.stance.torso_yaw, &mut self.torso_swinging, self.stance.aim, 0);
+        LEGS.follow(&mut self.stance.legs_yaw, &mut self.legs_swinging, self.stance.aim, false);
+        TORSO.follow(&mut self.stance.torso_yaw, &mut self.torso_swinging, self.stance.aim, false);
         self.play(rig, [animation; 2], 1.0);
     }
 
     /// Advances both parts by one tick, the legs at `playback` times their own speed.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, rig: &Rig, [legs, torso]: [Animation; 2], playback: f32) {
         let (stance, config) = (&mut self.stance, rig.config());
         stance.legs.play(config, legs);
@@ -121,25 +131,23 @@ impl Actor {
     #[inline]
     fn swing_parts(&mut self, intent: &Intent, torso: Animation, rig: &Rig) {
         let resting = !intent.moves() && torso == Animation::TorsoStand && !self.airborne();
-        let (torso_tolerance, legs_tolerance) =
-            if resting { (TORSO_TOLERANCE, LEGS_TOLERANCE) } else { (0, 0) };
         let stance = &mut self.stance;
         let offset = LEGS_OFFSETS[intent.octant(stance.aim)];
         if rig.config().fixed_torso() {
             stance.torso_yaw = stance.aim;
         } else {
-            swing(&mut stance.torso_yaw, &mut self.torso_swinging, stance.aim + offset / 4, torso_tolerance);
+            TORSO.follow(&mut stance.torso_yaw, &mut self.torso_swinging, stance.aim + offset / 4, resting);
         }
         if rig.config().fixed_legs() {
             stance.legs_yaw = stance.torso_yaw;
         } else {
-            swing(&mut stance.legs_yaw, &mut self.legs_swinging, stance.aim + offset, legs_tolerance);
+            LEGS.follow(&mut stance.legs_yaw, &mut self.legs_swinging, stance.aim + offset, resting);
         }
     }
 
     /// The legs' animation, and how many times its own speed to play it at.
     #[inline]
-    fn choose_legs(&mut self, intent: &Intent) -> (Animation, f32) {
+    fn choose_legs(&mut self, body: &Body, intent: &Intent) -> (Animation, f32) {
         use Animation::*;
 
         if self.airborne() {
@@ -150,7 +158,7 @@ impl Actor {
             return (if self.jumped_backward { LegsLandB } else { LegsLand }, 1.0);
         }
         let crouching = intent.held.contains(Input::CROUCH);
-        let speed = self.velocity.length();
+        let speed = body.velocity.length();
         if speed < STANDING_SPEED || !intent.moves() {
             let upright = if self.legs_swinging { LegsTurn } else { LegsIdle };
             return (if crouching { LegsIdleCr } else { upright }, 1.0);

@@ -36,8 +36,8 @@ impl Arena {
             marked: vec![0; cells.count().div_ceil(64)],
             cells,
         };
-        arena.update_blockers(bodies);
-        let stills = bodies.iter().filter(|body| body.still).map(|body| body.solid_circle().into());
+        arena.update_blockers(bodies.iter());
+        let stills = bodies.iter().filter(|body| body.still).map(|body| body.circle().into());
         for shape in arena.walls_and_obstacles().chain(stills).collect::<Vec<Shape>>() {
             let (columns, rows) = cells.span(shape.bounds().expanded(BODY_RADIUS + OPEN_STEP + 1.0));
             for cell in rows.flat_map(|row| columns.clone().map(move |column| row * cells.columns() + column))
@@ -60,9 +60,8 @@ impl Arena {
     }
 
     /// Call when a still actor dies or comes back.
-    pub fn update_blockers(&mut self, bodies: &[Body]) {
-        let stills =
-            bodies.iter().filter(|body| body.still && body.alive).map(|body| body.solid_circle().into());
+    pub fn update_blockers<'a>(&mut self, bodies: impl Iterator<Item = &'a Body>) {
+        let stills = bodies.filter(|body| body.still && body.alive).map(|body| body.circle().into());
         self.blockers = Obstacles::new(self.walls_and_obstacles().chain(stills));
     }
 

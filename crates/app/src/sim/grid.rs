@@ -105,6 +105,11 @@ impl Grid {
         }
     }
 
+    /// Call once the actors have been moved into the grid's order.
+    pub fn follow_own_order(&mut self) {
+        (0..).zip(&mut self.actors).for_each(|(slot, actor)| *actor = slot);
+    }
+
     pub fn cells(&self) -> &Cells {
         &self.cells
     }

@@ -1,52 +1,43 @@
 //! Finds which bounds are hit, and from the same pairs, which bodies may meet on the next tick.
 //!
-//! The grid's rows are cut into bands. Each band has a broad phase of its own, which fits the cache
-//! and can run on any thread. A band also takes in the actors above it that reach down into it.
+//! The grid's rows are cut into bands. Each goes through the broad phase by itself, which fits the
+//! cache and can run on any thread. A band also takes in the actors above it that reach down into it.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use collide::{Aabb, BroadPhase};
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::actor::{Body, Footprint};
+use super::BoundsMode;
 use super::arena::Arena;
+use super::footprint::Footprint;
 use super::grid::Grid;
-use super::motion::MAX_STEP;
-use super::{BODY_RADIUS, BoundsMode};
+use super::push::{BODY_REACH, MOST_NEIGHBOURS};
+use super::roster::Roster;
 
 pub const BOX_HIT: u8 = 1;
 pub const CIRCLE_HIT: u8 = 2;
 
-/// How far a body may reach from its position by the next tick's pushing.
-const BODY_REACH: f32 = BODY_RADIUS + MAX_STEP + 0.5;
-const ACTORS_PER_BAND: usize = 4096;
+const ACTORS_PER_BAND: usize = 2048;
+/// In a thinner band, too many actors would be those from above.
+const FEWEST_ROWS: usize = 5;
 /// Where bounds lie on each other more deeply than this, their pairs are too many to list.
 const DEEPEST_PILE: f32 = 48.0;
-/// In such a pile, a body pushes no more than this many others in a tick.
-const NEIGHBOURS_IN_A_PILE: usize = 12;
 
 /// What a search reads.
 pub struct Crowd<'a> {
-    pub bodies: &'a [Body],
+    pub roster: &'a Roster,
     pub grid: &'a Grid,
     pub arena: &'a Arena,
-    /// No actor's [`envelope`] reaches farther from its position.
+    /// No actor's envelope reaches farther from its position.
     pub reach: f32,
     pub mode: BoundsMode,
 }
 
-/// A box about the position that holds both bounds and wherever the body may be next.
-#[inline]
-pub fn envelope(Footprint { aabb, circle }: &Footprint) -> Aabb {
-    Aabb::new(
-        aabb.min.min(circle.center - circle.radius).min(Vec2::splat(-BODY_REACH)),
-        aabb.max.max(circle.center + circle.radius).max(Vec2::splat(BODY_REACH)),
-    )
-}
-
 /// The hits that `a` and `b` give each other.
-#[inline]
+#[inline(always)]
 fn test_pair(a: &Footprint, b: &Footprint, mixed: bool) -> [u8; 2] {
     let bits = |aabb: bool, circle: bool| u8::from(aabb) * BOX_HIT + u8::from(circle) * CIRCLE_HIT;
     if mixed {
@@ -62,69 +53,86 @@ fn may_touch(a: Vec2, b: Vec2) -> bool {
     a.distance_squared(b) < 4.0 * BODY_REACH * BODY_REACH
 }
 
-/// An actor, copied into a band.
+/// An actor, copied into a band and placed in the world.
 struct Member {
     footprint: Footprint,
     position: Vec2,
-    actor: u32,
 }
 
+/// What a band finds.
 #[derive(Default)]
 struct Band {
-    broad: BroadPhase,
-    /// The band's own actors, then those from above.
-    members: Vec<Member>,
-    envelopes: Vec<Aabb>,
-    member_hits: Vec<u8>,
+    /// Its own actors, then those from above, and the hits of each.
+    slots: Vec<u32>,
+    hits: Vec<u8>,
     obstacle_hits: Vec<(u32, u8)>,
     neighbours: Vec<[u32; 2]>,
 }
 
-impl Band {
-    fn search(&mut self, rows: Range<usize>, crowd: &Crowd) {
+/// Where a thread works on one band after another, so that its buffers stay in the cache.
+#[derive(Default)]
+struct Bench {
+    broad: BroadPhase,
+    members: Vec<Member>,
+    envelopes: Vec<Aabb>,
+}
+
+impl Bench {
+    fn search(&mut self, band: &mut Band, rows: Range<usize>, crowd: &Crowd) {
         self.members.clear();
         self.envelopes.clear();
-        self.obstacle_hits.clear();
-        self.neighbours.clear();
+        band.slots.clear();
+        band.hits.clear();
+        band.obstacle_hits.clear();
+        band.neighbours.clear();
 
-        let own = crowd.grid.in_rows(rows.clone());
-        self.gather(own.iter().copied(), crowd);
-        let (top, area) = self.envelopes.iter().fold((f32::MIN, 0.0), |(top, area), aabb| {
-            (if aabb.max.y > top { aabb.max.y } else { top }, area + (aabb.max - aabb.min).element_product())
-        });
-        self.member_hits.clear();
-        self.member_hits.resize(own.len(), 0);
-        self.test_obstacles(crowd.arena);
+        band.slots.extend(crowd.grid.in_rows(rows.clone()));
+        let own = band.slots.len();
+        let (extent, area) = self.gather(band, crowd);
+        self.test_obstacles(band, extent, crowd.arena);
 
         let cells = crowd.grid.cells();
         let fullest = crowd.grid.fullest_cell(rows.clone()) as f32;
-        if fullest * area > DEEPEST_PILE * cells.side() * cells.side() * own.len() as f32 {
-            return self.search_pile(crowd);
+        if fullest * area > DEEPEST_PILE * cells.side() * cells.side() * own as f32 {
+            return self.search_pile(band, crowd);
         }
-        let reaching = cells.span(Aabb::new(Vec2::MIN, Vec2::splat(top + crowd.reach))).1;
+        let highest = extent.max.y + crowd.reach;
+        let reaching = cells.span(Aabb::new(Vec2::MIN, Vec2::splat(highest))).1;
         let above = crowd.grid.in_rows(rows.end..reaching.end.max(rows.end));
-        self.gather(above.iter().copied(), crowd);
-        self.member_hits.resize(self.members.len(), 0);
-        self.test_pairs(own.len() as u32, crowd);
+        band.slots
+            .extend(above.iter().filter(|&&slot| crowd.roster.bodies[slot as usize].position.y <= highest));
+        self.gather(band, crowd);
+        self.test_pairs(band, own as u32, crowd);
     }
 
-    fn gather(&mut self, actors: impl Iterator<Item = u32>, crowd: &Crowd) {
+    /// Copies the band's newest actors in. Returns their envelopes' extent and total area.
+    fn gather(&mut self, band: &mut Band, crowd: &Crowd) -> (Aabb, f32) {
         let first = self.members.len();
+        band.hits.resize(band.slots.len(), 0);
         // Copying alone, with no sums between the loads, lets many cache misses overlap.
-        self.members.extend(actors.map(|actor| {
-            let Body { footprint, position, .. } = crowd.bodies[actor as usize];
-            Member { footprint, position, actor }
+        let Roster { bodies, footprints, .. } = crowd.roster;
+        self.members.extend(band.slots[first..].iter().map(|&slot| Member {
+            footprint: footprints[slot as usize],
+            position: bodies[slot as usize].position,
         }));
+
         let rounding = crowd.arena.rounding();
-        self.envelopes.extend(self.members[first..].iter_mut().map(|member| {
-            let local = envelope(&member.footprint);
-            member.footprint = member.footprint.at(member.position);
-            Aabb::new(local.min + member.position - rounding, local.max + member.position + rounding)
-        }));
+        let (mut low, mut high, mut area) = (Vec2::MAX, Vec2::MIN, 0.0);
+        self.envelopes.resize(self.members.len(), Aabb::EMPTY);
+        for (Member { footprint, position }, envelope) in
+            self.members[first..].iter_mut().zip(&mut self.envelopes[first..])
+        {
+            let local = footprint.envelope();
+            *envelope = Aabb::new(local.min + *position - rounding, local.max + *position + rounding);
+            *footprint = footprint.at(*position);
+            (low, high) = (low.min(envelope.min), high.max(envelope.max));
+            area += (local.max - local.min).element_product();
+        }
+        (Aabb::new(low, high), area)
     }
 
-    fn test_obstacles(&mut self, arena: &Arena) {
-        if arena.shapes().is_empty() {
+    fn test_obstacles(&mut self, band: &mut Band, extent: Aabb, arena: &Arena) {
+        if !arena.obstacles().intersects(&extent) {
             return;
         }
         for &[member, obstacle] in self.broad.pairs_with(&self.envelopes, arena.obstacles()) {
@@ -132,49 +140,52 @@ impl Band {
             let shape = &arena.shapes()[obstacle as usize];
             let hits =
                 u8::from(aabb.intersects(shape)) * BOX_HIT + u8::from(circle.intersects(shape)) * CIRCLE_HIT;
-            self.member_hits[member as usize] |= hits;
-            self.obstacle_hits.push((obstacle, hits));
+            band.hits[member as usize] |= hits;
+            band.obstacle_hits.push((obstacle, hits));
         }
     }
 
-    fn test_pairs(&mut self, own: u32, crowd: &Crowd) {
+    fn test_pairs(&mut self, band: &mut Band, own: u32, crowd: &Crowd) {
         let (mixed, solid) = (crowd.mode == BoundsMode::Mixed, crowd.arena.solid());
         let pairs = self.broad.pairs(&self.envelopes);
         // Every pair is written and only some are kept: a branch here could not be predicted.
-        self.neighbours.resize(pairs.len(), [0; 2]);
+        band.neighbours.resize(pairs.len(), [0; 2]);
+        let (members, hits, neighbours) = (&self.members[..], &mut band.hits[..], &mut band.neighbours[..]);
         let mut kept = 0;
         for &[i, j] in pairs {
-            let (a, b) = (&self.members[i as usize], &self.members[j as usize]);
+            let (a, b) = (&members[i as usize], &members[j as usize]);
             let [a_hits, b_hits] = test_pair(&a.footprint, &b.footprint, mixed);
-            self.member_hits[i as usize] |= a_hits;
-            self.member_hits[j as usize] |= b_hits;
-            self.neighbours[kept] = [a.actor, b.actor];
+            hits[i as usize] |= a_hits;
+            hits[j as usize] |= b_hits;
+            neighbours[kept] = [i, j];
             kept += usize::from(solid & (i.min(j) < own) & may_touch(a.position, b.position));
         }
-        self.neighbours.truncate(kept);
+        band.neighbours.truncate(kept);
+        band.neighbours
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|member| *member = band.slots[*member as usize]);
     }
 
     /// In a pile nearly everyone is hit at once, so each actor searches until it is.
-    fn search_pile(&mut self, Crowd { bodies, grid, arena, reach, mode }: &Crowd) {
-        for ((member, envelope), hits) in self.members.iter().zip(&self.envelopes).zip(&mut self.member_hits)
-        {
-            let actor = member.actor as usize;
-            let others = grid.in_cell_at(member.position).chain(grid.near(envelope.expanded(*reach)));
-            for other in others.filter(|&other| other != actor) {
-                *hits |= test_pair(
-                    &member.footprint,
-                    &bodies[other].placed_footprint(),
-                    *mode == BoundsMode::Mixed,
-                )[0];
-                if *hits == BOX_HIT | CIRCLE_HIT {
+    fn search_pile(&self, band: &mut Band, Crowd { roster, grid, arena, reach, mode }: &Crowd) {
+        for (i, (member, &slot)) in self.members.iter().zip(&band.slots).enumerate() {
+            let is_other = |other: &usize| *other != slot as usize;
+            let others =
+                grid.in_cell_at(member.position).chain(grid.near(self.envelopes[i].expanded(*reach)));
+            for other in others.filter(is_other) {
+                band.hits[i] |=
+                    test_pair(&member.footprint, &roster.placed_footprint(other), *mode == BoundsMode::Mixed)
+                        [0];
+                if band.hits[i] == BOX_HIT | CIRCLE_HIT {
                     break;
                 }
             }
             if arena.solid() {
-                let neighbours = (grid.around(member.position, 2.0 * BODY_REACH))
-                    .filter(|&other| other != actor && may_touch(member.position, bodies[other].position))
-                    .take(NEIGHBOURS_IN_A_PILE);
-                self.neighbours.extend(neighbours.map(|other| [member.actor, other as u32]));
+                let others = grid.around(member.position, 2.0 * BODY_REACH).filter(is_other);
+                let neighbours =
+                    others.filter(|&other| may_touch(member.position, roster.bodies[other].position));
+                band.neighbours.extend(neighbours.take(MOST_NEIGHBOURS).map(|other| [slot, other as u32]));
             }
         }
     }
@@ -184,6 +195,8 @@ impl Band {
 #[derive(Default)]
 pub struct Hits {
     bands: Vec<Band>,
+    /// One for each thread.
+    benches: Vec<Mutex<Bench>>,
     /// `BOX_HIT` and `CIRCLE_HIT` for each actor.
     pub actors: Vec<u8>,
     /// For each obstacle, which kinds of bound hit it.
@@ -193,22 +206,25 @@ pub struct Hits {
 impl Hits {
     pub fn search(&mut self, crowd: &Crowd) {
         let rows = crowd.grid.cells().rows();
-        // An even number of bands, or one, shares out well.
-        let wanted = crowd.bodies.len() / (2 * ACTORS_PER_BAND) * 2;
-        let count = wanted.min(rows / 8).max(1);
+        let count = (crowd.roster.len() / ACTORS_PER_BAND).min(rows / FEWEST_ROWS).max(1);
         self.bands.resize_with(count, Band::default);
-        let bands = self.bands.par_iter_mut().with_max_len(1).enumerate();
-        bands.for_each(|(i, band)| band.search(i * rows / count..(i + 1) * rows / count, crowd));
+        self.benches.resize_with(rayon::current_num_threads(), Mutex::default);
+        self.bands.par_iter_mut().with_max_len(1).enumerate().for_each(|(i, band)| {
+            let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)];
+            let rows = i * rows / count..(i + 1) * rows / count;
+            bench.lock().unwrap_or_else(PoisonError::into_inner).search(band, rows, crowd);
+        });
 
         for (hits, count) in
-            [(&mut self.actors, crowd.bodies.len()), (&mut self.obstacles, crowd.arena.shapes().len())]
+            [(&mut self.actors, crowd.roster.len()), (&mut self.obstacles, crowd.arena.shapes().len())]
         {
             hits.clear();
             hits.resize(count, 0);
         }
+        let actors = &mut self.actors[..];
         for band in &self.bands {
-            for (member, hits) in band.members.iter().zip(&band.member_hits) {
-                self.actors[member.actor as usize] |= hits;
+            for (&slot, hits) in band.slots.iter().zip(&band.hits) {
+                actors[slot as usize] |= hits;
             }
             for &(obstacle, hits) in &band.obstacle_hits {
                 self.obstacles[obstacle as usize] |= hits;
@@ -216,8 +232,8 @@ impl Hits {
         }
     }
 
-    /// The pairs of actors whose bodies may meet on the next tick, in a repeatable order.
-    pub fn neighbours(&self) -> impl Iterator<Item = &[u32; 2]> {
-        self.bands.iter().flat_map(|band| &band.neighbours)
+    /// For each band, the pairs of actors whose bodies may meet on the next tick.
+    pub fn neighbours(&self) -> impl Iterator<Item = &[[u32; 2]]> {
+        self.bands.iter().map(|band| &band.neighbours[..])
     }
 }

@@ -1,12 +1,11 @@
 //! The simulation: scenes, actors, movement, hits and recordings. It knows no GPU and no window.
 //!
-//! [`Run`] plays a [`Scene`] on a [`Sim`]. One tick of a `Sim` has five stages:
+//! [`Run`] plays a [`Scene`] on a [`Sim`]. One tick of a `Sim` has four stages:
 //!
 //! | Stage | Modules | Threads |
 //! |---|---|---|
-//! | Each actor steers, slides, animates and finds its footprint | `bot`, `motion`, `animate`, `rig` | all |
-//! | Bodies push each other apart | `push` | one |
-//! | Actors are sorted into cells | `grid` | one |
+//! | Each actor steers, slides and animates | `act`, `bot`, `motion`, `animate` | all |
+//! | Bodies push each other apart and are sorted into cells, while poses become footprints | `push`, `grid`; `footprint`, `rig` | one; the rest |
 //! | Footprints are tested in pairs | `hits` | all |
 //! | Projectiles fly | `shots` | one |
 //!
@@ -14,12 +13,14 @@
 //! never by the number of threads, random numbers are seeded, and every floating-point operation is
 //! one that IEEE 754 rounds exactly.
 
+mod act;
 mod actor;
 mod angle;
 mod animate;
 mod arena;
 mod bot;
 mod cast;
+mod footprint;
 mod grid;
 mod hits;
 mod input;
@@ -29,6 +30,7 @@ mod push;
 mod random;
 mod report;
 mod rig;
+mod roster;
 mod run;
 mod scene;
 mod shots;

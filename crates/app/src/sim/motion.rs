@@ -75,20 +75,20 @@ impl Actor {
     #[inline]
     pub fn travel(&mut self, body: &mut Body, intent: &Intent, arena: &Arena) {
         self.turn_aim(intent);
-        self.accelerate(intent);
+        self.accelerate(body, intent);
         if intent.held.without(self.held).contains(Input::JUMP) && !self.airborne() {
             self.climb = JUMP_SPEED;
             self.jumped_backward = intent.backpedals(self.stance.aim);
         }
         self.fall();
 
-        let motion = self.velocity * TICK_SECONDS;
+        let motion = body.velocity * TICK_SECONDS;
         let wanted = body.position + motion;
         let reached = arena.slide(body.position, motion);
         if reached != wanted {
             // Being pushed out of something is no speed of its own.
             let allowed = (reached - body.position) * TICK_RATE as f32;
-            self.velocity = allowed.clamp_length_max(self.velocity.length());
+            body.velocity = allowed.clamp_length_max(body.velocity.length());
         }
         body.position = reached;
     }
@@ -105,12 +105,12 @@ impl Actor {
 
     /// The velocity goes straight toward the wanted one, so no mix of keys outruns `RUN_SPEED`.
     #[inline]
-    fn accelerate(&mut self, intent: &Intent) {
+    fn accelerate(&self, body: &mut Body, intent: &Intent) {
         let wanted = intent.direction * intent.top_speed();
-        if wanted == self.velocity {
+        if wanted == body.velocity {
             return;
         }
-        let change = wanted - self.velocity;
+        let change = wanted - body.velocity;
         let size = change.length();
         let rate = match (self.airborne(), intent.moves()) {
             (false, true) => GROUND_ACCELERATION,
@@ -119,7 +119,7 @@ impl Actor {
             (true, false) => return,
         };
         let step = rate * TICK_SECONDS;
-        self.velocity = if size <= step { wanted } else { self.velocity + change * (step / size) };
+        body.velocity = if size <= step { wanted } else { body.velocity + change * (step / size) };
     }
 
     #[inline]

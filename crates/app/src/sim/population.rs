@@ -4,11 +4,13 @@ use std::fmt;
 
 use glam::Vec2;
 
-use super::actor::{Actor, Body};
+use super::actor::Actor;
 use super::angle::Angle;
 use super::arena::Arena;
 use super::cast::{Cast, Role};
+use super::footprint::Footprint;
 use super::random::{Purpose, Random};
+use super::roster::Roster;
 use super::scene::{MAX_SIZE, SceneActor};
 use super::spawn::Plots;
 use super::{Casting, Control, Event, MAX_ACTORS, Scene, Sim};
@@ -73,7 +75,7 @@ impl Sim {
         let size = scene.size.unwrap_or_else(|| fitted_size(scene));
 
         let mut cast = Cast::default();
-        let mut actors = Vec::new();
+        let mut roster = Roster::default();
         for listed in &scene.actors {
             let role =
                 cast.hire(casting, listed.model.as_deref(), listed.weapon.as_deref()).map_err(|cause| {
@@ -82,21 +84,20 @@ impl Sim {
                     })
                 })?;
             let facing = Angle::from_degrees(listed.facing);
-            actors.push(Actor::new(
+            let actor = Actor::new(
                 role,
                 cast.rig(role),
                 listed.control,
+                listed.position,
                 facing,
                 [listed.legs, listed.torso],
-            ));
+            );
+            let footprint = Footprint::of(&actor, cast.rig(role), Arena::rounding_at(size));
+            roster.insert(roster.len(), actor, footprint);
         }
-        let body = |(actor, listed): (&Actor, &SceneActor)| {
-            Body::new(actor, cast.rig(actor.role), listed.position, Arena::rounding_at(size))
-        };
-        let bodies: Vec<Body> = actors.iter().zip(&scene.actors).map(body).collect();
-        let arena = Arena::new(size, scene.solid, &scene.obstacles, &bodies);
+        let arena = Arena::new(size, scene.solid, &scene.obstacles, &roster.bodies);
 
-        let mut sim = Self::assemble(scene, arena, cast, actors, bodies);
+        let mut sim = Self::assemble(scene, arena, cast, roster);
         sim.add_bots(scene.bots, casting).map_err(in_scene)?;
         sim.refresh();
         Ok(sim)
@@ -112,17 +113,15 @@ impl Sim {
                 return Ok(());
             }
             Event::SetSolid(solid) => {
-                check_crowd(self.actors.len() as u64, self.fixed_size, solid).map_err(SimError)?;
+                check_crowd(self.roster.len() as u64, self.fixed_size, solid).map_err(SimError)?;
                 self.arena.set_solid(solid);
                 self.may_be_trapped = true;
             }
             Event::SetPlayerModel(ref model) => self.set_player_model(model, casting).map_err(SimError)?,
             Event::AddBots(count) => self.add_bots(count, casting).map_err(SimError)?,
             Event::RemoveBots(count) => {
-                let left = self.actors.len().saturating_sub(count as usize).max(self.first_bot);
-                self.actors.truncate(left);
-                self.bodies.truncate(left);
-                self.earlier_bodies.truncate(left);
+                let left = self.roster.len().saturating_sub(count as usize).max(self.first_bot);
+                self.roster.truncate(left);
             }
         }
         self.refresh();
@@ -131,34 +130,24 @@ impl Sim {
 
     fn set_player_model(&mut self, model: &str, casting: &mut dyn Casting) -> Result<(), String> {
         if self.player.is_none() {
-            check_crowd(self.actors.len() as u64 + 1, self.fixed_size, self.arena.solid())?;
+            check_crowd(self.roster.len() as u64 + 1, self.fixed_size, self.arena.solid())?;
         }
         let role = self.cast.hire(casting, Some(model), self.player_weapon.as_deref())?;
-        let Some(player) = self.player else {
+        let Some(player) = self.player.map(|player| self.roster.slot(player)) else {
             self.add_player(role);
             return Ok(());
         };
-        let (actor, body, rig) = (&mut self.actors[player], &mut self.bodies[player], self.cast.rig(role));
+        let (actor, rig) = (&mut self.roster.actors[player], self.cast.rig(role));
         actor.recast(role, rig);
-        body.footprint = actor.footprint(rig, body.alive, self.arena.rounding());
-        self.earlier_bodies[player].footprint = body.footprint;
+        let footprint = Footprint::of(actor, rig, self.arena.rounding());
+        (self.roster.footprints[player], self.roster.earlier_footprints[player]) = (footprint, footprint);
         Ok(())
     }
 
     /// The player joins at the centre, as the last of the scene's actors.
     fn add_player(&mut self, role: Role) {
-        let (index, rig) = (self.first_bot, self.cast.rig(role));
-        let actor = Actor::new(
-            role,
-            rig,
-            Control::Player,
-            Angle::from_degrees(SceneActor::FACING_CAMERA),
-            Actor::STANDING,
-        );
-        let body = Body::new(&actor, rig, Vec2::ZERO, self.arena.rounding());
-        self.actors.insert(index, actor);
-        self.bodies.insert(index, body);
-        self.earlier_bodies.insert(index, body);
+        let index = self.first_bot;
+        self.admit(index, role, Control::Player, Vec2::ZERO, Angle::from_degrees(SceneActor::FACING_CAMERA));
         for (_, shooter) in &mut self.shots.flying {
             *shooter += usize::from(*shooter >= index);
         }
@@ -167,32 +156,33 @@ impl Sim {
         self.may_be_trapped = true;
     }
 
+    fn admit(&mut self, number: usize, role: Role, control: Control, position: Vec2, facing: Angle) {
+        let actor = Actor::new(role, self.cast.rig(role), control, position, facing, Actor::STANDING);
+        let footprint = Footprint::of(&actor, self.cast.rig(role), self.arena.rounding());
+        self.roster.insert(number, actor, footprint);
+    }
+
     fn add_bots(&mut self, count: u32, casting: &mut dyn Casting) -> Result<(), String> {
         if count == 0 {
             return Ok(());
         }
-        check_crowd(self.actors.len() as u64 + u64::from(count), self.fixed_size, self.arena.solid())?;
-        let newcomers = self.actors.len()..self.actors.len() + count as usize;
+        check_crowd(self.roster.len() as u64 + u64::from(count), self.fixed_size, self.arena.solid())?;
+        let newcomers = self.roster.len()..self.roster.len() + count as usize;
 
         let size = self.fixed_size.unwrap_or(size_for_crowd(newcomers.end).max(self.arena.size()));
         let larger = (size != self.arena.size())
-            .then(|| Arena::new(size, self.arena.solid(), self.arena.shapes(), &self.bodies));
-        let places = self.find_places(larger.as_ref().unwrap_or(&self.arena), newcomers.clone())?;
+            .then(|| Arena::new(size, self.arena.solid(), self.arena.shapes(), &self.roster.bodies));
+        let places = self.find_places(larger.as_ref().unwrap_or(&self.arena), newcomers)?;
 
         let roles = self.cast_bots(count as usize, casting)?;
 
         if let Some(larger) = larger {
             self.arena = larger;
         }
-        self.actors.reserve_exact(places.len());
-        self.bodies.reserve_exact(places.len());
+        self.roster.reserve(places.len());
         for ((position, facing), &role) in places.into_iter().zip(roles.iter().cycle()) {
-            let rig = self.cast.rig(role);
-            let actor = Actor::new(role, rig, Control::Wander, facing, Actor::STANDING);
-            self.bodies.push(Body::new(&actor, rig, position, self.arena.rounding()));
-            self.actors.push(actor);
+            self.admit(self.roster.len(), role, Control::Wander, position, facing);
         }
-        self.earlier_bodies.extend_from_slice(&self.bodies[newcomers]);
         Ok(())
     }
 
@@ -212,7 +202,7 @@ impl Sim {
         arena: &Arena,
         newcomers: std::ops::Range<usize>,
     ) -> Result<Vec<(Vec2, Angle)>, String> {
-        let mut plots = Plots::new(arena, &self.bodies);
+        let mut plots = Plots::new(arena, &self.roster.bodies);
         let place = |index: usize| {
             let mut random = Random::new(self.seed, Purpose::Placing, self.tick, index);
             let position = match plots.take(&mut random) {

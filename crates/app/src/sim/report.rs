@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use md3::{Blend, Track};
 use serde::{Serialize, Serializer};
 
-use super::actor::Footprint;
 use super::angle::Angle;
+use super::footprint::Footprint;
 use super::hits::{BOX_HIT, CIRCLE_HIT};
 use super::{Projectile, Score, Sim};
 
@@ -76,24 +76,23 @@ fn actors<S: Serializer>(sim: &&Sim, serializer: S) -> Result<S::Ok, S::Error> {
         blend: blend.weight,
         facing: yaw.degrees(),
     };
-    serializer.collect_seq(sim.actors.iter().zip(&sim.bodies).zip(&sim.hits.actors).map(
-        |((actor, body), hits)| {
-            let (stance, Footprint { aabb, circle }) = (&actor.stance, body.placed_footprint());
-            let posture = sim.cast.rig(actor.role).clamp(stance.posture());
-            ActorReport {
-                position: body.position,
-                height: stance.height,
-                facing: stance.aim.degrees(),
-                alive: body.alive,
-                legs: part(stance.legs, posture.legs, stance.legs_yaw),
-                torso: part(stance.torso, posture.torso, stance.torso_yaw),
-                r#box: BoxReport { min: aabb.min, max: aabb.max },
-                circle: CircleReport { center: circle.center, radius: circle.radius },
-                box_hit: hits & BOX_HIT != 0,
-                circle_hit: hits & CIRCLE_HIT != 0,
-            }
-        },
-    ))
+    serializer.collect_seq(sim.roster.slots().map(|slot| {
+        let (actor, body, hits) = (&sim.roster.actors[slot], &sim.roster.bodies[slot], sim.hits.actors[slot]);
+        let (stance, Footprint { aabb, circle }) = (&actor.stance, sim.roster.placed_footprint(slot));
+        let posture = sim.cast.rig(actor.role).clamp(stance.posture());
+        ActorReport {
+            position: body.position,
+            height: stance.height,
+            facing: stance.aim.degrees(),
+            alive: body.alive,
+            legs: part(stance.legs, posture.legs, stance.legs_yaw),
+            torso: part(stance.torso, posture.torso, stance.torso_yaw),
+            r#box: BoxReport { min: aabb.min, max: aabb.max },
+            circle: CircleReport { center: circle.center, radius: circle.radius },
+            box_hit: hits & BOX_HIT != 0,
+            circle_hit: hits & CIRCLE_HIT != 0,
+        }
+    }))
 }
 
 impl Sim {

@@ -51,7 +51,7 @@ pub struct Score {
 
 #[derive(Default)]
 pub struct Shots {
-    /// Each projectile, with the actor that fired it.
+    /// Each projectile, with the number of the actor that fired it.
     pub flying: Vec<(Projectile, usize)>,
     pub impacts: Vec<Impact>,
     pub score: Score,
@@ -87,8 +87,9 @@ impl Sim {
         });
 
         for index in 0..self.news.shooters.len() {
-            let shooter = self.news.shooters[index] as usize;
-            let (actor, position) = (&self.actors[shooter], self.bodies[shooter].position);
+            let slot = self.news.shooters[index] as usize;
+            let shooter = self.roster.number(slot);
+            let (actor, position) = (&self.roster.actors[slot], self.roster.bodies[slot].position);
             let offset = self.cast.rig(actor.role).muzzle(&actor.stance.posture());
             let start = position.extend(offset.z + actor.stance.height);
             let velocity = actor.stance.aim.direction() * SPEED;
@@ -110,12 +111,16 @@ impl Sim {
             [obstacle, self.edge_crossing(shot.center, motion)].into_iter().flatten().reduce(f32::min);
 
         let mut victim = None;
-        let way = Aabb::new(shot.center.min(end), shot.center.max(end)).expanded(self.reach + RADIUS);
-        for actor in self.grid.near(way).filter(|&actor| actor != shooter && self.bodies[actor].alive) {
-            if let Some(hit) = shot.sweep(motion, &self.bodies[actor].placed_footprint().circle)
+        let way = Aabb::new(shot.center.min(end), shot.center.max(end)).expanded(RADIUS);
+        for slot in self.grid.near(way.expanded(self.reach())) {
+            let circle = self.roster.placed_footprint(slot).circle;
+            if circle.bounds().intersects(&way)
+                && self.roster.bodies[slot].alive
+                && self.roster.number(slot) != shooter
+                && let Some(hit) = shot.sweep(motion, &circle)
                 && first.is_none_or(|first| hit.t < first)
             {
-                (first, victim) = (Some(hit.t), Some(actor));
+                (first, victim) = (Some(hit.t), Some(slot));
             }
         }
 
@@ -134,13 +139,13 @@ impl Sim {
         (0..2).filter(leaves).map(|axis| ((edge[axis] - from[axis]) / motion[axis]).max(0.0)).reduce(f32::min)
     }
 
+    /// `shooter` is a number, and may be that of a bot that has been removed.
     fn kill(&mut self, victim: usize, shooter: usize) {
-        let is_player =
-            |actor: usize| self.actors.get(actor).is_some_and(|actor| actor.control == Control::Player);
-        self.shots.score.kills += u32::from(is_player(shooter));
+        let is_player = |slot: usize| self.roster.actors[slot].control == Control::Player;
+        self.shots.score.kills += u32::from(shooter < self.first_bot && is_player(self.roster.slot(shooter)));
         self.shots.score.deaths += u32::from(is_player(victim));
-        self.bodies[victim].alive = false;
-        self.actors[victim].velocity = Vec2::ZERO;
-        self.blockers_changed |= self.bodies[victim].still;
+        self.roster.bodies[victim].alive = false;
+        self.roster.bodies[victim].velocity = Vec2::ZERO;
+        self.blockers_changed |= self.roster.bodies[victim].still;
     }
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::actor::{Actor, Body};
 use super::angle::Angle;
 use super::arena::Arena;
+use super::footprint::Footprint;
 use super::grid::Cells;
 use super::random::{Purpose, Random};
 use super::{BODY_RADIUS, Sim};
@@ -74,10 +75,10 @@ impl Sim {
     /// Brings back those who have lain long enough. Whoever finds no room tries again on the next tick.
     pub(super) fn respawn(&mut self) {
         let mut waiting = std::mem::take(&mut self.news.may_respawn);
-        for (done, &index) in waiting.iter().enumerate() {
-            let index = index as usize;
-            let mut random = Random::new(self.seed, Purpose::Placing, self.tick, index);
-            let (actor, body) = (&self.actors[index], &self.bodies[index]);
+        for (done, &slot) in waiting.iter().enumerate() {
+            let slot = slot as usize;
+            let mut random = Random::new(self.seed, Purpose::Placing, self.tick, self.roster.number(slot));
+            let (actor, body) = (&self.roster.actors[slot], &self.roster.bodies[slot]);
             // The grid does not know yet where those before it have gone.
             let place = match body.still {
                 true => self.is_clear(body.position, BODY_WIDTH, &waiting[..done]).then_some(body.position),
@@ -86,9 +87,12 @@ impl Sim {
             let Some(position) = place else { continue };
             let facing = if body.still { actor.stance.aim } else { Angle(random.bits()) };
             let rig = self.cast.rig(actor.role);
-            self.actors[index] = Actor::new(actor.role, rig, actor.control, facing, actor.rest);
-            self.bodies[index] = Body::new(&self.actors[index], rig, position, self.arena.rounding());
-            self.blockers_changed |= self.bodies[index].still;
+            let actor = Actor::new(actor.role, rig, actor.control, position, facing, actor.rest);
+            self.roster.bodies[slot] = Body::new(position, actor.control);
+            self.roster.footprints[slot] = Footprint::of(&actor, rig, self.arena.rounding());
+            self.roster.actors[slot] = actor;
+            self.blockers_changed |= self.roster.bodies[slot].still;
+            self.pusher.expect(slot);
         }
         waiting.clear();
         self.news.may_respawn = waiting;
@@ -109,7 +113,7 @@ impl Sim {
     /// and `distance` has come down to touching.
     fn is_clear(&self, position: Vec2, distance: f32, just_moved: &[u32]) -> bool {
         let in_the_way = |actor: usize| {
-            let body = &self.bodies[actor];
+            let body = &self.roster.bodies[actor];
             body.alive && !body.still && body.position.distance_squared(position) < distance * distance
         };
         (!self.arena.solid() && distance <= BODY_WIDTH)
@@ -125,19 +129,24 @@ impl Sim {
     pub(super) fn free_the_trapped(&mut self) {
         let (arena, limit) = (&self.arena, self.arena.limit());
         let mut trapped = Vec::new();
-        for (index, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.still) {
+        for (slot, body) in self.roster.bodies.iter_mut().enumerate().filter(|(_, body)| !body.still) {
             body.position = arena.slide(body.position.clamp(-limit, limit), Vec2::ZERO);
             if arena.solid() && !arena.has_room(body.position) {
-                trapped.push(index);
+                trapped.push(slot);
             }
         }
         if trapped.is_empty() {
             return;
         }
-        let mut plots = Plots::new(arena, &self.bodies);
-        for index in trapped {
-            let place = plots.take(&mut Random::new(self.seed, Purpose::Placing, self.tick, index));
-            self.bodies[index].position = place.unwrap_or(self.bodies[index].position);
+        let mut plots = Plots::new(arena, &self.roster.bodies);
+        for slot in trapped {
+            let place = plots.take(&mut Random::new(
+                self.seed,
+                Purpose::Placing,
+                self.tick,
+                self.roster.number(slot),
+            ));
+            self.roster.bodies[slot].position = place.unwrap_or(self.roster.bodies[slot].position);
         }
     }
 }

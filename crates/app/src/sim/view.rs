@@ -86,12 +86,12 @@ impl Sim {
 
     /// The number of actors, bots included.
     pub fn actor_count(&self) -> usize {
-        self.actors.len()
+        self.roster.len()
     }
 
     /// The number of bots.
     pub fn bot_count(&self) -> usize {
-        self.actors.len() - self.first_bot
+        self.roster.len() - self.first_bot
     }
 
     /// The first actor that the keys control.
@@ -125,34 +125,35 @@ impl Sim {
     }
 
     /// Calls `visit` once for every actor whose footprint meets `area` at any `alpha`, and for some
-    /// near it. The cost follows the area, not the crowd.
+    /// near it. The cost follows the area, not the crowd. Actors come in the order that they lie in
+    /// memory, so this is also the fastest way to read them all.
     pub fn for_each_actor_in(&self, area: Aabb, visit: impl FnMut(usize)) {
-        let area = area.expanded(self.reach + TRAVEL_MARGIN);
+        let area = area.expanded(self.reach() + TRAVEL_MARGIN);
         let half = self.size() / 2.0;
-        // In the order of their numbers, actors are read straight through memory.
         if area.min.cmple(-half).all() && area.max.cmpge(half).all() {
-            (0..self.actors.len()).for_each(visit);
+            (0..self.roster.len()).map(|slot| self.roster.number(slot)).for_each(visit);
         } else {
-            self.grid.near(area).for_each(visit);
+            self.grid.near(area).map(|slot| self.roster.number(slot)).for_each(visit);
         }
     }
 
     #[inline]
-    fn feet(&self, index: usize, alpha: f32) -> Vec3 {
-        let actor = &self.actors[index];
+    fn feet(&self, slot: usize, alpha: f32) -> Vec3 {
+        let actor = &self.roster.actors[slot];
         let height = actor.stance.height + (actor.earlier.height - actor.stance.height) * (1.0 - alpha);
-        mix(self.earlier_bodies[index].position, self.bodies[index].position, alpha).extend(height)
+        mix(actor.earlier_position, self.roster.bodies[slot].position, alpha).extend(height)
     }
 
     /// Where an actor is and whether it is hit.
     #[inline]
-    pub fn glance(&self, index: usize, alpha: f32) -> Glance {
-        let (actor, hits) = (&self.actors[index], self.hits.actors[index]);
+    pub fn glance(&self, number: usize, alpha: f32) -> Glance {
+        let slot = self.roster.slot(number);
+        let (actor, hits) = (&self.roster.actors[slot], self.hits.actors[slot]);
         Glance {
             character: actor.role.character,
-            position: self.feet(index, alpha),
+            position: self.feet(slot, alpha),
             facing: actor.earlier.aim.lerp(actor.stance.aim, alpha).direction(),
-            alive: self.bodies[index].alive,
+            alive: self.roster.bodies[slot].alive,
             box_hit: hits & BOX_HIT != 0,
             circle_hit: hits & CIRCLE_HIT != 0,
         }
@@ -160,9 +161,12 @@ impl Sim {
 
     /// An actor's box and circle.
     #[inline]
-    pub fn footprint(&self, index: usize, alpha: f32) -> (Aabb, Circle) {
-        let (from, to) =
-            (self.earlier_bodies[index].placed_footprint(), self.bodies[index].placed_footprint());
+    pub fn footprint(&self, number: usize, alpha: f32) -> (Aabb, Circle) {
+        let slot = self.roster.slot(number);
+        let (from, to) = (
+            self.roster.earlier_footprints[slot].at(self.roster.actors[slot].earlier_position),
+            self.roster.placed_footprint(slot),
+        );
         let radius = to.circle.radius + (from.circle.radius - to.circle.radius) * (1.0 - alpha);
         (
             Aabb::new(mix(from.aabb.min, to.aabb.min, alpha), mix(from.aabb.max, to.aabb.max, alpha)),
@@ -171,8 +175,9 @@ impl Sim {
     }
 
     /// An actor's frames and transforms. Without `interpolate_frames`, each part stays on its first frame.
-    pub fn pose(&self, index: usize, alpha: f32, interpolate_frames: bool) -> ActorPose {
-        let actor = &self.actors[index];
+    pub fn pose(&self, number: usize, alpha: f32, interpolate_frames: bool) -> ActorPose {
+        let slot = self.roster.slot(number);
+        let actor = &self.roster.actors[slot];
         let (rig, from, to) = (self.cast.rig(actor.role), &actor.earlier, &actor.stance);
         let (mut legs, mut torso) = (to.legs, to.torso);
         // An actor that has just appeared has no earlier time to play from.
@@ -188,8 +193,8 @@ impl Sim {
             legs_yaw: from.legs_yaw.lerp(to.legs_yaw, alpha),
             torso_yaw: from.torso_yaw.lerp(to.torso_yaw, alpha),
         });
-        let parts = rig.place(&posture, self.feet(index, alpha));
-        let armed = rig.armed() && self.bodies[index].alive;
+        let parts = rig.place(&posture, self.feet(slot, alpha));
+        let armed = rig.armed() && self.roster.bodies[slot].alive;
         ActorPose {
             legs: posture.legs,
             torso: posture.torso,
@@ -218,19 +223,24 @@ impl Sim {
     }
 
     /// The actor or obstacle with the smallest gap to this actor's circle.
-    pub fn nearest_neighbour(&self, index: usize) -> Option<Neighbour> {
-        let circle = self.bodies[index].placed_footprint().circle;
+    pub fn nearest_neighbour(&self, number: usize) -> Option<Neighbour> {
+        let slot = self.roster.slot(number);
+        let circle = self.roster.placed_footprint(slot).circle;
         let nearer = |a: &(f32, Neighbour), b: &(f32, Neighbour)| a.0.total_cmp(&b.0);
         let obstacles = self.obstacles().iter().enumerate();
-        let obstacle =
-            obstacles.map(|(i, shape)| (circle.distance(shape), Neighbour::Obstacle(i))).min_by(nearer);
+        let obstacle = obstacles
+            .map(|(i, shape)| (circle.signed_distance(shape), Neighbour::Obstacle(i)))
+            .min_by(nearer);
 
         let mut range = 64.0;
         loop {
-            let actors = self.grid.around(circle.center, range + circle.radius + self.reach);
-            let nearest = (actors.filter(|&other| other != index))
+            let actors = self.grid.around(circle.center, range + circle.radius + self.reach());
+            let nearest = (actors.filter(|&other| other != slot))
                 .map(|other| {
-                    (circle.distance(&self.bodies[other].placed_footprint().circle), Neighbour::Actor(other))
+                    (
+                        circle.signed_distance(&self.roster.placed_footprint(other).circle),
+                        Neighbour::Actor(self.roster.number(other)),
+                    )
                 })
                 .chain(obstacle)
                 .min_by(nearer);

@@ -70,7 +70,7 @@ impl Joint {
     }
 
     /// With rows, one square root and one division make all three axes unit length.
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, blend: Blend) -> Rows {
         let ((from, to), weight) = (frames_of(&self.frames, blend), Vec4::splat(blend.weight));
         let [x, y, z] =

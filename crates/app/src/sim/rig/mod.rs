@@ -15,8 +15,8 @@ use md3::{Animation, AnimationConfig, Blend, Model, Part, Player};
 use self::joint::Joint;
 use self::legs::Outlines;
 use self::upper::UpperBody;
-use super::actor::Footprint;
-use super::angle::Angle;
+pub use self::upper::{Projection, Waist};
+use super::angle::{Angle, Sector};
 use super::random::StateHasher;
 
 /// A player's origin is this far above its feet.
@@ -33,11 +33,22 @@ pub struct Posture {
     pub torso_yaw: Angle,
 }
 
-impl Posture {
-    /// The cosine and sine of the torso's turn on its tag.
+/// A posture's angles, as cosines and sines.
+#[derive(Clone, Copy, Default)]
+pub struct Turns {
+    /// Of the legs' yaw.
+    sector: Sector,
+    forward: Vec2,
+    /// Of the torso's turn on its tag.
+    twist: Vec2,
+}
+
+impl Turns {
     #[inline]
-    fn twist(&self) -> Vec2 {
-        (Angle(0) + (self.torso_yaw - self.legs_yaw)).direction()
+    pub fn of(posture: &Posture) -> Self {
+        let [sector, twist] =
+            Sector::of_two(posture.legs_yaw, Angle(0) + (posture.torso_yaw - posture.legs_yaw));
+        Self { sector, forward: sector.direction(), twist: twist.direction() }
     }
 }
 
@@ -128,10 +139,11 @@ impl Rig {
     pub(super) fn place(&self, posture: &Posture, feet: Vec3) -> Placement {
         let yaw =
             |turn: Vec2| Mat3A::from_cols(turn.extend(0.0).into(), turn.perp().extend(0.0).into(), Vec3A::Z);
+        let turns = Turns::of(posture);
         let translation = (feet + Vec3::Z * ORIGIN_HEIGHT).into();
-        let legs = Affine3A { matrix3: yaw(posture.legs_yaw.direction()), translation };
+        let legs = Affine3A { matrix3: yaw(turns.forward), translation };
         let mut torso = legs * self.waist.transform(posture.legs);
-        torso.matrix3 *= yaw(posture.twist());
+        torso.matrix3 *= yaw(turns.twist);
         Placement {
             legs,
             torso,
@@ -145,31 +157,35 @@ impl Rig {
         self.place(posture, Vec3::ZERO).weapon.transform_point3(self.muzzle.unwrap_or_default())
     }
 
-    /// A box and a circle that hold every vertex with `margin` to spare, about the actor's position.
-    #[inline]
-    pub(super) fn footprint(&self, posture: &Posture, margin: f32) -> Footprint {
-        let sector = posture.legs_yaw.sector();
-        let forward = sector.direction();
-        let legs = self.legs.blend(posture.legs);
-        let upper = (!self.upper.is_empty()).then(|| {
-            self.upper.project(posture.torso, self.waist.rows(posture.legs), forward, posture.twist())
-        });
+    /// The first step toward a footprint: how the torso lies.
+    #[inline(always)]
+    pub(super) fn waist(&self, posture: &Posture, turns: &Turns) -> Waist {
+        Waist::new(self.waist.rows(posture.legs), turns.forward, turns.twist)
+    }
 
-        // How far the pose reaches along +X, +Y, -X and -Y.
-        let mut sides = legs.sides(sector);
-        if let Some(upper) = &upper {
-            sides = sides.max(upper.sides);
-        }
-        let center = ((sides - sides.zwxy()) * 0.5).xy();
-        let mut radii = legs.radii(Vec2::new(forward.dot(center), forward.perp_dot(center)));
-        if let Some(upper) = &upper {
-            radii = radii.max(upper.radii(center));
-        }
-        sides += margin;
-        Footprint {
-            aabb: Aabb::new(-sides.zw(), sides.xy()),
-            circle: Circle::new(center, radii.max_element() + margin),
-        }
+    /// The second step: the whole pose, seen from above.
+    #[inline(always)]
+    pub(super) fn project(&self, posture: &Posture, turns: &Turns, waist: &Waist) -> Projection {
+        let legs = self.legs.blend(posture.legs).sides(turns.sector);
+        let mut projection = self.upper.project(posture.torso, waist);
+        projection.sides = projection.sides.max(legs);
+        projection
+    }
+
+    /// The last step: a box and a circle that hold every vertex with `margin` to spare, about the position.
+    #[inline(always)]
+    pub(super) fn enclose(
+        &self,
+        posture: &Posture,
+        turns: &Turns,
+        projection: &Projection,
+        margin: f32,
+    ) -> (Aabb, Circle) {
+        let sides = projection.sides + margin;
+        let center = ((projection.sides - projection.sides.zwxy()) * 0.5).xy();
+        let seen_from_legs = Vec2::new(turns.forward.dot(center), turns.forward.perp_dot(center));
+        let radii = self.legs.blend(posture.legs).radii(seen_from_legs).max(projection.radii(center));
+        (Aabb::new(-sides.zw(), sides.xy()), Circle::new(center, radii.max_element() + margin))
     }
 }
 

@@ -37,7 +37,35 @@ pub struct UpperBody {
     neck_is_regular: bool,
 }
 
+/// The torso's transform, seen from above.
+#[derive(Clone, Copy, Default)]
+pub struct Waist {
+    /// The world's X and Y rows. Height plays no part.
+    row_x: Vec4,
+    row_y: Vec4,
+    /// A cylinder's disc is stretched if the axes are not square, and its height shows as it tilts.
+    stretch: Vec4,
+    tilt: Vec4,
+}
+
+impl Waist {
+    /// Yaw × `tag` × twist, where `forward` and `twist` are each a cosine and a sine.
+    #[inline(always)]
+    pub fn new([x, y, z]: Rows, forward: Vec2, twist: Vec2) -> Self {
+        let (cosine, sine) = (Vec4::new(twist.x, twist.x, 1.0, 1.0), Vec4::new(twist.y, -twist.y, 0.0, 0.0));
+        let twisted = |row: Vec4| row * cosine + row.yxzw() * sine;
+        let skew = x * x.yxzw() + y * y.yxzw() + z * z.yxzw();
+        Self {
+            row_x: twisted(x * forward.x - y * forward.y),
+            row_y: twisted(x * forward.y + y * forward.x),
+            stretch: skew.abs().xxxx() * 0.5 + 1.0,
+            tilt: (x * x + y * y).zzzz().sqrt(),
+        }
+    }
+}
+
 /// The groups of one pose, seen from above.
+#[derive(Clone, Copy, Default)]
 pub struct Projection {
     /// The reach along the world's +X, +Y, -X and -Y.
     pub sides: Vec4,
@@ -110,21 +138,13 @@ impl UpperBody {
         per_unit.dot(self.head_reach) * MOST_STRETCH
     }
 
-    /// `forward` and `twist` are the cosine and sine of the legs' yaw and of the torso's turn on `waist`.
-    #[inline]
-    pub fn project(&self, blend: Blend, waist: Rows, forward: Vec2, twist: Vec2) -> Projection {
+    #[inline(always)]
+    pub fn project(&self, blend: Blend, &Waist { row_x, row_y, stretch, tilt }: &Waist) -> Projection {
+        if self.is_empty() {
+            return Projection { sides: Vec4::MIN, discs: [[Vec4::ZERO, Vec4::ZERO, Vec4::MIN]; QUADS] };
+        }
         let ((from, to), weight) = (frames_of(&self.frames, blend), Vec4::splat(blend.weight));
         let bulge = self.head_bulge(&from.neck, &to.neck, blend.weight);
-
-        // The world's X and Y rows of yaw × waist × twist. Height plays no part.
-        let (cosine, sine) = (Vec4::new(twist.x, twist.x, 1.0, 1.0), Vec4::new(twist.y, -twist.y, 0.0, 0.0));
-        let twisted = |row: Vec4| row * cosine + row.yxzw() * sine;
-        let row_x = twisted(waist[0] * forward.x - waist[1] * forward.y);
-        let row_y = twisted(waist[0] * forward.y + waist[1] * forward.x);
-        // A cylinder's disc is stretched if its axes are not square, and its height shows as it tilts.
-        let skew = waist[0] * waist[0].yxzw() + waist[1] * waist[1].yxzw() + waist[2] * waist[2].yxzw();
-        let stretch = skew.abs().xxxx() * 0.5 + 1.0;
-        let tilt = (waist[0] * waist[0] + waist[1] * waist[1]).zzzz().sqrt();
 
         let mut sides = [Vec4::MIN; 4];
         let mut discs = [[Vec4::ZERO; 3]; QUADS];

@@ -1,0 +1,129 @@
+//! The state hash, and recordings.
+
+use app::internals::{BoundsMode, Event, Input, Scene};
+
+use crate::sim_support::Troupe;
+use crate::stage::{PLAYER, Stage, actor, block, hold, pillar};
+
+/// Made by version 0.1.0 with the puppets. It must open for ever: never regenerate it.
+const FIRST_RECORDING: &str = include_str!("recording-v1.toml");
+
+fn busy_scene(bots: u32) -> String {
+    let things =
+        actor("still", 90.0, 0.0) + &pillar([-100.0, 60.0], 30.0) + &block([20.0, 80.0], [120.0, 130.0]);
+    let script =
+        hold(0, "right fire") + &hold(40, "up jump") + &hold(90, "left strafe fire") + &hold(200, "gesture");
+    format!("seed = 5\nbots = {bots}\n{PLAYER}{things}{script}")
+}
+
+/// Everything that the window can do.
+fn session() -> Stage {
+    let mut stage = Stage::new(&busy_scene(20));
+    stage
+        .apply(Event::AddBots(3))
+        .step(20)
+        .press(Input::DOWN | Input::FIRE, 30)
+        .apply(Event::SetSolid(false));
+    stage.step(60).apply(Event::SetPlayerModel("wild".into())).apply(Event::SetBounds(BoundsMode::Mixed));
+    stage.press(Input::LEFT | Input::CROUCH, 25).apply(Event::SetSolid(true)).apply(Event::AddBots(300));
+    stage.press(Input::UP, 40).apply(Event::RemoveBots(7));
+    stage
+}
+
+fn replay(text: &str, troupe: Troupe) -> Stage {
+    let mut stage = Stage::with(Scene::parse(text, "replay.toml").unwrap(), troupe);
+    while stage.run.replaying() {
+        stage.press(Input::RIGHT, 1);
+    }
+    stage
+}
+
+/// If this fails after a deliberate change to the rules, pin the new value. It must be the same
+/// in `cargo test` and `cargo test --release`.
+#[test]
+fn the_hash_is_pinned() {
+    assert_eq!(format!("{:016x}", Stage::new(&busy_scene(150)).step(1200).sim().hash()), "a2612ae6b542cfdf");
+}
+
+#[test]
+fn the_hash_is_the_same_on_any_number_of_threads() {
+    let hashes = [1, 2, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Stage::new(&busy_scene(17_000)).step(60).sim().hash())
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
+}
+
+#[test]
+fn the_hash_follows_the_state_and_not_the_view() {
+    let hash = |settings: &str, more: &str| {
+        Stage::new(&format!("{settings}\n{}{more}", busy_scene(40))).step(300).sim().hash()
+    };
+    assert_eq!(hash("", ""), hash("camera = 'top'\nbounds = 'mixed'", ""));
+    assert_ne!(hash("", ""), hash("solid = false", ""));
+    assert_ne!(hash("", ""), hash("", &hold(299, "crouch")));
+}
+
+#[test]
+fn a_recording_replays_to_the_same_state_and_records_as_itself() {
+    let session = session();
+    let text = session.run.recording(vec!["C:\\games\\\"q3\"".into()]).to_toml();
+    let replayed = replay(&text, Troupe::puppets());
+    assert_eq!((replayed.run.recorded_end(), replayed.run.differences()), (Some(175), Vec::new()));
+    assert_eq!((replayed.sim().hash(), replayed.actors()), (session.sim().hash(), session.actors()));
+    let assets = replayed.run.scene().recording.clone().unwrap().assets;
+    assert_eq!(replayed.run.recording(assets).to_toml(), text);
+}
+
+#[test]
+fn keys_work_again_after_a_replay_and_an_event_takes_it_over() {
+    let text = session().run.recording(Vec::new()).to_toml();
+    let mut ended = replay(&text, Troupe::puppets());
+    assert_eq!(ended.press(Input::CROUCH, 20).first().legs.animation, "LEGS_IDLECR");
+
+    let mut watched = Stage::with(Scene::parse(&text, "replay.toml").unwrap(), Troupe::puppets());
+    assert!(watched.step(10).apply(Event::SetBounds(BoundsMode::Off)).step(165).run.differences().is_empty());
+
+    let mut taken = Stage::with(Scene::parse(&text, "replay.toml").unwrap(), Troupe::puppets());
+    assert!(!taken.step(10).apply(Event::AddBots(1)).run.replaying());
+    let again = taken.press(Input::LEFT, 200).run.recording(Vec::new()).to_toml();
+    assert_eq!((taken.sim().actor_count(), taken.run.differences()), (26, Vec::new()));
+    assert_eq!(replay(&again, Troupe::puppets()).sim().hash(), taken.sim().hash());
+}
+
+#[test]
+fn a_replay_says_what_differs_and_plays_on() {
+    let text = session().run.recording(Vec::new()).to_toml();
+    let differences =
+        |from: &str, to: &str| replay(&text.replace(from, to), Troupe::puppets()).run.differences();
+
+    let version = differences(concat!("program = \"", env!("CARGO_PKG_VERSION")), "program = \"0.0.1");
+    assert!(matches!(&version[..], [only] if only.contains("version 0.0.1")), "{version:?}");
+    let input = differences("\"down\"", "\"up\"");
+    assert!(matches!(&input[..], [only] if only.contains("the hash at tick 175")), "{input:?}");
+    let missing = differences("\"wild\"", "\"gone\"");
+    assert!(missing[0].contains("gone") && missing[1].contains("models differ"), "{missing:?}");
+
+    let mut others = Troupe::puppets();
+    others.bots = vec!["tumbling".into()];
+    let at_start = Stage::with(Scene::parse(&text, "replay.toml").unwrap(), others).run.differences();
+    assert!(matches!(&at_start[..], [only] if only.contains("models differ")), "{at_start:?}");
+}
+
+#[test]
+fn a_refused_event_of_a_script_names_its_line() {
+    let mut stage = Stage::new("size = [64, 64]\n[[event]]\ntick = 1\nadd_bots = 5");
+    let error = stage.run.step(Input::NONE, &mut stage.troupe).unwrap_err().to_string();
+    assert!(error.starts_with("test.toml:3: at tick 1: a solid arena"), "{error}");
+    assert_eq!(stage.step(1).sim().tick_count(), 2);
+}
+
+#[test]
+fn the_first_recording_still_opens_and_plays() {
+    let stage = replay(FIRST_RECORDING, Troupe::puppets());
+    let sim = stage.sim();
+    assert_eq!(
+        (sim.tick_count(), sim.actor_count(), sim.bounds_mode(), sim.solid()),
+        (175, 318, BoundsMode::Mixed, true)
+    );
+}

@@ -1,0 +1,107 @@
+//! Projectiles, deaths, respawns and the score.
+
+use app::internals::Score;
+use glam::Vec2;
+
+use crate::sim_support::MUZZLE;
+use crate::stage::{PLAYER, Stage, actor, assert_near, block, changes, hold, pillar};
+
+/// The player fires once along +X, at `things`.
+fn one_shot(things: &str) -> Stage {
+    Stage::new(&format!("{PLAYER}{things}{}{}", hold(0, "fire"), hold(1, "")))
+}
+
+fn alive(stage: &Stage) -> Vec<bool> {
+    stage.actors().iter().map(|actor| actor.alive).collect()
+}
+
+#[test]
+fn a_shot_leaves_the_muzzle_with_a_flash_and_ends_at_the_edge() {
+    let mut stage = one_shot("");
+    let sim = stage.step(1).sim();
+    let (pose, shot) = (sim.pose(0, 1.0, true), sim.projectiles(1.0).next().unwrap());
+    assert!(pose.flash && pose.torso_animation.name() == "TORSO_ATTACK");
+    assert!(shot.position.abs_diff_eq(pose.weapon_transform.transform_point3(MUZZLE), 1e-3));
+    assert_eq!(shot.velocity, Vec2::new(2000.0, 0.0));
+
+    let sim = stage.step(20).sim();
+    assert!(!sim.pose(0, 1.0, true).flash && sim.projectiles(1.0).next().is_none());
+    assert_near(sim.impacts().next().unwrap().position.x, 512.0, 1e-3);
+    assert_eq!(stage.step(30).sim().impacts().count(), 0);
+    assert_eq!((&*stage.first().torso.animation, stage.sim().score()), ("TORSO_STAND", Score::default()));
+}
+
+#[test]
+fn holding_fire_shoots_four_times_a_second_if_armed() {
+    for (weapon, shots) in [("", 8), ("weapon = 'none'\n", 0)] {
+        let mut stage = Stage::new(&format!("size = [20000, 100]\n{PLAYER}{weapon}{}", hold(0, "fire")));
+        assert_eq!(stage.step(120).sim().projectiles(1.0).count(), shots);
+    }
+}
+
+#[test]
+fn a_shot_kills_the_first_in_its_way_at_any_distance() {
+    for x in (20..400).step_by(7) {
+        let mut stage = one_shot(&(actor("still", x as f32 + 21.0, 0.0) + &actor("still", x as f32, 0.0)));
+        assert_eq!(alive(stage.step(20)), [true, true, false], "at {x}");
+        assert_eq!(stage.sim().score(), Score { kills: 1, deaths: 0 });
+    }
+}
+
+#[test]
+fn a_shot_spares_those_beside_and_behind() {
+    let mut stage = one_shot(&(actor("still", 200.0, 40.0) + &actor("still", -20.0, 0.0)));
+    assert_eq!(alive(stage.step(20)), [true; 3]);
+}
+
+#[test]
+fn an_obstacle_shields_even_when_the_muzzle_pokes_through_it() {
+    for x in [10.0, 15.0, 31.0, 33.0, 100.0, 117.0] {
+        for shield in [block([x, -50.0], [x, 50.0]), pillar([x + 8.0, 0.0], 8.0)] {
+            let mut stage = one_shot(&(actor("still", 200.0, 0.0) + &shield));
+            assert_eq!(alive(stage.step(20)), [true; 2], "{shield}");
+            assert!(stage.sim().impacts().next().unwrap().position.x < x + 4.0);
+        }
+    }
+}
+
+#[test]
+fn the_dead_fall_lie_and_come_back_and_a_still_actor_keeps_its_place() {
+    let fire = hold(0, "fire") + &hold(1, "");
+    let mut stage =
+        Stage::new(&format!("{}facing = 33\nlegs = 'LEGS_WALK'\n{PLAYER}{fire}", actor("still", 100.0, 0.0)));
+    let states = stage.follow(200);
+    let legs = changes(states.iter().map(|state| &state.legs.animation));
+    assert_eq!(legs, ["LEGS_WALK", legs[1], &legs[1].replace("DEATH", "DEAD"), "LEGS_WALK"]);
+    assert!(legs[1].starts_with("BOTH_DEATH"));
+    assert!(states.iter().all(|state| (state.at(), state.facing) == (Vec2::new(100.0, 0.0), 33.0)));
+    assert!((90..150).contains(&states.iter().filter(|state| !state.alive).count()));
+}
+
+#[test]
+fn the_dead_stop_neither_shots_nor_bodies_and_wait_for_room() {
+    let targets = actor("still", 60.0, 0.0) + &actor("still", 300.0, 0.0);
+    let script = hold(0, "fire") + &hold(20, "right walk") + &hold(42, "") + &hold(300, "up");
+    let mut stage = Stage::new(&format!("{PLAYER}{targets}{script}"));
+    assert_eq!(alive(stage.step(60)), [true, false, false]);
+    assert!(!stage.sim().pose(1, 1.0, true).armed);
+    assert!(stage.step(240).first().at().distance(Vec2::new(60.0, 0.0)) < 20.0);
+    assert_eq!(alive(&stage), [true, false, true]);
+    assert_eq!(alive(stage.step(20)), [true; 3]);
+}
+
+#[test]
+fn the_player_dies_and_respawns_somewhere_free() {
+    let rival = actor("player", 100.0, 0.0) + "facing = 180\n";
+    let rock = block([-200.0, 50.0], [200.0, 200.0]);
+    for seed in 0..20 {
+        let script = hold(0, "fire") + &hold(1, "right") + &hold(60, "");
+        let mut stage =
+            Stage::new(&format!("seed = {seed}\nsize = [400, 400]\n{PLAYER}{rival}{rock}{script}"));
+        let fallen = stage.step(5).first();
+        assert_eq!((alive(&stage), stage.sim().score()), (vec![false; 2], Score { kills: 2, deaths: 2 }));
+        assert_eq!(stage.step(50).first().at(), fallen.at());
+        let back = stage.step(100).living();
+        assert!(back[0].distance(back[1]) >= 20.0 && back.iter().all(|position| position.y <= 40.0));
+    }
+}
