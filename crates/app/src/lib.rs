@@ -1,8 +1,27 @@
-//! MD3 Arena.
+//! MD3 Arena: play with, view, check and export Quake 3 models.
+//!
+//! This crate is the `md3-arena` program. As a library it offers [`run`], which is that program, and enough
+//! of its renderer to draw a model: make a [`Mesh`], add it to a [`Frame`], and capture that with an
+//! [`Offscreen`]. `examples/draw_model.rs` does so.
 
+mod cli;
+mod content;
+mod error;
+mod game;
+mod output;
+mod render;
 mod sim;
+mod stage;
+mod ui;
+mod viewer;
+mod window;
 
-/// What the benchmarks and integration tests reach. It is unstable: any release may change it.
+pub use cli::run;
+pub use content::Mesh;
+pub use error::Error;
+pub use render::{Camera, Frame, Offscreen};
+
+/// For this crate's own tests and benchmarks. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::sim::*;

@@ -1,3 +1,5 @@
 //! The `md3-arena` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    app::run(std::env::args_os())
+}

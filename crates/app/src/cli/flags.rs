@@ -1,0 +1,155 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use md3::{Blend, Model, Part};
+
+use crate::content::{Assets, Choice, rest_frames};
+use crate::error::{Error, Result};
+use crate::game::Setup;
+use crate::output;
+use crate::render::Antialias;
+use crate::window::WindowOptions;
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+const LONGEST_SIDE: u32 = 16_384;
+
+pub(super) const MODEL_HELP: &str = "A player (name or name/skin), a path inside the assets, or on disk: \
+    an MD3, a player folder, a pk3 or a player text file";
+
+#[derive(Args)]
+pub(super) struct AssetFlags {
+    /// A game folder or a pk3, laid over the bundled assets; repeat it, and the later wins
+    #[arg(long = "assets", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+}
+
+impl AssetFlags {
+    pub fn open(&self) -> Result<Assets> {
+        Assets::open(&self.paths)
+    }
+}
+
+/// What a model wears and holds.
+#[derive(Args)]
+pub(super) struct OutfitFlags {
+    /// An image for every surface, or a .skin file
+    #[arg(long, value_name = "IMAGE")]
+    texture: Option<PathBuf>,
+    /// An MD3 for a player to hold, or "none"
+    #[arg(long, value_name = "MODEL")]
+    weapon: Option<String>,
+}
+
+impl OutfitFlags {
+    pub fn on(&self, model: &str) -> Choice {
+        Choice { model: model.into(), skin: None, texture: self.texture.clone(), weapon: self.weapon.clone() }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct ArenaFlags {
+    #[command(flatten)]
+    assets: AssetFlags,
+    /// The model to play as
+    #[arg(long, value_name = "MODEL", long_help = MODEL_HELP)]
+    player: Option<String>,
+    /// An image for every surface of the player, or a .skin file
+    #[arg(long, value_name = "IMAGE")]
+    texture: Option<PathBuf>,
+    /// The number of wandering actors
+    #[arg(long, value_name = "N")]
+    bots: Option<u32>,
+    /// Decides where bots start and what they do
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Threads to simulate on; the result is the same with any [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ArenaFlags {
+    pub fn setup(&self, scene: Option<PathBuf>, will_record: bool) -> Setup {
+        let (player, texture) = (self.player.clone(), self.texture.clone());
+        Setup { scene, assets: self.assets.paths.clone(), player, texture, bots: self.bots, seed: self.seed, will_record }
+    }
+
+    /// Sizes the thread pool of the whole process. If a host program has started that already, it stays.
+    pub fn start_threads(&self) {
+        if let Some(threads) = self.threads
+            && let Err(error) = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()
+        {
+            output::warn(format_args!("--threads {threads}: {error}"));
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct PictureFlags {
+    /// In pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// Smooth the edges
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
+    pub antialias: Antialias,
+}
+
+impl PictureFlags {
+    pub fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or(DEFAULT_SIZE)
+    }
+
+    pub fn window(&self) -> WindowOptions {
+        WindowOptions { size: self.size, antialias: self.antialias }
+    }
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {LONGEST_SIDE}"))
+}
+
+pub(super) fn parse_number(text: &str) -> Result<f32, String> {
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| "expected a number such as 2.4".into())
+}
+
+#[derive(Args)]
+pub(super) struct FrameFlags {
+    /// A fractional frame: 2.4 is 0.6 of frame 2 and 0.4 of frame 3. For a player, of both legs and torso
+    #[arg(long, value_name = "F", value_parser = parse_number, allow_negative_numbers = true)]
+    frame: Option<f32>,
+    /// A frame of a player's lower.md3 [default: the first of LEGS_IDLE]
+    #[arg(long, value_name = "F", value_parser = parse_number, allow_negative_numbers = true)]
+    legs: Option<f32>,
+    /// A frame of a player's upper.md3 [default: the first of TORSO_STAND]
+    #[arg(long, value_name = "F", value_parser = parse_number, allow_negative_numbers = true)]
+    torso: Option<f32>,
+}
+
+impl FrameFlags {
+    /// The frames of the legs and the torso. A single model goes by the first alone.
+    pub fn of(&self, asset: &md3::Asset) -> Result<[Blend; 2]> {
+        let within = |model: &Model, what: &str, frame: f32| {
+            let last = model.frame_count().saturating_sub(1);
+            if !(0.0..=last as f32).contains(&frame) {
+                let name = asset.name();
+                output::warn(format_args!("{name}: there is no frame {frame}; {what} frames 0 to {last}, so the nearest is used"));
+            }
+            model.clamp(frame)
+        };
+        let Some(player) = asset.player() else {
+            if self.legs.or(self.torso).is_some() {
+                return Err(Error::new(format!("{}: is not a player; use --frame in place of --legs and --torso", asset.name())));
+            }
+            return Ok([within(&asset.lods()[0], "it has", self.frame.unwrap_or(0.0)); 2]);
+        };
+        let [legs, torso] = rest_frames(player);
+        let part = |flag: Option<f32>, part, what, rest| {
+            let model = player.model(part);
+            flag.or(self.frame).map_or(model.clamp(rest), |frame| within(model, what, frame))
+        };
+        Ok([part(self.legs, Part::Legs, "its legs have", legs), part(self.torso, Part::Torso, "its torso has", torso)])
+    }
+}

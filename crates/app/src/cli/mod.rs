@@ -1,0 +1,126 @@
+//! The command line. Each command has a file of its own.
+
+mod bench;
+mod check;
+mod export;
+mod flags;
+mod info;
+mod list;
+mod pictures;
+mod play;
+mod render;
+mod simulate;
+mod view;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Error;
+use crate::output;
+
+const EXAMPLES: &str = "\
+Examples:
+  md3-arena                                   Play, with the bundled characters
+  md3-arena --assets baseoa --player sarge    Play as one of a game's players
+  md3-arena play circle-box                   Watch one collision test at work
+  md3-arena view my-player.pk3                Look at a model, reloading it as you save
+  md3-arena check my-player.pk3               Find what is wrong with it";
+
+/// Play with, view, check and export Quake 3 MD3 models. With no command, it opens the arena.
+#[derive(Parser)]
+#[command(name = "md3-arena", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the arena
+    Play(play::Command),
+    /// Run a scene with no window
+    Simulate(simulate::Command),
+    /// Tick and draw a scene offscreen, and print where the time goes
+    Bench(bench::Command),
+    /// Describe a model
+    Info(info::Command),
+    /// Draw a model to a picture, a looping GIF or a contact sheet
+    Render(render::Command),
+    /// List the players, skins and models in the assets
+    List(list::Command),
+    /// Report what is wrong with files, folders and pk3s
+    Check(check::Command),
+    /// Open the model viewer
+    View(view::Command),
+    /// Write a model as glTF, or as a repaired MD3
+    Export(export::Command),
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    Input(Error),
+    Usage(String),
+    /// It has said why already.
+    Findings,
+}
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Input(error.into())
+    }
+}
+
+type Outcome = Result<(), Failure>;
+
+/// Runs the `md3-arena` program with these arguments, of which the first is its name.
+///
+/// The exit code is 0 on success, 1 on bad input and 2 on bad usage.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // Help that nobody reads to the end is no failure.
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let outcome = match cli.command {
+        None => cli.play.run(None),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Simulate(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Info(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::List(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::View(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
+    };
+    let (message, code) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Findings) => return ExitCode::FAILURE,
+        Err(Failure::Input(error)) => (error.to_string(), 1),
+        Err(Failure::Usage(message)) => (message, 2),
+    };
+    output::note(format_args!("error: {message}"));
+    ExitCode::from(code)
+}
+
+/// "1 frame", "2 frames".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_two_flags_clash() {
+        super::Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,202 @@
+//! The characters in an arena. Models load when the simulation asks; materials and images, only when drawn.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use md3::{Asset, Player};
+use rayon::prelude::*;
+
+use super::assets::DEFAULT_WEAPON;
+use super::look::Prop;
+use super::{Assets, DEFAULT_PLAYER, Held, Look, Painter, Picture, bundled_files};
+use crate::error::Result;
+use crate::output;
+use crate::sim::{Casting, CharacterId, Rig};
+
+/// A model and a weapon, as a scene names them.
+type Names = (Option<String>, Option<String>);
+
+/// A model in one skin, with one weapon.
+pub(crate) struct Character {
+    /// The MODEL that it was opened as.
+    pub name: String,
+    pub player: Player,
+    asset: Asset,
+    held: Option<Held>,
+    rig: Arc<Rig>,
+    look: OnceLock<Look>,
+}
+
+impl Character {
+    pub fn short_name(&self) -> &str {
+        self.asset.name()
+    }
+
+    /// The MODEL for its next skin, if it has more than one.
+    pub fn next_skin(&self) -> Option<String> {
+        let (skins, worn) = (self.player.skins(), self.player.skin_name());
+        let next = after(skins, worn).filter(|_| skins.len() > 1)?;
+        let skin_given = self.name.rsplit_once('/').filter(|(_, skin)| skin.eq_ignore_ascii_case(worn));
+        Some(format!("{}/{next}", skin_given.map_or(self.name.as_str(), |(model, _)| model)))
+    }
+}
+
+/// The name after `current`, going round; the first if `current` is not there.
+fn after<'a>(names: &'a [String], current: &str) -> Option<&'a String> {
+    names.iter().skip_while(|name| !name.eq_ignore_ascii_case(current)).nth(1).or(names.first())
+}
+
+pub(crate) struct Content {
+    pub assets: Assets,
+    /// Where relative paths start: the scene's folder.
+    base: PathBuf,
+    /// A MODEL, and the image or skin file that it wears in place of its own.
+    pub retextured: Option<(String, PathBuf)>,
+    characters: Vec<Character>,
+    ids: HashMap<Names, CharacterId>,
+    /// Loaded ahead, but given an id only when asked for.
+    waiting: HashMap<Names, Character>,
+    bot_models: Vec<String>,
+    painter: OnceLock<Painter>,
+    weapons: Mutex<Vec<(Held, Arc<Prop>)>>,
+}
+
+impl Content {
+    pub fn new(assets: Assets, base: PathBuf) -> Self {
+        Self {
+            bot_models: bot_models(&assets),
+            assets,
+            base,
+            retextured: None,
+            characters: Vec::new(),
+            ids: HashMap::new(),
+            waiting: HashMap::new(),
+            painter: OnceLock::new(),
+            weapons: Mutex::default(),
+        }
+    }
+
+    /// Loads these and the first bots' models side by side. Errors wait until the simulation asks.
+    pub fn load_ahead(&mut self, actors: impl Iterator<Item = Names>, bots: usize) {
+        let bots = self.bot_models.iter().take(bots).map(|model| (Some(model.clone()), None));
+        let mut wanted: Vec<_> = actors.chain(bots).collect();
+        wanted.sort();
+        wanted.dedup();
+        self.waiting = wanted.into_par_iter().filter_map(|names| Some((names.clone(), self.load(&names).ok()?))).collect();
+    }
+
+    fn load(&self, (model, weapon): &Names) -> Result<Character> {
+        let name = model.as_deref().unwrap_or(DEFAULT_PLAYER);
+        let texture = self.retextured.as_ref().filter(|(model, _)| model == name).map(|(_, texture)| texture.as_path());
+        let asset = self.assets.model(name, &self.base, texture)?;
+        let held = self.assets.weapon(&asset, weapon.as_deref(), Some(DEFAULT_WEAPON), &self.base)?;
+        let muzzle = held.as_ref().map(|held| held.weapon.model().tag("tag_flash", 0.0).unwrap_or_default().translation.into());
+        let player = asset.to_player();
+        let rig = Arc::new(Rig::new(&player, muzzle));
+        Ok(Character { name: name.into(), player, asset, held, rig, look: OnceLock::new() })
+    }
+
+    /// Makes the next request for `model` read it, and its materials, from disk again.
+    pub fn forget(&mut self, model: &str) {
+        let known = self.ids.len();
+        self.ids.retain(|(name, _), _| name.as_deref() != Some(model));
+        if self.ids.len() < known {
+            self.painter.take();
+        }
+    }
+
+    /// A name for the same model that means it from any folder.
+    pub fn anchored(&self, model: &str) -> String {
+        self.assets.anchored(model, &self.base)
+    }
+
+    pub fn get(&self, id: CharacterId) -> &Character {
+        &self.characters[id.0 as usize]
+    }
+
+    /// The players to try in place of `current`, from the next one on.
+    pub fn players_after(&self, current: Option<&Character>) -> Vec<String> {
+        let mut players = self.assets.files.players();
+        let current = players.iter().position(|name| Some(name.as_str()) == current.map(Character::short_name));
+        players.rotate_left(current.map_or(0, |index| index + 1));
+        players
+    }
+
+    fn painter(&self) -> &Painter {
+        self.painter.get_or_init(|| Painter::new(&self.assets.files))
+    }
+
+    pub fn picture(&self, name: &str) -> Arc<Picture> {
+        self.painter().picture(&self.assets.files, name)
+    }
+
+    #[inline]
+    pub fn look(&self, id: CharacterId) -> &Look {
+        self.look_of(self.get(id))
+    }
+
+    #[inline]
+    fn look_of<'a>(&self, character: &'a Character) -> &'a Look {
+        character.look.get_or_init(|| {
+            let weapon = character.held.as_ref().map(|held| self.prop(held));
+            Look::new(&character.asset, &character.player, weapon, self.painter())
+        })
+    }
+
+    /// Everyone who holds the same weapon shares its meshes, and so its draw calls.
+    fn prop(&self, held: &Held) -> Arc<Prop> {
+        let mut known = self.weapons.lock().unwrap_or_else(PoisonError::into_inner);
+        let (new, same_place) = (&held.weapon, |old: &md3::Weapon| old.sources() == held.weapon.sources());
+        let same = known.iter().find(|(old, _)| same_place(&old.weapon) && old.weapon.lods() == new.lods() && old.weapon.skin() == new.skin());
+        let same = same.map(|(_, prop)| Arc::clone(prop));
+        same.unwrap_or_else(|| Arc::clone(&known.push_mut((held.clone(), Arc::new(Prop::new(held, self.painter())))).1))
+    }
+
+    /// Paints every character, side by side.
+    pub fn load_looks(&self) {
+        self.painter();
+        self.characters.par_iter().for_each(|character| _ = self.look_of(character));
+    }
+
+    /// No actor draws anything farther than this from its origin.
+    pub fn greatest_reach(&self) -> f32 {
+        self.characters.iter().map(|character| self.look_of(character).reach).fold(0.0, f32::max)
+    }
+}
+
+/// The user's players if there are any, or else the bundled ones in every skin but the default player's.
+fn bot_models(assets: &Assets) -> Vec<String> {
+    let bundled = bundled_files().players();
+    let (ours, theirs): (Vec<_>, Vec<_>) = assets.files.players().into_iter().partition(|name| bundled.contains(name));
+    if !theirs.is_empty() {
+        return theirs;
+    }
+    let skins = |player: String| (0..).zip(assets.files.skins(&player)).map(move |(rank, skin)| (rank, format!("{player}/{skin}")));
+    let mut models: Vec<(u32, String)> = ours.into_iter().flat_map(skins).collect();
+    models.sort();
+    let worn_by_the_user = format!("{DEFAULT_PLAYER}/default");
+    models.into_iter().map(|(_, model)| model).filter(|model| *model != worn_by_the_user).collect()
+}
+
+impl Casting for Content {
+    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Arc<Rig>), String> {
+        let names = (model.map(String::from), weapon.map(String::from));
+        if !self.ids.contains_key(&names) {
+            let character = self.waiting.remove(&names).map_or_else(|| self.load(&names), Ok).map_err(|error| {
+                if weapon.is_none() && self.bot_models.iter().any(|bot| Some(bot.as_str()) == model) {
+                    output::warn(format_args!("bots do without a player: {error}"));
+                }
+                error.to_string()
+            })?;
+            self.ids.insert(names.clone(), CharacterId(self.characters.len() as u32));
+            self.characters.push(character);
+        }
+        let id = self.ids[&names];
+        Ok((id, Arc::clone(&self.get(id).rig)))
+    }
+
+    fn bot_models(&mut self) -> Vec<String> {
+        self.bot_models.clone()
+    }
+}

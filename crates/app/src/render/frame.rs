@@ -1,0 +1,223 @@
+//! The description of one picture: plain data that knows neither the GPU nor the game.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec2, Vec3};
+use md3::Blend;
+
+use super::Camera;
+use crate::content::{Mesh, Scenery};
+
+/// Red, green, blue and opacity, as they appear on screen.
+pub(crate) type Color = [u8; 4];
+
+/// Everything to draw in one picture.
+pub struct Frame {
+    pub(crate) camera: Camera,
+    pub(crate) background: Color,
+    /// Unit vector towards the key light.
+    pub(crate) light: Vec3,
+    /// Seconds, for materials that move.
+    pub(crate) time: f64,
+    /// Pixels in one point, the unit of line widths.
+    pub(crate) point_size: f32,
+    /// The part of the target to draw in, as x, y, width and height; `None` for all of it.
+    pub(crate) viewport: Option<[u32; 4]>,
+    pub(crate) scenery: Option<Arc<Scenery>>,
+    pub(crate) meshes: Batches,
+    pub(crate) ghosts: Batches,
+    pub(crate) specks: Vec<Speck>,
+    pub(crate) shadows: Vec<Shadow>,
+    /// Drawn over the scenery and under the meshes, in this order.
+    pub(crate) outlines: Vec<Outline>,
+    /// Drawn over `outlines`.
+    pub(crate) top_outlines: Vec<Outline>,
+    pub(crate) glows: Vec<Glow>,
+    /// Hidden by what is in front of them.
+    pub(crate) lines: Vec<Line>,
+    /// Drawn over everything.
+    pub(crate) top_lines: Vec<Line>,
+}
+
+impl Frame {
+    /// An empty picture, lit from over the camera's left shoulder.
+    pub fn new(camera: Camera) -> Self {
+        let [right, up, forward] = camera.axes();
+        Self {
+            camera,
+            background: [0x2b, 0x30, 0x3a, 255],
+            light: (up * 0.65 - right * 0.45 - forward * 0.7).normalize(),
+            time: 0.0,
+            point_size: 1.0,
+            viewport: None,
+            scenery: None,
+            meshes: Batches::default(),
+            ghosts: Batches::default(),
+            specks: Vec::new(),
+            shadows: Vec::new(),
+            outlines: Vec::new(),
+            top_outlines: Vec::new(),
+            glows: Vec::new(),
+            lines: Vec::new(),
+            top_lines: Vec::new(),
+        }
+    }
+
+    /// Adds `mesh` at a fractional frame, such as `2.4`, or at any [`Blend`] of two frames.
+    #[inline]
+    pub fn add(&mut self, mesh: &Arc<Mesh>, transform: Affine3A, at: impl Into<Blend>) {
+        self.meshes.add(mesh, transform, at.into(), [255; 4]);
+    }
+
+    /// Empties the lists and keeps their memory for the next picture.
+    pub(crate) fn clear(&mut self) {
+        self.meshes.clear();
+        self.ghosts.clear();
+        self.specks.clear();
+        self.shadows.clear();
+        self.outlines.clear();
+        self.top_outlines.clear();
+        self.glows.clear();
+        self.lines.clear();
+        self.top_lines.clear();
+    }
+}
+
+/// Instances, grouped by mesh: each group is drawn at once, however many it holds.
+#[derive(Default)]
+pub(crate) struct Batches {
+    /// Sorted by the mesh's id, which makes the drawing order repeatable.
+    batches: Vec<Batch>,
+}
+
+pub(crate) struct Batch {
+    id: u64,
+    pub mesh: Arc<Mesh>,
+    pub instances: Vec<Instance>,
+}
+
+impl Batches {
+    pub fn add(&mut self, mesh: &Arc<Mesh>, transform: Affine3A, at: Blend, tint: Color) {
+        let slot = self.batches.binary_search_by_key(&mesh.id, |batch| batch.id).unwrap_or_else(|slot| {
+            self.batches.insert(slot, Batch { id: mesh.id, mesh: Arc::clone(mesh), instances: Vec::new() });
+            slot
+        });
+        let at = mesh.model.clamp(at);
+        let rows = Mat4::from(transform).transpose().to_cols_array_2d();
+        let instance = Instance { rows: [rows[0], rows[1], rows[2]], frames: [at.from, at.to], weight: at.weight, tint };
+        self.batches[slot].instances.push(instance);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Batch> {
+        self.batches.iter().filter(|batch| !batch.instances.is_empty())
+    }
+
+    fn clear(&mut self) {
+        // Letting go of an unused mesh frees it once its owner has too.
+        self.batches.retain(|batch| !batch.instances.is_empty());
+        self.batches.iter_mut().for_each(|batch| batch.instances.clear());
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Instance {
+    rows: [[f32; 4]; 3],
+    frames: [u32; 2],
+    weight: f32,
+    tint: Color,
+}
+
+impl Instance {
+    pub fn position(&self) -> Vec3 {
+        Vec3::from(self.rows.map(|row| row[3]))
+    }
+}
+
+/// A figure too small on screen to be worth a mesh.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Speck {
+    pub feet: Vec3,
+    pub height: f32,
+    pub lower: Color,
+    pub upper: Color,
+}
+
+/// A box with round corners on the floor, blurred.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Shadow {
+    pub center: Vec2,
+    pub half_size: Vec2,
+    /// How far the light smears it.
+    pub throw: Vec2,
+    pub radius: f32,
+    pub softness: f32,
+    pub darkness: f32,
+}
+
+impl Shadow {
+    /// Straight under a figure.
+    pub fn blob(center: Vec2, radius: f32, darkness: f32) -> Self {
+        Self { center, half_size: Vec2::ZERO, throw: Vec2::ZERO, radius, softness: radius * 0.7, darkness }
+    }
+}
+
+/// How an outline is drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pen {
+    pub color: Color,
+    /// In points.
+    pub width: f32,
+    /// The opacity of the inside.
+    pub fill: f32,
+}
+
+/// A box or a circle on the floor.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Outline {
+    center: Vec2,
+    half_size: Vec2,
+    color: Color,
+    width: f32,
+    fill: f32,
+    round: f32,
+}
+
+impl Outline {
+    #[inline]
+    pub fn rectangle(min: Vec2, max: Vec2, pen: Pen) -> Self {
+        let Pen { color, width, fill } = pen;
+        Self { center: (min + max) / 2.0, half_size: (max - min) / 2.0, color, width, fill, round: 0.0 }
+    }
+
+    #[inline]
+    pub fn circle(center: Vec2, radius: f32, pen: Pen) -> Self {
+        let Pen { color, width, fill } = pen;
+        Self { center, half_size: Vec2::splat(radius), color, width, fill, round: 1.0 }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Line {
+    pub start: Vec3,
+    pub end: Vec3,
+    pub color: Color,
+    /// In points.
+    pub width: f32,
+}
+
+/// A streak of light.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Glow {
+    pub tail: Vec3,
+    pub head: Vec3,
+    pub color: Color,
+    /// In world units.
+    pub radius: f32,
+}

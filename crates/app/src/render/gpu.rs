@@ -1,0 +1,169 @@
+//! Opens a graphics device.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Error, Result};
+
+const NO_DRIVER_ADVICE: &str = "Install your GPU's Vulkan or OpenGL driver, or a software one \
+    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `simulate`, `info`, `list`, `check` and `export` need none.";
+
+/// Whether to smooth edges with four samples a pixel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Antialias {
+    /// On a GPU, but not on a software driver, where it triples the cost.
+    #[default]
+    Auto,
+    On,
+    Off,
+}
+
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// A driver that runs on the CPU.
+    pub software: bool,
+    first_fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn headless() -> Result<Self> {
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        Self::open(&Self::instance(descriptor), None)
+    }
+
+    /// Leaves the drivers' slow debugging layers off in dev builds too, unless `WGPU_VALIDATION` asks.
+    pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        let flags = wgpu::InstanceFlags::empty().with_env();
+        wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
+    }
+
+    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(Self::no_driver)?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(Self::no_driver)?;
+
+        // wgpu panics on a fault unless it has somewhere to send it.
+        let first_fault = Arc::new(OnceLock::new());
+        let fault = Arc::clone(&first_fault);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            fault.get_or_init(|| error.to_string());
+        }));
+        let fault = Arc::clone(&first_fault);
+        device.set_device_lost_callback(move |_, message| {
+            fault.get_or_init(|| format!("the device was lost: {message}"));
+        });
+
+        let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Ok(Self { adapter, device, queue, software, first_fault })
+    }
+
+    pub fn no_driver(cause: impl std::fmt::Display) -> Error {
+        Error::new(format!("no usable graphics driver was found ({cause}).\n{NO_DRIVER_ADVICE}"))
+    }
+
+    /// Fails if the device has reported a fault, such as running out of memory.
+    pub fn health(&self) -> Result<()> {
+        match self.first_fault.get() {
+            Some(fault) => Err(self.failed(fault)),
+            None => Ok(()),
+        }
+    }
+
+    /// Blocks until everything submitted has been drawn.
+    pub fn wait(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| self.failed(error))?;
+        self.health()
+    }
+
+    pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(format!("the graphics device {} failed: {cause}", self.name()))
+    }
+
+    pub fn name(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} ({})", info.name, info.backend)
+    }
+
+    pub fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub fn samples(&self, antialias: Antialias, format: wgpu::TextureFormat) -> u32 {
+        let wanted = antialias == Antialias::On || (antialias == Antialias::Auto && !self.software);
+        let supported = self.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
+        if wanted && supported { 4 } else { 1 }
+    }
+
+    pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
+        // Written through the queue: mapping would panic if the device refused the buffer.
+        let buffer = self.empty_buffer(usage, contents.len() as u64);
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
+    }
+
+    pub fn empty_buffer(&self, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size.max(wgpu::COPY_BUFFER_ALIGNMENT),
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn texture(&self, spec: TextureSpec) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: spec.size[0], height: spec.size[1], depth_or_array_layers: 1 },
+            mip_level_count: spec.levels,
+            sample_count: spec.samples,
+            dimension: wgpu::TextureDimension::D2,
+            format: spec.format,
+            usage: spec.usage,
+            view_formats: &[],
+        })
+    }
+
+    /// Fills one mip level with tightly packed rows.
+    pub fn write_level(&self, texture: &wgpu::Texture, level: u32, bytes: &[u8]) {
+        let size = texture.size().mip_level_size(level, wgpu::TextureDimension::D2);
+        let row = bytes.len() as u32 / size.height;
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level: level, ..texture.as_image_copy() },
+            bytes,
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None },
+            size,
+        );
+    }
+
+    /// A bind group whose bindings are numbered from 0.
+    pub fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TextureSpec {
+    pub size: [u32; 2],
+    pub format: wgpu::TextureFormat,
+    pub usage: wgpu::TextureUsages,
+    pub levels: u32,
+    pub samples: u32,
+}
+
+impl TextureSpec {
+    pub fn new(size: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> Self {
+        Self { size, format, usage, levels: 1, samples: 1 }
+    }
+}

@@ -1,0 +1,141 @@
+//! The panel about the model in view: what it wears, the overlays, its surfaces and `check`'s findings.
+
+use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea};
+use md3::check::{Finding, Severity};
+
+use super::document::Document;
+use super::library::{Library, short_name};
+use super::overlays::{COMPUTED, STORED};
+use super::scene::Scene;
+use crate::content::{Choice, NO_WEAPON, Placed, triangle_count};
+use crate::ui::{ACCENT, DIM, TROUBLE, color};
+
+pub(super) fn show(ui: &mut egui::Ui, document: &Document, library: &Library, scene: &mut Scene, choice: &mut Choice) {
+    let subject = &document.subject;
+    let pieces = subject.placed(subject.rest(), true);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.add_space(8.0);
+        ui.add(egui::Label::new(RichText::new(subject.asset.name()).heading()).truncate());
+        let triangles = pieces.iter().map(|placed| triangle_count(&placed.piece.geometry.lods[placed.lod(scene.lod())]));
+        ui.colored_label(DIM, format!("{} triangles", triangles.sum::<usize>()));
+        ui.add_space(4.0);
+        egui::Grid::new("outfit").show(ui, |ui| {
+            if let Some(player) = subject.asset.player() {
+                outfit(ui, player, library, choice);
+            }
+            lod(ui, &pieces, scene);
+        });
+        if pieces.iter().any(|placed| placed.name == "flash") {
+            ui.checkbox(&mut scene.firing, "Muzzle flash");
+        }
+        section(ui, "Overlays", None, |ui| overlays(ui, scene));
+        section(ui, "Check", Some(document.findings.len()), |ui| findings(ui, &document.findings));
+        section(ui, "Surfaces", None, |ui| pieces.iter().for_each(|placed| surfaces(ui, placed, scene)));
+    });
+}
+
+fn section(ui: &mut egui::Ui, name: &str, count: Option<usize>, contents: impl FnOnce(&mut egui::Ui)) {
+    ui.separator();
+    let title = count.map_or(name.into(), |count| format!("{name} ({count})"));
+    CollapsingHeader::new(RichText::new(title).strong()).id_salt(name).default_open(true).show_unindented(ui, contents);
+}
+
+fn outfit(ui: &mut egui::Ui, player: &md3::Player, library: &Library, choice: &mut Choice) {
+    ui.label("Skin");
+    ComboBox::from_id_salt("skin").width(140.0).truncate().selected_text(player.skin_name()).show_ui(ui, |ui| {
+        for skin in player.skins() {
+            if ui.selectable_label(skin == player.skin_name(), skin).clicked() {
+                (choice.skin, choice.texture) = (Some(skin.clone()), None);
+            }
+        }
+    });
+    ui.end_row();
+
+    ui.label("Weapon");
+    let usual = if player.weapon().is_some() { "its own" } else { NO_WEAPON };
+    let held = choice.weapon.as_deref().map_or(usual, short_name).to_owned();
+    ComboBox::from_id_salt("weapon").width(140.0).truncate().selected_text(held).show_ui(ui, |ui| {
+        ui.selectable_value(&mut choice.weapon, None, usual);
+        for weapon in player.weapon().map(|_| NO_WEAPON).into_iter().chain(library.weapons()) {
+            ui.selectable_value(&mut choice.weapon, Some(weapon.into()), short_name(weapon));
+        }
+    });
+    ui.end_row();
+}
+
+fn lod(ui: &mut egui::Ui, pieces: &[Placed<'_>], scene: &mut Scene) {
+    ui.label("LOD");
+    ui.horizontal(|ui| {
+        for lod in 0..pieces.iter().map(|placed| placed.piece.geometry.lods.len()).max().unwrap_or(1) {
+            if ui.selectable_label(scene.lod() == lod, lod.to_string()).clicked() {
+                scene.set_lod(lod);
+            }
+        }
+    });
+    ui.end_row();
+}
+
+fn overlays(ui: &mut egui::Ui, scene: &mut Scene) {
+    let overlays = &mut scene.overlays;
+    egui::Grid::new("overlays").show(ui, |ui| {
+        ui.checkbox(&mut overlays.tags, "Tags");
+        ui.checkbox(&mut overlays.grid, "Grid");
+        ui.end_row();
+        ui.checkbox(&mut overlays.wireframe, "Wireframe");
+        ui.checkbox(&mut overlays.normals, "Normals");
+        ui.end_row();
+        ui.checkbox(&mut overlays.boxes, "Boxes");
+        ui.checkbox(&mut overlays.spheres, "Spheres");
+        ui.end_row();
+        if overlays.boxes || overlays.spheres {
+            ui.colored_label(color(STORED), "stored in the file");
+            ui.colored_label(color(COMPUTED), "computed");
+        }
+    });
+}
+
+fn findings(ui: &mut egui::Ui, findings: &[Finding]) {
+    if findings.is_empty() {
+        ui.colored_label(DIM, "Nothing is wrong.");
+    }
+    for (index, finding) in findings.iter().enumerate() {
+        let file = finding.file.rsplit(['/', '\\']).next().unwrap_or_default();
+        let shade = if finding.severity == Severity::Error { TROUBLE } else { ACCENT };
+        let title = RichText::new(format!("{}: {file}", finding.code)).small().color(shade);
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+        CollapsingHeader::new(title).id_salt(index).default_open(findings.len() <= 2).show(ui, |ui| {
+            ui.label(RichText::new(&finding.message).small()).on_hover_text(&finding.file);
+            ui.label(RichText::new(finding.advice()).small().color(DIM));
+        });
+    }
+}
+
+fn surfaces(ui: &mut egui::Ui, placed: &Placed<'_>, scene: &mut Scene) {
+    let lod = placed.lod(scene.lod());
+    let model = &placed.piece.geometry.lods[lod];
+    ui.colored_label(ACCENT, format!("{} · frames: {}", placed.name, model.frame_count()));
+    for (index, (surface, paint)) in model.surfaces().iter().zip(&placed.piece.paints[lod]).enumerate() {
+        if ui.checkbox(&mut scene.is_shown(placed.name, index), surface.name()).changed() {
+            scene.toggle(placed.name, index);
+        }
+        ui.indent((placed.name, index), |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let counts = format!("{} vertices, {} triangles", surface.vertex_count(), surface.triangles().len());
+            ui.label(RichText::new(counts).small().color(DIM));
+            if let Some(material) = &paint.material {
+                let shade = if material.warnings.is_empty() { DIM } else { TROUBLE };
+                let found = RichText::new(without_folders(&material.source.to_string())).small().color(shade);
+                ui.label(found).on_hover_text(format!("{}\n{}", material.name, material.source));
+            }
+        });
+    }
+}
+
+/// Shortens `/games/baseoa/pak0.pk3:models/x.tga` to `pak0.pk3:models/x.tga` wherever it occurs.
+fn without_folders(text: &str) -> String {
+    let shorten = |word: &str| {
+        let archive_end = word.find(".pk3:").unwrap_or(0);
+        word[word[..archive_end].rfind(['/', '\\']).map_or(0, |slash| slash + 1)..].to_owned()
+    };
+    text.split(' ').map(shorten).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,246 @@
+//! The window's event loop, which shows the arena or the viewer.
+
+mod arena;
+mod clock;
+mod display;
+mod keys;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+pub(crate) use arena::Arena;
+use display::Display;
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+use crate::error::{Error, Result};
+use crate::render::Antialias;
+use crate::viewer::Viewer;
+
+/// With no vertical sync, as on a virtual display, frames would otherwise come as fast as they can.
+const SHORTEST_FRAME: Duration = Duration::from_micros(4000);
+/// How often a hidden window looks whether it is back, for systems that do not say.
+const HIDDEN_POLL: Duration = Duration::from_millis(200);
+
+pub(crate) struct WindowOptions {
+    /// In pixels; left out, it follows the display's scale.
+    pub size: Option<[u32; 2]>,
+    pub antialias: Antialias,
+}
+
+/// What the arena asks of the window.
+enum Request {
+    Show(Box<Viewer>),
+    Quit,
+}
+
+/// News from another thread.
+enum Wake {
+    /// A file that the viewer watches has changed.
+    FilesChanged,
+    #[cfg(unix)]
+    Interrupted,
+}
+
+/// Shows the viewer if there is one, or else the arena, until the user closes the window.
+pub(crate) fn run(arena: Option<Arena>, viewer: Option<Viewer>, options: WindowOptions) -> Result<()> {
+    let event_loop = connect()?;
+    let proxy = event_loop.create_proxy();
+    #[cfg(unix)]
+    close_on_interrupt(proxy.clone());
+    let now = Instant::now();
+    let mut app = App { display: None, arena, viewer: None, options, proxy, last_frame: now, occluded: false, failure: None };
+    if let Some(viewer) = viewer {
+        app.show_viewer(viewer);
+    }
+    let ran = event_loop.run_app(&mut app).map_err(|error| Error::new(format!("the window system failed: {error}")));
+    // Whatever went wrong, what was played is kept.
+    let saved = app.arena.as_mut().map_or(Ok(()), Arena::finish);
+    app.failure.map_or(ran, Err).and(saved)
+}
+
+/// Ctrl+C closes the window properly, so that a recording is saved. A second one ends the program at once.
+#[cfg(unix)]
+fn close_on_interrupt(proxy: EventLoopProxy<Wake>) {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        for (count, signal) in signals.forever().enumerate() {
+            if count > 0 || proxy.send_event(Wake::Interrupted).is_err() {
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        }
+    });
+}
+
+/// winit panics when a library that it loads is missing, so that is caught and explained.
+fn connect() -> Result<EventLoop<Wake>> {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let attempt = panic::catch_unwind(AssertUnwindSafe(|| EventLoop::with_user_event().build()));
+    panic::set_hook(usual_hook);
+    let cause = match attempt {
+        Ok(Ok(event_loop)) => return Ok(event_loop),
+        // winit starts the message with a place in its own source.
+        Ok(Err(error)) => error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into()),
+        Err(panic) => panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into()),
+    };
+    Err(Error::new(format!(
+        "cannot open a window: {cause}\n\
+         A window needs a display (DISPLAY or WAYLAND_DISPLAY) and its libraries \
+         (Debian and Ubuntu: apt install libxkbcommon-x11-0 libxcursor1 libxi6).\n\
+         With no display, run `md3-arena simulate --ticks 120 --screenshot arena.png` or `md3-arena render` instead."
+    )))
+}
+
+struct App {
+    display: Option<Display>,
+    arena: Option<Arena>,
+    viewer: Option<Viewer>,
+    options: WindowOptions,
+    proxy: EventLoopProxy<Wake>,
+    last_frame: Instant,
+    occluded: bool,
+    failure: Option<Error>,
+}
+
+impl App {
+    fn show_viewer(&mut self, mut viewer: Viewer) {
+        let proxy = self.proxy.clone();
+        // Sending fails only when the window has closed.
+        viewer.watch_files(move || drop(proxy.send_event(Wake::FilesChanged)));
+        self.viewer = Some(viewer);
+    }
+
+    fn request_redraw(&self) {
+        if let Some(display) = &self.display {
+            display.window.request_redraw();
+        }
+    }
+
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+        if let Err(error) = result {
+            self.failure.get_or_insert(error);
+            event_loop.exit();
+        }
+    }
+
+    /// Returns when the next frame is due, if anything is moving.
+    fn redraw(&mut self) -> Result<Option<Instant>> {
+        let Some(display) = &mut self.display else { return Ok(None) };
+        let now = Instant::now();
+        let mut seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
+        let Some(size) = display.size().filter(|_| !self.occluded) else {
+            return Ok(Some(now + HIDDEN_POLL));
+        };
+        let (drawn, wait) = if let Some(viewer) = &mut self.viewer {
+            let overlay = display.lay_out(|ui| viewer.show(ui, std::mem::take(&mut seconds)));
+            (display.draw(size, viewer.frame(), &overlay)?, overlay.repaint_after)
+        } else if let Some(arena) = &mut self.arena {
+            arena.update(seconds, size, display.window.scale_factor() as f32);
+            let drawing = Instant::now();
+            let overlay = display.lay_out(|ui| arena.show(ui));
+            let drawn = display.draw(size, arena.frame(), &overlay)?;
+            arena.drew_in(drawing.elapsed());
+            (drawn, overlay.repaint_after)
+        } else {
+            return Ok(None);
+        };
+        Ok(now.checked_add(if drawn { wait.max(SHORTEST_FRAME) } else { SHORTEST_FRAME * 4 }))
+    }
+
+    fn pass_on(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
+        let Some(display) = &mut self.display else { return };
+        if let Some(viewer) = &mut self.viewer {
+            if display.pass_to_interface(event) {
+                display.window.request_redraw();
+            }
+            match (event, pressed_key(event).filter(|_| !viewer.is_typing())) {
+                (WindowEvent::DroppedFile(path), _) => viewer.open_path(path),
+                (_, Some(KeyCode::Escape | KeyCode::KeyV)) if self.arena.is_some() => self.viewer = None,
+                (_, Some(KeyCode::Escape)) => event_loop.exit(),
+                _ => {}
+            }
+        } else if let Some(arena) = &mut self.arena {
+            // The interface gets no input in the arena: after Tab, it would claim every key.
+            if matches!(event, WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Focused(_)) {
+                display.pass_to_interface(event);
+            }
+            if !matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. }) {
+                display.window.request_redraw();
+            }
+            match arena.handle(event) {
+                Some(Request::Show(viewer)) => self.show_viewer(*viewer),
+                Some(Request::Quit) => event_loop.exit(),
+                None => {}
+            }
+        }
+    }
+}
+
+fn pressed_key(event: &WindowEvent) -> Option<KeyCode> {
+    match event {
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !event.repeat => {
+            match event.physical_key {
+                PhysicalKey::Code(key) => Some(key),
+                PhysicalKey::Unidentified(_) => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+impl ApplicationHandler<Wake> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.display.is_none() {
+            let opened = Display::open(event_loop, &self.options).map(|display| self.display = Some(display));
+            self.exit_on_error(event_loop, opened);
+            self.last_frame = Instant::now();
+            self.request_redraw();
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            self.request_redraw();
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
+        if !matches!(wake, Wake::FilesChanged) {
+            event_loop.exit();
+        } else if let Some(viewer) = &mut self.viewer {
+            viewer.files_changed();
+            self.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+                let next = self.redraw().map(|next| {
+                    event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+                });
+                self.exit_on_error(event_loop, next);
+                if self.arena.as_ref().is_some_and(Arena::is_over) {
+                    event_loop.exit();
+                }
+            }
+            WindowEvent::Occluded(occluded) => {
+                self.occluded = occluded;
+                self.request_redraw();
+            }
+            _ => self.pass_on(event_loop, &event),
+        }
+    }
+
+    /// The surface has to go while the connection to the display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.display = None;
+    }
+}

@@ -1,0 +1,11 @@
+//! Runs the real `md3-arena`, as a user does. One test program, so that it links once.
+
+mod commands;
+mod drawing;
+mod materials;
+mod openarena;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+mod x11;

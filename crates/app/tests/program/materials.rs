@@ -1,0 +1,110 @@
+//! Shader scripts, drawn on squares whose colours can be worked out by hand.
+
+use image::{AnimationDecoder, Rgba, RgbaImage};
+
+use crate::support::{Folder, assert_mentions, count, is_near, middle, squares};
+
+const BACKGROUND: [u8; 3] = [0x2b, 0x30, 0x3a];
+const TEAL: [u8; 3] = [0x55, 0xa0, 0x9e];
+const FRONT: &str = "models/a.md3 --angle 0 --size 64x64";
+
+/// A square of material `test`, with `wall`, in unlit teal, listed after it and standing behind it.
+fn game(body: &str, with_wall: bool) -> Folder {
+    let folder = Folder::new();
+    folder.write("scripts/a.shader", format!("test\n{{\n{body}\n}}\nwall\n{{\n{{\nmap teal.png\n}}\n}}\n").replace(';', "\n"));
+    folder.write("models/a.md3", squares(&[("test", 0.0), ("wall", -1.0)][..1 + usize::from(with_wall)]).to_bytes());
+    folder.write_image("teal.png", [0x55, 0xa0, 0x9e, 255]);
+    folder.write_image("dark.png", [40, 20, 10, 255]);
+    folder.write_image("faint.png", [200, 100, 0, 64]);
+    let halves = RgbaImage::from_fn(16, 16, |x, _| Rgba(if x < 8 { [200, 0, 0, 255] } else { [0, 0, 200, 255] }));
+    halves.save(folder.path("halves.png")).unwrap();
+    folder
+}
+
+#[test]
+fn an_unlit_colour_is_read_back_exactly() {
+    assert_eq!(middle(&game("{;map teal.png;}", false).render(FRONT)).0[..3], TEAL);
+}
+
+#[test]
+fn stages_combine_as_their_scripts_say() {
+    for (body, expected) in [
+        ("{;map teal.png;};{;map dark.png;blendFunc add;}", [125, 180, 168]),
+        ("{;map teal.png;};{;map faint.png;blendFunc filter;}", [67, 63, 0]),
+        ("{;map dark.png;};{;map faint.png;blendFunc blend;}", [80, 40, 7]),
+        // Five stages take two passes.
+        (&format!("{{;map dark.png;}}{}", ";{;map dark.png;blendFunc add;}".repeat(4)), [200, 100, 50]),
+        // Blended surfaces come after opaque ones, although this one is first in the model.
+        ("{;map faint.png;blendFunc blend;}", [114, 145, 118]),
+        ("{;map dark.png;blendFunc GL_ONE GL_ONE;}", [125, 180, 168]),
+        ("{;map faint.png;alphaFunc GE128;}", TEAL),
+        ("{;map faint.png;alphaFunc LT128;}", [200, 100, 0]),
+        ("{;map faint.png;alphaFunc GE128;};{;map dark.png;blendFunc add;depthFunc equal;}", TEAL),
+        ("{;map $whiteimage;rgbGen const ( 0.2 0.4 0.6 );}", [51, 102, 153]),
+        ("{;map faint.png;rgbGen wave sin 0.5 0 0 1;}", [100, 50, 0]),
+        ("{;map dark.png;blendFunc blend;alphaGen const 0.5;}", [63, 90, 84]),
+        ("{;map halves.png;tcMod scale 0.5 1;}", [200, 0, 0]),
+        ("{;map halves.png;tcMod scale 2.5 1;}", [200, 0, 0]),
+        ("{;clampMap halves.png;tcMod scale 2.5 1;}", [0, 0, 200]),
+        ("sort 2;{;map dark.png;blendFunc add;}", TEAL),
+        ("sort 2;{;map dark.png;blendFunc add;depthWrite;}", [83, 68, 68]),
+        ("nonsense 1 2;{;map dark.png;}", [40, 20, 10]),
+        ("", TEAL),
+    ] {
+        let found = middle(&game(body, true).render(FRONT));
+        assert!(is_near(&found, expected, 2), "{body}: {found:?}, not {expected:?}");
+    }
+}
+
+#[test]
+fn a_back_shows_only_when_the_script_asks() {
+    for (start, from_behind) in [("", BACKGROUND), ("cull disable", TEAL), ("deformVertexes autosprite", TEAL)] {
+        let picture = game(&format!("{start};{{;map teal.png;}}"), false).render("models/a.md3 --angle 180 --size 64x64");
+        assert_eq!(middle(&picture).0[..3], from_behind, "{start}");
+    }
+}
+
+#[test]
+fn sprites_turn_to_the_camera() {
+    let edge_on = |start: &str| count(&game(&format!("{start};{{;map teal.png;}}"), false).render("models/a.md3 --angle 90 --size 64x64"), TEAL);
+    assert_eq!(edge_on("cull disable"), 0);
+    assert!(edge_on("deformVertexes autosprite") > 1000);
+}
+
+#[test]
+fn an_environment_map_follows_the_eye() {
+    let folder = game("{;map halves.png;tcGen environment;}", false);
+    let seen_from = |yaw| middle(&folder.render(&format!("models/a.md3 --angle {yaw} --size 64x64")));
+    assert!(is_near(&seen_from(40), [200, 0, 0], 2) && is_near(&seen_from(-40), [0, 0, 200], 2));
+}
+
+#[test]
+fn materials_move_with_time() {
+    for body in ["{;animMap 1 teal.png dark.png;}", "{;map halves.png;tcMod scale 0.1 1;tcMod scroll 0.5 0;}"] {
+        let folder = game(&format!("deformVertexes autosprite;{body}"), false);
+        folder.exits(0, &format!("render {FRONT} --spin --out a.gif"));
+        let file = std::io::BufReader::new(std::fs::File::open(folder.path("a.gif")).unwrap());
+        let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+        // At 0.2, 1.2 and 2.2 seconds.
+        let [first, second, third] = [5, 30, 55].map(|index| middle(frames[index].buffer()));
+        let first = [first[0], first[1], first[2]];
+        assert!(!is_near(&second, first, 30) && is_near(&third, first, 10), "{body}");
+    }
+}
+
+#[test]
+fn a_plain_image_is_opaque_whatever_its_alpha() {
+    let folder = game("", true);
+    let pixel = middle(&folder.render(&format!("{FRONT} --texture faint.png --transparent")));
+    assert!(pixel[0] > 150 && pixel[2] == 0 && pixel[3] == 255, "{pixel:?}");
+}
+
+#[test]
+fn a_missing_image_gives_a_placeholder_and_one_warning() {
+    let folder = Folder::new();
+    folder.write("a.md3", squares(&[("art/gone", 0.0), ("art/gone", -1.0)]).to_bytes());
+    let warnings = folder.exits(0, "render a.md3 --size 64x64 --out a.png").1;
+    assert_eq!(warnings.lines().count(), 1, "{warnings}");
+    assert_mentions(&warnings, &["art/gone", "sought"]);
+    assert!(!is_near(&middle(&folder.image("a.png")), BACKGROUND, 30));
+}

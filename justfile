@@ -1,0 +1,84 @@
+set positional-arguments := true
+set shell := ["bash", "-euo", "pipefail", "-c"]
+
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Open the arena, installing what a window needs; arguments go to md3-arena
+run *arguments:
+    @scripts/need.sh window
+    cargo run -p app -- "$@"
+
+# Each crate is tested on its own: together, cargo would merge their features and build wgpu a second time.
+[doc("Run the tests, installing what they need; no GPU or display is required")]
+test:
+    @scripts/need.sh test
+    cargo test --locked -p collide --all-features
+    cargo test --locked -p md3 --all-features
+    cargo test --locked -p assetgen
+    cargo test --locked -p app
+
+# Run the tests that need OpenArena's data, installing it
+test-openarena:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    OPENARENA_BASEOA=$(scripts/baseoa.sh)
+    export OPENARENA_BASEOA
+    cargo test --locked -p md3 --all-features --tests -- --ignored
+    cargo test --locked -p app --tests -- --ignored
+
+# Check the archive, `cargo install`, and that release and dev builds simulate alike
+test-release:
+    @scripts/need.sh window
+    scripts/test-release.sh
+
+# Check formatting, lints, docs, the libraries' smallest builds, and that they package
+lint:
+    cargo fmt --all --check
+    cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+    cargo clippy --locked -p md3 -- -D warnings
+    cargo clippy --locked -p collide --no-default-features -- -D warnings
+    RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --all-features --no-deps
+    cargo package --locked --allow-dirty -p collide -p md3
+
+# Measure everything in docs/performance.md; run it on an idle machine
+bench: bench-collide bench-md3 bench-crowd bench-drawing
+
+# collide against broccoli and parry2d
+bench-collide *arguments:
+    cargo bench --locked -p collide -- "$@"
+
+# Parsing against a plain copy
+bench-md3:
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p md3 --all-features
+
+# A tick of 100,000 bots against broccoli's broad phase
+bench-crowd *arguments:
+    cargo bench --locked -p app --bench crowd -- "$@"
+
+# How drawing and start-up grow with the crowd and the assets
+bench-drawing:
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p app --bench drawing
+
+# Fuzz each of md3's parsers
+fuzz seconds="600":
+    scripts/fuzz.sh {{ seconds }}
+
+# Export the bundled and OpenArena players, and run Khronos's validator on them
+validate-gltf:
+    @scripts/need.sh gltf
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) scripts/validate-gltf.sh
+
+# Make the bundled art again
+assets:
+    cargo run -p assetgen
+
+# Make the pictures in docs/images again
+capture:
+    @scripts/need.sh capture
+    scripts/capture.sh
+
+# Pack a release archive into dist/
+dist:
+    @scripts/dist.sh

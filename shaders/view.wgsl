@@ -1,0 +1,31 @@
+// The camera and light, shared by every other shader: the program puts this file in front of each.
+
+struct View {
+    world_to_clip: mat4x4f,
+    eye: vec3f,
+    // World units that one pixel covers, one unit in front of the eye.
+    pixel_size: f32,
+    right: vec3f,
+    // Pixels in one point, the unit of line widths.
+    point_size: f32,
+    up: vec3f,
+    // Unit vector towards the key light.
+    light: vec3f,
+    viewport: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+fn project(world: vec3f) -> vec4f {
+    return view.world_to_clip * vec4f(world, 1.0);
+}
+
+// The corners of a four-vertex triangle strip, from (-1, -1) to (1, 1).
+fn strip_corner(index: u32) -> vec2f {
+    return vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
+}
+
+// Unlike `normalize`, gives no NaN for a zero vector.
+fn unit(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-20));
+}
