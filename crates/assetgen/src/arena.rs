@@ -21,16 +21,21 @@ const PALETTE: Palette = Palette {
     ..Palette::STEEL
 };
 
+/// Obstacles are warmer or paler than the floor, so that their shapes show from any height.
+const CARGO: Palette =
+    Palette { armour: 0x9c8c62, suit: 0x5e5642, metal: 0x9aa0a6, trim: 0xc8c8c0, ..PALETTE };
+const COLUMN: Palette = Palette { armour: 0x94a2b6, suit: 0x566074, ..PALETTE };
+
 pub fn write(assets: &mut Assets) -> ImageResult<()> {
-    let mut texture = |name, size, painter| {
+    let mut texture = |name, size, painter, palette| {
         let canvas = Canvas::flat(size, TEXELS_A_UNIT, painter);
-        assets.image(format!("textures/arena/{name}.png"), &canvas.image(&PALETTE, 1.0))
+        assets.image(format!("textures/arena/{name}.png"), &canvas.image(&palette, 1.0))
     };
-    texture("floor", [512, 512], floor)?;
-    texture("wall", [512, 128], wall)?;
-    texture("crate", [256, 256], crate_face)?;
-    texture("pillar", [256, 256], pillar)?;
-    texture("cap", [256, 256], cap)
+    texture("floor", [512, 512], floor, PALETTE)?;
+    texture("wall", [512, 128], wall, PALETTE)?;
+    texture("crate", [256, 256], crate_face, CARGO)?;
+    texture("pillar", [256, 256], pillar, COLUMN)?;
+    texture("cap", [256, 256], cap, COLUMN)
 }
 
 /// Uneven tone. It fades out at `half_width` from the middle, so that a texture still tiles.
@@ -87,13 +92,13 @@ fn crate_face(b: &mut Brush) {
     b.within(well, |b| {
         b.shade(ramp(-2.0, 0.0, well), 0.75);
         b.inset(panel(vec2(repeat(at.x, 4.4), at.y), [0.0, 7.9], [0.8, 2.8], 0.5).max(at.x - 10.0), Suit);
-        b.plate(at.y - 3.2, Trim);
+        b.plate(at.y - 3.2, Suit);
         b.coat(band(repeat(b.at.x + b.at.y, 3.2), 0.0, 0.8).max(at.y - 1.8).max(band(at.x, 9.0, 3.2)), Strap);
-        b.plate(panel(at, [0.0, 0.0], [4.2, 4.2], 1.6), Suit);
+        b.plate(panel(at, [0.0, 0.0], [4.2, 4.2], 1.6), Metal);
         b.seam(at.length() - 2.6);
         b.glow(panel(at, [0.0, 0.0], [1.4, 0.45], 0.2));
     });
-    b.plate((25.0 - at.x - at.y).max(9.5 - at.min_element()).max(-well), Suit);
+    b.plate((25.0 - at.x - at.y).max(9.5 - at.min_element()).max(-well), Trim);
     b.rivet(at, [14.0, 14.0]);
     b.rivet(at, [14.5, 5.0]);
     b.rivet(at, [5.0, 14.5]);
