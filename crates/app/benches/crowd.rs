@@ -2,7 +2,8 @@
 //!
 //! `cargo bench -p app --bench crowd`. With `-- --openarena` the bots are OpenArena's players, read
 //! from the folder in `OPENARENA_BASEOA`. The contenders take turns on blocks of ticks and each is
-//! scored by its best block, so that other load on the machine counts against none of them.
+//! scored by its best block, so that other load on the machine counts against none of them. The mean
+//! of all blocks is printed too: it includes the sorting of actors by place, once in 64 ticks.
 
 #[path = "../tests/sim_support/mod.rs"]
 mod sim_support;
@@ -25,13 +26,13 @@ const CROWD: u32 = 100_000;
 /// Long enough for bots to be firing, dying and respawning at their steady rate.
 const WARM_UP_TICKS: u32 = 1000;
 const BLOCK_TICKS: u32 = 8;
-const BLOCKS: usize = 30;
+const BLOCKS: usize = 24;
 
 /// Unit boxes drifting in a square at a density of 0.75, with broccoli in its best set-up: the tree
 /// is rebuilt each tick from an array left in the last tick's order.
 struct Baseline {
     side: f32,
-    /// Each box, with its centre and velocity.
+    /// Each box, with the index of its centre and velocity.
     bodies: Vec<(Rect<f32>, u32)>,
     motions: Vec<(Vec2, Vec2)>,
 }
@@ -74,10 +75,12 @@ impl Baseline {
 struct Best {
     total: f64,
     stages: [(&'static str, f64); 4],
+    /// Of every block.
+    mean: f64,
 }
 
 impl Best {
-    const NONE: Self = Self { total: f64::INFINITY, stages: [("", 0.0); 4] };
+    const NONE: Self = Self { total: f64::INFINITY, stages: [("", 0.0); 4], mean: 0.0 };
 
     fn try_block(&mut self, sim: &mut Sim, pool: &ThreadPool) {
         let mut block = Self::NONE;
@@ -91,14 +94,15 @@ impl Best {
             }
             block.total = per_tick(start.elapsed());
         });
+        self.mean += block.total / BLOCKS as f64;
         if block.total < self.total {
-            *self = block;
+            *self = Self { mean: self.mean, ..block };
         }
     }
 
     fn print(&self, name: &str) {
         let stages = self.stages.map(|(stage, time)| format!("{stage} {time:.2}"));
-        println!("{name:<32} {:>7.2} ms   ({})", self.total, stages.join(", "));
+        println!("{name:<32} {:>7.2} ms, mean {:>6.2}   ({})", self.total, self.mean, stages.join(", "));
     }
 }
 
@@ -127,9 +131,9 @@ fn main() {
     let mut baseline = Baseline::new(CROWD);
     assert_eq!(baseline.tick().1, 149_132, "the baseline is not the uniform scene");
 
-    let (mut broccoli, mut bests, mut allocated) = (f64::INFINITY, [Best::NONE; 3], 0);
+    let (mut broccoli, mut bests, mut allocated) = (Vec::new(), [Best::NONE; 3], 0);
     for _ in 0..BLOCKS {
-        broccoli = broccoli.min(per_tick((0..BLOCK_TICKS).map(|_| baseline.tick().0).sum()));
+        broccoli.push(per_tick((0..BLOCK_TICKS).map(|_| baseline.tick().0).sum()));
         bests[0].try_block(&mut small, &one);
         let region = Region::new(ALLOCATOR);
         bests[1].try_block(&mut large, &one);
@@ -137,7 +141,9 @@ fn main() {
         allocated += region.change().bytes_allocated;
     }
 
-    println!("{:<32} {broccoli:>7.2} ms", "broccoli, 100,000 boxes");
+    let mean = broccoli.iter().sum::<f64>() / BLOCKS as f64;
+    let broccoli = broccoli.into_iter().fold(f64::INFINITY, f64::min);
+    println!("{:<32} {broccoli:>7.2} ms, mean {mean:>6.2}", "broccoli, 100,000 boxes");
     let names = ["10,000 bots, one thread", "100,000 bots, one thread", "100,000 bots, two threads"];
     bests.iter().zip(names).for_each(|(best, name)| best.print(name));
     let [small, large, threaded] = bests.map(|best| best.total);

@@ -50,7 +50,7 @@ pub const fn turn(degrees: f64) -> i32 {
 }
 
 /// A direction as a weighted sum of its sector's two edges.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Sector {
     pub index: usize,
     pub start_weight: f32,

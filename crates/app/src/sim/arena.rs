@@ -21,8 +21,8 @@ pub struct Arena {
     /// them at once is what keeps a body calm in a corner between two kinds.
     blockers: Obstacles,
     cells: Cells,
-    /// One bit a cell: whether a body there may be within `OPEN_STEP` of a blocker.
-    marked: Vec<u64>,
+    /// For each cell, whether a body there may be within `OPEN_STEP` of a blocker.
+    marked: Vec<bool>,
 }
 
 impl Arena {
@@ -33,17 +33,13 @@ impl Arena {
             solid,
             obstacles: Obstacles::new(shapes.iter().copied()),
             blockers: Obstacles::new(std::iter::empty::<Shape>()),
-            marked: vec![0; cells.count().div_ceil(64)],
+            marked: vec![false; cells.count()],
             cells,
         };
         arena.update_blockers(bodies.iter());
         let stills = bodies.iter().filter(|body| body.still).map(|body| body.circle().into());
         for shape in arena.walls_and_obstacles().chain(stills).collect::<Vec<Shape>>() {
-            let (columns, rows) = cells.span(shape.bounds().expanded(BODY_RADIUS + OPEN_STEP + 1.0));
-            for cell in rows.flat_map(|row| columns.clone().map(move |column| row * cells.columns() + column))
-            {
-                arena.marked[cell / 64] |= 1 << (cell % 64);
-            }
+            cells.mark(&mut arena.marked, shape.bounds().expanded(BODY_RADIUS + OPEN_STEP + 1.0));
         }
         arena
     }
@@ -102,8 +98,7 @@ impl Arena {
 
     #[inline]
     fn is_open(&self, position: Vec2) -> bool {
-        let cell = self.cells.index(position);
-        self.marked[cell / 64] >> (cell % 64) & 1 == 0
+        !self.marked[self.cells.index(position)]
     }
 
     /// Where a body ends up that tries to move by `motion`, which is at most `OPEN_STEP` long.

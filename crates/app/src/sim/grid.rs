@@ -31,10 +31,6 @@ impl Cells {
         1.0 / self.per_unit
     }
 
-    pub fn columns(&self) -> usize {
-        self.columns
-    }
-
     pub fn rows(&self) -> usize {
         self.rows
     }
@@ -58,6 +54,12 @@ impl Cells {
     /// The lowest corner of a cell.
     pub fn corner(&self, cell: usize) -> Vec2 {
         self.corner + Vec2::new((cell % self.columns) as f32, (cell / self.columns) as f32) * self.side()
+    }
+
+    /// Sets the flag of each cell that `area` meets.
+    pub fn mark(&self, flags: &mut [bool], area: Aabb) {
+        let (columns, rows) = self.span(area);
+        rows.for_each(|row| flags[row * self.columns..][columns.clone()].fill(true));
     }
 
     /// The columns and the rows that `area` meets.

@@ -37,7 +37,7 @@ impl fmt::Display for SimError {
 impl std::error::Error for SimError {}
 
 /// Refuses a crowd that is too large for the program, or for a solid arena of a fixed `size`.
-pub fn check_crowd(count: u64, size: Option<Vec2>, solid: bool) -> Result<(), String> {
+fn check_crowd(count: u64, size: Option<Vec2>, solid: bool) -> Result<(), String> {
     if count > MAX_ACTORS as u64 {
         return Err(format!("{count} actors are more than the limit of 1,000,000"));
     }
@@ -69,19 +69,19 @@ fn fitted_size(scene: &Scene) -> Vec2 {
 impl Sim {
     /// Places the scene's actors and then its bots, at tick 0. The scene's script is a [`Run`](super::Run)'s job.
     pub fn new(scene: &Scene, casting: &mut dyn Casting) -> Result<Self, SimError> {
-        let in_scene = |cause: String| SimError(format!("{}: {cause}", scene.label));
-        check_crowd(scene.actors.len() as u64 + u64::from(scene.bots), scene.size, scene.solid)
-            .map_err(in_scene)?;
+        let count = scene.actors.len() as u64 + u64::from(scene.bots);
+        let in_scene =
+            |cause| SimError(scene.locate(scene.size_line.filter(|_| count <= MAX_ACTORS as u64), cause));
+        check_crowd(count, scene.size, scene.solid).map_err(in_scene)?;
         let size = scene.size.unwrap_or_else(|| fitted_size(scene));
 
         let mut cast = Cast::default();
         let mut roster = Roster::default();
         for listed in &scene.actors {
+            // A model with no line was chosen outside the file.
             let role =
-                cast.hire(casting, listed.model.as_deref(), listed.weapon.as_deref()).map_err(|cause| {
-                    listed.line.map_or(SimError(cause.clone()), |line| {
-                        SimError(format!("{}:{line}: {cause}", scene.label))
-                    })
+                (cast.hire(casting, listed.model.as_deref(), listed.weapon.as_deref())).map_err(|cause| {
+                    SimError(if listed.line.is_some() { scene.locate(listed.line, cause) } else { cause })
                 })?;
             let facing = Angle::from_degrees(listed.facing);
             let actor = Actor::new(

@@ -143,9 +143,8 @@ impl Run {
             match self.sim.apply(&row.event, &mut Understudy { casting, differences }) {
                 Ok(()) => self.recorded_events.push(row.clone()),
                 Err(cause) => {
-                    let line = row.line.map(|line| format!(":{line}")).unwrap_or_default();
-                    outcome = outcome
-                        .and(Err(SimError(format!("{}{line}: at tick {tick}: {cause}", self.scene.label))));
+                    let cause = self.scene.locate(row.line, format_args!("at tick {tick}: {cause}"));
+                    outcome = outcome.and(Err(SimError(cause)));
                 }
             }
         }

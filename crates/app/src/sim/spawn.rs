@@ -1,6 +1,5 @@
 //! Finds free places: for new bots, for the dead, and for whoever is caught inside an obstacle.
 
-use collide::Aabb;
 use glam::Vec2;
 
 use super::actor::{Actor, Body};
@@ -34,11 +33,7 @@ impl<'a> Plots<'a> {
         let cells = Cells::new(arena.size(), side);
         let mut taken = vec![false; cells.count()];
         for body in bodies.iter().filter(|body| body.alive) {
-            let (columns, rows) =
-                cells.span(Aabb::new(body.position - BODY_RADIUS, body.position + BODY_RADIUS));
-            for row in rows {
-                taken[row * cells.columns()..][columns.clone()].fill(true);
-            }
+            cells.mark(&mut taken, body.circle().bounds());
         }
         Self { arena, cells, taken, next_in_order: 0 }
     }
@@ -98,15 +93,17 @@ impl Sim {
         self.news.may_respawn = waiting;
     }
 
+    /// A random place near `centre`, or failing that `centre` itself, where the actor last stood.
     fn free_place_near(&self, centre: Vec2, just_moved: &[u32], random: &mut Random) -> Option<Vec2> {
         let limit = self.arena.limit();
         let (low, high) = ((centre - RESPAWN_RANGE).max(-limit), (centre + RESPAWN_RANGE).min(limit));
-        (0..RANDOM_TRIES).find_map(|tried| {
+        let elsewhere = (0..RANDOM_TRIES).find_map(|tried| {
             let position = low + (high - low) * random.point();
             let distance = (ELBOW_ROOM - 8.0 * tried as f32).max(BODY_WIDTH);
             (self.arena.has_room(position) && self.is_clear(position, distance, just_moved))
                 .then_some(position)
-        })
+        });
+        elsewhere.or_else(|| self.is_clear(centre, BODY_WIDTH, just_moved).then_some(centre))
     }
 
     /// Whether no living, moving body is within `distance`. Any place is clear where nothing is solid

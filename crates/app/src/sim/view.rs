@@ -6,6 +6,7 @@ use md3::{Animation, Blend};
 
 use super::hits::{BOX_HIT, CIRCLE_HIT};
 use super::rig::Posture;
+use super::scene::MAX_SIZE;
 use super::{BoundsMode, CharacterId, Impact, Projectile, Score, Sim, TICK_SECONDS};
 
 /// More than an actor moves in a tick, pushes included.
@@ -244,7 +245,7 @@ impl Sim {
                 })
                 .chain(obstacle)
                 .min_by(nearer);
-            if nearest.is_some_and(|(gap, _)| gap <= range) || range > 2.0 * self.size().max_element() {
+            if nearest.is_some_and(|(gap, _)| gap <= range) || range > MAX_SIZE {
                 return nearest.map(|(_, neighbour)| neighbour);
             }
             range *= 4.0;

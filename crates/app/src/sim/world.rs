@@ -177,7 +177,7 @@ impl Sim {
     fn push_and_bound(&mut self) -> Duration {
         let Self { roster, grid, arena, cast, pusher, hits, .. } = self;
         let Roster { actors, bodies, footprints, earlier_footprints, .. } = roster;
-        let is_crowd = actors.len() > BATCH;
+        let (is_crowd, rounding) = (actors.len() > BATCH, arena.rounding());
         let mut push = || {
             let start = Instant::now();
             pusher.separate(hits.neighbours(), Scrum { bodies, grid, arena });
@@ -188,7 +188,9 @@ impl Sim {
         let mut bound = || {
             let batches = actors.par_chunks(BATCH).zip(footprints.par_chunks_mut(BATCH)).with_max_len(1);
             let reaches = batches.map(|(actors, footprints)| {
-                Footprint::of_all(actors, cast, arena.rounding(), footprints);
+                for (actor, footprint) in actors.iter().zip(&mut *footprints) {
+                    *footprint = Footprint::of(actor, cast.rig(actor.role), rounding);
+                }
                 Footprint::reach(footprints)
             });
             reaches.reduce(|| 0.0, f32::max)

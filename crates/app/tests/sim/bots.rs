@@ -91,7 +91,8 @@ fn too_large_a_crowd_is_refused() {
         "test.toml: 1000001 actors are more than the limit of 1,000,000"
     );
     assert!(
-        refusal("size = [320, 320]\nbots = 101").contains("holds at most 100 actors, at 32 x 32 units each")
+        refusal("size = [320, 320]\nbots = 101")
+            .starts_with("test.toml:2: a solid arena of 320 x 320 holds at most 100 actors")
     );
     assert_eq!(Stage::new("size = [320, 320]\nbots = 100").sim().actor_count(), 100);
     let walled_in = format!("size = [320, 320]\nbots = 90\n{}", block([-160.0, -160.0], [160.0, 100.0]));

@@ -79,6 +79,7 @@ fn assert_all_poses_contained(troupe: fn() -> Troupe, models: &[impl AsRef<str>]
 fn odd_models_are_contained_in_every_pose() {
     let models = ["plain", "fixedlegs", "wild", "tumbling", "bare", "empty", "giant"];
     assert_all_poses_contained(Troupe::puppets, &models, 1);
+    assert_all_poses_contained(Troupe::puppets, &["bighead"], 77);
 }
 
 #[test]

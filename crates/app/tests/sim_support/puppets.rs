@@ -9,6 +9,7 @@
 //! | `bare` | No tags, a torso with no surface, and fewer frames than its animations name |
 //! | `empty` | No vertex at all |
 //! | `giant` | Reaches hundreds of units |
+//! | `bighead` | A head of 50,000 vertices |
 
 use std::sync::OnceLock;
 
@@ -52,14 +53,14 @@ fn part(name: &str, frames: usize, reach: Option<Vec3>, tags: &[(&str, Vec3)]) -
         model = model.tag(tag, &(0..frames).map(at).collect::<Vec<_>>());
     }
     if let Some(reach) = reach {
-        const POINTS: usize = 40;
+        let points = if name == "bighead" && frames == 1 { 50_000 } else { 40 };
         let vertex = |i: usize| {
-            let (frame, point) = (i / POINTS, i % POINTS);
+            let (frame, point) = (i / points, i % points);
             let rest = Vec3::new(wave(point * 3, 0), wave(point * 5, 1), wave(point * 7, 2));
             Vertex::new((rest * 0.8 + Vec3::X * 0.2 * wave(frame, point)) * reach, Vec3::Z)
         };
-        let vertices = (0..frames * POINTS).map(vertex).collect();
-        model = model.surface("points", "", vec![[0, 1, 2]], vec![[0.0; 2]; POINTS], vertices);
+        let vertices = (0..frames * points).map(vertex).collect();
+        model = model.surface("points", "", vec![[0, 1, 2]], vec![[0.0; 2]; points], vertices);
     }
     model.build().unwrap().to_bytes()
 }
@@ -85,7 +86,18 @@ fn player(name: &str) -> [(&'static str, Vec<u8>); 4] {
 
 pub fn files() -> GameFiles {
     static FILES: OnceLock<Vec<(String, Vec<u8>)>> = OnceLock::new();
-    let names = ["plain", "broad", "fixedlegs", "fixedtorso", "wild", "tumbling", "bare", "empty", "giant"];
+    let names = [
+        "plain",
+        "broad",
+        "fixedlegs",
+        "fixedtorso",
+        "wild",
+        "tumbling",
+        "bare",
+        "empty",
+        "giant",
+        "bighead",
+    ];
     let contents = FILES.get_or_init(|| {
         let folder =
             |name| player(name).map(|(file, bytes)| (format!("models/players/{name}/{file}"), bytes));

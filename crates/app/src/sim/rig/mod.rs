@@ -14,8 +14,7 @@ use md3::{Animation, AnimationConfig, Blend, Model, Part, Player};
 
 use self::joint::Joint;
 use self::legs::Outlines;
-use self::upper::UpperBody;
-pub use self::upper::{Projection, Waist};
+use self::upper::{UpperBody, Waist};
 use super::angle::{Angle, Sector};
 use super::random::StateHasher;
 
@@ -34,8 +33,7 @@ pub struct Posture {
 }
 
 /// A posture's angles, as cosines and sines.
-#[derive(Clone, Copy, Default)]
-pub struct Turns {
+struct Turns {
     /// Of the legs' yaw.
     sector: Sector,
     forward: Vec2,
@@ -45,7 +43,7 @@ pub struct Turns {
 
 impl Turns {
     #[inline]
-    pub fn of(posture: &Posture) -> Self {
+    fn of(posture: &Posture) -> Self {
         let [sector, twist] =
             Sector::of_two(posture.legs_yaw, Angle(0) + (posture.torso_yaw - posture.legs_yaw));
         Self { sector, forward: sector.direction(), twist: twist.direction() }
@@ -157,35 +155,20 @@ impl Rig {
         self.place(posture, Vec3::ZERO).weapon.transform_point3(self.muzzle.unwrap_or_default())
     }
 
-    /// The first step toward a footprint: how the torso lies.
-    #[inline(always)]
-    pub(super) fn waist(&self, posture: &Posture, turns: &Turns) -> Waist {
-        Waist::new(self.waist.rows(posture.legs), turns.forward, turns.twist)
-    }
+    /// A box and a circle that hold every vertex with `margin` to spare, about the actor's position.
+    #[inline]
+    pub(super) fn bound(&self, posture: &Posture, margin: f32) -> (Aabb, Circle) {
+        let Turns { sector, forward, twist } = Turns::of(posture);
+        let legs = self.legs.blend(posture.legs);
+        let upper =
+            self.upper.project(posture.torso, Waist::new(self.waist.rows(posture.legs), forward, twist));
 
-    /// The second step: the whole pose, seen from above.
-    #[inline(always)]
-    pub(super) fn project(&self, posture: &Posture, turns: &Turns, waist: &Waist) -> Projection {
-        let legs = self.legs.blend(posture.legs).sides(turns.sector);
-        let mut projection = self.upper.project(posture.torso, waist);
-        projection.sides = projection.sides.max(legs);
-        projection
-    }
-
-    /// The last step: a box and a circle that hold every vertex with `margin` to spare, about the position.
-    #[inline(always)]
-    pub(super) fn enclose(
-        &self,
-        posture: &Posture,
-        turns: &Turns,
-        projection: &Projection,
-        margin: f32,
-    ) -> (Aabb, Circle) {
-        let sides = projection.sides + margin;
-        let center = ((projection.sides - projection.sides.zwxy()) * 0.5).xy();
-        let seen_from_legs = Vec2::new(turns.forward.dot(center), turns.forward.perp_dot(center));
-        let radii = self.legs.blend(posture.legs).radii(seen_from_legs).max(projection.radii(center));
-        (Aabb::new(-sides.zw(), sides.xy()), Circle::new(center, radii.max_element() + margin))
+        // How far the pose reaches along +X, +Y, -X and -Y.
+        let sides = legs.sides(sector).max(upper.sides);
+        let center = ((sides - sides.zwxy()) * 0.5).xy();
+        let seen_from_legs = Vec2::new(forward.dot(center), forward.perp_dot(center));
+        let radius = legs.radii(seen_from_legs).max(upper.radii(center)).max_element();
+        (Aabb::new(-sides.zw() - margin, sides.xy() + margin), Circle::new(center, radius + margin))
     }
 }
 

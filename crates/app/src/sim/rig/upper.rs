@@ -3,7 +3,7 @@
 //! upright cylinder for each group. The groups are the same in every frame, so the blend of two
 //! frames' boxes holds the blended vertices.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{BVec3, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use md3::{Animation, AnimationConfig, Blend, Model};
 
 use super::joint::{AXIS_TOLERANCE, Joint, Rows};
@@ -12,6 +12,8 @@ use super::{frames_of, groups, lerp, positions};
 /// Groups go four to a vector.
 const QUADS: usize = 2;
 const GROUPS: usize = 4 * QUADS;
+/// The head is placed once for each frame of the torso. Past this much work, the corners of its box stand in.
+const MOST_HEAD_POINTS: usize = 1 << 22;
 /// No blended tag lengthens a vector by more than this, however skewed its axes.
 const MOST_STRETCH: f32 = 1.74;
 
@@ -38,7 +40,6 @@ pub struct UpperBody {
 }
 
 /// The torso's transform, seen from above.
-#[derive(Clone, Copy, Default)]
 pub struct Waist {
     /// The world's X and Y rows. Height plays no part.
     row_x: Vec4,
@@ -65,7 +66,6 @@ impl Waist {
 }
 
 /// The groups of one pose, seen from above.
-#[derive(Clone, Copy, Default)]
 pub struct Projection {
     /// The reach along the world's +X, +Y, -X and -Y.
     pub sides: Vec4,
@@ -88,10 +88,16 @@ impl Projection {
 
 impl UpperBody {
     pub fn new(torso: &Model, head: &Model, neck: &Joint, config: &AnimationConfig) -> Self {
-        let head: Vec<Vec3> = positions(head, 0).collect();
-        let head_reach =
-            head.iter().fold(Vec3::ZERO, |reach, position| reach.max(position.abs())).extend(0.0);
         let count = torso.frame_count().max(1);
+        let mut head: Vec<Vec3> = positions(head, 0).collect();
+        let (low, high) =
+            head.iter().fold((Vec3::ZERO, Vec3::ZERO), |(low, high), &p| (low.min(p), high.max(p)));
+        let head_reach = high.max(-low).extend(0.0);
+        if head.len() * count > MOST_HEAD_POINTS {
+            head = (0..8)
+                .map(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), low, high))
+                .collect();
+        }
         let points = |frame: usize| -> Vec<Vec3A> {
             let on_neck = neck.transform(Blend { from: frame as u32, to: frame as u32, weight: 0.0 });
             let head = head.iter().map(|&position| on_neck.transform_point3a(position.into()));
@@ -139,7 +145,7 @@ impl UpperBody {
     }
 
     #[inline(always)]
-    pub fn project(&self, blend: Blend, &Waist { row_x, row_y, stretch, tilt }: &Waist) -> Projection {
+    pub fn project(&self, blend: Blend, Waist { row_x, row_y, stretch, tilt }: Waist) -> Projection {
         if self.is_empty() {
             return Projection { sides: Vec4::MIN, discs: [[Vec4::ZERO, Vec4::ZERO, Vec4::MIN]; QUADS] };
         }

@@ -198,6 +198,8 @@ pub struct Scene {
     pub obstacles: Vec<Shape>,
     /// Present if it is a recording.
     pub recording: Option<Recording>,
+    /// The line of `size`, for errors about the room that it leaves.
+    pub(super) size_line: Option<usize>,
     pub(super) inputs: Vec<InputRow>,
     pub(super) events: Vec<EventRow>,
 }
@@ -278,6 +280,14 @@ impl Scene {
             Event::SetPlayerModel(model) => Some(model),
             _ => None,
         }))
+    }
+
+    /// `cause`, after the scene's name and the line to look at.
+    pub(super) fn locate(&self, line: Option<usize>, cause: impl fmt::Display) -> String {
+        match line {
+            Some(line) => format!("{}:{line}: {cause}", self.label),
+            None => format!("{}: {cause}", self.label),
+        }
     }
 
     /// The scene as text that [`Scene::parse`] reads back the same.

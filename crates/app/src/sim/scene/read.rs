@@ -52,6 +52,7 @@ pub fn scene(text: &str, label: &str) -> Result<Scene> {
         label: label.into(),
         seed: root.optional("seed", |field| field.whole(ANY_WHOLE))?.unwrap_or(0),
         size: root.optional("size", |field| field.numbers(2.0 * BODY_RADIUS..=MAX_SIZE))?.map(Vec2::from),
+        size_line: root.get("size").map(|field| field.line()),
         solid: root.optional("solid", Field::boolean)?.unwrap_or(true),
         bounds: root.optional("bounds", |field| field.choice(&BoundsMode::NAMED))?.unwrap_or_default(),
         camera: root.optional("camera", camera)?.unwrap_or_default(),
