@@ -13,5 +13,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     assert!(Model::parse(&model.to_bytes()).as_ref() == Ok(&model));
     let repaired = model.with_fitted_bounds().with_recomputed_normals();
-    assert!(repaired.surfaces().iter().flat_map(|surface| surface.normals(0.5)).all(|normal| normal.is_normalized()));
+    assert!(
+        repaired
+            .surfaces()
+            .iter()
+            .flat_map(|surface| surface.normals(0.5))
+            .all(|normal| normal.is_normalized())
+    );
 });

@@ -102,6 +102,11 @@ impl Skin {
         short.and_then(|(short, _)| self.entries.get(short)).or_else(|| self.entries.get(&full))
     }
 
+    /// Each material, with its line.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &(String, usize)> {
+        self.entries.values()
+    }
+
     /// Each surface name, in lower case and in order, with its material, which may be empty.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.entries.iter().map(|(surface, (material, _))| (surface.as_str(), material.as_str()))

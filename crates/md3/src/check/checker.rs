@@ -18,8 +18,11 @@ use crate::{
         name::{join, split, split_extension},
     },
     log::Log,
-    material::{Script, Source},
-    player::{DEFAULT_SKIN, holds_player, skin_file, skin_names, skin_of_file},
+    material::{Material, Script, Source},
+    player::{
+        DEFAULT_SKIN, JOINTS, holds_player, incomplete_skin, missing_joint, skin_file, skin_names,
+        skin_of_file,
+    },
     text::quoted,
     tga,
 };
@@ -113,6 +116,13 @@ impl Checker {
         };
         let Some(model) = self.or_report(Code::BadModel, Model::load(file)) else { return };
         self.geometry(&model, file);
+        // Tags come from the full model alone.
+        let is_full = !file_name.contains('_');
+        for (_, tag) in
+            JOINTS.iter().filter(|&&(on, tag)| is_full && on == part && model.tag_index(tag).is_none())
+        {
+            self.warning(&missing_joint(tag), &file.to_string());
+        }
         let skin_files =
             skin_names(files, folder).into_iter().filter_map(|skin| skin_file(files, folder, part, &skin));
         let mut skins: Vec<_> =
@@ -128,14 +138,23 @@ impl Checker {
     fn skin_file(&mut self, files: &GameFiles, name: &str, file: &FileRef) {
         let Some(skin) = self.or_report(Code::BadSkin, Skin::load(file)) else { return };
         self.warnings(skin.warnings());
-        // A model that has been checked was checked in all its skins. Any other is in the base game.
         let (folder, file_name) = split(name);
         let stem = file_name.split('_').next().filter(|_| skin_of_file(file_name).is_some());
-        if let Some(model_file) = stem.and_then(|stem| files.find(&join(folder, &format!("{stem}.md3"))))
-            && !self.seen.contains(&model_file)
-            && let Ok(model) = Model::load(&model_file)
-        {
-            self.surfaces(files, folder, &skin, &model, &model_file);
+        match stem.and_then(|stem| files.find(&join(folder, &format!("{stem}.md3")))) {
+            // A part that has been checked was checked in all its skins.
+            Some(part) if self.seen.contains(&part) => {}
+            Some(part) => {
+                Model::load(&part).iter().for_each(|model| self.surfaces(files, folder, &skin, model, &part))
+            }
+            None => self.skin_alone(files, folder, &skin, file),
+        }
+    }
+
+    /// With no model to say which lines matter, they are all checked.
+    fn skin_alone(&mut self, files: &GameFiles, folder: &str, skin: &Skin, file: &FileRef) {
+        for (name, line) in skin.lines().filter(|(name, _)| !name.is_empty()) {
+            let material = self.materials.named_in(files, folder, name);
+            self.material(&material, &file.to_string(), Some(*line));
         }
     }
 
@@ -149,7 +168,7 @@ impl Checker {
         let skins = skin_names(files, folder);
         for (skin, part) in skins.iter().flat_map(|skin| Part::ALL.map(|part| (skin, part))) {
             if skin_file(files, folder, part, skin).is_none() && !player.model(part).surfaces().is_empty() {
-                self.warning(&crate::player::incomplete_skin(folder, part, skin), "");
+                self.warning(&incomplete_skin(folder, part, skin), "");
             }
         }
         if !skins.is_empty() && !skins.contains(DEFAULT_SKIN) {
@@ -222,21 +241,27 @@ impl Checker {
         let skin_label = skin.file.as_ref().map(FileRef::to_string);
         for surface in model.surfaces().iter().filter(|surface| !surface.triangles().is_empty()) {
             let material = self.materials.resolve(files, folder, skin, surface);
-            let name = quoted(surface.name());
             let is_placeholder = matches!(material.source, Source::Missing { .. } | Source::Unnamed);
-            match (&skin_label, skin.entry(surface.name()), &material.warnings[..]) {
-                (Some(label), None, _) if is_placeholder => {
-                    self.add(Code::NoMaterial, label, &format!("names no material for surface {name}"));
+            match (&skin_label, skin.entry(surface.name())) {
+                (Some(label), None) if is_placeholder => {
+                    let message = format!("names no material for surface {}", quoted(surface.name()));
+                    self.add(Code::NoMaterial, label, &message);
                 }
-                (Some(label), Some((_, line)), [warning]) if is_placeholder => {
-                    self.add(warning.code(), label, &format!("line {line}: {}", warning.message()));
-                }
-                (.., warnings) => {
-                    warnings.iter().for_each(|warning| self.warning(warning, &file.to_string()))
-                }
+                (Some(label), Some((_, line))) => self.material(&material, label, Some(*line)),
+                _ => self.material(&material, &file.to_string(), None),
             }
-            material.images().for_each(|image| self.image(&image.0));
         }
+    }
+
+    /// `file` and `line` are where the material was named.
+    fn material(&mut self, material: &Material, file: &str, line: Option<usize>) {
+        for warning in &material.warnings {
+            match line.filter(|_| warning.file().is_empty()) {
+                Some(line) => self.add(warning.code(), file, &format!("line {line}: {}", warning.message())),
+                None => self.warning(warning, file),
+            }
+        }
+        material.images().for_each(|image| self.image(&image.0));
     }
 
     fn image(&mut self, file: &FileRef) {

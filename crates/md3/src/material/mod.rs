@@ -107,7 +107,7 @@ pub enum Source {
     },
     /// It is a plain image.
     Image(ImageRef),
-    /// The skin hides the surface, with an empty material or with a `nodraw` that no script defines.
+    /// The surface has no vertices, or the skin hides it with an empty material or an undefined `nodraw`.
     NoDraw,
     /// Nothing has that name, so it is a placeholder.
     Missing {

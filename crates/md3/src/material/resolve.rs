@@ -84,6 +84,9 @@ impl Materials {
     /// [`new`](Self::new), as [`Asset::files`](crate::Asset::files) does. This never fails: what is missing
     /// becomes a [`Map::Placeholder`] and a warning.
     pub fn resolve(&self, files: &GameFiles, folder: &str, skin: &Skin, surface: &Surface) -> Material {
+        if surface.vertex_count() == 0 {
+            return Material::empty("", Source::NoDraw);
+        }
         if let Some(path) = skin.image() {
             let name = path.display().to_string();
             return if path.is_file() {
@@ -120,7 +123,11 @@ impl Materials {
 
     /// The material of a name: a script's if one defines it, or else a plain image's.
     pub fn named(&self, files: &GameFiles, name: &str) -> Material {
-        self.find(&[Place { files, folder: "" }], name)
+        self.named_in(files, "", name)
+    }
+
+    pub(crate) fn named_in(&self, files: &GameFiles, folder: &str, name: &str) -> Material {
+        self.find(&[Place { files, folder }], name)
     }
 
     /// `places` is not empty, and its last is the widest.

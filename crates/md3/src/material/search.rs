@@ -34,14 +34,16 @@ pub(super) fn game_names(name: &str) -> Vec<String> {
 
 impl Place<'_> {
     pub fn find_image(self, name: &str) -> Option<ImageRef> {
-        let first = |names: Vec<String>| names.iter().find_map(|name| self.with_any_extension(name));
-        let found = match first(game_names(name)) {
+        let each =
+            |names: Vec<String>| names.into_iter().filter_map(move |name| self.with_any_extension(&name));
+        let mut beside = each(self.names_beside(name));
+        let found = match each(game_names(name)).next() {
             // A model unpacked outside any game folder means the images that came with it.
             Some(named) if self.folder.is_empty() => {
-                first(self.names_beside(name)).filter(|beside| beside.mount > named.mount).or(Some(named))
+                beside.find(|own| own.mount > named.mount).or(Some(named))
             }
             Some(named) => Some(named),
-            None => first(self.names_beside(name)),
+            None => beside.next(),
         };
         Some(ImageRef(found?.file))
     }

@@ -34,11 +34,18 @@ impl Tag {
         let mix = |index| self.vector(index) * (1.0 - weight) + other.vector(index) * weight;
         let axis = |index| -> Vec3A {
             // Opposite axes cancel half way, and some files store zeros.
-            let fallback = || self.vector(index).normalize_or(Self::IDENTITY.vector(index));
-            let mixed = mix(index);
-            let length_squared = mixed.length_squared();
-            if length_squared > 1e-30 { mixed * (1.0 / length_squared.sqrt()) } else { fallback() }.into()
+            unit(mix(index))
+                .or_else(|| unit(self.vector(index)))
+                .unwrap_or(Self::IDENTITY.vector(index))
+                .into()
         };
         Affine3A { matrix3: Mat3A::from_cols(axis(1), axis(2), axis(3)), translation: mix(0).into() }
     }
+}
+
+/// Unlike glam's, this refuses a vector so short that its squared length has lost precision.
+#[inline]
+fn unit(vector: Vec3) -> Option<Vec3> {
+    let length_squared = vector.length_squared();
+    (length_squared > 1e-30).then(|| vector * (1.0 / length_squared.sqrt()))
 }

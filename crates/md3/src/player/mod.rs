@@ -94,13 +94,19 @@ impl Body {
         let joints = JOINTS.map(|(part, tag)| {
             let model = &lods[part as usize][0];
             model.tag_index(tag).unwrap_or_else(|| {
-                let message = format!("has no `{tag}`, so what hangs from it sits at this part's origin");
-                log.warnings.push(Warning::new(Code::MissingTag, message).in_file(log.label_of(model)));
+                log.warnings.push(missing_joint(tag).in_file(log.label_of(model)));
                 usize::MAX
             })
         });
         Ok(Self { lods, config: config.into(), joints })
     }
+}
+
+pub(crate) fn missing_joint(tag: &str) -> Warning {
+    Warning::new(
+        Code::MissingTag,
+        format!("has no `{tag}`, so what hangs from it sits at this part's origin"),
+    )
 }
 
 /// One warning for all of a part's animations that run past its last frame.

@@ -83,7 +83,7 @@ fn every_complete_skin_loads_with_its_images() {
             skins += 1;
         }
     }
-    assert_eq!((skins, with_placeholders), (0, vec!["angelyss/leth".to_owned()]));
+    assert_eq!((skins, with_placeholders), (85, vec!["angelyss/leth".to_owned()]));
     assert!(images.iter().all(|image| image.load().unwrap().width > 0));
     assert_eq!(Player::load(&files, "sorceress").unwrap().skin_name(), "blue");
 }
