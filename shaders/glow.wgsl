@@ -22,7 +22,8 @@ fn vertex(@builtin(vertex_index) index: u32, glow: Glow) -> Spread {
     let corner = strip_corner(index);
     let shift = (along * corner.x + vec2f(-along.y, along.x) * corner.y) * glow.radius;
     let world = select(glow.tail, glow.head, corner.x > 0.0) + view.right * shift.x + view.up * shift.y;
-    return Spread(project(world), vec3f(corner.x + select(0.0, radii, corner.x > 0.0), corner.y, radii), glow.color);
+    // Brought forward, so that a surface which it touches does not cut it in half.
+    return Spread(project(world + unit(view.eye - world) * glow.radius), vec3f(corner.x + select(0.0, radii, corner.x > 0.0), corner.y, radii), glow.color);
 }
 
 @fragment

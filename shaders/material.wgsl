@@ -1,4 +1,4 @@
-// Draws up to three stages of a Quake 3 material in one pass. What a stage does is fixed when the
+// Draws up to four stages of a Quake 3 material in one pass. What a stage does is fixed when the
 // pipeline is made, so the driver drops the rest; what changes with time comes in `layers`.
 
 override LAYER_COUNT: u32 = 1u;
@@ -6,6 +6,7 @@ override LAYER_COUNT: u32 = 1u;
 override CODE_0: u32 = 0u;
 override CODE_1: u32 = 0u;
 override CODE_2: u32 = 0u;
+override CODE_3: u32 = 0u;
 // 1 faces the camera; 2 rolls about its long axis.
 override SPRITE: u32 = 0u;
 // What goes to the target's alpha: 0 is solid, 1 the layer's own, 2 its brightness.
@@ -27,19 +28,22 @@ struct Layer {
     color: vec4f,
 }
 
-@group(2) @binding(0) var<uniform> layers: array<Layer, 3>;
+@group(2) @binding(0) var<uniform> layers: array<Layer, 4>;
 @group(2) @binding(1) var image_0: texture_2d<f32>;
 @group(2) @binding(2) var sampler_0: sampler;
 @group(2) @binding(3) var image_1: texture_2d<f32>;
 @group(2) @binding(4) var sampler_1: sampler;
 @group(2) @binding(5) var image_2: texture_2d<f32>;
 @group(2) @binding(6) var sampler_2: sampler;
+@group(2) @binding(7) var image_3: texture_2d<f32>;
+@group(2) @binding(8) var sampler_3: sampler;
 
 struct Shaded {
     // Later passes test for equal depth, so every pipeline must compute the same position.
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv_0_light_specular: vec4f,
     @location(1) uv_1_uv_2: vec4f,
+    @location(2) uv_3: vec2f,
 }
 
 fn layer_uv(code: u32, layer: Layer, stored: vec2f, at: Posed, to_eye: vec3f) -> vec2f {
@@ -75,6 +79,9 @@ fn vertex(@builtin(vertex_index) index: u32, vertex: MeshVertex, instance: Insta
     if LAYER_COUNT > 1u {
         out.uv_1_uv_2 = vec4f(layer_uv(CODE_1, layers[1], vertex.uv, at, to_eye), layer_uv(CODE_2, layers[2], vertex.uv, at, to_eye));
     }
+    if LAYER_COUNT > 3u {
+        out.uv_3 = layer_uv(CODE_3, layers[3], vertex.uv, at, to_eye);
+    }
     return out;
 }
 
@@ -98,7 +105,6 @@ fn factor(code: u32, source: vec4f, destination: vec4f) -> vec4f {
     if pair == 1u { value = source; }
     if pair == 2u { value = source.aaaa; }
     if pair == 3u { value = destination; }
-    if pair == 4u { value = destination.aaaa; }
     return select(value, 1.0 - value, (code & 1u) != 0u);
 }
 
@@ -108,8 +114,12 @@ fn blend(code: u32, source: vec4f, destination: vec4f) -> vec4f {
     return select(destination, min(blended, vec4f(1.0)), passes_alpha_test(code, source.a));
 }
 
-@fragment
-fn fragment(in: Shaded) -> @location(0) vec4f {
+struct Painted {
+    color: vec4f,
+    kept: bool,
+}
+
+fn paint(in: Shaded) -> Painted {
     let light_specular = in.uv_0_light_specular.zw;
     var color = shade(CODE_0, layers[0], textureSample(image_0, sampler_0, in.uv_0_light_specular.xy), light_specular);
     let kept = passes_alpha_test(CODE_0, color.a);
@@ -119,8 +129,23 @@ fn fragment(in: Shaded) -> @location(0) vec4f {
     if LAYER_COUNT > 2u {
         color = blend(CODE_2, shade(CODE_2, layers[2], textureSample(image_2, sampler_2, in.uv_1_uv_2.zw), light_specular), color);
     }
-    if !kept { discard; }
+    if LAYER_COUNT > 3u {
+        color = blend(CODE_3, shade(CODE_3, layers[3], textureSample(image_3, sampler_3, in.uv_3), light_specular), color);
+    }
     if COVERAGE == 0u { color.a = 1.0; }
     if COVERAGE == 2u { color.a = max(color.r, max(color.g, color.b)); }
-    return color;
+    return Painted(color, kept);
+}
+
+@fragment
+fn fragment(in: Shaded) -> @location(0) vec4f {
+    return paint(in).color;
+}
+
+// Apart, because any `discard`, even one never reached, makes a driver shade hidden pixels too.
+@fragment
+fn cutout(in: Shaded) -> @location(0) vec4f {
+    let painted = paint(in);
+    if !painted.kept { discard; }
+    return painted.color;
 }

@@ -1,10 +1,13 @@
 // A box or circle on the floor. Distances are measured in pixels, so the line is even at any zoom.
 
+// Whether this pass draws the part that is behind the scenery.
+override HIDDEN: bool = false;
+
 struct Outline {
     @location(0) center_half_size: vec4f,
     @location(1) color: vec4f,
-    // Width in points, opacity of the fill, and 1 for a circle.
-    @location(2) style: vec3f,
+    // Width in points, opacity of the fill, 1 for a circle, and the strength of the hidden part.
+    @location(2) style: vec4f,
 }
 
 struct Spread {
@@ -19,7 +22,8 @@ struct Spread {
 fn vertex(@builtin(vertex_index) index: u32, outline: Outline) -> Spread {
     let center = outline.center_half_size.xy;
     let half_size = outline.center_half_size.zw;
-    let half_width = outline.style.x * view.point_size * 0.5;
+    let strength = select(1.0, outline.style.w, HIDDEN);
+    let half_width = outline.style.x * strength * view.point_size * 0.5;
     let corner = strip_corner(index);
 
     // Leave room for the line's outer half, which covers more floor where the floor is seen aslant.
@@ -29,7 +33,9 @@ fn vertex(@builtin(vertex_index) index: u32, outline: Outline) -> Spread {
 
     let offset = corner * (half_size + margin);
     let shape = vec2f(half_size.x, select(half_size.y, -1.0, outline.style.z > 0.5));
-    return Spread(project(vec3f(center + offset, 0.0)), offset, outline.color, vec4f(shape, half_width, outline.style.y));
+    let color = vec4f(outline.color.rgb, outline.color.a * sqrt(strength));
+    let fill = select(outline.style.y, 0.0, HIDDEN);
+    return Spread(project_farthest(vec3f(center + offset, 0.0)), offset, color, vec4f(shape, half_width, fill));
 }
 
 @fragment

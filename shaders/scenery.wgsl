@@ -1,5 +1,7 @@
 // The floor, walls and obstacles: textured triangles with their light baked in.
 
+override FLOOR: bool = false;
+
 @group(1) @binding(0) var image: texture_2d<f32>;
 @group(1) @binding(1) var image_sampler: sampler;
 
@@ -10,7 +12,7 @@ struct Lit {
 
 @vertex
 fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @location(2) light: f32) -> Lit {
-    return Lit(project(position), vec3f(uv, light));
+    return Lit(select(project(position), project_farthest(position), FLOOR), vec3f(uv, light));
 }
 
 @fragment

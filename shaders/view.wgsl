@@ -20,6 +20,13 @@ fn project(world: vec3f) -> vec4f {
     return view.world_to_clip * vec4f(world, 1.0);
 }
 
+// For the floor and what is painted on it: just in front of the cleared depth, and behind all else.
+// They are drawn late, so that covered pixels are never shaded, and they cannot fight each other.
+fn project_farthest(world: vec3f) -> vec4f {
+    let clip = project(world);
+    return vec4f(clip.xy, clip.w * 2e-7, clip.w);
+}
+
 // The corners of a four-vertex triangle strip, from (-1, -1) to (1, 1).
 fn strip_corner(index: u32) -> vec2f {
     return vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;

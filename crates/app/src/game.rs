@@ -27,9 +27,11 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn start(setup: &Setup) -> Result<Self> {
-        let mut scene = setup.scene.as_ref().map_or(Ok(Scene::default_arena()), Scene::open).map_err(Error::new)?;
+        let mut scene =
+            setup.scene.as_ref().map_or(Ok(Scene::default_arena()), Scene::open).map_err(Error::new)?;
         let base = setup.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let assets = if setup.assets.is_empty() { recorded_assets(&scene, base) } else { setup.assets.clone() };
+        let assets =
+            if setup.assets.is_empty() { recorded_assets(&scene, base) } else { setup.assets.clone() };
         let mut content = Content::new(Assets::open(&assets)?, base.into());
 
         scene.bots = setup.bots.unwrap_or(scene.bots);
@@ -74,7 +76,8 @@ impl Game {
 
     /// The text of a scene that replays everything so far.
     pub fn recording(&self) -> String {
-        let absolute = |path: &PathBuf| std::path::absolute(path).unwrap_or(path.clone()).to_string_lossy().into();
+        let absolute =
+            |path: &PathBuf| std::path::absolute(path).unwrap_or(path.clone()).to_string_lossy().into();
         self.run.recording(self.content.assets.paths.iter().map(absolute).collect()).to_toml()
     }
 }
@@ -89,7 +92,9 @@ fn recorded_assets(scene: &Scene, base: &Path) -> Vec<PathBuf> {
     let (present, gone): (Vec<_>, Vec<_>) = paths.partition(|path| path.exists());
     for path in gone {
         let (file, path) = (&scene.label, path.display());
-        output::warn(format_args!("{file}: it was recorded with {path}, which is not here; name its place with --assets"));
+        output::warn(format_args!(
+            "{file}: it was recorded with {path}, which is not here; name its place with --assets"
+        ));
     }
     present
 }

@@ -16,7 +16,9 @@ use crate::error::{Error, Result};
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match write(&mut stdout).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format!("stdout: {error}"))),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("stdout: {error}")))
+        }
         _ => Ok(()),
     }
 }
@@ -64,22 +66,32 @@ impl OutputFile {
         }
         // Through a symbolic link, it is the file behind that gets replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         if !folder.is_dir() {
-            return Err(Error::in_file(path, format!("cannot be written: there is no folder {}", folder.display())));
+            return Err(Error::in_file(
+                path,
+                format!("cannot be written: there is no folder {}", folder.display()),
+            ));
         }
         // Opened as any new file is, so that it gets the usual permissions.
         let create = |draft: &Path| std::fs::File::create_new(draft);
-        let draft = tempfile::Builder::new().make_in(folder, create).map_err(|error| cannot_write(path, error))?;
+        let draft =
+            tempfile::Builder::new().make_in(folder, create).map_err(|error| cannot_write(path, error))?;
         if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions()).map_err(|error| cannot_write(path, error))?;
+            draft
+                .as_file()
+                .set_permissions(existing.permissions())
+                .map_err(|error| cannot_write(path, error))?;
         }
         Ok(Self { path: path.into(), draft: Some((draft, target)) })
     }
 
     pub fn write(self, contents: &[u8]) -> Result<()> {
         let written = match self.draft {
-            Some((mut draft, target)) => draft.write_all(contents).and_then(|()| Ok(drop(draft.persist(target)?))),
+            Some((mut draft, target)) => {
+                draft.write_all(contents).and_then(|()| Ok(drop(draft.persist(target)?)))
+            }
             None => std::fs::write(&self.path, contents),
         };
         written.map_err(|error| cannot_write(&self.path, error))
@@ -91,7 +103,11 @@ fn cannot_write(path: &Path, error: io::Error) -> Error {
 }
 
 /// Fails if writing `out` would destroy one of the files that are read.
-pub(crate) fn refuse_to_replace<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>, advice: &str) -> Result<()> {
+pub(crate) fn refuse_to_replace<'a>(
+    out: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    advice: &str,
+) -> Result<()> {
     let Ok(existing) = out.canonicalize() else { return Ok(()) };
     if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
         return Err(Error::in_file(out, format!("is an input, and was left as it is; {advice}")));

@@ -81,7 +81,13 @@ impl Command {
             game.step(Input::NONE)?;
             let ticked = Instant::now();
             // Between two ticks, as nearly every frame in the window is.
-            stage.compose(game.sim(), &game.content, Moment { alpha: 0.5, interpolate: true }, size, TICK_SECONDS);
+            stage.compose(
+                game.sim(),
+                &game.content,
+                Moment { alpha: 0.5, interpolate: true },
+                size,
+                TICK_SECONDS,
+            );
             let prepared = Instant::now();
             let stats = offscreen.submit(&stage.frame);
             offscreen.gpu().wait()?;
@@ -109,13 +115,21 @@ impl Command {
         }
         Ok(output::print(|out| {
             let Report { actors, device, draw_calls, triangles, .. } = &report;
-            writeln!(out, "{actors} actors at {}x{} on {device}; medians of {} frames", size.x, size.y, self.frames)?;
+            writeln!(
+                out,
+                "{actors} actors at {}x{} on {device}; medians of {} frames",
+                size.x, size.y, self.frames
+            )?;
             writeln!(out, "tick      {:9.3} ms", report.tick_ms)?;
             for (stage, (name, _)) in samples[0].tick_stages.iter().enumerate() {
                 writeln!(out, "  {name:8}{:9.3}", median_ms(&samples, |sample| sample.tick_stages[stage].1))?;
             }
             writeln!(out, "prepare   {:9.3} ms", report.prepare_ms)?;
-            writeln!(out, "draw      {:9.3} ms   {draw_calls} draw calls, {triangles} triangles", report.frame_ms)
+            writeln!(
+                out,
+                "draw      {:9.3} ms   {draw_calls} draw calls, {triangles} triangles",
+                report.frame_ms
+            )
         })?)
     }
 }

@@ -34,7 +34,9 @@ impl Command {
             return Err(Failure::Usage(format!("{}: --out must end in .glb or .md3", self.out.display())));
         }
         if self.recompute_normals && format != "md3" {
-            return Err(Failure::Usage("--recompute-normals repairs an MD3, so --out must end in .md3".into()));
+            return Err(Failure::Usage(
+                "--recompute-normals repairs an MD3, so --out must end in .md3".into(),
+            ));
         }
         let choice = self.outfit.on(&self.model);
         let (asset, held) = choice.open(&self.assets.open()?)?;
@@ -53,9 +55,14 @@ impl Command {
         let Some(model) = asset.lods().first() else {
             let (name, folder) = (&self.model, asset.folder());
             let example = if folder.is_empty() { "lower.md3".into() } else { format!("{folder}/lower.md3") };
-            return Err(Error::new(format!("{name}: a player is three MD3 files; export them one by one, such as {example}")).into());
+            return Err(Error::new(format!(
+                "{name}: a player is three MD3 files; export them one by one, such as {example}"
+            ))
+            .into());
         };
         let model = model.with_fitted_bounds();
-        Ok(file.write(&if self.recompute_normals { model.with_recomputed_normals() } else { model }.to_bytes())?)
+        Ok(file.write(
+            &if self.recompute_normals { model.with_recomputed_normals() } else { model }.to_bytes(),
+        )?)
     }
 }

@@ -72,7 +72,15 @@ pub(super) struct ArenaFlags {
 impl ArenaFlags {
     pub fn setup(&self, scene: Option<PathBuf>, will_record: bool) -> Setup {
         let (player, texture) = (self.player.clone(), self.texture.clone());
-        Setup { scene, assets: self.assets.paths.clone(), player, texture, bots: self.bots, seed: self.seed, will_record }
+        Setup {
+            scene,
+            assets: self.assets.paths.clone(),
+            player,
+            texture,
+            bots: self.bots,
+            seed: self.seed,
+            will_record,
+        }
     }
 
     /// Sizes the thread pool of the whole process. If a host program has started that already, it stays.
@@ -112,7 +120,11 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
 }
 
 pub(super) fn parse_number(text: &str) -> Result<f32, String> {
-    text.trim().parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| "expected a number such as 2.4".into())
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f32| number.is_finite())
+        .ok_or_else(|| "expected a number such as 2.4".into())
 }
 
 #[derive(Args)]
@@ -135,13 +147,18 @@ impl FrameFlags {
             let last = model.frame_count().saturating_sub(1);
             if !(0.0..=last as f32).contains(&frame) {
                 let name = asset.name();
-                output::warn(format_args!("{name}: there is no frame {frame}; {what} frames 0 to {last}, so the nearest is used"));
+                output::warn(format_args!(
+                    "{name}: there is no frame {frame}; {what} frames 0 to {last}, so the nearest is used"
+                ));
             }
             model.clamp(frame)
         };
         let Some(player) = asset.player() else {
             if self.legs.or(self.torso).is_some() {
-                return Err(Error::new(format!("{}: is not a player; use --frame in place of --legs and --torso", asset.name())));
+                return Err(Error::new(format!(
+                    "{}: is not a player; use --frame in place of --legs and --torso",
+                    asset.name()
+                )));
             }
             return Ok([within(&asset.lods()[0], "it has", self.frame.unwrap_or(0.0)); 2]);
         };
@@ -150,6 +167,9 @@ impl FrameFlags {
             let model = player.model(part);
             flag.or(self.frame).map_or(model.clamp(rest), |frame| within(model, what, frame))
         };
-        Ok([part(self.legs, Part::Legs, "its legs have", legs), part(self.torso, Part::Torso, "its torso has", torso)])
+        Ok([
+            part(self.legs, Part::Legs, "its legs have", legs),
+            part(self.torso, Part::Torso, "its torso has", torso),
+        ])
     }
 }

@@ -99,7 +99,11 @@ impl Command {
         let name = printable(asset.name());
         if let Some(player) = asset.player() {
             let info = PlayerInfo::new(player, frames, self.vertices);
-            return Ok(if self.json { output::print_json(&info) } else { output::print(|out| info.write(out, &name, player)) }?);
+            return Ok(if self.json {
+                output::print_json(&info)
+            } else {
+                output::print(|out| info.write(out, &name, player))
+            }?);
         }
         let info = ModelInfo::new(&asset.lods()[0], frames[0], self.vertices);
         Ok(if self.json { output::print_json(&info) } else { output::print(|out| info.write(out, &name)) }?)
@@ -157,7 +161,9 @@ impl<'a> PlayerInfo<'a> {
             let md3::Clip { first, count, looping, fps, reversed } = player.config().clip(animation);
             (animation.name(), ClipInfo { first, count, looping, fps, reversed })
         };
-        let part = |part: Part| (part.file_stem(), ModelInfo::new(player.model(part), pose.frames(part), with_vertices));
+        let part = |part: Part| {
+            (part.file_stem(), ModelInfo::new(player.model(part), pose.frames(part), with_vertices))
+        };
         Self {
             skin: player.skin_name(),
             skins: player.skins(),
@@ -178,7 +184,11 @@ impl<'a> PlayerInfo<'a> {
         writeln!(out, "\n{:18} first count  loop   fps", "animation")?;
         for name in player.config().listed().iter().map(|animation| animation.name()) {
             let ClipInfo { first, count, looping, fps, reversed } = self.animations[name];
-            writeln!(out, "{name:18} {first:5} {count:5} {looping:5} {fps:5}{}", if reversed { "  reversed" } else { "" })?;
+            writeln!(
+                out,
+                "{name:18} {first:5} {count:5} {looping:5} {fps:5}{}",
+                if reversed { "  reversed" } else { "" }
+            )?;
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::flags::AssetFlags;
 use super::Outcome;
+use super::flags::AssetFlags;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -31,7 +31,8 @@ struct Player {
 impl Command {
     pub fn run(self) -> Outcome {
         let assets = self.assets.open()?;
-        let players = assets.files.players().into_iter().map(|name| Player { skins: assets.files.skins(&name), name });
+        let players =
+            assets.files.players().into_iter().map(|name| Player { skins: assets.files.skins(&name), name });
         let listing = Listing { players: players.collect(), models: assets.single_models().collect() };
         if self.json {
             return Ok(output::print_json(&listing)?);
@@ -40,7 +41,12 @@ impl Command {
         Ok(output::print(|out| {
             writeln!(out, "Players and their skins ({})", listing.players.len())?;
             for Player { name, skins } in &listing.players {
-                writeln!(out, "  {:width$}  {}", output::printable(name), output::printable(&skins.join(", ")))?;
+                writeln!(
+                    out,
+                    "  {:width$}  {}",
+                    output::printable(name),
+                    output::printable(&skins.join(", "))
+                )?;
             }
             writeln!(out, "\nOther models ({})", listing.models.len())?;
             listing.models.iter().try_for_each(|model| writeln!(out, "  {}", output::printable(model)))

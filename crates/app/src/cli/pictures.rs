@@ -28,7 +28,12 @@ impl PictureFile {
             "jpg" | "jpeg" => ImageFormat::Jpeg,
             "tga" => ImageFormat::Tga,
             "gif" => ImageFormat::Gif,
-            _ => return Err(Failure::Usage(format!("{}: a picture's name must end in .png, .jpg, .tga or .gif", path.display()))),
+            _ => {
+                return Err(Failure::Usage(format!(
+                    "{}: a picture's name must end in .png, .jpg, .tga or .gif",
+                    path.display()
+                )));
+            }
         };
         Ok(Self { file: OutputFile::open(path)?, path: path.into(), format })
     }
@@ -85,13 +90,19 @@ impl Sheet {
 /// Writes a number in the top left corner.
 fn stamp(picture: &mut RgbaImage, number: u32) {
     /// Five rows of three pixels: one octal digit a row.
-    const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71317, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
+    const DIGITS: [u16; 10] =
+        [0o75557, 0o26227, 0o71747, 0o71317, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
     let scale = (picture.height() / 110).clamp(1, 4);
     for (place, digit) in (0..).zip(number.to_string().bytes()) {
         let lit = |&bit: &u32| DIGITS[usize::from(digit - b'0')] >> (14 - bit) & 1 == 1;
         for bit in (0..15).filter(lit) {
             let dot = RgbaImage::from_pixel(scale, scale, Rgba([0xb4, 0xbc, 0xc8, 255]));
-            imageops::replace(picture, &dot, ((3 + place * 4 + bit % 3) * scale).into(), ((3 + bit / 3) * scale).into());
+            imageops::replace(
+                picture,
+                &dot,
+                ((3 + place * 4 + bit % 3) * scale).into(),
+                ((3 + bit / 3) * scale).into(),
+            );
         }
     }
 }

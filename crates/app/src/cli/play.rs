@@ -8,8 +8,7 @@ use crate::game::Game;
 use crate::output::{OutputFile, refuse_to_replace};
 use crate::window::{self, Arena};
 
-pub(super) const SCENE_HELP: &str =
-    "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
+pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
 
 #[derive(clap::Args)]
 pub(super) struct Command {

@@ -126,15 +126,21 @@ impl Command {
     fn clips(&self, subject: &Subject, moving: bool) -> Result<Clips> {
         let Some(player) = subject.asset.player() else {
             if !self.animation.is_empty() {
-                return Err(Error::new(format!("{}: is not a player, so it has no named animations", self.model)));
+                return Err(Error::new(format!(
+                    "{}: is not a player, so it has no named animations",
+                    self.model
+                )));
             }
             return Ok([moving.then(|| subject.all_frames(Part::Legs)), None]);
         };
-        let mut animations = self.animation.iter().map(|name| name.parse()).collect::<Result<Vec<Animation>, _>>()?;
+        let mut animations =
+            self.animation.iter().map(|name| name.parse()).collect::<Result<Vec<Animation>, _>>()?;
         if animations.is_empty() && moving {
             animations = vec![Animation::LegsIdle, Animation::TorsoStand];
         }
-        let last = |moves: fn(Animation) -> bool| animations.iter().rfind(|&&a| moves(a)).map(|&a| player.config().clip(a));
+        let last = |moves: fn(Animation) -> bool| {
+            animations.iter().rfind(|&&a| moves(a)).map(|&a| player.config().clip(a))
+        };
         Ok([last(Animation::moves_legs), last(Animation::moves_torso)])
     }
 
@@ -155,7 +161,8 @@ impl Command {
         }
         // One that does not loop stays on its last frame for a step, so that it is seen.
         let once = clip.count.max(1) as f32 / clip.fps;
-        let seconds = if self.spin { once * (SPIN_SECONDS / once).ceil() } else { once }.min(LONGEST_GIF_SECONDS);
+        let seconds =
+            if self.spin { once * (SPIN_SECONDS / once).ceil() } else { once }.min(LONGEST_GIF_SECONDS);
         let count = (seconds * GIF_FPS as f32).round().max(1.0);
         let parts = (0..count as u32).map(|index| index as f32 / count);
         Ok(parts.map(|part| shot(part * seconds % once, if self.spin { part } else { 0.0 })).collect())
@@ -188,7 +195,8 @@ struct Studio<'a> {
 impl Studio<'_> {
     fn take(&mut self, shot: &Shot) -> Result<RgbaImage> {
         let camera = self.command.view_of(shot, self.camera.target, self.camera.distance());
-        let mut frame = Frame { background: self.background, time: shot.seconds.into(), ..Frame::new(camera) };
+        let mut frame =
+            Frame { background: self.background, time: shot.seconds.into(), ..Frame::new(camera) };
         for placed in self.subject.placed(shot.frames, self.command.flash) {
             let build = || placed.piece.stored_mesh(placed.lod(self.command.lod), |_| true);
             frame.add(self.meshes.entry(placed.name).or_insert_with(build), placed.transform, placed.at);

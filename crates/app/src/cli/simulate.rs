@@ -44,9 +44,13 @@ impl Command {
         self.arena.start_threads();
         let mut game = Game::start(&self.arena.setup(self.scene, recording.is_some()))?;
         let ticks = self.ticks.or(game.run.recorded_end());
-        let ticks = ticks.ok_or_else(|| Failure::Usage("give --ticks N: only a recording has an end of its own".into()))?;
+        let ticks = ticks
+            .ok_or_else(|| Failure::Usage("give --ticks N: only a recording has an end of its own".into()))?;
         // Opened before the run, which may be long.
-        let offscreen = screenshot.as_ref().map(|_| Offscreen::with(self.picture.size(), self.picture.antialias)).transpose()?;
+        let offscreen = screenshot
+            .as_ref()
+            .map(|_| Offscreen::with(self.picture.size(), self.picture.antialias))
+            .transpose()?;
 
         let progress = output::progress(ticks, "ticks");
         for _ in 0..ticks {
@@ -68,6 +72,8 @@ impl Command {
             return Ok(output::print_json(&sim.report())?);
         }
         let (actors, hits) = (counted(sim.actor_count(), "actor"), sim.hit_count());
-        Ok(output::print(|out| writeln!(out, "tick {}, hash {:016x}: {actors}, {hits} hit", sim.tick_count(), sim.hash()))?)
+        Ok(output::print(|out| {
+            writeln!(out, "tick {}, hash {:016x}: {actors}, {hits} hit", sim.tick_count(), sim.hash())
+        })?)
     }
 }

@@ -2,14 +2,14 @@
 
 use super::Outcome;
 use super::flags::{AssetFlags, MODEL_HELP, OutfitFlags, PictureFlags};
-use crate::content::DEFAULT_PLAYER;
+use crate::content::{DEFAULT_PLAYER, DEFAULT_WEAPON};
 use crate::viewer::Viewer;
 use crate::window;
 
 #[derive(clap::Args)]
 pub(super) struct Command {
-    #[arg(help = MODEL_HELP, default_value = DEFAULT_PLAYER)]
-    model: String,
+    #[arg(help = MODEL_HELP)]
+    model: Option<String>,
     #[command(flatten)]
     assets: AssetFlags,
     #[command(flatten)]
@@ -20,7 +20,11 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let viewer = Viewer::open(self.assets.open()?, self.outfit.on(&self.model))?;
+        let mut choice = self.outfit.on(self.model.as_deref().unwrap_or(DEFAULT_PLAYER));
+        if self.model.is_none() {
+            choice.weapon.get_or_insert(DEFAULT_WEAPON.into());
+        }
+        let viewer = Viewer::open(self.assets.open()?, choice)?;
         Ok(window::run(None, Some(viewer), self.picture.window())?)
     }
 }

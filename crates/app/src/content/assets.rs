@@ -50,7 +50,13 @@ impl Assets {
     }
 
     /// The weapon that `holder` carries: the one named, or else its text file's, or else `fallback`.
-    pub fn weapon(&self, holder: &Asset, name: Option<&str>, fallback: Option<&str>, base: &Path) -> Result<Option<Held>> {
+    pub fn weapon(
+        &self,
+        holder: &Asset,
+        name: Option<&str>,
+        fallback: Option<&str>,
+        base: &Path,
+    ) -> Result<Option<Held>> {
         let Some(player) = holder.player() else { return Ok(None) };
         if let (None, Some(weapon)) = (name, player.weapon()) {
             return Ok(Some(Held { weapon: weapon.clone(), files: holder.files().clone() }));
@@ -60,7 +66,9 @@ impl Assets {
         };
         let asset = Asset::open_relative(holder.files(), name, base)?;
         asset.warnings().iter().for_each(output::warn);
-        let weapon = asset.weapon().ok_or_else(|| Error::new(format!("{name}: is a player, and a weapon is one MD3 file")))?;
+        let weapon = asset
+            .weapon()
+            .ok_or_else(|| Error::new(format!("{name}: is a player, and a weapon is one MD3 file")))?;
         Ok(Some(Held { weapon: weapon.clone(), files: asset.files().clone() }))
     }
 
@@ -74,9 +82,11 @@ impl Assets {
 
     /// Every MD3 that is not a part of a player.
     pub fn single_models(&self) -> impl Iterator<Item = &str> {
-        self.files.names().filter(|name| name.ends_with(".md3") && player_part_folder(name).is_none_or(|folder| {
-            !self.files.contains(&format!("{folder}/animation.cfg"))
-        }))
+        self.files.names().filter(|name| {
+            name.ends_with(".md3")
+                && player_part_folder(name)
+                    .is_none_or(|folder| !self.files.contains(&format!("{folder}/animation.cfg")))
+        })
     }
 }
 

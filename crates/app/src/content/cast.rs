@@ -23,6 +23,7 @@ pub(crate) struct Character {
     pub name: String,
     pub player: Player,
     asset: Asset,
+    weapon: Option<String>,
     held: Option<Held>,
     rig: Arc<Rig>,
     look: OnceLock<Look>,
@@ -31,6 +32,11 @@ pub(crate) struct Character {
 impl Character {
     pub fn short_name(&self) -> &str {
         self.asset.name()
+    }
+
+    /// The MODEL of its weapon, unless that comes from its own text file.
+    pub fn weapon_name(&self) -> Option<&str> {
+        self.weapon.as_deref().or(self.player.weapon().is_none().then_some(DEFAULT_WEAPON))
     }
 
     /// The MODEL for its next skin, if it has more than one.
@@ -83,18 +89,32 @@ impl Content {
         let mut wanted: Vec<_> = actors.chain(bots).collect();
         wanted.sort();
         wanted.dedup();
-        self.waiting = wanted.into_par_iter().filter_map(|names| Some((names.clone(), self.load(&names).ok()?))).collect();
+        self.waiting = wanted
+            .into_par_iter()
+            .filter_map(|names| Some((names.clone(), self.load(&names).ok()?)))
+            .collect();
     }
 
     fn load(&self, (model, weapon): &Names) -> Result<Character> {
         let name = model.as_deref().unwrap_or(DEFAULT_PLAYER);
-        let texture = self.retextured.as_ref().filter(|(model, _)| model == name).map(|(_, texture)| texture.as_path());
+        let texture =
+            self.retextured.as_ref().filter(|(model, _)| model == name).map(|(_, texture)| texture.as_path());
         let asset = self.assets.model(name, &self.base, texture)?;
         let held = self.assets.weapon(&asset, weapon.as_deref(), Some(DEFAULT_WEAPON), &self.base)?;
-        let muzzle = held.as_ref().map(|held| held.weapon.model().tag("tag_flash", 0.0).unwrap_or_default().translation.into());
+        let muzzle = held
+            .as_ref()
+            .map(|held| held.weapon.model().tag("tag_flash", 0.0).unwrap_or_default().translation.into());
         let player = asset.to_player();
         let rig = Arc::new(Rig::new(&player, muzzle));
-        Ok(Character { name: name.into(), player, asset, held, rig, look: OnceLock::new() })
+        Ok(Character {
+            name: name.into(),
+            player,
+            asset,
+            weapon: weapon.clone(),
+            held,
+            rig,
+            look: OnceLock::new(),
+        })
     }
 
     /// Makes the next request for `model` read it, and its materials, from disk again.
@@ -118,7 +138,8 @@ impl Content {
     /// The players to try in place of `current`, from the next one on.
     pub fn players_after(&self, current: Option<&Character>) -> Vec<String> {
         let mut players = self.assets.files.players();
-        let current = players.iter().position(|name| Some(name.as_str()) == current.map(Character::short_name));
+        let current =
+            players.iter().position(|name| Some(name.as_str()) == current.map(Character::short_name));
         players.rotate_left(current.map_or(0, |index| index + 1));
         players
     }
@@ -148,9 +169,13 @@ impl Content {
     fn prop(&self, held: &Held) -> Arc<Prop> {
         let mut known = self.weapons.lock().unwrap_or_else(PoisonError::into_inner);
         let (new, same_place) = (&held.weapon, |old: &md3::Weapon| old.sources() == held.weapon.sources());
-        let same = known.iter().find(|(old, _)| same_place(&old.weapon) && old.weapon.lods() == new.lods() && old.weapon.skin() == new.skin());
+        let same = known.iter().find(|(old, _)| {
+            same_place(&old.weapon) && old.weapon.lods() == new.lods() && old.weapon.skin() == new.skin()
+        });
         let same = same.map(|(_, prop)| Arc::clone(prop));
-        same.unwrap_or_else(|| Arc::clone(&known.push_mut((held.clone(), Arc::new(Prop::new(held, self.painter())))).1))
+        same.unwrap_or_else(|| {
+            Arc::clone(&known.push_mut((held.clone(), Arc::new(Prop::new(held, self.painter())))).1)
+        })
     }
 
     /// Paints every character, side by side.
@@ -168,11 +193,14 @@ impl Content {
 /// The user's players if there are any, or else the bundled ones in every skin but the default player's.
 fn bot_models(assets: &Assets) -> Vec<String> {
     let bundled = bundled_files().players();
-    let (ours, theirs): (Vec<_>, Vec<_>) = assets.files.players().into_iter().partition(|name| bundled.contains(name));
+    let (ours, theirs): (Vec<_>, Vec<_>) =
+        assets.files.players().into_iter().partition(|name| bundled.contains(name));
     if !theirs.is_empty() {
         return theirs;
     }
-    let skins = |player: String| (0..).zip(assets.files.skins(&player)).map(move |(rank, skin)| (rank, format!("{player}/{skin}")));
+    let skins = |player: String| {
+        (0..).zip(assets.files.skins(&player)).map(move |(rank, skin)| (rank, format!("{player}/{skin}")))
+    };
     let mut models: Vec<(u32, String)> = ours.into_iter().flat_map(skins).collect();
     models.sort();
     let worn_by_the_user = format!("{DEFAULT_PLAYER}/default");
@@ -180,15 +208,20 @@ fn bot_models(assets: &Assets) -> Vec<String> {
 }
 
 impl Casting for Content {
-    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Arc<Rig>), String> {
+    fn character(
+        &mut self,
+        model: Option<&str>,
+        weapon: Option<&str>,
+    ) -> Result<(CharacterId, Arc<Rig>), String> {
         let names = (model.map(String::from), weapon.map(String::from));
         if !self.ids.contains_key(&names) {
-            let character = self.waiting.remove(&names).map_or_else(|| self.load(&names), Ok).map_err(|error| {
-                if weapon.is_none() && self.bot_models.iter().any(|bot| Some(bot.as_str()) == model) {
-                    output::warn(format_args!("bots do without a player: {error}"));
-                }
-                error.to_string()
-            })?;
+            let character =
+                self.waiting.remove(&names).map_or_else(|| self.load(&names), Ok).map_err(|error| {
+                    if weapon.is_none() && self.bot_models.iter().any(|bot| Some(bot.as_str()) == model) {
+                        output::warn(format_args!("bots do without a player: {error}"));
+                    }
+                    error.to_string()
+                })?;
             self.ids.insert(names.clone(), CharacterId(self.characters.len() as u32));
             self.characters.push(character);
         }

@@ -35,7 +35,8 @@ impl Prop {
     pub fn pieces(&self, at: Blend, firing: bool) -> impl Iterator<Item = (&'static str, &Piece, Affine3A)> {
         let on = move |tag: &str| self.body.geometry.lods[0].tag(tag, at).unwrap_or_default();
         let barrel = self.barrel.iter().map(move |piece| ("barrel", piece, on("tag_barrel")));
-        let flash = self.flash.iter().filter(move |_| firing).map(move |piece| ("flash", piece, on("tag_flash")));
+        let flash =
+            self.flash.iter().filter(move |_| firing).map(move |piece| ("flash", piece, on("tag_flash")));
         [("model", &self.body, Affine3A::IDENTITY)].into_iter().chain(barrel).chain(flash)
     }
 }
@@ -69,16 +70,24 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    pub fn new(asset: &Asset, player: &Player, weapon: Option<std::sync::Arc<Prop>>, painter: &Painter) -> Self {
+    pub fn new(
+        asset: &Asset,
+        player: &Player,
+        weapon: Option<std::sync::Arc<Prop>>,
+        painter: &Painter,
+    ) -> Self {
         let parts = paint_parts(asset, player, painter);
         let [legs, torso] = rest_frames(player);
         let standing = player.pose_at(legs, torso).bounds();
-        let height = standing.map_or(1.0, |bounds| (bounds.max.z + ORIGIN_HEIGHT).max(bounds.size().max_element()));
+        let height =
+            standing.map_or(1.0, |bounds| (bounds.max.z + ORIGIN_HEIGHT).max(bounds.size().max_element()));
         let [lower, upper] = [0, 1].map(|part| parts[part].mesh(Detail::FULL).average_color());
         let colors = [lower.or(upper), upper.or(lower)].map(|color| color.unwrap_or(GREY));
 
         let weapon_reach = weapon.as_ref().map_or(0.0, |weapon| {
-            let reach = |(_, piece, on): (_, &Piece, Affine3A)| on.translation.length() + vertex_reach(&piece.geometry.lods[0]);
+            let reach = |(_, piece, on): (_, &Piece, Affine3A)| {
+                on.translation.length() + vertex_reach(&piece.geometry.lods[0])
+            };
             weapon.pieces(0.0.into(), true).map(reach).fold(0.0, f32::max)
         });
         let [lower, upper, head] = Part::ALL.map(|part| &**player.model(part));
@@ -92,7 +101,8 @@ impl Look {
 
 fn vertex_reach(model: &Model) -> f32 {
     let vertices = model.surfaces().iter().flat_map(|surface| surface.vertices());
-    let squared = vertices.map(|vertex| vertex.position.iter().map(|&n| i32::from(n).pow(2) as u32).sum::<u32>());
+    let squared =
+        vertices.map(|vertex| vertex.position.iter().map(|&n| i32::from(n).pow(2) as u32).sum::<u32>());
     (squared.max().unwrap_or(0) as f32).sqrt() / 64.0
 }
 

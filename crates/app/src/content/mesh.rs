@@ -40,7 +40,8 @@ pub(crate) struct MeshVertex {
 impl Mesh {
     /// The model with one image on every surface.
     pub fn textured(model: Model, texture: RgbaImage) -> Arc<Self> {
-        let paints = vec![Some(Arc::new(Paint::plain(Arc::new(Picture::new(texture))))); model.surfaces().len()];
+        let paints =
+            vec![Some(Arc::new(Paint::plain(Arc::new(Picture::new(texture))))); model.surfaces().len()];
         let model = Arc::new(model);
         Self::new(&model, &all_triangles(&model), &paints)
     }
@@ -116,7 +117,8 @@ impl Mesh {
         }));
         match sprite {
             Sprite::FacesCamera => {
-                self.indices.extend((0..count).step_by(4).flat_map(|v| [0, 1, 2, 0, 2, 3].map(|i| base + v + i)));
+                self.indices
+                    .extend((0..count).step_by(4).flat_map(|v| [0, 1, 2, 0, 2, 3].map(|i| base + v + i)));
             }
             Sprite::RollsToCamera => {
                 let whole = surface.triangles().iter().filter(|triangle| triangle.iter().all(|&v| v < count));
@@ -133,8 +135,11 @@ impl Mesh {
             let picture = &group.paint.passes[0].layers[0].pictures[0];
             let indices = &self.indices[group.indices.start as usize..group.indices.end as usize];
             for triangle in indices.chunks(3).step_by(self.indices.len() / 3 / SAMPLES + 1) {
-                let middle = [0, 1].map(|axis| triangle.iter().map(|&v| self.vertices[v as usize].uv[axis] / 3.0).sum());
-                sum.iter_mut().zip(picture.at(middle)).for_each(|(sum, channel)| *sum += usize::from(channel));
+                let middle = [0, 1]
+                    .map(|axis| triangle.iter().map(|&v| self.vertices[v as usize].uv[axis] / 3.0).sum());
+                sum.iter_mut()
+                    .zip(picture.at(middle))
+                    .for_each(|(sum, channel)| *sum += usize::from(channel));
                 count += 1;
             }
         }

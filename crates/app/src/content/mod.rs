@@ -12,7 +12,9 @@ mod scenery;
 mod simplify;
 mod subject;
 
-pub(crate) use assets::{Assets, DEFAULT_PLAYER, Held, NO_WEAPON, bundled_files, name_of_dropped};
+pub(crate) use assets::{
+    Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, bundled_files, name_of_dropped,
+};
 pub(crate) use cast::{Character, Content};
 pub(crate) use look::{Look, ORIGIN_HEIGHT, rest_frames};
 pub use mesh::Mesh;

@@ -8,7 +8,7 @@ use md3::material::{AlphaGen, AlphaTest, Cull, Deform, Factor, Map, Material, Rg
 use super::Picture;
 
 /// The most stages that `material.wgsl` combines in one pass.
-pub(crate) const LAYERS_PER_PASS: usize = 3;
+pub(crate) const LAYERS_PER_PASS: usize = 4;
 
 pub(crate) struct Paint {
     /// What it was made from, unless that was only an image in memory.
@@ -73,7 +73,11 @@ impl Paint {
             let layer = Layer::new(stage, pictures(&stage.map));
             match passes.last_mut().filter(|pass| pass.can_absorb(stage)) {
                 Some(pass) => pass.layers.push(layer),
-                None => passes.push(Pass { layers: vec![layer], depth_write: stage.depth_write, depth_equal: stage.depth_equal }),
+                None => passes.push(Pass {
+                    layers: vec![layer],
+                    depth_write: stage.depth_write,
+                    depth_equal: stage.depth_equal,
+                }),
             }
         }
         let sprite = material.deforms.iter().find_map(|deform| match deform {
@@ -127,7 +131,9 @@ impl Layer {
     }
 
     pub fn is_tinted(&self) -> bool {
-        matches!(self.rgb_gen, RgbGen::Wave(_)) || matches!(self.alpha_gen, AlphaGen::Wave(_)) || self.color(0.0) != [1.0; 4]
+        matches!(self.rgb_gen, RgbGen::Wave(_))
+            || matches!(self.alpha_gen, AlphaGen::Wave(_))
+            || self.color(0.0) != [1.0; 4]
     }
 
     pub fn picture_index(&self, seconds: f32) -> usize {
@@ -153,15 +159,20 @@ impl Layer {
 
     /// The transform of the texture coordinates, and the turbulence's amplitude and phase.
     pub fn motion(&self, seconds: f32) -> (Affine2, [f32; 2]) {
-        let about_middle =
-            |turn: Affine2| Affine2::from_translation(Vec2::splat(0.5)) * turn * Affine2::from_translation(Vec2::splat(-0.5));
+        let about_middle = |turn: Affine2| {
+            Affine2::from_translation(Vec2::splat(0.5)) * turn * Affine2::from_translation(Vec2::splat(-0.5))
+        };
         let (mut transform, mut turbulence) = (Affine2::IDENTITY, [0.0; 2]);
         for tc_mod in &self.tc_mods {
             let step = match *tc_mod {
                 TcMod::Scroll(speed) => Affine2::from_translation((Vec2::from(speed) * seconds).fract_gl()),
                 TcMod::Scale(scale) => Affine2::from_scale(scale.into()),
-                TcMod::Rotate(speed) => about_middle(Affine2::from_angle((-speed * seconds % 360.0).to_radians())),
-                TcMod::Stretch(wave) => about_middle(Affine2::from_scale(Vec2::splat(wave.at(seconds).recip()))),
+                TcMod::Rotate(speed) => {
+                    about_middle(Affine2::from_angle((-speed * seconds % 360.0).to_radians()))
+                }
+                TcMod::Stretch(wave) => {
+                    about_middle(Affine2::from_scale(Vec2::splat(wave.at(seconds).recip())))
+                }
                 TcMod::Transform(rows) => Affine2::from_cols_array_2d(&rows),
                 TcMod::Turbulent(wave) => {
                     turbulence = [wave.amplitude, (wave.phase + seconds * wave.frequency).fract()];

@@ -42,7 +42,8 @@ impl Painter {
     pub fn piece(&self, lods: &[Arc<Model>], share: f32, wardrobe: Wardrobe<'_>) -> Piece {
         let paints = |(lod, model): (usize, &Arc<Model>)| {
             let paint = |surface: &md3::Surface| {
-                let material = self.materials.resolve(wardrobe.files, wardrobe.folder, wardrobe.skin, surface);
+                let material =
+                    self.materials.resolve(wardrobe.files, wardrobe.folder, wardrobe.skin, surface);
                 // The simpler files would only repeat the warnings, and an empty surface shows nothing.
                 if lod == 0 && !surface.triangles().is_empty() {
                     material.warnings.iter().for_each(output::warn);
@@ -57,9 +58,11 @@ impl Painter {
     /// Skins of one player each load its files, but share one copy on the GPU.
     fn geometry(&self, lods: &[Arc<Model>], share: f32) -> Arc<Geometry> {
         let mut known = lock(&self.geometries);
-        known.iter().find(|geometry| geometry.lods == lods).cloned().unwrap_or_else(|| {
-            Arc::clone(known.push_mut(Arc::new(Geometry::new(lods, share))))
-        })
+        known
+            .iter()
+            .find(|geometry| geometry.lods == lods)
+            .cloned()
+            .unwrap_or_else(|| Arc::clone(known.push_mut(Arc::new(Geometry::new(lods, share)))))
     }
 
     fn paint(&self, material: Material) -> Arc<Paint> {
@@ -75,14 +78,18 @@ impl Painter {
 
     /// An image by its name in the game files.
     pub fn picture(&self, files: &GameFiles, name: &str) -> Arc<Picture> {
-        or_placeholder(ImageRef::in_files(files, name).map_err(Error::from).and_then(|image| self.load(&image)))
+        or_placeholder(
+            ImageRef::in_files(files, name).map_err(Error::from).and_then(|image| self.load(&image)),
+        )
     }
 
     fn load(&self, image: &ImageRef) -> Result<Arc<Picture>> {
         let slot = Arc::clone(lock(&self.pictures).entry(image.clone()).or_default());
         let decode = || {
             let decoded = image.load()?;
-            Ok(Arc::new(Picture::new(RgbaImage::from_raw(decoded.width, decoded.height, decoded.rgba).unwrap_or_default())))
+            Ok(Arc::new(Picture::new(
+                RgbaImage::from_raw(decoded.width, decoded.height, decoded.rgba).unwrap_or_default(),
+            )))
         };
         slot.get_or_init(decode).clone()
     }
@@ -90,7 +97,8 @@ impl Painter {
     /// The images that were found but could not be read, in order of their messages.
     pub fn broken_images(&self) -> Vec<String> {
         let pictures = lock(&self.pictures);
-        let mut errors: Vec<_> = pictures.values().filter_map(|slot| Some(slot.get()?.as_ref().err()?.to_string())).collect();
+        let mut errors: Vec<_> =
+            pictures.values().filter_map(|slot| Some(slot.get()?.as_ref().err()?.to_string())).collect();
         errors.sort();
         errors
     }

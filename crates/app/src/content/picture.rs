@@ -10,7 +10,10 @@ impl Picture {
         if image.is_empty() {
             return Self::placeholder();
         }
-        Self(std::iter::successors(Some(image), |level| (level.dimensions() != (1, 1)).then(|| halved(level))).collect())
+        Self(
+            std::iter::successors(Some(image), |level| (level.dimensions() != (1, 1)).then(|| halved(level)))
+                .collect(),
+        )
     }
 
     pub fn white() -> Self {
@@ -19,7 +22,9 @@ impl Picture {
 
     /// Stands in for a missing image: a grey checker that still shows the model's shape and its UVs.
     pub fn placeholder() -> Self {
-        let shade = |x: u32, y: u32| if (x / 8 + y / 8).is_multiple_of(2) { [186, 186, 192, 255] } else { [140, 128, 160, 255] };
+        let shade = |x: u32, y: u32| {
+            if (x / 8 + y / 8).is_multiple_of(2) { [186, 186, 192, 255] } else { [140, 128, 160, 255] }
+        };
         Self::new(RgbaImage::from_fn(128, 128, |x, y| Rgba(shade(x, y))))
     }
 
@@ -66,8 +71,11 @@ mod tests {
 
     #[test]
     fn levels_halve_down_to_the_mean_colour() {
-        let image = RgbaImage::from_fn(5, 2, |_, y| Rgba(if y == 0 { [0, 100, 200, 255] } else { [20, 200, 254, 55] }));
-        let levels: Vec<_> = Picture::new(image).levels().map(|level| (level.dimensions(), level.get_pixel(0, 0).0)).collect();
+        let image = RgbaImage::from_fn(5, 2, |_, y| {
+            Rgba(if y == 0 { [0, 100, 200, 255] } else { [20, 200, 254, 55] })
+        });
+        let levels: Vec<_> =
+            Picture::new(image).levels().map(|level| (level.dimensions(), level.get_pixel(0, 0).0)).collect();
         let mean = [10, 150, 227, 155];
         assert_eq!(levels, [((5, 2), [0, 100, 200, 255]), ((2, 1), mean), ((1, 1), mean)]);
     }

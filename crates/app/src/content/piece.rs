@@ -54,10 +54,13 @@ impl Geometry {
             };
             // The artist's own version is best, if it has the same frames and is near the budget.
             let fits = |lod: &Arc<Model>| {
-                lod.frame_count() == self.lods[0].frame_count() && triangle_count(lod) <= budget.saturating_add(budget / 4)
+                lod.frame_count() == self.lods[0].frame_count()
+                    && triangle_count(lod) <= budget.saturating_add(budget / 4)
             };
             match self.lods.iter().position(fits) {
-                Some(lod) if lod == 0 || triangle_count(&self.lods[lod]) >= budget / 2 => (lod, all_triangles(&self.lods[lod])),
+                Some(lod) if lod == 0 || triangle_count(&self.lods[lod]) >= budget / 2 => {
+                    (lod, all_triangles(&self.lods[lod]))
+                }
                 _ => (0, simplified(&self.lods[0], budget)),
             }
         })
@@ -92,6 +95,10 @@ impl Piece {
 
     fn build(&self, lod: usize, triangles: &Triangles, shown: impl Fn(usize) -> bool) -> Arc<Mesh> {
         let paint = |(surface, paint)| shown(surface).then(|| Arc::clone(paint));
-        Mesh::new(&self.geometry.lods[lod], triangles, &self.paints[lod].iter().enumerate().map(paint).collect::<Vec<_>>())
+        Mesh::new(
+            &self.geometry.lods[lod],
+            triangles,
+            &self.paints[lod].iter().enumerate().map(paint).collect::<Vec<_>>(),
+        )
     }
 }

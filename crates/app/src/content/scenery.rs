@@ -49,8 +49,11 @@ pub(crate) struct SceneryVertex {
 impl Scenery {
     /// `picture` loads an image by its name in the assets.
     pub fn new(size: Vec2, obstacles: &[Shape], mut picture: impl FnMut(&str) -> Arc<Picture>) -> Self {
-        let [mut floor, mut walls, mut crates, mut pillars, mut caps] = ["floor", "wall", "crate", "pillar", "cap"]
-            .map(|name| Patch { picture: picture(&format!("textures/arena/{name}.png")), vertices: Vec::new() });
+        let [mut floor, mut walls, mut crates, mut pillars, mut caps] =
+            ["floor", "wall", "crate", "pillar", "cap"].map(|name| Patch {
+                picture: picture(&format!("textures/arena/{name}.png")),
+                vertices: Vec::new(),
+            });
         floor.add_floor(size / 2.0);
         walls.add_walls(size / 2.0);
         for obstacle in obstacles {
@@ -120,8 +123,13 @@ impl Patch {
             self.add_flat_side(outer[i], outer[next], WALL_HEIGHT, WALL_TILE);
             // The top borrows the trim along the image's upper edge.
             let along = (inner[next] - inner[i]).normalize_or_zero() / WALL_TILE;
-            let top = |point: Vec2, v: f32| vertex(point, WALL_HEIGHT, vec2(point.dot(along), v), light_on(Vec3::Z));
-            self.add_quad([top(outer[i], 0.03), top(outer[next], 0.03), top(inner[next], 0.12), top(inner[i], 0.12)]);
+            let top = |point: Vec2, v: f32| vertex(point, WALL_HEIGHT, vec2(point.dot(along), v), FOOT_LIGHT);
+            self.add_quad([
+                top(outer[i], 0.03),
+                top(outer[next], 0.03),
+                top(inner[next], 0.12),
+                top(inner[i], 0.12),
+            ]);
         }
     }
 
@@ -141,13 +149,23 @@ impl Patch {
 fn add_pillar(sides: &mut Patch, caps: &mut Patch, circle: Circle, height: f32) {
     let wraps = repeats(circle.radius * TAU, 2.5 * height);
     let cap = |out: Vec2| {
-        vertex(circle.center + out * circle.radius, height, vec2(out.x, -out.y) * 0.49 + 0.5, light_on(Vec3::Z))
+        vertex(
+            circle.center + out * circle.radius,
+            height,
+            vec2(out.x, -out.y) * 0.49 + 0.5,
+            light_on(Vec3::Z),
+        )
     };
     for side in 0..PILLAR_SIDES {
         let turns = [side, side + 1].map(|step| step as f32 / PILLAR_SIDES as f32);
         let out = turns.map(|turn| Vec2::from_angle(turn * TAU));
         let ends = out.map(|out| circle.center + out * circle.radius);
-        sides.add_side(ends, height, turns.map(|turn| turn * wraps), out.map(|out| light_on(out.extend(0.0))));
+        sides.add_side(
+            ends,
+            height,
+            turns.map(|turn| turn * wraps),
+            out.map(|out| light_on(out.extend(0.0))),
+        );
         caps.vertices.extend([cap(Vec2::ZERO), cap(out[0]), cap(out[1])]);
     }
 }

@@ -31,8 +31,12 @@ pub(crate) type Triangles = Vec<Vec<[Corner; 3]>>;
 
 /// The model as it is stored.
 pub(crate) fn all_triangles(model: &Model) -> Triangles {
-    let corners = |surface: u32, triangle: &[u32; 3]| triangle.map(|v| Corner { uv: v, position: (surface, v) });
-    (0..).zip(model.surfaces()).map(|(s, surface)| surface.triangles().iter().map(|t| corners(s, t)).collect()).collect()
+    let corners =
+        |surface: u32, triangle: &[u32; 3]| triangle.map(|v| Corner { uv: v, position: (surface, v) });
+    (0..)
+        .zip(model.surfaces())
+        .map(|(s, surface)| surface.triangles().iter().map(|t| corners(s, t)).collect())
+        .collect()
 }
 
 /// The model with at most `budget` triangles, where it can be brought that low.
@@ -87,7 +91,8 @@ impl Shape {
         for (surface, triangles) in all_triangles(model).into_iter().enumerate() {
             for corners in triangles {
                 let points = corners.map(|corner| {
-                    let samples = frames.map(|frame| model.surfaces()[surface].frame(frame)[corner.uv as usize]);
+                    let samples =
+                        frames.map(|frame| model.surfaces()[surface].frame(frame)[corner.uv as usize]);
                     *known.entry(samples.map(|vertex| vertex.position)).or_insert_with(|| {
                         shape.points.push(Point {
                             at: samples.map(|vertex| vertex.position()),
@@ -124,7 +129,8 @@ impl Shape {
                     if uses[&(start.min(end), start.max(end))] == 1 {
                         let origin = self.points[start].at[frame];
                         let edge = self.points[end].at[frame] - origin;
-                        let fence = quadric(origin, edge.cross(normal), edge.length_squared() * BORDER_WEIGHT);
+                        let fence =
+                            quadric(origin, edge.cross(normal), edge.length_squared() * BORDER_WEIGHT);
                         self.points[start].quadrics[frame] += fence;
                         self.points[end].quadrics[frame] += fence;
                     }
@@ -149,7 +155,9 @@ impl Shape {
                 self.points[onto].faces.iter().flat_map(|&face| self.faces[face].points).collect();
             neighbours.sort_unstable();
             neighbours.dedup();
-            queue.extend(neighbours.iter().filter(|&&n| n != onto).map(|&n| Reverse(self.cheaper_collapse(onto, n))));
+            queue.extend(
+                neighbours.iter().filter(|&&n| n != onto).map(|&n| Reverse(self.cheaper_collapse(onto, n))),
+            );
         }
     }
 
@@ -185,7 +193,8 @@ impl Shape {
             if let (true, Some(slot)) = (face.alive, face.slot_of(from)) {
                 let uv = face.corners[slot].uv;
                 let successor = successors.iter().find(|(old, _)| *old == (face.surface, uv));
-                face.corners[slot] = successor.map_or(Corner { uv, position: self.points[onto].vertex }, |s| s.1);
+                face.corners[slot] =
+                    successor.map_or(Corner { uv, position: self.points[onto].vertex }, |s| s.1);
                 face.points[slot] = onto;
                 self.points[onto].faces.push(index);
             }

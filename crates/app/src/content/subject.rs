@@ -62,7 +62,8 @@ impl Choice {
 impl Subject {
     pub fn load(choice: &Choice, assets: &Assets, painter: &Painter) -> Result<Self> {
         let (asset, held) = choice.open(assets)?;
-        let single = asset.weapon().map(|weapon| Held { weapon: weapon.clone(), files: asset.files().clone() });
+        let single =
+            asset.weapon().map(|weapon| Held { weapon: weapon.clone(), files: asset.files().clone() });
         let parts = asset.player().map(|player| paint_parts(&asset, player, painter));
         let prop = single.as_ref().or(held.as_ref()).map(|held| Prop::new(held, painter));
         Ok(Self { asset, held, parts, prop })
@@ -83,7 +84,8 @@ impl Subject {
     /// Every vertex.
     pub fn positions(&self, frames: [Blend; 2], firing: bool) -> impl Iterator<Item = Vec3> + use<'_> {
         self.placed(frames, firing).into_iter().flat_map(|Placed { piece, transform, at, .. }| {
-            let positions = piece.geometry.lods[0].surfaces().iter().flat_map(move |surface| surface.iter_positions(at));
+            let positions =
+                piece.geometry.lods[0].surfaces().iter().flat_map(move |surface| surface.iter_positions(at));
             positions.map(move |position| transform.transform_point3(position))
         })
     }
@@ -91,8 +93,10 @@ impl Subject {
     /// The files on disk that its models, skins, animations, scripts and images come from.
     pub fn sources(&self) -> Vec<PathBuf> {
         let pieces = self.placed(self.rest(), true).into_iter().map(|placed| placed.piece);
-        let materials = pieces.flat_map(|piece| piece.paints.iter().flatten()).flat_map(|paint| &paint.material);
-        let models = self.asset.sources().iter().chain(self.held.iter().flat_map(|held| held.weapon.sources()));
+        let materials =
+            pieces.flat_map(|piece| piece.paints.iter().flatten()).flat_map(|paint| &paint.material);
+        let models =
+            self.asset.sources().iter().chain(self.held.iter().flat_map(|held| held.weapon.sources()));
         models.cloned().chain(materials.flat_map(Material::sources)).collect()
     }
 

@@ -144,9 +144,11 @@ mod tests {
         let (min, max) = lens.floor_in_view(60.0).unwrap();
         let mut visible = 0;
         for i in 0..20_000 {
-            let point = Vec3::new((i % 100) as f32, (i / 100 % 100) as f32, 0.0) * 13.0 - Vec3::new(650.0, 650.0, 0.0)
+            let point = Vec3::new((i % 100) as f32, (i / 100 % 100) as f32, 0.0) * 13.0
+                - Vec3::new(650.0, 650.0, 0.0)
                 + Vec3::Z * (i / 10_000 * 60) as f32;
-            let on_screen = lens.pixel_of(point).is_some_and(|p| p.cmpgt(Vec2::ZERO).all() && p.cmplt(SIZE).all());
+            let on_screen =
+                lens.pixel_of(point).is_some_and(|p| p.cmpgt(Vec2::ZERO).all() && p.cmplt(SIZE).all());
             assert_eq!(lens.sees(point, 0.0), on_screen, "{point}");
             assert!(!on_screen || point.truncate().clamp(min, max) == point.truncate(), "{point}");
             visible += usize::from(on_screen);
@@ -158,7 +160,9 @@ mod tests {
     #[test]
     fn a_fitted_camera_just_holds_its_points() {
         let points = [Vec3::new(30.0, -10.0, 5.0), Vec3::new(-8.0, 40.0, -20.0), Vec3::new(0.0, 0.0, 25.0)];
-        let lens = Camera::orbiting(Vec3::ZERO, 30.0, 20.0, 1.0, 35.0).fitted(points, SIZE.x / SIZE.y, 1.0).lens(SIZE);
+        let lens = Camera::orbiting(Vec3::ZERO, 30.0, 20.0, 1.0, 35.0)
+            .fitted(points, SIZE.x / SIZE.y, 1.0)
+            .lens(SIZE);
         let reach = points.map(|p| (lens.pixel_of(p).unwrap() / SIZE * 2.0 - 1.0).abs().max_element());
         assert!((reach.into_iter().fold(0.0, f32::max) - 1.0).abs() < 1e-3, "{reach:?}");
     }

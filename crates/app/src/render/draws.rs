@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::Vec3;
+use wgpu::CompareFunction;
 
 use super::frame::{Batch, Batches};
 use super::pipelines::{Pipelines, Recipe};
@@ -12,10 +13,11 @@ use super::shaders::Shader;
 use super::stream::{Span, Stream};
 use super::uploads::{GpuMesh, Uploads};
 use super::{Frame, Gpu};
-use crate::content::Scenery;
+use crate::content::{Paint, Scenery};
 
 /// Moving materials start over after this many seconds, before an `f32` makes them stutter.
 const MATERIAL_PERIOD: f64 = 3600.0;
+const MOST_SORTED: usize = 256;
 
 pub(super) struct Draw {
     pipeline: wgpu::RenderPipeline,
@@ -25,8 +27,17 @@ pub(super) struct Draw {
 enum Shape {
     /// One quad for each item.
     Quads(Span),
-    Patch { image: wgpu::BindGroup, vertices: wgpu::Buffer, count: u32 },
-    Meshes { mesh: GpuMesh, indices: Range<u32>, layers: Option<wgpu::BindGroup>, instances: Span },
+    Patch {
+        image: wgpu::BindGroup,
+        vertices: wgpu::Buffer,
+        count: u32,
+    },
+    Meshes {
+        mesh: GpuMesh,
+        indices: Range<u32>,
+        layers: Option<wgpu::BindGroup>,
+        instances: Span,
+    },
 }
 
 impl Draw {
@@ -72,24 +83,45 @@ pub(super) struct DrawList<'a> {
 
 impl DrawList<'_> {
     pub fn of(mut self, frame: &Frame) -> Vec<Draw> {
-        let decal = |shader| Recipe::translucent(shader).ignoring_depth();
-        self.add_scenery(frame.scenery.as_ref(), 0..1, &Recipe::solid(Shader::Scenery).ignoring_depth());
-        self.add_quads(&frame.shadows, &decal(Shader::Shadow));
+        let behind_scenery = Recipe {
+            depth_test: CompareFunction::Less,
+            ..Recipe::translucent(Shader::Outline).with("HIDDEN")
+        };
+        let floor = Recipe { depth_write: false, ..Recipe::solid(Shader::Scenery).with("FLOOR") };
+        let mut meshes =
+            self.mesh_draws(&frame.meshes, frame.camera.eye, (frame.time % MATERIAL_PERIOD) as f32);
+        let blended = meshes.split_off(meshes.partition_point(|(paint, _)| !paint.is_blended()));
+
         self.add_scenery(frame.scenery.as_ref(), 1..usize::MAX, &Recipe::solid(Shader::Scenery));
-        // After the obstacles, so that none hides an outline.
-        self.add_quads(&frame.outlines, &decal(Shader::Outline));
-        self.add_quads(&frame.top_outlines, &decal(Shader::Outline));
+        // No obstacle hides an outline, but an actor does.
+        let outlines =
+            [&frame.outlines, &frame.top_outlines].map(|list| self.stream.push(self.gpu, list)).concat();
+        self.add_spans(outlines.clone(), &behind_scenery);
         self.add_quads(&frame.specks, &Recipe::solid(Shader::Speck));
-        self.add_meshes(&frame.meshes, frame.camera.eye, (frame.time % MATERIAL_PERIOD) as f32);
+        self.draws.extend(meshes.into_iter().map(|(_, draw)| draw));
+
+        self.add_scenery(frame.scenery.as_ref(), 0..1, &floor);
+        self.add_quads(&frame.shadows, &Recipe::translucent(Shader::Shadow));
+        self.add_spans(outlines, &Recipe::translucent(Shader::Outline));
+
+        self.draws.extend(blended.into_iter().map(|(_, draw)| draw));
         self.add_ghosts(&frame.ghosts);
         self.add_quads(&frame.glows, &Recipe::translucent(Shader::Glow));
         self.add_quads(&frame.lines, &Recipe::translucent(Shader::Line));
-        self.add_quads(&frame.top_lines, &decal(Shader::Line));
+        self.add_quads(
+            &frame.top_lines,
+            &Recipe { depth_test: CompareFunction::Always, ..Recipe::translucent(Shader::Line) },
+        );
         self.draws
     }
 
     fn add_quads(&mut self, items: &[impl Pod], recipe: &Recipe) {
-        for span in self.stream.push(self.gpu, items) {
+        let spans = self.stream.push(self.gpu, items);
+        self.add_spans(spans, recipe);
+    }
+
+    fn add_spans(&mut self, spans: Vec<Span>, recipe: &Recipe) {
+        for span in spans {
             self.draws.push(Draw { pipeline: self.pipelines.get(recipe), shape: Shape::Quads(span) });
         }
     }
@@ -98,37 +130,52 @@ impl DrawList<'_> {
         let Some(scenery) = scenery else { return };
         let patches = self.uploads.scenery(scenery, self.pipelines).iter().take(which.end).skip(which.start);
         for patch in patches.filter(|patch| patch.count > 0) {
-            let shape = Shape::Patch { image: patch.image.clone(), vertices: patch.vertices.clone(), count: patch.count };
+            let shape = Shape::Patch {
+                image: patch.image.clone(),
+                vertices: patch.vertices.clone(),
+                count: patch.count,
+            };
             self.draws.push(Draw { pipeline: self.pipelines.get(recipe), shape });
         }
     }
 
-    /// Opaque surfaces come first, then blended ones by their materials' order.
-    fn add_meshes(&mut self, batches: &Batches, eye: Vec3, seconds: f32) {
+    /// Opaque surfaces come first, then blended ones; each kind goes by its materials' order.
+    fn mesh_draws<'f>(&mut self, batches: &'f Batches, eye: Vec3, seconds: f32) -> Vec<(&'f Paint, Draw)> {
         let mut ordered = Vec::new();
         for batch in batches.iter().filter(|batch| !batch.mesh.groups.is_empty()) {
-            let (mesh, spans) = (self.uploads.mesh(&batch.mesh, self.pipelines), self.send_instances(batch, eye));
+            let (mesh, spans) =
+                (self.uploads.mesh(&batch.mesh, self.pipelines), self.send_instances(batch, eye));
             for group in &batch.mesh.groups {
                 for (pipeline, layers) in self.uploads.passes(&group.paint, seconds, self.pipelines) {
                     for instances in spans.iter().cloned() {
-                        let (mesh, indices, layers) = (mesh.clone(), group.indices.clone(), Some(layers.clone()));
-                        let draw = Draw { pipeline: pipeline.clone(), shape: Shape::Meshes { mesh, indices, layers, instances } };
-                        ordered.push((group.paint.order, draw));
+                        let (mesh, indices, layers) =
+                            (mesh.clone(), group.indices.clone(), Some(layers.clone()));
+                        let draw = Draw {
+                            pipeline: pipeline.clone(),
+                            shape: Shape::Meshes { mesh, indices, layers, instances },
+                        };
+                        ordered.push((&*group.paint, draw));
                     }
                 }
             }
         }
-        ordered.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.draws.extend(ordered.into_iter().map(|(_, draw)| draw));
+        ordered
+            .sort_by(|(a, _), (b, _)| a.is_blended().cmp(&b.is_blended()).then(a.order.total_cmp(&b.order)));
+        ordered
     }
 
-    /// Instances with blended surfaces go from far to near.
+    /// Instances with blended surfaces go from far to near. Others go from near to far, so that hidden
+    /// pixels are not shaded, unless they are so many that each must be tiny.
     fn send_instances(&mut self, batch: &Batch, eye: Vec3) -> Vec<Span> {
-        if !batch.mesh.groups.iter().any(|group| group.paint.is_blended()) {
+        let blended = batch.mesh.groups.iter().any(|group| group.paint.is_blended());
+        if !blended && batch.instances.len() > MOST_SORTED {
             return self.stream.push(self.gpu, &batch.instances);
         }
         let mut sorted = batch.instances.clone();
-        sorted.sort_by(|a, b| b.position().distance_squared(eye).total_cmp(&a.position().distance_squared(eye)));
+        sorted.sort_by_cached_key(|instance| instance.position().distance_squared(eye).to_bits());
+        if blended {
+            sorted.reverse();
+        }
         self.stream.push(self.gpu, &sorted)
     }
 
@@ -140,13 +187,18 @@ impl DrawList<'_> {
             operation: wgpu::BlendOperation::Add,
         };
         let glass = Recipe::translucent(Shader::Ghost);
-        let depth_only = Recipe { blend: Some(wgpu::BlendState { color: unchanged, alpha: unchanged }), depth_write: true, ..glass.clone() };
+        let depth_only = Recipe {
+            blend: Some(wgpu::BlendState { color: unchanged, alpha: unchanged }),
+            depth_write: true,
+            ..glass.clone()
+        };
         for recipe in [depth_only, glass] {
             for batch in batches.iter() {
                 for instances in self.stream.push(self.gpu, &batch.instances) {
                     let mesh = self.uploads.mesh(&batch.mesh, self.pipelines);
                     for group in &batch.mesh.groups {
-                        let (mesh, indices, instances) = (mesh.clone(), group.indices.clone(), instances.clone());
+                        let (mesh, indices, instances) =
+                            (mesh.clone(), group.indices.clone(), instances.clone());
                         let shape = Shape::Meshes { mesh, indices, layers: None, instances };
                         self.draws.push(Draw { pipeline: self.pipelines.get(&recipe), shape });
                     }

@@ -105,7 +105,8 @@ impl Batches {
         });
         let at = mesh.model.clamp(at);
         let rows = Mat4::from(transform).transpose().to_cols_array_2d();
-        let instance = Instance { rows: [rows[0], rows[1], rows[2]], frames: [at.from, at.to], weight: at.weight, tint };
+        let instance =
+            Instance { rows: [rows[0], rows[1], rows[2]], frames: [at.from, at.to], weight: at.weight, tint };
         self.batches[slot].instances.push(instance);
     }
 
@@ -145,7 +146,7 @@ pub(crate) struct Speck {
     pub upper: Color,
 }
 
-/// A box with round corners on the floor, blurred.
+/// A box on the floor or, with no size, a circle; blurred.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Shadow {
@@ -173,6 +174,8 @@ pub(crate) struct Pen {
     pub width: f32,
     /// The opacity of the inside.
     pub fill: f32,
+    /// How much of its width it keeps behind scenery. It fades there too.
+    pub hidden: f32,
 }
 
 /// A box or a circle on the floor.
@@ -185,19 +188,28 @@ pub(crate) struct Outline {
     width: f32,
     fill: f32,
     round: f32,
+    hidden: f32,
 }
 
 impl Outline {
     #[inline]
     pub fn rectangle(min: Vec2, max: Vec2, pen: Pen) -> Self {
-        let Pen { color, width, fill } = pen;
-        Self { center: (min + max) / 2.0, half_size: (max - min) / 2.0, color, width, fill, round: 0.0 }
+        let Pen { color, width, fill, hidden } = pen;
+        Self {
+            center: (min + max) / 2.0,
+            half_size: (max - min) / 2.0,
+            color,
+            width,
+            fill,
+            round: 0.0,
+            hidden,
+        }
     }
 
     #[inline]
     pub fn circle(center: Vec2, radius: f32, pen: Pen) -> Self {
-        let Pen { color, width, fill } = pen;
-        Self { center, half_size: Vec2::splat(radius), color, width, fill, round: 1.0 }
+        let Pen { color, width, fill, hidden } = pen;
+        Self { center, half_size: Vec2::splat(radius), color, width, fill, round: 1.0, hidden }
     }
 }
 

@@ -48,7 +48,8 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(Self::no_driver)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(Self::no_driver)?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(Self::no_driver)?;
 
         // wgpu panics on a fault unless it has somewhere to send it.
         let first_fault = Arc::new(OnceLock::new());
@@ -144,7 +145,11 @@ impl Gpu {
     }
 
     /// A bind group whose bindings are numbered from 0.
-    pub fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+    pub fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource<'_>],
+    ) -> wgpu::BindGroup {
         let entries: Vec<_> = (0..)
             .zip(resources)
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })

@@ -110,7 +110,8 @@ fn view_uniform(frame: &Frame, viewport: Vec2) -> ViewUniform {
     let Mat4 { x_axis, y_axis, z_axis, w_axis } = lens.world_to_clip;
     let (eye, right) = (frame.camera.eye.extend(lens.pixel_size), right.extend(frame.point_size));
     let viewport = viewport.extend(0.0).extend(0.0);
-    [x_axis, y_axis, z_axis, w_axis, eye, right, up.extend(0.0), frame.light.extend(0.0), viewport].map(Into::into)
+    [x_axis, y_axis, z_axis, w_axis, eye, right, up.extend(0.0), frame.light.extend(0.0), viewport]
+        .map(Into::into)
 }
 
 fn begin_pass<'a>(

@@ -70,7 +70,8 @@ impl Offscreen {
         let buffer = self.gpu.empty_buffer(wgpu::BufferUsages::MAP_READ, (padded_row * rows) as u64);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let origin = wgpu::Origin3d { y: first as u32, ..wgpu::Origin3d::ZERO };
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row as u32), ..Default::default() };
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row as u32), ..Default::default() };
         encoder.copy_texture_to_buffer(
             wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },

@@ -30,9 +30,10 @@ pub(super) fn recipe(paint: &Paint, pass: &Pass) -> Recipe {
         ("SPRITE", paint.sprite.map_or(0, |sprite| sprite as u32)),
         ("COVERAGE", coverage as u32),
     ];
-    constants.extend(["CODE_0", "CODE_1", "CODE_2"].into_iter().zip(pass.layers.iter().map(code)));
+    constants.extend(["CODE_0", "CODE_1", "CODE_2", "CODE_3"].into_iter().zip(pass.layers.iter().map(code)));
     Recipe {
         shader: Shader::Material,
+        cutout: pass.layers[0].alpha_test.is_some(),
         constants,
         blend: blend.map(blend_state),
         depth_test: if pass.depth_equal { CompareFunction::Equal } else { NEARER },
@@ -57,7 +58,8 @@ pub(super) fn uniforms(pass: &Pass, seconds: f32) -> LayerUniforms {
 
 /// The bits that `material.wgsl` reads.
 fn code(layer: &Layer) -> u32 {
-    let flags = [layer.is_lit(), layer.has_specular_alpha(), layer.environment, layer.moves(), layer.is_tinted()];
+    let flags =
+        [layer.is_lit(), layer.has_specular_alpha(), layer.environment, layer.moves(), layer.is_tinted()];
     let flags = (0..).zip(flags).fold(0, |bits, (bit, set)| bits | u32::from(set) << bit);
     let alpha_test = match layer.alpha_test {
         None => 0,
@@ -69,24 +71,23 @@ fn code(layer: &Layer) -> u32 {
     flags | alpha_test << 8 | factor(source).0 << 12 | factor(destination).0 << 16
 }
 
-/// Its code in the shader, and its meaning for the target, whose own alpha counts as 1.
+/// Its code in the shader, and in wgpu. What is drawn already counts as having an alpha of 1.
 fn factor(factor: Factor) -> (u32, BlendFactor) {
     match factor {
-        Factor::Zero | Factor::SrcAlphaSaturate => (0, BlendFactor::Zero),
-        Factor::One => (1, BlendFactor::One),
+        Factor::Zero | Factor::OneMinusDstAlpha | Factor::SrcAlphaSaturate => (0, BlendFactor::Zero),
+        Factor::One | Factor::DstAlpha => (1, BlendFactor::One),
         Factor::SrcColor => (2, BlendFactor::Src),
         Factor::OneMinusSrcColor => (3, BlendFactor::OneMinusSrc),
         Factor::SrcAlpha => (4, BlendFactor::SrcAlpha),
         Factor::OneMinusSrcAlpha => (5, BlendFactor::OneMinusSrcAlpha),
         Factor::DstColor => (6, BlendFactor::Dst),
         Factor::OneMinusDstColor => (7, BlendFactor::OneMinusDst),
-        Factor::DstAlpha => (8, BlendFactor::One),
-        Factor::OneMinusDstAlpha => (9, BlendFactor::Zero),
     }
 }
 
 fn blend_state((source, destination): (Factor, Factor)) -> BlendState {
-    let component = |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+    let component =
+        |src_factor, dst_factor| BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
     // A stage that only tints what is behind it covers nothing.
     let tints = matches!(source, Factor::Zero | Factor::DstColor);
     BlendState {

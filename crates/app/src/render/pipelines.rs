@@ -17,6 +17,8 @@ pub(super) const NEARER: CompareFunction = CompareFunction::GreaterEqual;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Recipe {
     pub shader: Shader,
+    /// Whether the fragment shader may discard.
+    pub cutout: bool,
     pub constants: Vec<(&'static str, u32)>,
     pub blend: Option<BlendState>,
     pub depth_test: CompareFunction,
@@ -27,7 +29,15 @@ pub(super) struct Recipe {
 impl Recipe {
     pub fn solid(shader: Shader) -> Self {
         let cull = (shader != Shader::Speck).then_some(wgpu::Face::Back);
-        Self { shader, constants: Vec::new(), blend: None, depth_test: NEARER, depth_write: true, cull }
+        Self {
+            shader,
+            cutout: false,
+            constants: Vec::new(),
+            blend: None,
+            depth_test: NEARER,
+            depth_write: true,
+            cull,
+        }
     }
 
     pub fn translucent(shader: Shader) -> Self {
@@ -35,9 +45,10 @@ impl Recipe {
         Self { blend, depth_write: false, cull: None, ..Self::solid(shader) }
     }
 
-    /// Paints over whatever was drawn before it, near or far.
-    pub fn ignoring_depth(self) -> Self {
-        Self { depth_test: CompareFunction::Always, depth_write: false, ..self }
+    /// Sets one of the shader's `override` flags.
+    pub fn with(mut self, flag: &'static str) -> Self {
+        self.constants.push((flag, 1));
+        self
     }
 }
 
@@ -70,9 +81,15 @@ impl Layouts {
         let layout = |bindings: &[(ShaderStages, BindingType)]| {
             let entries: Vec<_> = (0..)
                 .zip(bindings)
-                .map(|(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+                .map(|(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+                    binding,
+                    visibility,
+                    ty,
+                    count: None,
+                })
                 .collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
         Self {
             view: layout(&[uniform]),
@@ -126,7 +143,8 @@ impl Pipelines {
             bind_group_layouts: &self.layouts.of(recipe.shader),
             ..Default::default()
         });
-        let constants: Vec<_> = recipe.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect();
+        let constants: Vec<_> =
+            recipe.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let (topology, front_face) = match recipe.shader {
             Shader::Material | Shader::Ghost => (wgpu::PrimitiveTopology::TriangleList, wgpu::FrontFace::Cw),
@@ -143,7 +161,12 @@ impl Pipelines {
                 compilation_options: options.clone(),
                 buffers: vertex_buffers(recipe.shader),
             },
-            primitive: wgpu::PrimitiveState { topology, front_face, cull_mode: recipe.cull, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology,
+                front_face,
+                cull_mode: recipe.cull,
+                ..Default::default()
+            },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(recipe.depth_write),
@@ -154,7 +177,7 @@ impl Pipelines {
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some("fragment"),
+                entry_point: Some(if recipe.cutout { "cutout" } else { "fragment" }),
                 compilation_options: options,
                 targets: &[Some(target)],
             }),
@@ -183,9 +206,13 @@ fn vertex_buffers(shader: Shader) -> &'static [Option<VertexBufferLayout<'static
         ),
         Shader::Scenery => buffers!(Vertex SceneryVertex: [0 => Float32x3, 1 => Float32x2, 2 => Float32]),
         Shader::Shadow => buffers!(Instance Shadow: [0 => Float32x4, 1 => Float32x4, 2 => Float32]),
-        Shader::Outline => buffers!(Instance Outline: [0 => Float32x4, 1 => Unorm8x4, 2 => Float32x3]),
+        Shader::Outline => buffers!(Instance Outline: [0 => Float32x4, 1 => Unorm8x4, 2 => Float32x4]),
         Shader::Speck => buffers!(Instance Speck: [0 => Float32x4, 1 => Unorm8x4, 2 => Unorm8x4]),
-        Shader::Glow => buffers!(Instance Glow: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32]),
-        Shader::Line => buffers!(Instance Line: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32]),
+        Shader::Glow => {
+            buffers!(Instance Glow: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32])
+        }
+        Shader::Line => {
+            buffers!(Instance Line: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32])
+        }
     }
 }

@@ -47,7 +47,8 @@ mod tests {
     fn every_shader_is_valid_with_no_optional_capability() {
         for shader in [Material, Ghost, Scenery, Shadow, Outline, Speck, Glow, Line] {
             let source = shader.source();
-            let module = parse_str(source).unwrap_or_else(|e| panic!("{shader:?}: {}", e.emit_to_string(source)));
+            let module =
+                parse_str(source).unwrap_or_else(|e| panic!("{shader:?}: {}", e.emit_to_string(source)));
             let result = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
             assert!(result.is_ok(), "{shader:?}: {}", result.unwrap_err().emit_to_string(source));
         }

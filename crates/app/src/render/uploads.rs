@@ -7,11 +7,11 @@ use std::sync::{Arc, Weak};
 use md3::Model;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
+use super::Gpu;
 use super::gpu::TextureSpec;
 use super::passes::{self, LayerUniforms};
 use super::pipelines::Pipelines;
-use super::Gpu;
-use crate::content::{LAYERS_PER_PASS, Mesh, Paint, Patch, Picture, Scenery};
+use crate::content::{LAYERS_PER_PASS, Layer, Mesh, Paint, Patch, Picture, Scenery};
 
 /// Texels in a row of a keyframe texture. Must match `ROW_BITS` in `keyframes.wgsl`.
 const KEYFRAME_ROW: usize = 1 << 12;
@@ -81,7 +81,10 @@ impl Uploads {
     pub fn mesh(&mut self, mesh: &Arc<Mesh>, pipelines: &Pipelines) -> GpuMesh {
         let gpu = &self.gpu;
         let upload = || GpuMesh {
-            keyframes: self.keyframes.get(&mesh.model, || upload_keyframes(gpu, &mesh.model, pipelines)).clone(),
+            keyframes: self
+                .keyframes
+                .get(&mesh.model, || upload_keyframes(gpu, &mesh.model, pipelines))
+                .clone(),
             vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&mesh.vertices)),
             indices: gpu.buffer(BufferUsages::INDEX, bytemuck::cast_slice(&mesh.indices)),
         };
@@ -89,7 +92,12 @@ impl Uploads {
     }
 
     /// The pipeline and the layers of each of the paint's passes, as they are at `seconds`.
-    pub fn passes(&mut self, paint: &Arc<Paint>, seconds: f32, pipelines: &mut Pipelines) -> Vec<(wgpu::RenderPipeline, wgpu::BindGroup)> {
+    pub fn passes(
+        &mut self,
+        paint: &Arc<Paint>,
+        seconds: f32,
+        pipelines: &mut Pipelines,
+    ) -> Vec<(wgpu::RenderPipeline, wgpu::BindGroup)> {
         let gpu = &self.gpu;
         let make = |pass| GpuPass {
             pipeline: pipelines.get(&passes::recipe(paint, pass)),
@@ -105,10 +113,12 @@ impl Uploads {
                 gpu.queue.write_buffer(&uploaded.buffer, 0, bytemuck::bytes_of(&uniforms));
             }
             // Every binding needs an image, so unused ones repeat the first layer's.
-            let layers: [_; LAYERS_PER_PASS] = std::array::from_fn(|i| pass.layers.get(i).unwrap_or(&pass.layers[0]));
+            let layers: [_; LAYERS_PER_PASS] =
+                std::array::from_fn(|i| pass.layers.get(i).unwrap_or(&pass.layers[0]));
             let shown = layers.map(|layer| layer.picture_index(seconds));
             let bind_group = uploaded.bind_groups.entry(shown).or_insert_with(|| {
-                let views = [0, 1, 2].map(|i| self.images.view(gpu, &layers[i].pictures[shown[i]]));
+                let view = |(layer, index): (&&Layer, usize)| self.images.view(gpu, &layer.pictures[index]);
+                let views: Vec<_> = layers.iter().zip(shown).map(view).collect();
                 let mut resources = vec![uploaded.buffer.as_entire_binding()];
                 for (view, layer) in views.iter().zip(layers) {
                     resources.extend([BindingResource::TextureView(view), self.images.sampler(layer.clamp)]);
@@ -126,12 +136,16 @@ impl Uploads {
         let upload = |patch: &Patch| {
             let view = self.images.view(gpu, &patch.picture);
             GpuPatch {
-                image: gpu.bind(&pipelines.layouts.image, &[BindingResource::TextureView(&view), self.images.sampler(false)]),
+                image: gpu.bind(
+                    &pipelines.layouts.image,
+                    &[BindingResource::TextureView(&view), self.images.sampler(false)],
+                ),
                 vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&patch.vertices)),
                 count: patch.vertices.len() as u32,
             }
         };
-        self.scenery.get(scenery, || [&scenery.floor].into_iter().chain(&scenery.solids).map(upload).collect())
+        self.scenery
+            .get(scenery, || [&scenery.floor].into_iter().chain(&scenery.solids).map(upload).collect())
     }
 }
 
@@ -141,9 +155,13 @@ fn upload_keyframes(gpu: &Gpu, model: &Model, pipelines: &Pipelines) -> wgpu::Bi
     model.surfaces().iter().for_each(|surface| texels.extend_from_slice(surface.vertices()));
     let size = [texels.len().clamp(1, KEYFRAME_ROW), texels.len().div_ceil(KEYFRAME_ROW).max(1)];
     texels.resize(size[0] * size[1], bytemuck::Zeroable::zeroed());
-    let texture = gpu.texture(TextureSpec::new(size.map(|side| side as u32), TextureFormat::Rgba16Sint, SAMPLED));
+    let texture =
+        gpu.texture(TextureSpec::new(size.map(|side| side as u32), TextureFormat::Rgba16Sint, SAMPLED));
     gpu.write_level(&texture, 0, bytemuck::cast_slice(&texels));
-    gpu.bind(&pipelines.layouts.keyframes, &[BindingResource::TextureView(&texture.create_view(&Default::default()))])
+    gpu.bind(
+        &pipelines.layouts.keyframes,
+        &[BindingResource::TextureView(&texture.create_view(&Default::default()))],
+    )
 }
 
 struct Images {
@@ -154,19 +172,28 @@ struct Images {
 
 impl Images {
     fn new(gpu: &Gpu) -> Self {
+        // On a software driver, blending two mip levels makes a frame half as slow again, and anisotropy
+        // makes the floor some sixty times slower.
         let sampler = |mode| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: mode,
                 address_mode_v: mode,
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                // On a software driver it makes the floor some sixty times slower.
+                mipmap_filter: if gpu.software {
+                    wgpu::MipmapFilterMode::Nearest
+                } else {
+                    wgpu::MipmapFilterMode::Linear
+                },
                 anisotropy_clamp: if gpu.software { 1 } else { 8 },
                 ..Default::default()
             })
         };
-        Self { views: Cache::new(), repeat: sampler(wgpu::AddressMode::Repeat), clamp: sampler(wgpu::AddressMode::ClampToEdge) }
+        Self {
+            views: Cache::new(),
+            repeat: sampler(wgpu::AddressMode::Repeat),
+            clamp: sampler(wgpu::AddressMode::ClampToEdge),
+        }
     }
 
     fn sampler(&self, clamp: bool) -> BindingResource<'_> {
@@ -176,7 +203,10 @@ impl Images {
     /// Levels that are too large for the adapter are left out.
     fn view(&mut self, gpu: &Gpu, picture: &Arc<Picture>) -> wgpu::TextureView {
         let upload = || {
-            let mut levels = picture.levels().skip_while(|level| level.width().max(level.height()) > gpu.max_side()).peekable();
+            let mut levels = picture
+                .levels()
+                .skip_while(|level| level.width().max(level.height()) > gpu.max_side())
+                .peekable();
             let size = levels.peek().map_or([1, 1], |level| [level.width(), level.height()]);
             let spec = TextureSpec::new(size, TextureFormat::Rgba8Unorm, SAMPLED);
             let texture = gpu.texture(TextureSpec { levels: size[0].max(size[1]).ilog2() + 1, ..spec });

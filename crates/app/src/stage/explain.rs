@@ -28,7 +28,9 @@ pub(crate) struct Explanation {
 
 /// The tests that the bounds mode runs between the player and its nearest neighbour.
 pub(super) fn tests_of_player(sim: &Sim, alpha: f32) -> Vec<(Shape, Shape)> {
-    let Some((player, neighbour)) = sim.player().and_then(|player| Some((player, sim.nearest_neighbour(player)?))) else {
+    let Some((player, neighbour)) =
+        sim.player().and_then(|player| Some((player, sim.nearest_neighbour(player)?)))
+    else {
         return Vec::new();
     };
     let shapes = |actor| {
@@ -62,7 +64,10 @@ pub(super) fn explain(a: Shape, b: Shape, frame: &mut Frame, labels: &mut Vec<La
         }
         (Shape::Circle(circle), Shape::Aabb(aabb)) | (Shape::Aabb(aabb), Shape::Circle(circle)) => {
             board.circle_and_box(circle, aabb);
-            ("Circle and box", ["The point is outside the circle: apart", "The point is inside the circle: hit"])
+            (
+                "Circle and box",
+                ["The point is outside the circle: apart", "The point is inside the circle: hit"],
+            )
         }
     };
     let contact = a.contact(&b);
@@ -105,12 +110,24 @@ impl Board<'_> {
             let owner_of_end = if a.min[axis] >= b.min[axis] { a } else { b };
             for (side, owner) in [(start[axis], owner_of_start), (end[axis], owner_of_end)] {
                 let corner = vec2(owner.max.x, owner.min.y);
-                self.line(moved(corner, side), moved(outside, side), [color[0], color[1], color[2], 150], 1.2);
+                self.line(
+                    moved(corner, side),
+                    moved(outside, side),
+                    [color[0], color[1], color[2], 150],
+                    1.2,
+                );
             }
             self.line(moved(outside, start[axis]), moved(outside, end[axis]), color, 4.0);
             let gap = end[axis] - start[axis];
-            let words = if gap > 0.0 { format!("{name} gap {gap:.1}") } else { format!("{name} overlap {:.1}", gap.abs()) };
-            let ranges = format!("{:.1} to {:.1}, and {:.1} to {:.1}", a.min[axis], a.max[axis], b.min[axis], b.max[axis]);
+            let words = if gap > 0.0 {
+                format!("{name} gap {gap:.1}")
+            } else {
+                format!("{name} overlap {:.1}", gap.abs())
+            };
+            let ranges = format!(
+                "{:.1} to {:.1}, and {:.1} to {:.1}",
+                a.min[axis], a.max[axis], b.min[axis], b.max[axis]
+            );
             self.steps.push((color, format!("{words}   ({ranges})")));
             self.label(moved(outside, (start[axis] + end[axis]) / 2.0) + away * CLEARANCE, color, words);
         }
@@ -123,7 +140,10 @@ impl Board<'_> {
         self.line(a.center + beside, a.center + beside + direction * a.radius, RADIUS, 3.0);
         self.line(b.center - beside, b.center - beside - direction * b.radius, RADIUS, 3.0);
         self.measure(a.center, b.center, "distance between centres");
-        self.steps.push((RADIUS, format!("sum of radii {:.1} + {:.1} = {:.1}", a.radius, b.radius, a.radius + b.radius)));
+        self.steps.push((
+            RADIUS,
+            format!("sum of radii {:.1} + {:.1} = {:.1}", a.radius, b.radius, a.radius + b.radius),
+        ));
     }
 
     fn circle_and_box(&mut self, circle: Circle, aabb: Aabb) {
@@ -131,7 +151,8 @@ impl Board<'_> {
         let direction = (clamped - circle.center).normalize_or(Vec2::X);
         let start = circle.center + direction.perp() * 1.6;
         self.line(start, start + direction * circle.radius, RADIUS, 3.0);
-        self.steps.push((bounds::CLEAR, format!("centre clamped to the box ({:.1}, {:.1})", clamped.x, clamped.y)));
+        self.steps
+            .push((bounds::CLEAR, format!("centre clamped to the box ({:.1}, {:.1})", clamped.x, clamped.y)));
         self.measure(circle.center, clamped, "distance from the centre");
         self.line(clamped, clamped, bounds::CLEAR, 11.0);
         self.steps.push((RADIUS, format!("radius {:.1}", circle.radius)));
@@ -143,7 +164,11 @@ impl Board<'_> {
         self.dot(to, DISTANCE);
         let distance = from.distance(to);
         let aside = (to - from).normalize_or(Vec2::X).perp();
-        self.label(from.midpoint(to) - aside * aside.y.signum() * CLEARANCE, DISTANCE, format!("{distance:.1}"));
+        self.label(
+            from.midpoint(to) - aside * aside.y.signum() * CLEARANCE,
+            DISTANCE,
+            format!("{distance:.1}"),
+        );
         self.steps.push((DISTANCE, format!("{name} {distance:.1}")));
     }
 
@@ -155,7 +180,10 @@ impl Board<'_> {
             self.line(tip, tip - normal * 4.0 + normal.perp() * side * 2.5, CONTACT, 2.0);
         }
         // Adding zero turns -0.00 into 0.00.
-        self.steps.push((CONTACT, format!("contact normal ({:.2}, {:.2}), depth {depth:.1}", normal.x + 0.0, normal.y + 0.0)));
+        self.steps.push((
+            CONTACT,
+            format!("contact normal ({:.2}, {:.2}), depth {depth:.1}", normal.x + 0.0, normal.y + 0.0),
+        ));
     }
 }
 
@@ -177,7 +205,10 @@ mod tests {
     fn boxes_give_each_axis_its_gap_or_overlap() {
         let (hit, steps) = steps(Aabb::from_xywh(0.0, 0.0, 10.0, 10.0), Aabb::from_xywh(14.0, 7.0, 5.0, 5.0));
         assert!(!hit);
-        assert_eq!(steps, ["x gap 4.0   (0.0 to 10.0, and 14.0 to 19.0)", "y overlap 3.0   (0.0 to 10.0, and 7.0 to 12.0)"]);
+        assert_eq!(
+            steps,
+            ["x gap 4.0   (0.0 to 10.0, and 14.0 to 19.0)", "y overlap 3.0   (0.0 to 10.0, and 7.0 to 12.0)"]
+        );
     }
 
     #[test]
@@ -192,6 +223,9 @@ mod tests {
     fn a_circle_and_a_box_give_the_clamped_point() {
         let (hit, steps) = steps(Aabb::from_xywh(-9.0, -9.0, 9.0, 9.0), Circle::new(vec2(3.0, 4.0), 4.5));
         assert!(!hit);
-        assert_eq!(steps, ["centre clamped to the box (0.0, 0.0)", "distance from the centre 5.0", "radius 4.5"]);
+        assert_eq!(
+            steps,
+            ["centre clamped to the box (0.0, 0.0)", "distance from the centre 5.0", "radius 4.5"]
+        );
     }
 }

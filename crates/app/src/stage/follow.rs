@@ -10,7 +10,7 @@ const YAW: f32 = -90.0;
 const FOV: f32 = 34.0;
 const FOLLOW_DISTANCE: f32 = 430.0;
 const FOLLOW_PITCH: f32 = 38.0;
-const TOP_PITCH: f32 = 78.0;
+const TOP_PITCH: f32 = 60.0;
 const CHEST_HEIGHT: f32 = 26.0;
 const NEAREST: f32 = 130.0;
 /// How much of the way to its goal the camera has left after a second is e to the minus this.
@@ -95,10 +95,14 @@ impl FollowCamera {
         self.zoom = usual / distance;
         let player = player.extend(CHEST_HEIGHT);
         if top {
-            Orbit { target: player.lerp(whole.target, (distance / usual).min(1.0)), pitch: TOP_PITCH, distance }
+            Orbit {
+                target: player.lerp(whole.target, (distance / usual).min(1.0)),
+                pitch: TOP_PITCH,
+                distance,
+            }
         } else {
             // Close up it shows the character; from afar, the floor.
-            let pitch = (FOLLOW_PITCH - 12.0 * self.zoom.ln()).clamp(24.0, 62.0);
+            let pitch = (FOLLOW_PITCH - 12.0 * self.zoom.ln()).clamp(24.0, TOP_PITCH);
             Orbit { target: player, pitch, distance }
         }
     }
@@ -106,9 +110,11 @@ impl FollowCamera {
 
 fn whole_arena(size: Vec2, aspect: f32) -> Orbit {
     let half = size / 2.0 + 24.0;
-    let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, y)| (half * Vec2::new(x, y)).extend(32.0));
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, y)| half * Vec2::new(x, y));
+    let corners =
+        corners.into_iter().flat_map(|corner| [corner.extend(0.0), corner.extend(2.0 * CHEST_HEIGHT)]);
     // Perspective enlarges the near half, so the view's middle is short of the arena's.
-    let target = Vec3::new(0.0, -0.06 * half.y, 32.0);
+    let target = Vec3::new(0.0, -0.15 * half.y, 16.0);
     let camera = Camera::orbiting(target, YAW, TOP_PITCH, 1.0, FOV).fitted(corners, aspect, 1.02);
     Orbit { target, pitch: TOP_PITCH, distance: camera.distance() }
 }
@@ -121,7 +127,8 @@ mod tests {
     fn the_top_camera_holds_the_whole_arena_in_any_window() {
         for (arena, window) in [(1024.0, Vec2::new(1280.0, 720.0)), (25_000.0, Vec2::new(400.0, 900.0))] {
             let size = Vec2::new(arena, arena / 2.0);
-            let camera = FollowCamera::new(CameraSetting::Top).advance(0.0, size / 3.0, size, window.x / window.y);
+            let camera =
+                FollowCamera::new(CameraSetting::Top).advance(0.0, size / 3.0, size, window.x / window.y);
             for corner in [size, -size, size * Vec2::new(1.0, -1.0), size * Vec2::new(-1.0, 1.0)] {
                 assert!(camera.lens(window).sees((corner / 2.0).extend(0.0), 0.0), "{corner}");
             }
@@ -132,7 +139,8 @@ mod tests {
     fn following_is_smooth_and_the_same_at_any_frame_rate() {
         let after_a_fifth_of_a_second = |frames: u32| {
             let mut camera = FollowCamera::new(CameraSetting::Follow);
-            let mut advance = |seconds, player| camera.advance(seconds, player, Vec2::splat(1024.0), 1.5).target.x;
+            let mut advance =
+                |seconds, player| camera.advance(seconds, player, Vec2::splat(1024.0), 1.5).target.x;
             advance(0.0, Vec2::ZERO);
             (0..frames).fold(0.0, |_, _| advance(0.2 / frames as f32, Vec2::X * 100.0))
         };

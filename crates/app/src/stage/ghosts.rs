@@ -22,7 +22,9 @@ pub(super) fn add(frame: &mut Frame, labels: &mut Vec<Label>, sim: &Sim, content
     let twist = if twist.is_finite() { twist } else { Mat3::IDENTITY };
 
     for (side, [red, green, blue]) in COLORS.into_iter().enumerate() {
-        let end = |blend: Blend| if side == 0 { (blend.from, 1.0 - blend.weight) } else { (blend.to, blend.weight) };
+        let end = |blend: Blend| {
+            if side == 0 { (blend.from, 1.0 - blend.weight) } else { (blend.to, blend.weight) }
+        };
         let ((legs, legs_weight), (torso, torso_weight)) = (end(pose.legs), end(pose.torso));
         let keyframe = player.pose_turned(legs as f32, torso as f32, twist);
         let shift = frame.camera.axes()[0] * SPACING * (side as f32 * 2.0 - 1.0);
@@ -36,7 +38,11 @@ pub(super) fn add(frame: &mut Frame, labels: &mut Vec<Label>, sim: &Sim, content
         let color = [red, green, blue, 255];
         let feet = glance.position + shift;
         let text = |name, frame, weight: f32| format!("{name} {frame} × {weight:.2}");
-        labels.push(Label { at: feet + Vec3::Z * (look.height + 14.0), text: text("torso", torso, torso_weight), color });
+        labels.push(Label {
+            at: feet + Vec3::Z * (look.height + 14.0),
+            text: text("torso", torso, torso_weight),
+            color,
+        });
         labels.push(Label { at: feet - Vec3::Z * 14.0, text: text("legs", legs, legs_weight), color });
     }
 }

@@ -15,10 +15,11 @@ use follow::FollowCamera;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::content::{Content, SUN, Scenery, height_of};
-use crate::render::{Camera, Color, Frame, Glow, Lens, Shadow};
+use crate::render::{Camera, Color, Frame, Glow, Lens, Line, Shadow};
 use crate::sim::{BoundsMode, Impact, Scene, Sim, TICK_RATE};
 
 const BACKGROUND: Color = [0x0e, 0x11, 0x18, 255];
+const MARKER: Color = [0xff, 0xcf, 0x70, 255];
 const BOLT: [u8; 3] = [0x90, 0xa0, 0xff];
 /// A bolt's tail is as long as it travels in this many seconds.
 const BOLT_TAIL: f32 = 0.03;
@@ -47,6 +48,8 @@ pub(crate) struct Stage {
     pub camera: FollowCamera,
     pub explain: bool,
     pub ghosts: bool,
+    /// Whether to point out the player, who is easily lost in a crowd.
+    pub mark_player: bool,
     pub frame: Frame,
     pub labels: Vec<Label>,
     pub explanations: Vec<Explanation>,
@@ -60,11 +63,26 @@ impl Stage {
             ..Frame::new(Camera::new(Vec3::Z, Vec3::ZERO, 45.0))
         };
         let camera = FollowCamera::new(scene.camera);
-        Self { camera, explain: scene.explain, ghosts: false, frame, labels: Vec::new(), explanations: Vec::new() }
+        Self {
+            camera,
+            explain: scene.explain,
+            ghosts: false,
+            mark_player: false,
+            frame,
+            labels: Vec::new(),
+            explanations: Vec::new(),
+        }
     }
 
     /// Fills the frame for a view of `size` pixels, `seconds` after the last one.
-    pub fn compose(&mut self, sim: &Sim, content: &Content, moment: Moment, size: Vec2, seconds: f32) -> Lens {
+    pub fn compose(
+        &mut self,
+        sim: &Sim,
+        content: &Content,
+        moment: Moment,
+        size: Vec2,
+        seconds: f32,
+    ) -> Lens {
         let player = sim.player().map_or(Vec2::ZERO, |player| sim.glance(player, moment.alpha).position.xy());
         let Self { frame, labels, .. } = self;
         frame.clear();
@@ -72,15 +90,20 @@ impl Stage {
         // The arena grows as bots are added.
         if frame.scenery.as_ref().is_none_or(|scenery| scenery.size != sim.size()) {
             content.load_looks();
-            frame.scenery = Some(Arc::new(Scenery::new(sim.size(), sim.obstacles(), |name| content.picture(name))));
+            frame.scenery =
+                Some(Arc::new(Scenery::new(sim.size(), sim.obstacles(), |name| content.picture(name))));
         }
         frame.camera = self.camera.advance(seconds, player, sim.size(), size.x / size.y);
-        frame.time = (sim.tick_count() as f64 - 1.0 + f64::from(moment.alpha)).max(0.0) / f64::from(TICK_RATE);
+        frame.time =
+            (sim.tick_count() as f64 - 1.0 + f64::from(moment.alpha)).max(0.0) / f64::from(TICK_RATE);
         let lens = frame.camera.lens(size);
 
         add_obstacles(frame, &lens, sim);
         actors::add(frame, &lens, sim, content, moment);
         add_shots(frame, &lens, sim, moment.alpha);
+        if self.mark_player {
+            mark_player(frame, &lens, sim, content, moment.alpha);
+        }
         if self.ghosts {
             ghosts::add(frame, labels, sim, content, moment);
         }
@@ -100,11 +123,31 @@ fn add_obstacles(frame: &mut Frame, lens: &Lens, sim: &Sim) {
         if !lens.sees(center.extend(0.0), half_size.length() + radius + throw.length() + 16.0) {
             continue;
         }
-        frame.shadows.push(Shadow { center, half_size, throw, radius: radius + 2.0, softness: 7.0, darkness: 0.5 });
+        frame.shadows.push(Shadow {
+            center,
+            half_size,
+            throw,
+            radius: radius + 2.0,
+            softness: 7.0,
+            darkness: 0.42,
+        });
         if sim.bounds_mode() != BoundsMode::Off {
             let points = lens.scale_at(center.extend(0.0)) / frame.point_size;
-            bounds::add(frame, obstacle, sim.obstacle_hit(index), points);
+            bounds::add_obstacle(frame, obstacle, sim.obstacle_hit(index), points);
         }
+    }
+}
+
+/// A chevron over its head, the same size from any distance.
+fn mark_player(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, alpha: f32) {
+    let Some(player) = sim.player().map(|player| sim.glance(player, alpha)) else { return };
+    let head = player.position + Vec3::Z * content.look(player.character).height;
+    let [right, up, _] = frame.camera.axes().map(|axis| axis * frame.point_size / lens.scale_at(head));
+    let tip = head + up * 12.0;
+    for (color, width) in [(BACKGROUND, 5.0), (MARKER, 2.6)] {
+        let arms =
+            [-6.0, 6.0].map(|side| Line { start: tip, end: tip + right * side + up * 6.0, color, width });
+        frame.top_lines.extend(arms);
     }
 }
 

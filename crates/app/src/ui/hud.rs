@@ -49,7 +49,10 @@ impl Hud<'_> {
             ui.label(text.color(if hits > 0 { TROUBLE } else { color(CLEAR) }));
             let actors = self.sim.actor_count();
             let plural = if actors == 1 { "" } else { "s" };
-            ui.label(RichText::new(format!("{actors} actor{plural} · {:.0} fps", self.history.frame_rate())).color(DIM));
+            ui.label(
+                RichText::new(format!("{actors} actor{plural} · {:.0} fps", self.history.frame_rate()))
+                    .color(DIM),
+            );
         });
         if let Some(name) = self.player_name {
             ui.label(format!("{name} · score {} : {}", score.kills, score.deaths));
@@ -61,6 +64,9 @@ impl Hud<'_> {
         if let Some(tape) = self.tape {
             ui.colored_label(ACCENT, tape);
         }
+        if self.paused {
+            ui.colored_label(ACCENT, "paused; the full stop key steps");
+        }
         ui.add_space(3.0);
         self.history.show(ui);
     }
@@ -70,23 +76,24 @@ impl Hud<'_> {
         let on = |on: bool| if on { "on" } else { "" };
         let rows = [
             ("WASD", "move, or the arrows", ""),
-            ("Shift  C", "walk, crouch", ""),
-            ("Space  Q", "jump, strafe", ""),
-            ("F  G", "fire, gesture", ""),
+            ("Shift, C", "walk, crouch", ""),
+            ("Space, Q", "jump, strafe", ""),
+            ("F, G", "fire, gesture", ""),
             ("B", "bounds", self.sim.bounds_mode().name()),
             ("X", "solid", on_off(self.sim.solid())),
             ("E", "explain the test", on(self.stage.explain)),
             ("K", "keyframe ghosts", on(self.stage.ghosts)),
             ("I", "interpolation", on_off(self.interpolate)),
-            ("T  +  −", "camera, zoom", self.stage.camera.name()),
-            ("P  .", "pause, step", on(self.paused)),
+            ("T, + −", "camera, zoom", self.stage.camera.name()),
+            ("P", "pause", on(self.paused)),
             ("O", "slow motion", on(self.slow_motion)),
-            ("M  N", "model, skin", ""),
+            ("M, N", "model, skin", ""),
             ("[  ]", "fewer, more bots", ""),
             ("V", "model viewer", ""),
-            ("H  Esc", "hide keys, quit", ""),
+            ("H, Esc", "hide keys, quit", ""),
         ];
         let rows = if self.list_keys { &rows[..] } else { &[("H", "keys", "")] };
+        ui.spacing_mut().interact_size.y = 14.0;
         let text = |text: &str, color| RichText::new(text).size(12.0).color(color);
         egui::Grid::new("keys").min_col_width(0.0).min_row_height(0.0).spacing([10.0, 1.0]).show(ui, |ui| {
             for &(keys, action, state) in rows {

@@ -40,7 +40,12 @@ pub(crate) fn color([red, green, blue, _]: Color) -> Color32 {
 }
 
 /// A dark, translucent card in a corner of the picture.
-pub(crate) fn card(context: &egui::Context, name: &str, corner: Align2, contents: impl FnOnce(&mut egui::Ui)) {
+pub(crate) fn card(
+    context: &egui::Context,
+    name: &str,
+    corner: Align2,
+    contents: impl FnOnce(&mut egui::Ui),
+) {
     let frame = egui::Frame::new()
         .fill(GLASS)
         .stroke(Stroke::new(1.0, Color32::from_white_alpha(22)))

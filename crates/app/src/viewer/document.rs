@@ -42,7 +42,8 @@ impl Document {
             let lost = new.materials().get(key).is_some_and(|new| new.name == old.name && !is_script(new));
             is_script(old) && lost
         };
-        let broken_script = new.findings.iter().find(|f| f.code == md3::Code::BadScript && !self.findings.contains(f));
+        let broken_script =
+            new.findings.iter().find(|f| f.code == md3::Code::BadScript && !self.findings.contains(f));
         match broken_script.filter(|_| before.iter().any(lost_script)) {
             Some(finding) => Err(Error::new(finding)),
             None => Ok(new),
@@ -53,8 +54,12 @@ impl Document {
     fn materials(&self) -> BTreeMap<(&'static str, &str), &Material> {
         let mut materials = BTreeMap::new();
         for placed in self.subject.placed(self.subject.rest(), true) {
-            for (surface, paint) in placed.piece.geometry.lods[0].surfaces().iter().zip(&placed.piece.paints[0]) {
-                materials.extend(paint.material.as_ref().map(|material| ((placed.name, surface.name()), material)));
+            for (surface, paint) in
+                placed.piece.geometry.lods[0].surfaces().iter().zip(&placed.piece.paints[0])
+            {
+                materials.extend(
+                    paint.material.as_ref().map(|material| ((placed.name, surface.name()), material)),
+                );
             }
         }
         materials

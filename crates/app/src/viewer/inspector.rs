@@ -10,13 +10,20 @@ use super::scene::Scene;
 use crate::content::{Choice, NO_WEAPON, Placed, triangle_count};
 use crate::ui::{ACCENT, DIM, TROUBLE, color};
 
-pub(super) fn show(ui: &mut egui::Ui, document: &Document, library: &Library, scene: &mut Scene, choice: &mut Choice) {
+pub(super) fn show(
+    ui: &mut egui::Ui,
+    document: &Document,
+    library: &Library,
+    scene: &mut Scene,
+    choice: &mut Choice,
+) {
     let subject = &document.subject;
     let pieces = subject.placed(subject.rest(), true);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.add_space(8.0);
         ui.add(egui::Label::new(RichText::new(subject.asset.name()).heading()).truncate());
-        let triangles = pieces.iter().map(|placed| triangle_count(&placed.piece.geometry.lods[placed.lod(scene.lod())]));
+        let triangles =
+            pieces.iter().map(|placed| triangle_count(&placed.piece.geometry.lods[placed.lod(scene.lod())]));
         ui.colored_label(DIM, format!("{} triangles", triangles.sum::<usize>()));
         ui.add_space(4.0);
         egui::Grid::new("outfit").show(ui, |ui| {
@@ -37,18 +44,24 @@ pub(super) fn show(ui: &mut egui::Ui, document: &Document, library: &Library, sc
 fn section(ui: &mut egui::Ui, name: &str, count: Option<usize>, contents: impl FnOnce(&mut egui::Ui)) {
     ui.separator();
     let title = count.map_or(name.into(), |count| format!("{name} ({count})"));
-    CollapsingHeader::new(RichText::new(title).strong()).id_salt(name).default_open(true).show_unindented(ui, contents);
+    CollapsingHeader::new(RichText::new(title).strong())
+        .id_salt(name)
+        .default_open(true)
+        .show_unindented(ui, contents);
 }
 
 fn outfit(ui: &mut egui::Ui, player: &md3::Player, library: &Library, choice: &mut Choice) {
     ui.label("Skin");
-    ComboBox::from_id_salt("skin").width(140.0).truncate().selected_text(player.skin_name()).show_ui(ui, |ui| {
-        for skin in player.skins() {
-            if ui.selectable_label(skin == player.skin_name(), skin).clicked() {
-                (choice.skin, choice.texture) = (Some(skin.clone()), None);
+    ComboBox::from_id_salt("skin").width(140.0).truncate().selected_text(player.skin_name()).show_ui(
+        ui,
+        |ui| {
+            for skin in player.skins() {
+                if ui.selectable_label(skin == player.skin_name(), skin).clicked() {
+                    (choice.skin, choice.texture) = (Some(skin.clone()), None);
+                }
             }
-        }
-    });
+        },
+    );
     ui.end_row();
 
     ui.label("Weapon");
@@ -120,7 +133,8 @@ fn surfaces(ui: &mut egui::Ui, placed: &Placed<'_>, scene: &mut Scene) {
         }
         ui.indent((placed.name, index), |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let counts = format!("{} vertices, {} triangles", surface.vertex_count(), surface.triangles().len());
+            let counts =
+                format!("{} vertices, {} triangles", surface.vertex_count(), surface.triangles().len());
             ui.label(RichText::new(counts).small().color(DIM));
             if let Some(material) = &paint.material {
                 let shade = if material.warnings.is_empty() { DIM } else { TROUBLE };

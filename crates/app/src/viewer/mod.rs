@@ -79,7 +79,8 @@ impl Viewer {
         let Some(changed) = self.on_change.clone() else { return };
         match FolderWatch::new(&self.document.subject.sources(), move || changed()) {
             Ok(watch) => self.watch = Some(watch),
-            Err(cause) => self.report(Error::new(format!("saved files will not reload by themselves; press R ({cause})"))),
+            Err(cause) => self
+                .report(Error::new(format!("saved files will not reload by themselves; press R ({cause})"))),
         }
     }
 
@@ -89,7 +90,11 @@ impl Viewer {
 
     pub fn open_path(&mut self, path: &Path) {
         match name_of_dropped(path) {
-            Ok(model) => self.choose(Choice { model, weapon: self.document.choice.weapon.clone(), ..Choice::default() }),
+            Ok(model) => self.choose(Choice {
+                model,
+                weapon: self.document.choice.weapon.clone(),
+                ..Choice::default()
+            }),
             Err(error) => self.report(error),
         }
     }
@@ -121,7 +126,9 @@ impl Viewer {
             self.assets = assets;
             Ok(document)
         });
-        self.replace(reloaded.map_err(|error| Error::new(format!("{error}\nThe last good model is shown. R loads it as it is."))));
+        self.replace(reloaded.map_err(|error| {
+            Error::new(format!("{error}\nThe last good model is shown. R loads it as it is."))
+        }));
     }
 
     fn replace(&mut self, loaded: Result<Document>) {
@@ -152,11 +159,14 @@ impl Viewer {
 
         let mut choice = self.document.choice.clone();
         let narrow = ui.available_width() < 1000.0;
-        Panel::left("library").default_size(if narrow { 150.0 } else { 210.0 }).show(ui, |ui| self.library.show(ui, &mut choice));
+        Panel::left("library")
+            .default_size(if narrow { 150.0 } else { 210.0 })
+            .show(ui, |ui| self.library.show(ui, &mut choice));
         Panel::right("inspector").default_size(if narrow { 230.0 } else { 290.0 }).show(ui, |ui| {
             inspector::show(ui, &self.document, &self.library, &mut self.scene, &mut choice);
         });
-        Panel::bottom("transport").show(ui, |ui| transport::show(ui, &self.document.subject, &mut self.timeline));
+        Panel::bottom("transport")
+            .show(ui, |ui| transport::show(ui, &self.document.subject, &mut self.timeline));
         if choice != self.document.choice {
             self.choose(choice);
             ui.ctx().request_repaint();
@@ -177,7 +187,9 @@ impl Viewer {
         // Taken from the interface, so that Space does not also press a focused button.
         let pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         self.timeline.playing ^= pressed(Key::Space);
-        for (key, forward) in [(Key::Period, true), (Key::ArrowRight, true), (Key::Comma, false), (Key::ArrowLeft, false)] {
+        for (key, forward) in
+            [(Key::Period, true), (Key::ArrowRight, true), (Key::Comma, false), (Key::ArrowLeft, false)]
+        {
             if pressed(key) {
                 self.timeline.step(self.timeline.clips(&self.document.subject), forward);
             }
@@ -197,14 +209,24 @@ impl Viewer {
 
     fn show_messages(&self, ui: &egui::Ui, area: egui::Rect) {
         let painter = ui.painter_at(area);
-        let layout = |text: String, size, color| painter.layout(text, egui::FontId::proportional(size), color, area.width() - 32.0);
+        let layout = |text: String, size, color| {
+            painter.layout(text, egui::FontId::proportional(size), color, area.width() - 32.0)
+        };
         let leave = if self.returns_to_arena { "back to the arena" } else { "quit" };
-        let hint = layout(format!("Drag: orbit · right drag: pan · wheel: zoom · F: frame · Esc: {leave}"), 11.5, crate::ui::DIM);
+        let hint = layout(
+            format!("Drag: orbit · right drag: pan · wheel: zoom · F: frame · Esc: {leave}"),
+            11.5,
+            crate::ui::DIM,
+        );
         painter.galley(area.left_bottom() + egui::vec2(10.0, -8.0 - hint.size().y), hint, crate::ui::DIM);
         if let Some(error) = &self.error {
             let text = layout(error.to_string(), 13.0, TROUBLE);
             let corner = area.min + egui::vec2(16.0, 14.0);
-            painter.rect_filled(egui::Rect::from_min_size(corner, text.size()).expand(8.0), 5.0, crate::ui::GLASS);
+            painter.rect_filled(
+                egui::Rect::from_min_size(corner, text.size()).expand(8.0),
+                5.0,
+                crate::ui::GLASS,
+            );
             painter.galley(corner, text, TROUBLE);
         }
     }

@@ -49,8 +49,11 @@ impl Pencil<'_> {
     }
 
     fn cuboid(&mut self, Bounds { min, max }: Bounds, color: Color, width: f32) {
-        let corner = |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min);
-        for (bits, axis) in (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, axis))).filter(|(bits, axis)| bits & axis == 0) {
+        let corner =
+            |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min);
+        for (bits, axis) in
+            (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, axis))).filter(|(bits, axis)| bits & axis == 0)
+        {
             self.line(corner(bits), corner(bits | axis), color, width);
         }
     }
@@ -61,16 +64,28 @@ impl Pencil<'_> {
                 let out = Vec2::from_angle(segment as f32 / CIRCLE_SEGMENTS as f32 * TAU) * radius;
                 center + u * out.x + v * out.y
             };
-            (0..CIRCLE_SEGMENTS).for_each(|segment| self.line(point(segment), point(segment + 1), color, width));
+            (0..CIRCLE_SEGMENTS)
+                .for_each(|segment| self.line(point(segment), point(segment + 1), color, width));
         }
     }
 }
 
 impl Overlays {
     /// `model` is the piece's file in view, `shown` says which of its surfaces are, and `size` is the whole subject's.
-    pub fn add(&self, frame: &mut Frame, placed: &Placed<'_>, model: &Model, shown: impl Fn(usize) -> bool, size: f32) {
+    pub fn add(
+        &self,
+        frame: &mut Frame,
+        placed: &Placed<'_>,
+        model: &Model,
+        shown: impl Fn(usize) -> bool,
+        size: f32,
+    ) {
         let mut pencil = Pencil { lines: &mut frame.lines, transform: placed.transform };
-        let surfaces = model.surfaces().iter().enumerate().filter(|(index, _)| shown(*index) && (self.wireframe || self.normals));
+        let surfaces = model
+            .surfaces()
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| shown(*index) && (self.wireframe || self.normals));
         for (_, surface) in surfaces {
             let positions = surface.positions(placed.at);
             if self.wireframe {
@@ -95,7 +110,10 @@ impl Overlays {
         let Some(exact) = (self.boxes || self.spheres).then(|| model.bounds(at)).flatten() else { return };
         let [from, to] = [at.from, at.to].map(|frame| &model.frames()[frame as usize]);
         if self.boxes {
-            let (min, max) = (from.bounds.min.lerp(to.bounds.min, at.weight), from.bounds.max.lerp(to.bounds.max, at.weight));
+            let (min, max) = (
+                from.bounds.min.lerp(to.bounds.min, at.weight),
+                from.bounds.max.lerp(to.bounds.max, at.weight),
+            );
             pencil.cuboid(Bounds { min, max }, STORED, 3.0);
             pencil.cuboid(exact, COMPUTED, 1.3);
         }
@@ -114,7 +132,10 @@ impl Overlays {
         for (index, name) in model.tag_names().enumerate().filter(|_| self.tags) {
             let transform = placed.transform * model.tag_at(index, placed.at);
             let mut pencil = Pencil { lines: &mut frame.top_lines, transform };
-            Vec3::AXES.into_iter().zip(AXES).for_each(|(axis, color)| pencil.line(Vec3::ZERO, axis * size * 0.08, color, 2.2));
+            Vec3::AXES
+                .into_iter()
+                .zip(AXES)
+                .for_each(|(axis, color)| pencil.line(Vec3::ZERO, axis * size * 0.08, color, 2.2));
             let at = Vec3::from(transform.translation) - Vec3::Z * size * 0.035;
             if !labels.iter().any(|label| label.text == name && label.at.distance(at) < size * 0.02) {
                 labels.push(Label { at, text: name.into(), color: [255; 4] });
@@ -127,12 +148,25 @@ impl Overlays {
         const HALF: i32 = 8;
         let spacing = (size / 7.0).log2().round().exp2();
         let point = |x: i32, y: i32| Vec3::new(x as f32 * spacing, y as f32 * spacing, height);
-        for (along, across) in (-HALF..HALF).flat_map(|a| (-HALF..=HALF).map(move |b| (a, b))).filter(|_| self.grid) {
+        for (along, across) in
+            (-HALF..HALF).flat_map(|a| (-HALF..=HALF).map(move |b| (a, b))).filter(|_| self.grid)
+        {
             let fade = (1.0 - Vec2::new(along as f32 + 0.5, across as f32).length() / HALF as f32).max(0.0);
             let grey = [0x90, 0x9c, 0xb0, (110.0 * fade) as u8];
-            let forward = if across == 0 && along >= 0 { [0xe0, 0x90, 0x80, (220.0 * fade) as u8] } else { grey };
-            frame.lines.push(Line { start: point(along, across), end: point(along + 1, across), color: forward, width: 1.0 });
-            frame.lines.push(Line { start: point(across, along), end: point(across, along + 1), color: grey, width: 1.0 });
+            let forward =
+                if across == 0 && along >= 0 { [0xe0, 0x90, 0x80, (220.0 * fade) as u8] } else { grey };
+            frame.lines.push(Line {
+                start: point(along, across),
+                end: point(along + 1, across),
+                color: forward,
+                width: 1.0,
+            });
+            frame.lines.push(Line {
+                start: point(across, along),
+                end: point(across, along + 1),
+                color: grey,
+                width: 1.0,
+            });
         }
     }
 }

@@ -41,7 +41,11 @@ impl Scene {
             meshes: HashMap::new(),
             orbit: None,
             size: bounds.map_or(32.0, |bounds| bounds.size().max_element().max(0.1)),
-            floor: if subject.asset.player().is_some() { -ORIGIN_HEIGHT } else { bounds.map_or(0.0, |bounds| bounds.min.z) },
+            floor: if subject.asset.player().is_some() {
+                -ORIGIN_HEIGHT
+            } else {
+                bounds.map_or(0.0, |bounds| bounds.min.z)
+            },
         }
     }
 
@@ -102,7 +106,8 @@ impl Scene {
         let mut labels = Vec::new();
         self.overlays.add_grid(&mut self.frame, self.floor, self.size);
         for placed in subject.placed(frames, self.firing) {
-            let (lod, shown) = (placed.lod(self.lod), |surface| !self.hidden.contains(&(placed.name, surface)));
+            let (lod, shown) =
+                (placed.lod(self.lod), |surface| !self.hidden.contains(&(placed.name, surface)));
             let mesh = self.meshes.entry(placed.name).or_insert_with(|| placed.piece.stored_mesh(lod, shown));
             self.frame.add(mesh, placed.transform, placed.at);
             self.overlays.add(&mut self.frame, &placed, &mesh.model, shown, self.size);
@@ -120,7 +125,8 @@ impl Scene {
 fn steer(orbit: &mut Orbit, ui: &mut egui::Ui, area: Rect) -> bool {
     let response = ui.allocate_rect(area, Sense::click_and_drag());
     let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-    let (shift, scroll, pinch) = ui.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
+    let (shift, scroll, pinch) =
+        ui.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
     if response.dragged_by(PointerButton::Primary) && !shift {
         orbit.turn(drag);
     } else if response.dragged() {

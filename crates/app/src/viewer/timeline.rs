@@ -27,7 +27,8 @@ pub(super) struct Timeline {
 
 impl Default for Timeline {
     fn default() -> Self {
-        let lanes = [Animation::LegsIdle, Animation::TorsoStand].map(|a| Lane { animation: Some(a), step: 0.0 });
+        let lanes =
+            [Animation::LegsIdle, Animation::TorsoStand].map(|a| Lane { animation: Some(a), step: 0.0 });
         Self { lanes, playing: false, speed: 1.0, interpolate: true, seconds: 0.0 }
     }
 }
@@ -43,7 +44,8 @@ impl Timeline {
 
     /// One for the whole body takes both lanes, and leaving it frees both.
     pub fn choose(&mut self, lane: usize, animation: Option<Animation>) {
-        let whole_body = |animation: Option<Animation>| animation.is_some_and(|a| a.moves_legs() && a.moves_torso());
+        let whole_body =
+            |animation: Option<Animation>| animation.is_some_and(|a| a.moves_legs() && a.moves_torso());
         if whole_body(animation) {
             self.lanes = [Lane { animation, step: 0.0 }; 2];
         } else if whole_body(self.lanes[lane].animation) {
@@ -126,8 +128,16 @@ mod tests {
         let mut timeline = Timeline::default();
         timeline.choose(1, Some(Animation::BothDeath1));
         timeline.scrub(0, 2.5);
-        assert!(timeline.lanes.iter().all(|lane| lane.animation == Some(Animation::BothDeath1) && lane.step == 2.5));
+        assert!(
+            timeline
+                .lanes
+                .iter()
+                .all(|lane| lane.animation == Some(Animation::BothDeath1) && lane.step == 2.5)
+        );
         timeline.choose(0, Some(Animation::LegsRun));
-        assert_eq!(timeline.lanes.map(|lane| lane.animation), [Some(Animation::LegsRun), Some(Animation::TorsoStand)]);
+        assert_eq!(
+            timeline.lanes.map(|lane| lane.animation),
+            [Some(Animation::LegsRun), Some(Animation::TorsoStand)]
+        );
     }
 }

@@ -15,19 +15,22 @@ pub(super) fn show(ui: &mut egui::Ui, subject: &Subject, timeline: &mut Timeline
     let clips = timeline.clips(subject);
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
-        if ui.button("⏮").on_hover_text("The keyframe before (Left)").clicked() {
+        if ui.button("‹ Step").on_hover_text("The keyframe before (Left)").clicked() {
             timeline.step(clips, false);
         }
-        let play = Button::new(if timeline.playing { "⏸ Pause" } else { "▶ Play" }).min_size([68.0, 0.0].into());
+        let play = Button::new(if timeline.playing { "Pause" } else { "Play" }).min_size([54.0, 0.0].into());
         timeline.playing ^= ui.add(play).on_hover_text("Space").clicked();
-        if ui.button("⏭").on_hover_text("The next keyframe (Right)").clicked() {
+        if ui.button("Step ›").on_hover_text("The next keyframe (Right)").clicked() {
             timeline.step(clips, true);
         }
-        ComboBox::from_id_salt("speed").width(56.0).selected_text(format!("{}×", timeline.speed)).show_ui(ui, |ui| {
-            for speed in SPEEDS {
-                ui.selectable_value(&mut timeline.speed, speed, format!("{speed}×"));
-            }
-        });
+        ComboBox::from_id_salt("speed").width(56.0).selected_text(format!("{}×", timeline.speed)).show_ui(
+            ui,
+            |ui| {
+                for speed in SPEEDS {
+                    ui.selectable_value(&mut timeline.speed, speed, format!("{speed}×"));
+                }
+            },
+        );
         ui.checkbox(&mut timeline.interpolate, "Interpolate");
     });
     let frames = timeline.frames(clips);
@@ -48,7 +51,9 @@ fn animation_menu(ui: &mut egui::Ui, player: &md3::Player, timeline: &mut Timeli
     let name = |animation: Option<Animation>| animation.map_or(ALL_FRAMES, Animation::name);
     let current = timeline.lanes[lane].animation;
     ComboBox::from_id_salt(lane).width(132.0).height(420.0).selected_text(name(current)).show_ui(ui, |ui| {
-        for animation in player.config().listed().iter().copied().filter(|&a| moves(a)).map(Some).chain([None]) {
+        for animation in
+            player.config().listed().iter().copied().filter(|&a| moves(a)).map(Some).chain([None])
+        {
             if ui.selectable_label(animation == current, name(animation)).clicked() {
                 timeline.choose(lane, animation);
             }
@@ -61,11 +66,18 @@ fn scrubber(ui: &mut egui::Ui, timeline: &mut Timeline, lane: usize, clip: Clip,
     let end = if clip.looping > 0 { clip.count as f32 - 0.01 } else { clip.count.saturating_sub(1) as f32 };
     let mut step = timeline.lanes[lane].step;
     ui.spacing_mut().slider_width = (ui.available_width() - READOUT_WIDTH).max(30.0);
-    let slider = Slider::new(&mut step, 0.0..=end.max(0.01)).show_value(false).smart_aim(false).clamping(SliderClamping::Edits);
+    let slider = Slider::new(&mut step, 0.0..=end.max(0.01))
+        .show_value(false)
+        .smart_aim(false)
+        .clamping(SliderClamping::Edits);
     if ui.add(slider.trailing_fill(true)).changed() {
         timeline.scrub(lane, step);
     }
     let readout = RichText::new(format!("{:>3} {:.2} {}", at.from, at.weight, at.to)).monospace().color(DIM);
     let Blend { from, to, weight } = at;
-    ui.label(readout).on_hover_text(format!("{:.2} of frame {from} and {weight:.2} of frame {to}, at {} fps", 1.0 - weight, clip.fps));
+    ui.label(readout).on_hover_text(format!(
+        "{:.2} of frame {from} and {weight:.2} of frame {to}, at {} fps",
+        1.0 - weight,
+        clip.fps
+    ));
 }

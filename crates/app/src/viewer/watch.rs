@@ -18,12 +18,20 @@ pub(super) struct FolderWatch {
 impl FolderWatch {
     /// Calls `changed`, on another thread, when one of `files` or an asset near them changes.
     pub fn new(files: &[PathBuf], changed: impl Fn() + Send + 'static) -> notify::Result<Self> {
-        let files: BTreeSet<_> = files.iter().flat_map(|file| [std::path::absolute(file), file.canonicalize()]).flatten().collect();
+        let files: BTreeSet<_> = files
+            .iter()
+            .flat_map(|file| [std::path::absolute(file), file.canonicalize()])
+            .flatten()
+            .collect();
         let folders = folders_of(&files);
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let matters = |path: &PathBuf| files.contains(path) || ASSET_KINDS.contains(&output::extension(path).as_str());
+            let matters = |path: &PathBuf| {
+                files.contains(path) || ASSET_KINDS.contains(&output::extension(path).as_str())
+            };
             // Reloading reads the files, which must not count as a change.
-            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(matters)) {
+            if event.is_ok_and(|event| {
+                !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(matters)
+            }) {
                 changed();
             }
         })?;

@@ -48,7 +48,7 @@ pub(crate) struct Arena {
 impl Arena {
     pub fn new(game: Game, record: Option<PathBuf>, last_tick: Option<u64>) -> Self {
         Self {
-            stage: Stage::new(game.run.scene()),
+            stage: Stage { mark_player: true, ..Stage::new(game.run.scene()) },
             game,
             lens: None,
             keys: HeldKeys::default(),
@@ -83,7 +83,8 @@ impl Arena {
                 if !repeat {
                     self.keys.set(key, state.is_pressed());
                 }
-                let command = Command::of(key).filter(|command| state.is_pressed() && (!repeat || command.repeats()));
+                let command =
+                    Command::of(key).filter(|command| state.is_pressed() && (!repeat || command.repeats()));
                 return self.obey(command?);
             }
             WindowEvent::Focused(false) => self.keys.release_all(),
@@ -187,8 +188,10 @@ impl Arena {
     fn viewer(&self) -> Result<Viewer> {
         let content = &self.game.content;
         let model = self.player().map_or(DEFAULT_PLAYER, |player| &player.name);
-        let texture = content.retextured.clone().filter(|(name, _)| name == model).map(|(_, texture)| texture);
-        let choice = Choice { model: content.anchored(model), texture, ..Choice::default() };
+        let texture =
+            content.retextured.clone().filter(|(name, _)| name == model).map(|(_, texture)| texture);
+        let weapon = self.player().and_then(|player| player.weapon_name()).map(|name| content.anchored(name));
+        let choice = Choice { model: content.anchored(model), texture, weapon, skin: None };
         Viewer::open(content.assets.clone(), choice).map(Viewer::returning_to_arena)
     }
 
@@ -199,9 +202,18 @@ impl Arena {
         let ticked = Instant::now();
 
         // Paused on the newest tick, the picture and its numbers agree exactly with the hits.
-        let moment = Moment { alpha: if self.paused { 1.0 } else { self.clock.alpha() }, interpolate: self.interpolate };
+        let moment = Moment {
+            alpha: if self.paused { 1.0 } else { self.clock.alpha() },
+            interpolate: self.interpolate,
+        };
         self.stage.frame.point_size = point_size;
-        self.lens = Some(self.stage.compose(self.game.sim(), &self.game.content, moment, extent(size), seconds.min(0.1)));
+        self.lens = Some(self.stage.compose(
+            self.game.sim(),
+            &self.game.content,
+            moment,
+            extent(size),
+            seconds.min(0.1),
+        ));
         self.times = FrameTimes {
             interval: seconds,
             tick: (ticked - started).as_secs_f32(),
@@ -287,7 +299,12 @@ impl Arena {
         self.save_recording()?;
         if let Some((path, _)) = &self.record {
             let sim = self.game.sim();
-            output::note(format_args!("recorded {} ticks, hash {:016x}, in {}", sim.tick_count(), sim.hash(), path.display()));
+            output::note(format_args!(
+                "recorded {} ticks, hash {:016x}, in {}",
+                sim.tick_count(),
+                sim.hash(),
+                path.display()
+            ));
         }
         Ok(())
     }

@@ -17,7 +17,12 @@ pub(crate) struct Clock {
 
 impl Clock {
     /// Adds `seconds` at `speed` and calls `tick`, which returns how long it took, for each one that is due.
-    pub fn advance<E>(&mut self, seconds: f32, speed: f32, mut tick: impl FnMut() -> Result<Duration, E>) -> Result<u32, E> {
+    pub fn advance<E>(
+        &mut self,
+        seconds: f32,
+        speed: f32,
+        mut tick: impl FnMut() -> Result<Duration, E>,
+    ) -> Result<u32, E> {
         self.owed += seconds.min(LONGEST_FRAME) * speed / TICK_SECONDS;
         let (mut ticks, mut spent) = (0, Duration::ZERO);
         while self.owed >= 1.0 && spent < TICKING_BUDGET {

@@ -62,7 +62,8 @@ fn drawable_size(window: PhysicalSize<u32>, max_side: u32) -> Option<[u32; 2]> {
 
 impl Display {
     pub fn open(event_loop: &ActiveEventLoop, options: &WindowOptions) -> Result<Self> {
-        let size = options.size.map_or(Size::from(DEFAULT_SIZE), |size| PhysicalSize::<u32>::from(size).into());
+        let size =
+            options.size.map_or(Size::from(DEFAULT_SIZE), |size| PhysicalSize::<u32>::from(size).into());
         let attributes = Window::default_attributes().with_title(TITLE).with_inner_size(size);
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| Error::new(format!("cannot open a window: {error}")))?);
@@ -87,7 +88,14 @@ impl Display {
         let context = egui::Context::default();
         crate::ui::apply_theme(&context);
         let (scale, max_side) = (window.scale_factor() as f32, gpu.max_side() as usize);
-        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(max_side));
+        let input = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            &window,
+            Some(scale),
+            None,
+            Some(max_side),
+        );
         let painter_options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Ok(Self {
             renderer: Renderer::new(&gpu, view_format, options.antialias),
@@ -120,7 +128,9 @@ impl Display {
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), build);
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change));
+            changes.iter().for_each(|change| {
+                self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change)
+            });
         }
         let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
         Overlay {
@@ -137,7 +147,8 @@ impl Display {
         let drawn = target.is_some();
         if let Some(target) = target {
             let format = Some(self.config.format.remove_srgb_suffix());
-            let view = target.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
+            let view =
+                target.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
             self.renderer.draw(frame, &view);
             self.draw_overlay(size, overlay, &view);
             self.window.pre_present_notify();
@@ -162,20 +173,28 @@ impl Display {
             self.surface = surface.map_err(|error| self.gpu.failed(error))?;
         }
         Ok(match answer {
-            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => Some(texture),
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+                Some(texture)
+            }
             _ => None,
         })
     }
 
     fn draw_overlay(&mut self, size_in_pixels: [u32; 2], overlay: &Overlay, view: &wgpu::TextureView) {
         let Gpu { device, queue, .. } = &self.gpu;
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: overlay.pixels_per_point };
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: overlay.pixels_per_point };
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &overlay.shapes, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
-        self.painter.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &overlay.shapes, &screen);
+        let descriptor =
+            wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
+        self.painter.render(
+            &mut encoder.begin_render_pass(&descriptor).forget_lifetime(),
+            &overlay.shapes,
+            &screen,
+        );
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
 }

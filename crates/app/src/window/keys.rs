@@ -98,7 +98,10 @@ impl HeldKeys {
     }
 
     pub fn next_input(&mut self) -> Input {
-        self.tapped.drain(..).chain(self.down.iter().copied()).fold(Input::NONE, |input, key| input | input_of(key))
+        self.tapped
+            .drain(..)
+            .chain(self.down.iter().copied())
+            .fold(Input::NONE, |input, key| input | input_of(key))
     }
 }
 

@@ -52,11 +52,22 @@ pub(crate) fn run(arena: Option<Arena>, viewer: Option<Viewer>, options: WindowO
     #[cfg(unix)]
     close_on_interrupt(proxy.clone());
     let now = Instant::now();
-    let mut app = App { display: None, arena, viewer: None, options, proxy, last_frame: now, occluded: false, failure: None };
+    let mut app = App {
+        display: None,
+        arena,
+        viewer: None,
+        options,
+        proxy,
+        last_frame: now,
+        occluded: false,
+        failure: None,
+    };
     if let Some(viewer) = viewer {
         app.show_viewer(viewer);
     }
-    let ran = event_loop.run_app(&mut app).map_err(|error| Error::new(format!("the window system failed: {error}")));
+    let ran = event_loop
+        .run_app(&mut app)
+        .map_err(|error| Error::new(format!("the window system failed: {error}")));
     // Whatever went wrong, what was played is kept.
     let saved = app.arena.as_mut().map_or(Ok(()), Arena::finish);
     app.failure.map_or(ran, Err).and(saved)
@@ -85,8 +96,12 @@ fn connect() -> Result<EventLoop<Wake>> {
     let cause = match attempt {
         Ok(Ok(event_loop)) => return Ok(event_loop),
         // winit starts the message with a place in its own source.
-        Ok(Err(error)) => error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into()),
-        Err(panic) => panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into()),
+        Ok(Err(error)) => {
+            error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into())
+        }
+        Err(panic) => {
+            panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into())
+        }
     };
     Err(Error::new(format!(
         "cannot open a window: {cause}\n\
@@ -183,7 +198,9 @@ impl App {
 
 fn pressed_key(event: &WindowEvent) -> Option<KeyCode> {
     match event {
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !event.repeat => {
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+            if event.state.is_pressed() && !event.repeat =>
+        {
             match event.physical_key {
                 PhysicalKey::Code(key) => Some(key),
                 PhysicalKey::Unidentified(_) => None,

@@ -35,14 +35,19 @@ fn info_gives_a_model_at_a_fractional_frame_whatever_its_extension() {
 fn a_player_is_the_same_by_name_by_folder_and_by_text_file() {
     let folder = Folder::new();
     folder.write_player("unpacked/ada");
-    let parts = "lower = ada/lower.md3\nupper = ada/upper.md3\nhead = ada/head.md3\nanimation = ada/animation.cfg\n";
+    let parts =
+        "lower = ada/lower.md3\nupper = ada/upper.md3\nhead = ada/head.md3\nanimation = ada/animation.cfg\n";
     folder.write("unpacked/ada.txt", parts);
     let bundled = folder.json("info vanguard --legs 20.5 --torso 30");
     assert!(bundled["skins"].as_array().unwrap().contains(&json!("default")));
     assert!(bundled["animations"]["LEGS_RUN"]["loop"].as_u64().unwrap() > 0);
     for model in ["unpacked/ada", "unpacked/ada.txt"] {
         let info = folder.json(&format!("info {model} --legs 20.5 --torso 30"));
-        assert_eq!((&info["bounds"], &info["animations"]), (&bundled["bounds"], &bundled["animations"]), "{model}");
+        assert_eq!(
+            (&info["bounds"], &info["animations"]),
+            (&bundled["bounds"], &bundled["animations"]),
+            "{model}"
+        );
     }
 }
 
@@ -88,7 +93,14 @@ fn bad_input_exits_1_and_names_the_file_the_place_and_the_cause() {
 
 #[test]
 fn bad_usage_exits_2() {
-    for arguments in ["simulat", "simulate", "info", "info vanguard --frame NaN", "bench --size 0x9", "render vanguard --out a.bmp"] {
+    for arguments in [
+        "simulat",
+        "simulate",
+        "info",
+        "info vanguard --frame NaN",
+        "bench --size 0x9",
+        "render vanguard --out a.bmp",
+    ] {
         assert_mentions(&Folder::new().exits(2, arguments).1, &["error"]);
     }
 }
@@ -96,7 +108,12 @@ fn bad_usage_exits_2() {
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let folder = Folder::new();
-    let mut child = folder.command("info vanguard --vertices").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command("info vanguard --vertices")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     assert_eq!(exited(0, child.wait_with_output().unwrap()).1, "");
 }
@@ -108,7 +125,10 @@ fn with_no_display_or_driver_it_says_what_to_do_and_simulate_still_runs() {
     assert_mentions(&folder.exits(1, "play").1, &["DISPLAY", "simulate"]);
     let without_driver = |arguments| {
         let mut command = folder.command(arguments);
-        command.env("WGPU_BACKEND", "vulkan").env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+        command
+            .env("WGPU_BACKEND", "vulkan")
+            .env("VK_ICD_FILENAMES", "none.json")
+            .env("VK_DRIVER_FILES", "none.json");
         command.output().unwrap()
     };
     assert_mentions(&exited(1, without_driver("render vanguard --out a.png")).1, &["mesa-vulkan-drivers"]);
@@ -133,7 +153,10 @@ fn a_recording_replays_from_another_folder_and_says_when_it_differs() {
     folder.write("scenes/a.toml", "version = 1\nbots = 4\n[[actor]]\nmodel = \"ada\"\ncontrol = \"player\"\n[[input]]\ntick = 3\nhold = [\"up\", \"fire\"]\n");
     let played = folder.json("simulate scenes/a.toml --ticks 90 --record tape.toml");
     let (replayed, warnings) = folder.exits(0, "simulate tape.toml --json");
-    assert_eq!((serde_json::from_str::<serde_json::Value>(&replayed).unwrap(), warnings.as_str()), (played, ""));
+    assert_eq!(
+        (serde_json::from_str::<serde_json::Value>(&replayed).unwrap(), warnings.as_str()),
+        (played, "")
+    );
     assert_mentions(&folder.exits(0, "simulate tape.toml --seed 5").1, &["tape.toml", "hash", "differs"]);
     assert_mentions(&folder.exits(1, "simulate tape.toml --record tape.toml").1, &["is an input"]);
 }
@@ -147,7 +170,9 @@ fn check_passes_the_bundled_assets_and_goes_on_past_a_broken_file() {
     let report: serde_json::Value = serde_json::from_str(&folder.exits(1, "check mod --json").0).unwrap();
     let severity = |file: &str| {
         let mut findings = report["findings"].as_array().unwrap().iter();
-        findings.find(|finding| finding["file"].as_str().unwrap().ends_with(file)).map(|finding| finding["severity"].clone())
+        findings
+            .find(|finding| finding["file"].as_str().unwrap().ends_with(file))
+            .map(|finding| finding["severity"].clone())
     };
     assert_eq!([severity("cut.md3"), severity("bare.md3")], [Some(json!("error")), Some(json!("warning"))]);
     assert_mentions(&folder.exits(0, "check mod/bare.md3").0, &["What to do", "0 errors, 1 warning."]);
@@ -180,7 +205,10 @@ fn render_takes_an_angle_an_animation_and_a_transparent_background() {
     let standing = folder.render("vanguard --size 200x300 --transparent");
     assert_eq!((standing.dimensions(), standing[(0, 0)][3], middle(&standing)[3]), ((200, 300), 0, 255));
     for flags in ["--angle 180", "--animation BOTH_DEAD1"] {
-        assert!(difference(&standing, &folder.render(&format!("vanguard --size 200x300 --transparent {flags}"))) > 0.05);
+        assert!(
+            difference(&standing, &folder.render(&format!("vanguard --size 200x300 --transparent {flags}")))
+                > 0.05
+        );
     }
 }
 
@@ -191,7 +219,11 @@ fn render_loops_a_gif_at_the_animations_speed_and_lays_out_a_sheet() {
     folder.exits(0, "render vanguard --animation legs_run --size 80x100 --out run.gif");
     let bytes = std::fs::read(folder.path("run.gif")).unwrap();
     assert!(bytes.windows(11).any(|bytes| bytes == b"NETSCAPE2.0"), "it does not loop");
-    let frames = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(bytes)).unwrap().into_frames().collect_frames().unwrap();
+    let frames = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(bytes))
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
     assert!((frames.len() as f32 * 0.04 - config.clip(md3::Animation::LegsRun).duration()).abs() <= 0.021);
     assert!(difference(frames[0].buffer(), frames[frames.len() / 4].buffer()) > 0.01);
 

@@ -10,7 +10,9 @@ use crate::support::{CLEAR, Folder, HIT, assert_alike, bundled, count, differenc
 const FROM_ABOVE: &str = "camera = { eye = [0, 0, 400], target = [0, 0, 0], fov = 40 }";
 
 fn two_actors(bounds: &str, apart: f32) -> String {
-    format!("bounds = \"{bounds}\"\nsolid = false\n{FROM_ABOVE}\n[[actor]]\n[[actor]]\nposition = [{apart}, 0]\n")
+    format!(
+        "bounds = \"{bounds}\"\nsolid = false\n{FROM_ABOVE}\n[[actor]]\n[[actor]]\nposition = [{apart}, 0]\n"
+    )
 }
 
 #[test]
@@ -30,8 +32,10 @@ fn each_pair_of_shapes_is_red_exactly_while_it_collides() {
 #[test]
 fn no_obstacle_hides_an_outline() {
     let folder = Folder::new();
-    let view = "camera = { eye = [0, -220, 90], target = [0, 0, 0], fov = 12 }\n[[actor]]\nweapon = \"none\"\n";
-    let behind_a_crate = folder.screenshot(&format!("{view}[[obstacle]]\nbox = {{ min = [-200, -100], max = [200, -60] }}\n"));
+    let view =
+        "camera = { eye = [0, -220, 90], target = [0, 0, 0], fov = 12 }\n[[actor]]\nweapon = \"none\"\n";
+    let behind_a_crate =
+        folder.screenshot(&format!("{view}[[obstacle]]\nbox = {{ min = [-200, -100], max = [200, -60] }}\n"));
     let in_the_open = folder.screenshot(view);
     assert!(difference(&behind_a_crate, &in_the_open) > 0.3, "the crate is not in the way");
     assert!(count(&in_the_open, CLEAR) > 300 && count(&behind_a_crate, CLEAR) >= count(&in_the_open, CLEAR));
@@ -42,7 +46,8 @@ fn an_outline_is_as_wide_from_near_as_from_far() {
     let folder = Folder::new();
     let cyan_in_the_middle_row = |height: f32| {
         let camera = format!("camera = {{ eye = [0, 0, {height}], target = [0, 0, 0], fov = 40 }}");
-        let image = folder.screenshot(&format!("{camera}\n[[obstacle]]\nbox = {{ min = [0, -40], max = [400, 40] }}\n"));
+        let image = folder
+            .screenshot(&format!("{camera}\n[[obstacle]]\nbox = {{ min = [0, -40], max = [400, 40] }}\n"));
         (310..330).filter(|&x| is_near(&image[(x, 240)], CLEAR, 12)).count()
     };
     assert_eq!([150.0, 400.0, 1000.0].map(cyan_in_the_middle_row), [2; 3]);
@@ -52,8 +57,15 @@ fn an_outline_is_as_wide_from_near_as_from_far() {
 fn baked(model: &Model, at: Blend) -> Model {
     let mut builder = ModelBuilder::new("baked", 1);
     for surface in model.surfaces() {
-        let vertices = surface.iter_positions(at).zip(surface.normals(at)).map(|(at, normal)| Vertex::new(at, normal));
-        builder = builder.surface(surface.name(), "", surface.triangles().into(), surface.uvs().into(), vertices.collect());
+        let vertices =
+            surface.iter_positions(at).zip(surface.normals(at)).map(|(at, normal)| Vertex::new(at, normal));
+        builder = builder.surface(
+            surface.name(),
+            "",
+            surface.triangles().into(),
+            surface.uvs().into(),
+            vertices.collect(),
+        );
     }
     builder.build().unwrap()
 }
@@ -61,7 +73,9 @@ fn baked(model: &Model, at: Blend) -> Model {
 #[test]
 fn the_gpus_blend_agrees_with_the_cpus() {
     let legs = Model::open(bundled("models/players/vanguard/lower.md3")).unwrap();
-    let run = AnimationConfig::open(bundled("models/players/vanguard/animation.cfg")).unwrap().clip(Animation::LegsRun);
+    let run = AnimationConfig::open(bundled("models/players/vanguard/animation.cfg"))
+        .unwrap()
+        .clip(Animation::LegsRun);
     let mut offscreen = Offscreen::new(400, 400).unwrap();
     let mut draw = |model: Model, at: Blend| {
         let mut frame = Frame::new(Camera::new(Vec3::new(20.0, 100.0, 10.0), Vec3::Z * -6.0, 35.0));
@@ -73,7 +87,10 @@ fn the_gpus_blend_agrees_with_the_cpus() {
         let on_gpu = draw(legs.clone(), at);
         assert_alike("blend", &on_gpu, &draw(baked(&legs, at), 0.0.into()), 0.001);
         for keyframe in [at.from, at.to] {
-            assert!(difference(&on_gpu, &draw(legs.clone(), keyframe.into())) > 0.005, "it shows keyframe {keyframe}");
+            assert!(
+                difference(&on_gpu, &draw(legs.clone(), keyframe.into())) > 0.005,
+                "it shows keyframe {keyframe}"
+            );
         }
     }
 }
@@ -82,8 +99,15 @@ fn the_gpus_blend_agrees_with_the_cpus() {
 fn draw_calls_do_not_grow_with_the_crowd_and_the_unseen_cost_nothing() {
     let folder = Folder::new();
     let bench = |count: usize, x: i32| {
-        let actors = (0..count).map(|i| format!("[[actor]]\nposition = [{}, {}]\n", x + i as i32 % 10, i / 10));
-        folder.write("crowd.toml", format!("version = 1\nsolid = false\nsize = [4000, 4000]\n{FROM_ABOVE}\n{}", actors.collect::<String>()));
+        let actors =
+            (0..count).map(|i| format!("[[actor]]\nposition = [{}, {}]\n", x + i as i32 % 10, i / 10));
+        folder.write(
+            "crowd.toml",
+            format!(
+                "version = 1\nsolid = false\nsize = [4000, 4000]\n{FROM_ABOVE}\n{}",
+                actors.collect::<String>()
+            ),
+        );
         let report = folder.json("bench crowd.toml --frames 1 --size 320x240");
         ["draw_calls", "triangles"].map(|field| report[field].as_u64().unwrap())
     };
@@ -101,13 +125,19 @@ fn a_distant_actor_has_few_triangles_and_still_shows() {
         (folder.json("bench scene.toml --frames 1 --size 640x480")["triangles"].as_u64().unwrap(), picture)
     };
     let cost = |distance: u32| {
-        let view = format!("bounds = \"off\"\ncamera = {{ eye = [0, -{distance}, {}], target = [0, 0, 24], fov = 40 }}\n", distance / 2);
+        let view = format!(
+            "bounds = \"off\"\ncamera = {{ eye = [0, -{distance}, {}], target = [0, 0, 24], fov = 40 }}\n",
+            distance / 2
+        );
         let ((empty, floor), (full, actor)) = (triangles(view.clone()), triangles(view + "[[actor]]\n"));
         assert!(difference(&floor, &actor) > 0.0, "nothing shows from {distance}");
         full - empty
     };
     let costs = [200, 600, 1200, 2400, 6000].map(cost);
-    assert!(costs.is_sorted_by(|near, far| near > &(far * 3 / 2)) && costs[0] > 1000 && costs[4] <= 4, "{costs:?}");
+    assert!(
+        costs.is_sorted_by(|near, far| near > &(far * 3 / 2)) && costs[0] > 1000 && costs[4] <= 4,
+        "{costs:?}"
+    );
 }
 
 #[test]
@@ -115,7 +145,8 @@ fn a_distant_actor_has_few_triangles_and_still_shows() {
 fn gl_draws_what_vulkan_does() {
     let folder = Folder::new();
     let [vulkan, gl] = ["vulkan", "gl"].map(|backend| {
-        let mut command = folder.command("simulate --ticks 100 --size 640x360 --antialias off --screenshot out.png");
+        let mut command =
+            folder.command("simulate --ticks 100 --size 640x360 --antialias off --screenshot out.png");
         crate::support::exited(0, command.env("WGPU_BACKEND", backend).output().unwrap());
         folder.image("out.png")
     });

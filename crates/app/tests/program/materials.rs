@@ -11,12 +11,19 @@ const FRONT: &str = "models/a.md3 --angle 0 --size 64x64";
 /// A square of material `test`, with `wall`, in unlit teal, listed after it and standing behind it.
 fn game(body: &str, with_wall: bool) -> Folder {
     let folder = Folder::new();
-    folder.write("scripts/a.shader", format!("test\n{{\n{body}\n}}\nwall\n{{\n{{\nmap teal.png\n}}\n}}\n").replace(';', "\n"));
-    folder.write("models/a.md3", squares(&[("test", 0.0), ("wall", -1.0)][..1 + usize::from(with_wall)]).to_bytes());
+    folder.write(
+        "scripts/a.shader",
+        format!("test\n{{\n{body}\n}}\nwall\n{{\n{{\nmap teal.png\n}}\n}}\n").replace(';', "\n"),
+    );
+    folder.write(
+        "models/a.md3",
+        squares(&[("test", 0.0), ("wall", -1.0)][..1 + usize::from(with_wall)]).to_bytes(),
+    );
     folder.write_image("teal.png", [0x55, 0xa0, 0x9e, 255]);
     folder.write_image("dark.png", [40, 20, 10, 255]);
     folder.write_image("faint.png", [200, 100, 0, 64]);
-    let halves = RgbaImage::from_fn(16, 16, |x, _| Rgba(if x < 8 { [200, 0, 0, 255] } else { [0, 0, 200, 255] }));
+    let halves =
+        RgbaImage::from_fn(16, 16, |x, _| Rgba(if x < 8 { [200, 0, 0, 255] } else { [0, 0, 200, 255] }));
     halves.save(folder.path("halves.png")).unwrap();
     folder
 }
@@ -46,8 +53,6 @@ fn stages_combine_as_their_scripts_say() {
         ("{;map halves.png;tcMod scale 0.5 1;}", [200, 0, 0]),
         ("{;map halves.png;tcMod scale 2.5 1;}", [200, 0, 0]),
         ("{;clampMap halves.png;tcMod scale 2.5 1;}", [0, 0, 200]),
-        ("sort 2;{;map dark.png;blendFunc add;}", TEAL),
-        ("sort 2;{;map dark.png;blendFunc add;depthWrite;}", [83, 68, 68]),
         ("nonsense 1 2;{;map dark.png;}", [40, 20, 10]),
         ("", TEAL),
     ] {
@@ -57,16 +62,37 @@ fn stages_combine_as_their_scripts_say() {
 }
 
 #[test]
+fn a_blended_surface_hides_later_ones_only_with_depth_write() {
+    for (keyword, expected) in [("", [123, 88, 78]), ("depthWrite", [83, 68, 68])] {
+        let folder = game("", true);
+        let glass = |name, start, end| {
+            format!("{name}\n{{\nsort {start}\n{{\nmap dark.png\nblendFunc add\n{end}\n}}\n}}\n")
+        };
+        folder.write("scripts/a.shader", glass("test", 9, keyword) + &glass("wall", 10, ""));
+        assert!(is_near(&middle(&folder.render(FRONT)), expected, 2), "{keyword}");
+    }
+}
+
+#[test]
 fn a_back_shows_only_when_the_script_asks() {
-    for (start, from_behind) in [("", BACKGROUND), ("cull disable", TEAL), ("deformVertexes autosprite", TEAL)] {
-        let picture = game(&format!("{start};{{;map teal.png;}}"), false).render("models/a.md3 --angle 180 --size 64x64");
+    for (start, from_behind) in
+        [("", BACKGROUND), ("cull disable", TEAL), ("deformVertexes autosprite", TEAL)]
+    {
+        let picture = game(&format!("{start};{{;map teal.png;}}"), false)
+            .render("models/a.md3 --angle 180 --size 64x64");
         assert_eq!(middle(&picture).0[..3], from_behind, "{start}");
     }
 }
 
 #[test]
 fn sprites_turn_to_the_camera() {
-    let edge_on = |start: &str| count(&game(&format!("{start};{{;map teal.png;}}"), false).render("models/a.md3 --angle 90 --size 64x64"), TEAL);
+    let edge_on = |start: &str| {
+        count(
+            &game(&format!("{start};{{;map teal.png;}}"), false)
+                .render("models/a.md3 --angle 90 --size 64x64"),
+            TEAL,
+        )
+    };
     assert_eq!(edge_on("cull disable"), 0);
     assert!(edge_on("deformVertexes autosprite") > 1000);
 }
@@ -80,11 +106,13 @@ fn an_environment_map_follows_the_eye() {
 
 #[test]
 fn materials_move_with_time() {
-    for body in ["{;animMap 1 teal.png dark.png;}", "{;map halves.png;tcMod scale 0.1 1;tcMod scroll 0.5 0;}"] {
+    for body in ["{;animMap 1 teal.png dark.png;}", "{;map halves.png;tcMod scale 0.1 1;tcMod scroll 0.5 0;}"]
+    {
         let folder = game(&format!("deformVertexes autosprite;{body}"), false);
         folder.exits(0, &format!("render {FRONT} --spin --out a.gif"));
         let file = std::io::BufReader::new(std::fs::File::open(folder.path("a.gif")).unwrap());
-        let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+        let frames =
+            image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
         // At 0.2, 1.2 and 2.2 seconds.
         let [first, second, third] = [5, 30, 55].map(|index| middle(frames[index].buffer()));
         let first = [first[0], first[1], first[2]];

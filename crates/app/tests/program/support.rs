@@ -35,7 +35,10 @@ impl Folder {
     /// Copies the default bundled player into a folder of that name.
     pub fn write_player(&self, name: &str) {
         for file in bundled("models/players/vanguard").read_dir().unwrap().map(Result::unwrap) {
-            self.write(&format!("{name}/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+            self.write(
+                &format!("{name}/{}", file.file_name().display()),
+                std::fs::read(file.path()).unwrap(),
+            );
         }
     }
 
@@ -101,7 +104,13 @@ pub fn squares(squares: &[(&str, f32)]) -> Model {
     let mut builder = ModelBuilder::new("squares", 1);
     for &(material, x) in squares {
         let corner = |[u, v]: &[f32; 2]| Vertex::new(Vec3::new(x, u * 20.0 - 10.0, 10.0 - v * 20.0), Vec3::X);
-        builder = builder.surface(material, material, vec![[0, 1, 2], [0, 2, 3]], uvs.clone(), uvs.iter().map(corner).collect());
+        builder = builder.surface(
+            material,
+            material,
+            vec![[0, 1, 2], [0, 2, 3]],
+            uvs.clone(),
+            uvs.iter().map(corner).collect(),
+        );
     }
     builder.build().unwrap()
 }
@@ -130,9 +139,13 @@ pub fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
 pub fn assert_alike(name: &str, a: &RgbaImage, b: &RgbaImage, most: f32) {
     let found = difference(a, b);
     if found > most {
-        let gap = |x, y| Rgba(std::array::from_fn(|c| if c == 3 { 255 } else { a[(x, y)][c].abs_diff(b[(x, y)][c]) }));
+        let gap = |x, y| {
+            Rgba(std::array::from_fn(|c| if c == 3 { 255 } else { a[(x, y)][c].abs_diff(b[(x, y)][c]) }))
+        };
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        for (suffix, image) in [("a", a), ("b", b), ("difference", &RgbaImage::from_fn(a.width(), a.height(), gap))] {
+        for (suffix, image) in
+            [("a", a), ("b", b), ("difference", &RgbaImage::from_fn(a.width(), a.height(), gap))]
+        {
             image.save(folder.join(format!("{name}-{suffix}.png"))).unwrap();
         }
         panic!("{found} of the pixels differ; see {name}-*.png in {}", folder.display());

@@ -108,7 +108,9 @@ fn drawing_resumes_after_the_window_is_hidden_flattened_or_huge() {
         ("windowsize --sync {} 800 1", "windowsize --sync {} 800 600"),
         ("windowsize --sync {} 2600 2200", "windowsize --sync {} 800 600"),
     ] {
-        let shows_actors = |screen: &RgbaImage| count(&image::imageops::crop_imm(screen, 300, 200, 300, 200).to_image(), CLEAR) > 100;
+        let shows_actors = |screen: &RgbaImage| {
+            count(&image::imageops::crop_imm(screen, 300, 200, 300, 200).to_image(), CLEAR) > 100
+        };
         desktop.on_window(change);
         desktop.wait_for(change, |screen| !shows_actors(screen));
         desktop.on_window(undo);
@@ -125,14 +127,17 @@ fn the_viewer_reloads_a_saved_texture_keeps_the_last_good_one_and_rests() {
     desktop.folder.write("game/scripts/a.shader", "skin\n{\n{\nmap art/skin.png\n}\n}\n");
     desktop.folder.write_image("game/art/skin.png", [0x55, 0xa0, 0x9e, 255]);
     desktop.open(desktop.command("view game/models/a.md3"));
-    let exactly = |screen: &RgbaImage, color: [u8; 3]| screen.pixels().filter(|pixel| pixel.0[..3] == color).count();
+    let exactly =
+        |screen: &RgbaImage, color: [u8; 3]| screen.pixels().filter(|pixel| pixel.0[..3] == color).count();
     desktop.wait_for("the model shows in its exact colour", |screen| exactly(screen, TEAL) > 20_000);
     desktop.xdotool("mousemove 360 250 click 5 click 5");
     desktop.wait_for_rest();
     let area = exactly(&desktop.screen(), TEAL);
 
     desktop.folder.write_image("game/art/skin.png", [200, 160, 40, 255]);
-    desktop.wait_for("the new texture shows from the same place", |screen| exactly(screen, [200, 160, 40]) == area);
+    desktop.wait_for("the new texture shows from the same place", |screen| {
+        exactly(screen, [200, 160, 40]) == area
+    });
     let model = std::fs::read(desktop.folder.path("game/models/a.md3")).unwrap();
     desktop.folder.write("game/models/a.md3", &model[..150]);
     wait_until("the half-written model is reported", || desktop.stderr().contains("a.md3"));
@@ -174,11 +179,14 @@ fn the_window_opens_and_closes_on_wayland() {
     let folder = Folder::new();
     let mut weston = Command::new("weston");
     weston.args(["--backend=headless-backend.so", "--socket=wayland-test", "--idle-time=0", "--no-config"]);
-    let _weston = Process::start(weston.env("XDG_RUNTIME_DIR", folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()));
+    let _weston = Process::start(
+        weston.env("XDG_RUNTIME_DIR", folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()),
+    );
     wait_until("weston listens", || folder.path("wayland-test").exists());
     for backend in ["vulkan", "gl"] {
         let mut command = folder.command("play --size 400x300 --ticks 30 --record tape.toml");
-        let mut program = Process::start(command.env("WAYLAND_DISPLAY", "wayland-test").env("WGPU_BACKEND", backend));
+        let mut program =
+            Process::start(command.env("WAYLAND_DISPLAY", "wayland-test").env("WGPU_BACKEND", backend));
         assert_eq!(program.exit_code(), Some(0), "{backend}");
         assert_mentions(&folder.exits(0, "simulate tape.toml").0, &["tick 30,"]);
     }

@@ -18,7 +18,11 @@ pub struct Process(pub Child);
 impl Process {
     pub fn start(command: &mut Command) -> Self {
         let name = command.get_program().to_owned();
-        Self(command.spawn().unwrap_or_else(|error| panic!("cannot run {name:?} (`just test` installs it): {error}")))
+        Self(
+            command
+                .spawn()
+                .unwrap_or_else(|error| panic!("cannot run {name:?} (`just test` installs it): {error}")),
+        )
     }
 
     #[track_caller]
@@ -60,17 +64,28 @@ impl Desktop {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = Folder::new();
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -nocursor -noreset -fbdir".split(' ')).arg(folder.path(""));
+        xvfb.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -nocursor -noreset -fbdir".split(' '))
+            .arg(folder.path(""));
         let mut server = Process::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
-        Self { program: None, _server: server, display: format!(":{}", number.trim()), window: String::new(), folder, _turn: turn }
+        Self {
+            program: None,
+            _server: server,
+            display: format!(":{}", number.trim()),
+            window: String::new(),
+            folder,
+            _turn: turn,
+        }
     }
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.folder.command(&format!("{arguments} --size 800x600"));
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").env("WGPU_BACKEND", "vulkan");
+        command
+            .env("DISPLAY", &self.display)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("WGPU_BACKEND", "vulkan");
         command
     }
 
@@ -110,8 +125,13 @@ impl Desktop {
 
     pub fn run(&self, program: &str, arguments: &[&str]) -> String {
         let output = Command::new(program).args(arguments).env("DISPLAY", &self.display).output();
-        let output = output.unwrap_or_else(|error| panic!("cannot run {program} (`just test` installs it): {error}"));
-        assert!(output.status.success(), "{program} {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        let output =
+            output.unwrap_or_else(|error| panic!("cannot run {program} (`just test` installs it): {error}"));
+        assert!(
+            output.status.success(),
+            "{program} {arguments:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap().trim().into()
     }
 
@@ -136,7 +156,14 @@ impl Desktop {
         let stat = format!("/proc/{}/stat", self.program().0.id());
         let used = || {
             let stat = std::fs::read_to_string(&stat).unwrap();
-            stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+            stat.rsplit(") ")
+                .next()
+                .unwrap()
+                .split(' ')
+                .skip(11)
+                .take(2)
+                .map(|ticks| ticks.parse::<u64>().unwrap())
+                .sum::<u64>()
         };
         wait_until("it rests", || {
             let before = used();
