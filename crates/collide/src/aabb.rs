@@ -93,7 +93,6 @@ impl Aabb {
 
     /// `[min.x, min.y, max.x, max.y]`, for working on all sides at once.
     #[inline(always)]
-    #[expect(dead_code)]
     pub(crate) fn sides(&self) -> Vec4 {
         Vec4::new(self.min.x, self.min.y, self.max.x, self.max.y)
     }

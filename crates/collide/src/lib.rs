@@ -1,4 +1,36 @@
 //! 2D collision for boxes and circles.
+//!
+//! - [`Aabb`], [`Circle`] and [`Shape`] have the same queries, which take any of the three:
+//!   [`intersects`](Shape::intersects), [`overlaps`](Shape::overlaps), [`contact`](Shape::contact),
+//!   [`sweep`](Shape::sweep), [`distance`](Shape::distance) and more. A [`Ray`] can be cast at any of them.
+//! - [`BroadPhase`] finds the intersecting pairs among many moving boxes.
+//! - [`Obstacles`] holds a level's fixed shapes, for area queries, rays, sweeps and
+//!   [`move_and_slide`](Obstacles::move_and_slide).
+//!
+//! ```
+//! use collide::{Aabb, Circle, Vec2};
+//!
+//! let mut ball = Circle::new(Vec2::new(0.0, 5.0), 1.0);
+//! let floor = Aabb::from_xywh(-10.0, -1.0, 20.0, 1.0);
+//! let mut velocity = Vec2::new(2.0, -8.0);
+//! if let Some(hit) = ball.sweep(velocity, &floor) {
+//!     ball = ball.translated(velocity * hit.t);
+//!     velocity = velocity.reflect(hit.normal);
+//! }
+//! assert_eq!((ball.center, velocity), (Vec2::new(1.0, 1.0), Vec2::new(2.0, 8.0)));
+//! ```
+//!
+//! # Conventions
+//!
+//! Shapes include their boundary. One of zero size is a point or a segment, and sides may be infinite. One with
+//! a NaN, a negative radius or `min > max` is empty and meets nothing. No value makes a query panic, hang or
+//! return NaN, and every result depends on the input alone.
+//!
+//! # Features
+//!
+//! - `std` (default): the CPU's square root, and AVX2 where the CPU has it. Without it the crate needs only
+//!   `alloc`, and gives the same results.
+//! - `serde`: `Serialize` and `Deserialize` for shapes, rays, contacts and hits.
 #![no_std]
 
 extern crate alloc;
@@ -6,6 +38,7 @@ extern crate alloc;
 extern crate std;
 
 mod aabb;
+mod binning;
 mod broad_phase;
 mod circle;
 mod obstacles;
@@ -20,3 +53,7 @@ pub use glam::Vec2;
 pub use obstacles::{ObstacleHit, Obstacles, Slide, Touch};
 pub use query::{Contact, Hit, Ray};
 pub use shape::{Collider, Shape};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

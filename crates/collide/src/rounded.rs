@@ -227,7 +227,7 @@ fn slab(low: f64, high: f64, speed: f64, grazing: Grazing) -> Option<(f64, f64)>
 
 /// [`Rounded::entry`] for a circle whose centre is not the origin.
 #[inline(always)]
-pub(crate) fn circle_entry(center: DVec2, radius: f64, direction: DVec2, grazing: Grazing) -> Option<Entry> {
+fn circle_entry(center: DVec2, radius: f64, direction: DVec2, grazing: Grazing) -> Option<Entry> {
     let approach = center.dot(direction);
     let aside = center.perp_dot(direction);
     let speed_squared = direction.length_squared();

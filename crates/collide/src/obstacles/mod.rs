@@ -1,16 +1,19 @@
 //! Fixed shapes, indexed once and queried often.
 
+mod grid;
 mod mover;
 mod push_out;
 mod slide;
 mod tree;
 
 use alloc::vec::Vec;
+use core::fmt;
 
 use glam::Vec2;
 
+use grid::{Grid, MAX_OBSTACLES};
 pub use slide::{Slide, Touch};
-use tree::{MAX_OBSTACLES, Path, Tree};
+use tree::{Path, Tree};
 
 use crate::rounded::Rounded;
 use crate::{Aabb, Hit, Ray, Shape};
@@ -27,9 +30,10 @@ use crate::{Aabb, Hit, Ray, Shape};
 /// let below = tiles.cast_ray(Ray::new(Vec2::new(3.5, 2.0), Vec2::NEG_Y), f32::INFINITY).unwrap();
 /// assert_eq!((below.obstacle, below.hit.t), (3, 2.0));
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Obstacles {
     shapes: Vec<Shape>,
+    grid: Grid,
     tree: Tree,
 }
 
@@ -44,11 +48,16 @@ pub struct ObstacleHit {
 }
 
 impl Obstacles {
-    /// Indexes `shapes`. An empty shape keeps its index and meets nothing, as does any past the first 2³¹.
+    /// Indexes `shapes`. An empty shape keeps its index and meets nothing.
+    ///
+    /// # Panics
+    ///
+    /// With more than 2³⁰ shapes, which is 20 GiB of them.
     pub fn new(shapes: impl IntoIterator<Item = impl Into<Shape>>) -> Self {
-        let shapes: Vec<Shape> = shapes.into_iter().map(Into::into).collect();
-        let tree = Tree::new(shapes.iter().take(MAX_OBSTACLES).map(Shape::bounds));
-        Self { shapes, tree }
+        let mut shapes: Vec<Shape> = shapes.into_iter().map(Into::into).collect();
+        assert!(shapes.len() <= MAX_OBSTACLES, "at most {MAX_OBSTACLES} obstacles fit, not {}", shapes.len());
+        shapes.shrink_to_fit();
+        Self { tree: Tree::new(&shapes), grid: Grid::new(&shapes), shapes }
     }
 
     /// The obstacles, in the order given.
@@ -60,8 +69,32 @@ impl Obstacles {
     /// Calls `visit` with the index of each obstacle whose *bounds* intersect `area`, once each, in a
     /// repeatable order.
     #[inline]
-    pub fn for_each_near(&self, area: &Aabb, visit: impl FnMut(usize)) {
-        self.tree.for_each_near(area, visit);
+    pub fn for_each_near(&self, area: &Aabb, mut visit: impl FnMut(usize)) {
+        self.for_each_candidate(area, |index, meets| {
+            if meets {
+                visit(index as usize);
+            }
+        });
+    }
+
+    /// Calls `visit([area, obstacle], meets)`, so that the caller can do without a branch. `meets` is true once
+    /// for each area and obstacle whose bounds intersect.
+    #[inline]
+    pub(crate) fn for_each_candidate_pair(&self, areas: &[Aabb], mut visit: impl FnMut([u32; 2], bool)) {
+        const BATCH: usize = 32;
+        for (batch, first) in areas.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            self.grid.warm(batch);
+            for (area, index) in batch.iter().zip(first..) {
+                self.for_each_candidate(area, |obstacle, meets| visit([index, obstacle], meets));
+            }
+        }
+    }
+
+    #[inline]
+    fn for_each_candidate(&self, area: &Aabb, mut visit: impl FnMut(u32, bool)) {
+        if !area.is_empty() && !self.grid.try_for_each_candidate(area, &mut visit) {
+            self.tree.for_each_near(area, &mut |index| visit(index, true));
+        }
     }
 
     /// Calls `visit` with the index of each obstacle that intersects `shape`, once each, in a repeatable order.
@@ -130,6 +163,18 @@ impl Obstacles {
             limit(nearest.map_or(max_t, |best| best.hit.t))
         });
         nearest
+    }
+}
+
+impl Default for Obstacles {
+    fn default() -> Self {
+        Self::new([] as [Shape; 0])
+    }
+}
+
+impl fmt::Debug for Obstacles {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Obstacles").field("shapes", &self.shapes).finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,5 @@
 //! Finds a near place with room for a shape that starts inside obstacles.
 
-use core::f64::consts::FRAC_1_SQRT_2;
-
 use glam::DVec2;
 
 use super::mover::Mover;
@@ -18,17 +16,10 @@ const REACH_PER_SIZE: f64 = 4.0;
 /// Overlaps under this fraction of the skin are f64's own rounding.
 const NOISE_PER_SKIN: f64 = 1.0 / 1024.0;
 
-/// The axes and the diagonals.
-const DIRECTIONS: [DVec2; 8] = [
-    DVec2::X,
-    DVec2::NEG_X,
-    DVec2::Y,
-    DVec2::NEG_Y,
-    DVec2::new(FRAC_1_SQRT_2, FRAC_1_SQRT_2),
-    DVec2::new(-FRAC_1_SQRT_2, FRAC_1_SQRT_2),
-    DVec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
-    DVec2::new(-FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
-];
+/// Directions into one quadrant, which with their quarter turns are the ones tried. The first two are always
+/// tried, and the rest only until one finds room.
+const FAN: [[f64; 2]; 8] =
+    [[1.0, 0.0], [1.0, 1.0], [5.0, 2.0], [2.0, 5.0], [5.0, 1.0], [3.0, 2.0], [2.0, 3.0], [1.0, 5.0]];
 
 /// The mover at the nearest place found where it overlaps nothing, or `None` if there is no room.
 pub(super) fn push_out(mover: &Mover, obstacles: &Obstacles) -> Option<Shape> {
@@ -39,14 +30,16 @@ pub(super) fn push_out(mover: &Mover, obstacles: &Obstacles) -> Option<Shape> {
     let shortest = -deepest.distance + search.noise;
 
     // Pushes fail among tiles, where the way out of each leads into the next. Straight lines do not.
-    let along = deepest.normal.perp();
-    for direction in [deepest.normal, along, -along].into_iter().chain(DIRECTIONS) {
-        let limit = best.map_or(f64::from(f32::MAX), |(length, _)| length);
-        if limit <= shortest {
+    let fan = FAN.into_iter().map(|direction| DVec2::from(direction).normalize());
+    for (tried, first) in [deepest.normal].into_iter().chain(fan).enumerate() {
+        if best.is_some_and(|(length, _)| length <= shortest || tried > 2) {
             break;
         }
-        if let Some(length) = search.way_through(&mover.rounded, direction, limit, Grazing::Misses) {
-            best = search.accept(direction * length).or(best);
+        for direction in [first, first.perp(), -first.perp(), -first] {
+            let limit = best.map_or(f64::from(f32::MAX), |(length, _)| length);
+            if let Some(length) = search.way_through(&mover.rounded, direction, limit, Grazing::Misses) {
+                best = search.accept(direction * length).or(best);
+            }
         }
     }
     best.map(|(_, shape)| shape)

@@ -150,7 +150,8 @@ impl Obstacles {
             Route { end: DVec2::ZERO, corners: [DVec2::ZERO; MAX_TURNS], turns: 0, touches: [None; 2] };
         // What is left of the motion, and the part of that which the last surface allows.
         let (mut wish, mut step) = (motion, motion);
-        let mut previous = DVec2::ZERO;
+        // The last two obstacles met without getting anywhere.
+        let mut in_the_way = [None; 2];
         while route.turns < MAX_TURNS && step != DVec2::ZERO {
             let Some(stop) = self.first_stop(&mover.rounded.translated(route.end), step, skin) else {
                 route.end += step;
@@ -161,33 +162,47 @@ impl Obstacles {
             // Turning the wish, not the last step, keeps the mover from ever going against the motion.
             let along = stop.normal.perp();
             step = if wish.dot(stop.normal) < 0.0 { along * wish.dot(along) } else { wish };
-            let cornered = stop.travel.abs().cmple(skin).all() && leads_into(step, previous);
-            if cornered {
+            if stop.travel.abs().cmpgt(skin).any() {
+                in_the_way = [None; 2];
+            } else if in_the_way.contains(&Some(stop.obstacle)) {
                 break;
             }
-            previous = stop.normal;
+            in_the_way = [Some(stop.obstacle), in_the_way[0]];
         }
         route
     }
 
     /// The first surface in the way of `shape` as it moves by `step`.
     ///
-    /// Obstacles less their skin decide what is hit, and by which face: the hidden side of the next floor tile
-    /// then lies behind the top of this one. The true obstacle decides where the shape stops.
+    /// Obstacles less their skin decide what is hit and by which face, and break ties: the hidden side of the
+    /// next floor tile then lies behind the top of this one. The true obstacles decide when.
     fn first_stop(&self, shape: &Rounded, step: DVec2, skin: DVec2) -> Option<Stop> {
-        let mut first: Option<((f64, Feature, usize), Stop)> = None;
-        self.tree.for_each_along(&Path::new(shape, step), 1.0, |obstacle| {
+        let mut first: Option<((f64, f64, Feature, usize), Stop)> = None;
+        self.for_each_along(shape, step, |obstacle| {
             let offsets = shape.offsets_meeting(&Rounded::of(self.shapes[obstacle]));
-            if let Some(entry) = without_skin(&offsets, skin).entry(step, Grazing::Misses)
-                && leads_into(step, entry.normal)
-                && first.is_none_or(|(rank, _)| (entry.t, entry.feature, obstacle) < rank)
-                && let Some(stop) = Stop::on_surface(obstacle, &offsets, step, entry)
+            if let Some(inner) = without_skin(&offsets, skin).entry(step, Grazing::Misses)
+                && leads_into(step, inner.normal)
             {
-                first = Some(((entry.t, entry.feature, obstacle), stop));
+                let outer = offsets.entry(step, Grazing::Misses).unwrap_or(Entry { t: 0.0, ..inner });
+                let rank = (outer.t, inner.t, inner.feature, obstacle);
+                if outer.t <= 1.0 && first.is_none_or(|(best, _)| rank < best) {
+                    first = Some((rank, Stop::new(obstacle, &offsets, step, inner, outer)));
+                }
             }
-            first.map_or(1.0, |((t, ..), _)| t.min(1.0))
+            first.map_or(1.0, |((t, ..), _)| t)
         });
         first.map(|(_, stop)| stop)
+    }
+
+    /// [`Tree::for_each_along`](super::tree::Tree::for_each_along), but by the quicker area query if `step` is
+    /// no longer than `shape`.
+    fn for_each_along(&self, shape: &Rounded, step: DVec2, mut visit: impl FnMut(usize) -> f64) {
+        let path = Path::new(shape, step);
+        if step.abs().cmple(shape.max - shape.min + 2.0 * shape.radius).all() {
+            self.for_each_near(&path.bounds(), |obstacle| _ = visit(obstacle));
+        } else {
+            self.tree.for_each_along(&path, 1.0, visit);
+        }
     }
 }
 
@@ -238,27 +253,22 @@ struct Stop {
 }
 
 impl Stop {
-    /// Goes back along `step` from `entry`, which is under the skin, to the surface of `offsets`, or to the
-    /// start if that comes first. `None` if the step ends before the surface.
-    fn on_surface(obstacle: usize, offsets: &Rounded, step: DVec2, entry: Entry) -> Option<Self> {
+    /// Where `step` reaches the surface of `offsets`, given its entries under the skin and on it.
+    fn new(obstacle: usize, offsets: &Rounded, step: DVec2, inner: Entry, outer: Entry) -> Self {
         let stop = |t, normal| Self { obstacle, t, travel: step * t, normal };
-        let stop = match entry.feature {
-            Feature::Inside => stop(0.0, entry.normal),
-            Feature::Arc => {
-                let outer = offsets.entry(step, Grazing::Misses).unwrap_or(entry);
-                stop(outer.t, outer.normal)
-            }
+        match inner.feature {
+            Feature::Inside => stop(0.0, inner.normal),
+            Feature::Arc => stop(outer.t, outer.normal),
             Feature::Face | Feature::Corner => {
-                let axis = usize::from(entry.normal.x == 0.0);
-                let face = offsets.boundary_point(entry.normal, offsets)[axis];
-                let mut stop = stop((face / step[axis]).max(0.0), entry.normal);
+                let axis = usize::from(inner.normal.x == 0.0);
+                let face = offsets.boundary_point(inner.normal, offsets)[axis];
+                let mut stop = stop((face / step[axis]).max(0.0).min(outer.t), inner.normal);
                 if stop.t > 0.0 {
                     // Exactly on the face, whatever the division rounded to.
                     stop.travel[axis] = face;
                 }
                 stop
             }
-        };
-        (stop.t <= 1.0).then_some(stop)
+        }
     }
 }

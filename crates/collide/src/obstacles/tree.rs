@@ -4,13 +4,11 @@ use alloc::vec::Vec;
 
 use glam::{DVec2, Vec2, Vec4};
 
-use crate::Aabb;
+use crate::rounded::{Rounded, widen};
+use crate::{Aabb, Shape};
 
 /// Marks a child as an obstacle's index rather than a node's.
 const LEAF: u32 = 1 << 31;
-
-/// The most obstacles whose indices leave room for [`LEAF`].
-pub(super) const MAX_OBSTACLES: usize = LEAF as usize;
 
 /// The tree is balanced, so it has at most 16 levels, and a walk leaves at most three children waiting on each.
 const STACK_SIZE: usize = 64;
@@ -55,8 +53,9 @@ pub(super) struct Tree {
 type Item = (Aabb, u32);
 
 impl Tree {
-    pub fn new(bounds: impl Iterator<Item = Aabb>) -> Self {
-        let mut items: Vec<Item> = bounds.zip(0..).filter(|(bounds, _)| !bounds.is_empty()).collect();
+    pub fn new(shapes: &[Shape]) -> Self {
+        let mut items: Vec<Item> =
+            shapes.iter().map(Shape::bounds).zip(0..).filter(|(bounds, _)| !bounds.is_empty()).collect();
         let mut tree = Self::default();
         if !items.is_empty() {
             tree.add_node(&mut items);
@@ -69,8 +68,10 @@ impl Tree {
     fn add_node(&mut self, items: &mut [Item]) -> Item {
         let index = self.nodes.len();
         self.nodes.push(Node::UNUSED);
-        let (left, right) = split(items);
-        let ((a, b), (c, d)) = (split(left), split(right));
+        // Children get a power of four each, as far as they go, so that nearly every node is full.
+        let share = 1 << ((items.len() - 1).max(1).ilog2() & !1);
+        let (left, right) = split(items, share);
+        let ((a, b), (c, d)) = (split(left, share), split(right, share));
         let mut all = Aabb::EMPTY;
         for (lane, quarter) in [a, b, c, d].into_iter().enumerate() {
             let (bounds, child) = match quarter {
@@ -87,10 +88,9 @@ impl Tree {
         (all, index as u32)
     }
 
-    /// Visits each obstacle whose bounds intersect `area`.
-    #[inline]
-    pub fn for_each_near(&self, area: &Aabb, mut visit: impl FnMut(usize)) {
-        if self.nodes.is_empty() || area.is_empty() {
+    /// Visits each obstacle whose bounds intersect `area`, which is not empty.
+    pub fn for_each_near(&self, area: &Aabb, visit: &mut dyn FnMut(u32)) {
+        if self.nodes.is_empty() {
             return;
         }
         let (mut stack, mut waiting) = ([0; STACK_SIZE], 1);
@@ -102,7 +102,7 @@ impl Tree {
                 let child = node.children[lanes.trailing_zeros() as usize % 4];
                 lanes &= lanes - 1;
                 if child & LEAF != 0 {
-                    visit((child & !LEAF) as usize);
+                    visit(child & !LEAF);
                 } else {
                     stack[waiting] = child;
                     waiting += 1;
@@ -141,10 +141,10 @@ impl Tree {
     }
 }
 
-/// Parts `items` in the middle of the axis along which their centres spread most. Ties go by index, so the tree
-/// depends on nothing but its input.
-fn split(items: &mut [Item]) -> (&mut [Item], &mut [Item]) {
-    let half = items.len() / 2;
+/// Parts `items` into halves of whole shares, along the axis on which their centres spread most. Ties go by
+/// index, so the tree depends on nothing but its input.
+fn split(items: &mut [Item], share: usize) -> (&mut [Item], &mut [Item]) {
+    let half = items.len().div_ceil(share) / 2 * share;
     if half > 0 {
         let centers = items.iter().map(|(bounds, _)| Aabb::new(bounds.center(), bounds.center()));
         let spread = centers.fold(Aabb::EMPTY, |all, center| all.union(&center)).size();
@@ -167,8 +167,20 @@ impl Path {
     /// Covers the rounding of the bounds to f32, and of a hit's time.
     const SLACK: f64 = 2.0 * f32::EPSILON as f64;
 
-    pub fn new(shape: &crate::rounded::Rounded, direction: DVec2) -> Self {
-        Self { min: shape.min - shape.radius, max: shape.max + shape.radius, direction }
+    /// Covers f64's rounding in a hit test, as a fraction of the largest coordinate in it.
+    const NOISE: f64 = 1e-14;
+
+    pub fn new(shape: &Rounded, direction: DVec2) -> Self {
+        let reach =
+            shape.radius + (shape.min.abs().max(shape.max.abs()).max_element() + shape.radius) * Self::NOISE;
+        Self { min: shape.min - reach, max: shape.max + reach, direction }
+    }
+
+    /// All that the box passes over in one length of its direction.
+    pub fn bounds(&self) -> Aabb {
+        let (min, max) =
+            (self.min + self.direction.min(DVec2::ZERO), self.max + self.direction.max(DVec2::ZERO));
+        Aabb::new(min.as_vec2(), max.as_vec2())
     }
 
     /// A time no later than the first at which the box meets anything that has these `bounds`.
@@ -177,9 +189,10 @@ impl Path {
         if bounds.is_empty() {
             return None;
         }
-        let (min, max) = (crate::rounded::widen(bounds.min), crate::rounded::widen(bounds.max));
-        let low = min - min.abs() * Self::SLACK - self.max;
-        let high = max + max.abs() * Self::SLACK - self.min;
+        let (min, max) = (widen(bounds.min), widen(bounds.max));
+        let noise = min.abs().max(max.abs()).max_element() * Self::NOISE;
+        let low = min - (min.abs() * Self::SLACK + noise) - self.max;
+        let high = max + (max.abs() * Self::SLACK + noise) - self.min;
         let (mut enter, mut exit) = (0.0, f64::INFINITY);
         for axis in 0..2 {
             let speed = self.direction[axis];

@@ -14,9 +14,8 @@ pub(super) fn intersects(a: Shape, b: Shape) -> bool {
             let (mins, maxes) = corners(&a, &b);
             (mins.cmple(maxes) & mins.cmple(maxes.zwxy())).all()
         }
-        (Shape::Circle(a), Shape::Circle(b)) => {
-            quick_circles(&a, &b).unwrap_or_else(|| exact_circles(a, b).is_le())
-        }
+        (Shape::Circle(a), Shape::Circle(b)) => quick_circles(&a, &b)
+            .unwrap_or_else(|| exact_circles(a.center, a.radius, b.center, b.radius).is_le()),
         (Shape::Aabb(aabb), Shape::Circle(circle)) | (Shape::Circle(circle), Shape::Aabb(aabb)) => {
             quick_circle_box(&circle, &aabb).unwrap_or_else(|| exact_circle_box(circle, aabb).is_le())
         }
@@ -30,9 +29,8 @@ pub(super) fn overlaps(a: Shape, b: Shape) -> bool {
             let (mins, maxes) = corners(&a, &b);
             (mins.cmple(maxes) & mins.cmplt(maxes.zwxy())).all()
         }
-        (Shape::Circle(a), Shape::Circle(b)) => {
-            quick_circles(&a, &b).unwrap_or_else(|| exact_circles(a, b).is_lt())
-        }
+        (Shape::Circle(a), Shape::Circle(b)) => quick_circles(&a, &b)
+            .unwrap_or_else(|| exact_circles(a.center, a.radius, b.center, b.radius).is_lt()),
         (Shape::Aabb(aabb), Shape::Circle(circle)) | (Shape::Circle(circle), Shape::Aabb(aabb)) => {
             quick_circle_box(&circle, &aabb).unwrap_or_else(|| exact_circle_box(circle, aabb).is_lt())
         }
@@ -46,19 +44,23 @@ fn corners(a: &Aabb, b: &Aabb) -> (Vec4, Vec4) {
     (Vec4::from((a.min, b.min)), Vec4::from((a.max, b.max)))
 }
 
-/// Whether `offset` is shorter than `reach`, or `None` if f32 cannot tell: the two are within rounding of each
-/// other, or something overflowed, underflowed or is NaN.
+/// Rounding moves the two squares in [`clearly_within`] by less than this many floats in all.
+const DOUBT_ULPS: u32 = 16;
+
+/// Whether `offset` is shorter than `reach`, or `None` if f32 cannot tell, because their squares are within
+/// rounding of each other. Counting floats between them also covers squares that overflow or vanish.
 #[inline(always)]
 fn clearly_within(offset: Vec2, reach: f32) -> Option<bool> {
     let (distance_squared, reach_squared) = (offset.length_squared(), reach * reach);
-    let doubt = (distance_squared + reach_squared) * (4.0 * f32::EPSILON) + f32::MIN_POSITIVE;
-    ((distance_squared - reach_squared).abs() > doubt).then_some(distance_squared < reach_squared)
+    let apart = distance_squared.to_bits().wrapping_sub(reach_squared.to_bits());
+    (apart.wrapping_add(DOUBT_ULPS) > 2 * DOUBT_ULPS).then_some(distance_squared < reach_squared)
 }
 
+/// Whether the circles overlap, or `None` if they may only touch, or need a closer look for another reason.
 #[inline(always)]
-fn quick_circles(a: &Circle, b: &Circle) -> Option<bool> {
+pub(super) fn quick_circles(a: &Circle, b: &Circle) -> Option<bool> {
     let within = clearly_within(a.center - b.center, a.radius + b.radius)?;
-    (a.radius.is_sign_positive() & b.radius.is_sign_positive()).then_some(within)
+    ((a.radius.to_bits() | b.radius.to_bits()).cast_signed() >= 0).then_some(within)
 }
 
 #[inline(always)]
@@ -68,9 +70,10 @@ fn quick_circle_box(circle: &Circle, aabb: &Aabb) -> Option<bool> {
     Some(within & (circle.radius >= 0.0) & !aabb.is_empty())
 }
 
-/// The sign of the signed distance.
+/// The sign of the signed distance. The circles come in pieces, so that callers need not copy them to the stack.
 #[cold]
-fn exact_circles(a: Circle, b: Circle) -> Ordering {
+fn exact_circles(a: Vec2, a_radius: f32, b: Vec2, b_radius: f32) -> Ordering {
+    let (a, b) = (Circle::new(a, a_radius), Circle::new(b, b_radius));
     if a.is_empty() || b.is_empty() {
         return Ordering::Greater;
     }

@@ -1,7 +1,7 @@
 use glam::{DVec2, Vec2};
 
-use crate::Shape;
 use crate::rounded::{Entry, Feature, Grazing, Rounded, narrow};
+use crate::{Circle, Shape};
 
 /// Where a sweep or a ray first meets a shape. All its numbers are finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,11 @@ const END_DOUBT: f64 = 1e-7;
 
 #[inline(always)]
 pub(super) fn sweep(a: Shape, motion: Vec2, b: Shape) -> Option<Hit> {
+    if let (Shape::Circle(a), Shape::Circle(b)) = (a, b)
+        && circles_miss(&a, motion.as_dvec2(), &b)
+    {
+        return None;
+    }
     if a.is_empty() || b.is_empty() || !motion.is_finite() {
         return None;
     }
@@ -36,6 +41,18 @@ pub(super) fn sweep(a: Shape, motion: Vec2, b: Shape) -> Option<Hit> {
         normal: entry.normal.as_vec2() + Vec2::ZERO,
         point: narrow(b.boundary_point(entry.normal, &a.translated(motion * t))),
     })
+}
+
+/// Settles most sweeps of circles with one branch and no square root: they part, pass by or fall short.
+#[inline(always)]
+fn circles_miss(a: &Circle, motion: DVec2, b: &Circle) -> bool {
+    let (start, reach) =
+        (b.center.as_dvec2() - a.center.as_dvec2(), f64::from(a.radius) + f64::from(b.radius));
+    let (end, aside) = (start - motion, start.perp_dot(motion));
+    let part = start.dot(motion) < 0.0;
+    let pass_by = aside * aside > reach * reach * motion.length_squared();
+    let fall_short = (end.dot(motion) > 0.0) & (end.length_squared() > reach * reach);
+    part | pass_by | fall_short
 }
 
 #[inline(always)]
