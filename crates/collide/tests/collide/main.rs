@@ -1,0 +1,15 @@
+//! collide's tests, through its public API. They are one program so that they link once.
+
+mod against_parry;
+mod broad_phase;
+mod faults;
+mod hostile;
+mod lattice;
+mod memory;
+mod obstacles;
+mod push_out;
+mod queries;
+#[cfg(feature = "serde")]
+mod serde;
+mod slide;
+mod support;

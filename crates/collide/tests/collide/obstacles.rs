@@ -1,0 +1,96 @@
+//! `Obstacles`' queries against asking every obstacle.
+
+use collide::{Aabb, BroadPhase, Hit, ObstacleHit, Obstacles, Ray, Shape, Vec2};
+
+use crate::support::{Random, v};
+
+fn nearest(shapes: &[Shape], cast: impl Fn(&Shape) -> Option<Hit>) -> Option<ObstacleHit> {
+    let hits = shapes
+        .iter()
+        .enumerate()
+        .filter_map(|(obstacle, shape)| Some(ObstacleHit { obstacle, hit: cast(shape)? }));
+    hits.reduce(|best, next| if next.hit.t < best.hit.t { next } else { best })
+}
+
+fn sorted(search: impl FnOnce(&mut dyn FnMut(usize))) -> Vec<usize> {
+    let mut found = Vec::new();
+    search(&mut |index| found.push(index));
+    found.sort_unstable();
+    found
+}
+
+fn check(seed: u64, shape: impl Fn(&mut Random) -> Shape, vector: impl Fn(&mut Random) -> Vec2) {
+    let (mut random, mut hits) = (Random(seed), 0);
+    for count in (0..20).chain([63, 64, 65, 300, 10_000]) {
+        let shapes: Vec<Shape> = (0..count).map(|_| shape(&mut random)).collect();
+        let obstacles: Obstacles = shapes.iter().collect();
+        let those = |test: &dyn Fn(&Shape) -> bool| {
+            (0..count).filter(|index| test(&shapes[*index])).collect::<Vec<_>>()
+        };
+        assert_eq!(obstacles.shapes().len(), count);
+
+        let (mut areas, mut pairs) = (Vec::new(), Vec::new());
+        for index in 0..400 {
+            let (probe, motion) = (shape(&mut random), vector(&mut random));
+            let area = if random.one_in(10) {
+                probe.bounds().union(&shape(&mut random).bounds())
+            } else {
+                probe.bounds()
+            };
+            let near = those(&|shape| shape.bounds().intersects(&area));
+            assert_eq!(sorted(|visit| obstacles.for_each_near(&area, visit)), near, "{area:?}");
+            areas.push(area);
+            pairs.extend(near.iter().map(|obstacle| [index, *obstacle as u32]));
+
+            let meeting = those(&|shape| shape.intersects(&probe));
+            assert_eq!(sorted(|visit| obstacles.for_each_intersecting(&probe, visit)), meeting, "{probe:?}");
+            assert_eq!(obstacles.intersects(&probe), !meeting.is_empty());
+            assert_eq!(obstacles.overlaps(&probe), shapes.iter().any(|shape| shape.overlaps(&probe)));
+
+            let expected = nearest(&shapes, |shape| probe.sweep(motion, shape));
+            assert_eq!(obstacles.sweep(&probe, motion), expected, "{probe:?} {motion}");
+            hits += usize::from(expected.is_some());
+            let (ray, max_t) = (
+                Ray::new(probe.bounds().min, motion),
+                random.pick(&[0.0, 1.0, f32::INFINITY, f32::NAN, -1.0]),
+            );
+            let expected = nearest(&shapes, |shape| ray.cast(shape).filter(|hit| hit.t <= max_t));
+            assert_eq!(obstacles.cast_ray(ray, max_t), expected, "{ray:?} {max_t}");
+        }
+        let mut found = BroadPhase::new().pairs_with(&areas, &obstacles).to_vec();
+        assert!(found.is_sorted_by_key(|[area, _]| *area));
+        found.sort_unstable();
+        assert_eq!(found, pairs);
+    }
+    assert!(hits > 500, "only {hits} sweeps hit");
+}
+
+#[test]
+fn scattered_shapes_of_mixed_sizes() {
+    let shape = |random: &mut Random| {
+        let most = if random.one_in(30) { 20.0 } else { 1.0 };
+        random.shape(v(1000.0, -300.0), 40.0, most)
+    };
+    check(1, shape, |random| random.point(40.0));
+}
+
+#[test]
+fn shapes_on_a_lattice_where_hits_tie() {
+    check(
+        2,
+        |random| random.whole_shape(30, 3),
+        |random| v(random.int(-9, 9) as f32, random.int(-9, 9) as f32),
+    );
+}
+
+#[test]
+fn hostile_shapes() {
+    check(3, Random::hostile_shape, Random::hostile_point);
+}
+
+#[test]
+fn threads_can_share_obstacles() {
+    let obstacles = Obstacles::new([Aabb::from_xywh(2.0, 0.0, 1.0, 1.0)]);
+    let slide = || obstacles.move_and_slide(Aabb::from_xywh(0.0, 0.0, 1.0, 1.0), v(5.0, 0.0)).moved;
+    assert_eq!(std::thread::scope(|scope| scope.spawn(slide).join().unwrap()), Vec2::X);
+}
