@@ -186,12 +186,10 @@ impl Sim {
         Ok(())
     }
 
-    /// Roles for the next `count` bots to take in turn. The seed picks the first, and only those in use are loaded.
+    /// Roles for the next `count` bots to take in turn. Only the models in use are loaded.
     fn cast_bots(&mut self, count: usize, casting: &mut dyn Casting) -> Result<Vec<Role>, String> {
         let models = casting.bot_models();
-        let first = Random::new(self.seed, Purpose::Casting, 0, 0).below(models.len() as u32) as usize;
-        let in_turn =
-            models.iter().cycle().skip((first + self.bot_count()) % models.len().max(1)).take(models.len());
+        let in_turn = models.iter().cycle().skip(self.bot_count() % models.len().max(1)).take(models.len());
         let roles: Vec<Role> =
             in_turn.filter_map(|model| self.cast.hire(casting, Some(model), None).ok()).take(count).collect();
         if roles.is_empty() { Ok(vec![self.cast.hire(casting, None, None)?]) } else { Ok(roles) }

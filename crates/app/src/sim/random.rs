@@ -16,7 +16,6 @@ fn mix(mut x: u64) -> u64 {
 /// What random numbers are drawn for. Each purpose has streams of its own.
 #[derive(Clone, Copy)]
 pub enum Purpose {
-    Casting,
     Placing,
     Steering,
     Dying,

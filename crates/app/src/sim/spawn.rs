@@ -122,18 +122,19 @@ impl Sim {
     }
 
     /// Gets every moving actor into the arena and, if it is solid, out of the obstacles: by the
-    /// shortest way where there is one, and otherwise to a free place.
-    pub(super) fn free_the_trapped(&mut self) {
+    /// shortest way where there is one, and otherwise to a free place. Returns whether any moved.
+    pub(super) fn free_the_trapped(&mut self) -> bool {
         let (arena, limit) = (&self.arena, self.arena.limit());
-        let mut trapped = Vec::new();
+        let (mut trapped, mut moved) = (Vec::new(), false);
         for (slot, body) in self.roster.bodies.iter_mut().enumerate().filter(|(_, body)| !body.still) {
-            body.position = arena.slide(body.position.clamp(-limit, limit), Vec2::ZERO);
+            let freed = arena.slide(body.position.clamp(-limit, limit), Vec2::ZERO);
+            moved |= std::mem::replace(&mut body.position, freed) != freed;
             if arena.solid() && !arena.has_room(body.position) {
                 trapped.push(slot);
             }
         }
         if trapped.is_empty() {
-            return;
+            return moved;
         }
         let mut plots = Plots::new(arena, &self.roster.bodies);
         for slot in trapped {
@@ -145,5 +146,6 @@ impl Sim {
             ));
             self.roster.bodies[slot].position = place.unwrap_or(self.roster.bodies[slot].position);
         }
+        true
     }
 }

@@ -115,8 +115,9 @@ impl Sim {
 
         if std::mem::take(&mut self.may_be_trapped) {
             self.update_blockers();
-            self.free_the_trapped();
-            self.refresh();
+            if self.free_the_trapped() {
+                self.refresh();
+            }
         }
         self.respawn();
         self.update_blockers();

@@ -42,7 +42,7 @@ fn replay(text: &str, troupe: Troupe) -> Stage {
 /// in `cargo test` and `cargo test --release`.
 #[test]
 fn the_hash_is_pinned() {
-    assert_eq!(format!("{:016x}", Stage::new(&busy_scene(150)).step(1200).sim().hash()), "a2612ae6b542cfdf");
+    assert_eq!(format!("{:016x}", Stage::new(&busy_scene(150)).step(1200).sim().hash()), "7c023b14cce6bec6");
 }
 
 #[test]
