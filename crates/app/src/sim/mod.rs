@@ -54,7 +54,7 @@ pub const TICK_RATE: u32 = 60;
 /// The length of one tick, in seconds.
 pub const TICK_SECONDS: f32 = 1.0 / TICK_RATE as f32;
 
-/// The most actors that a simulation holds.
+/// The most actors that a simulation holds, besides the player.
 pub const MAX_ACTORS: usize = 1_000_000;
 
 /// The radius of the circle that blocks movement in a solid scene.

@@ -36,11 +36,18 @@ impl fmt::Display for SimError {
 
 impl std::error::Error for SimError {}
 
-/// Refuses a crowd that is too large for the program, or for a solid arena of a fixed `size`.
-fn check_crowd(count: u64, size: Option<Vec2>, solid: bool) -> Result<(), String> {
-    if count > MAX_ACTORS as u64 {
-        return Err(format!("{count} actors are more than the limit of 1,000,000"));
+/// Refuses more actors than the program takes. The player is not counted, so `--bots 1000000` runs.
+fn check_limit(count: u64, has_player: bool) -> Result<(), String> {
+    let others = count - u64::from(has_player);
+    if others > MAX_ACTORS as u64 {
+        let besides = if has_player { " besides the player" } else { "" };
+        return Err(format!("{others} actors{besides} are more than the limit of 1,000,000"));
     }
+    Ok(())
+}
+
+/// Refuses more actors than fit a solid arena of a fixed `size`.
+fn check_room(count: u64, size: Option<Vec2>, solid: bool) -> Result<(), String> {
     let Some(size) = size.filter(|_| solid) else { return Ok(()) };
     let fitting = (size.as_dvec2().element_product() / f64::from(TIGHTEST_SIDE * TIGHTEST_SIDE)) as u64;
     if count > fitting {
@@ -70,9 +77,10 @@ impl Sim {
     /// Places the scene's actors and then its bots, at tick 0. The scene's script is a [`Run`](super::Run)'s job.
     pub fn new(scene: &Scene, casting: &mut dyn Casting) -> Result<Self, SimError> {
         let count = scene.actors.len() as u64 + u64::from(scene.bots);
-        let in_scene =
-            |cause| SimError(scene.locate(scene.size_line.filter(|_| count <= MAX_ACTORS as u64), cause));
-        check_crowd(count, scene.size, scene.solid).map_err(in_scene)?;
+        let has_player = scene.actors.iter().any(|actor| actor.control == Control::Player);
+        check_limit(count, has_player).map_err(|cause| SimError(scene.locate(None, cause)))?;
+        let at_size = |cause| SimError(scene.locate(scene.size_line, cause));
+        check_room(count, scene.size, scene.solid).map_err(at_size)?;
         let size = scene.size.unwrap_or_else(|| fitted_size(scene));
 
         let mut cast = Cast::default();
@@ -98,7 +106,7 @@ impl Sim {
         let arena = Arena::new(size, scene.solid, &scene.obstacles, &roster.bodies);
 
         let mut sim = Self::assemble(scene, arena, cast, roster);
-        sim.add_bots(scene.bots, casting).map_err(in_scene)?;
+        sim.add_bots(scene.bots, casting).map_err(at_size)?;
         sim.refresh();
         Ok(sim)
     }
@@ -113,7 +121,7 @@ impl Sim {
                 return Ok(());
             }
             Event::SetSolid(solid) => {
-                check_crowd(self.roster.len() as u64, self.fixed_size, solid).map_err(SimError)?;
+                check_room(self.roster.len() as u64, self.fixed_size, solid).map_err(SimError)?;
                 self.arena.set_solid(solid);
                 self.may_be_trapped = true;
             }
@@ -130,7 +138,7 @@ impl Sim {
 
     fn set_player_model(&mut self, model: &str, casting: &mut dyn Casting) -> Result<(), String> {
         if self.player.is_none() {
-            check_crowd(self.roster.len() as u64 + 1, self.fixed_size, self.arena.solid())?;
+            check_room(self.roster.len() as u64 + 1, self.fixed_size, self.arena.solid())?;
         }
         let role = self.cast.hire(casting, Some(model), self.player_weapon.as_deref())?;
         let Some(player) = self.player.map(|player| self.roster.slot(player)) else {
@@ -166,14 +174,15 @@ impl Sim {
         if count == 0 {
             return Ok(());
         }
-        check_crowd(self.roster.len() as u64 + u64::from(count), self.fixed_size, self.arena.solid())?;
+        let total = self.roster.len() as u64 + u64::from(count);
+        check_limit(total, self.player.is_some())?;
+        check_room(total, self.fixed_size, self.arena.solid())?;
         let newcomers = self.roster.len()..self.roster.len() + count as usize;
 
         let size = self.fixed_size.unwrap_or(size_for_crowd(newcomers.end).max(self.arena.size()));
         let larger = (size != self.arena.size())
             .then(|| Arena::new(size, self.arena.solid(), self.arena.shapes(), &self.roster.bodies));
         let places = self.find_places(larger.as_ref().unwrap_or(&self.arena), newcomers)?;
-
         let roles = self.cast_bots(count as usize, casting)?;
 
         if let Some(larger) = larger {

@@ -2,7 +2,8 @@
 //!
 //! An actor's *number* is for good: the scene's actors in order, then the bots. Its *slot* is where
 //! it is stored, and changes: now and then the slots are sorted by place, so that neighbours in the
-//! arena are neighbours in memory. In a large crowd, that halves the cost of finding hits and pushing.
+//! arena are neighbours in memory. In a large crowd, that spares finding hits and pushing
+//! most of their cache misses.
 //! All that is public speaks of numbers, and all that is private of slots unless it says otherwise.
 
 use rayon::prelude::*;

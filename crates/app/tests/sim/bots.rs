@@ -87,8 +87,8 @@ fn events_add_and_remove_bots_and_bring_in_a_player() {
 #[test]
 fn too_large_a_crowd_is_refused() {
     assert_eq!(
-        refusal(&format!("bots = 1000000\n{PLAYER}")),
-        "test.toml: 1000001 actors are more than the limit of 1,000,000"
+        refusal(&format!("bots = 1000000\n{PLAYER}[[actor]]")),
+        "test.toml: 1000001 actors besides the player are more than the limit of 1,000,000"
     );
     assert!(
         refusal("size = [320, 320]\nbots = 101")
