@@ -23,9 +23,9 @@ pub(super) fn counts_to_starts(counts: &mut [u32]) {
     }
 }
 
-/// Puts `value(i)` at the cursor of `keys[i]`, and moves that on.
+/// Calls `put(place, i)` with the cursor of `keys[i]`, and moves that on.
 #[inline(always)]
-pub(super) fn scatter(keys: &[u32], value: impl Fn(usize) -> u32, cursors: &mut [u32], sorted: &mut [u32]) {
+pub(super) fn scatter(keys: &[u32], cursors: &mut [u32], mut put: impl FnMut(usize, usize)) {
     let mut advance = |key: u32| {
         let cursor = &mut cursors[key as usize];
         *cursor += 1;
@@ -35,10 +35,10 @@ pub(super) fn scatter(keys: &[u32], value: impl Fn(usize) -> u32, cursors: &mut 
     for (four, &[a, b, c, d]) in fours.iter().enumerate() {
         let places = [advance(a), advance(b), advance(c), advance(d)];
         for (lane, place) in places.into_iter().enumerate() {
-            sorted[place] = value(four * 4 + lane);
+            put(place, four * 4 + lane);
         }
     }
     for (index, &key) in (fours.len() * 4..).zip(rest) {
-        sorted[advance(key)] = value(index);
+        put(advance(key), index);
     }
 }

@@ -34,7 +34,7 @@ const WORTH_SORTING: usize = 256;
 const PATIENCE: u32 = 2;
 
 /// Room for each box in the strips, nested ones included.
-const MEMBERS_PER_BOX: usize = 5;
+const MEMBERS_PER_BOX: usize = 4;
 
 /// Finds the intersecting pairs among moving boxes, with nothing to tune.
 ///
@@ -51,6 +51,7 @@ const MEMBERS_PER_BOX: usize = 5;
 #[derive(Clone, Default)]
 pub struct BroadPhase {
     members: Vec<Member>,
+    copies: Vec<Aabb>,
     search: Search,
 }
 
@@ -82,7 +83,8 @@ impl BroadPhase {
             let get = |index: usize| (index as Member, boxes[index]);
             // Only the room that this many boxes call for, or the order would depend on earlier calls.
             let room = &mut self.members[..room_for(boxes.len())];
-            let strips = Strips::cut(boxes.len(), get, &survey, cut.axis, self.search.row.scratch(), room);
+            let (scratch, copies) = (self.search.row.scratch(), &mut self.copies[..]);
+            let strips = Strips::cut(boxes.len(), get, &survey, cut.axis, scratch, room, copies);
             self.search.each_strip(boxes, strips, &survey, cut);
         }
         self.search.pairs.finish()
@@ -106,9 +108,12 @@ impl BroadPhase {
     fn reserve(&mut self, count: usize) {
         check_count(count);
         if count > self.search.row.capacity() {
-            let count = count + count / 8;
+            let count = count + count / 16 + 16;
             renew(&mut self.members, room_for(count));
             self.search.row.reserve(count);
+            // With a little extra for boxes that reach three strips or more.
+            self.copies = Vec::new();
+            self.copies.resize(count + count / 16, Aabb::EMPTY);
         }
     }
 }
@@ -158,21 +163,23 @@ impl Search {
         cut: Cut,
     ) {
         let along = 1 - cut.axis;
-        strips.for_each(|strip, later| {
+        strips.for_each(|strip| {
             let crowding = self.row.load(boxes, strip, along, survey);
+            let strip = strip.members;
             if crowding > CROWDED {
                 let patience = cut.patience - u32::from(crowding > cut.crowding / 2);
                 if patience > 0 && Strips::fit(strip.len(), room) {
                     let get = |at: usize| (strip[at], boxes[member::index(strip[at])]);
                     let survey = Survey::new(strip.len(), |at| get(at).1);
-                    let strips = Strips::cut(strip.len(), get, &survey, along, self.row.scratch(), room);
+                    let strips =
+                        Strips::cut(strip.len(), get, &survey, along, self.row.scratch(), room, &mut []);
                     return self.each_strip(boxes, strips, &survey, Cut { axis: along, crowding, patience });
                 }
                 if crowding > WORTH_SORTING {
                     self.row.sort_fully(strip);
                 }
             }
-            scan::scan(&self.row.columns(), &mut self.pairs, boxes, later);
+            scan::scan(&self.row.columns(), &mut self.pairs);
         });
     }
 }

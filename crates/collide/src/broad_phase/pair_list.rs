@@ -23,7 +23,7 @@ impl PairList {
         self.count += usize::from(wanted);
     }
 
-    /// Makes a quarter more room, and at least a few hundred slots.
+    /// Makes an eighth more room, and at least a few hundred slots.
     #[cold]
     pub fn grow(&mut self) {
         self.resize_for(self.slots.len());
@@ -31,7 +31,7 @@ impl PairList {
     }
 
     fn resize_for(&mut self, count: usize) {
-        let len = (count + count / 4 + 256).max(self.slots.len());
+        let len = (count + count / 8 + 256).max(self.slots.len());
         self.slots.reserve_exact(len - self.slots.len());
         self.slots.resize(len, [0; 2]);
     }

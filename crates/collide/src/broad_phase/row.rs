@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::member::{self, Member};
 use super::scan::{Columns, PADDING};
-use super::strips::Scratch;
+use super::strips::{Scratch, Strip};
 use super::{counting, renew};
 use crate::Aabb;
 use crate::binning::{Bins, MAX_BINS, Survey};
@@ -58,11 +58,17 @@ impl Row {
 
     /// Orders `strip` by bins along `axis`, which is all the order that a scan needs. Returns the mean number of
     /// candidates for a box.
-    pub fn load(&mut self, boxes: &[Aabb], strip: &[Member], axis: usize, survey: &Survey) -> usize {
+    pub fn load(
+        &mut self,
+        boxes: &[Aabb],
+        Strip { members: strip, copies }: Strip,
+        axis: usize,
+        survey: &Survey,
+    ) -> usize {
         self.len = strip.len();
-        let (low, high) = match axis {
-            0 => gather(boxes, strip, &mut self.loaded, |sides| sides),
-            _ => gather(boxes, strip, &mut self.loaded, |sides| sides.yxwz()),
+        let (low, high) = match copies {
+            Some(copies) => gather(copies.iter(), axis, &mut self.loaded),
+            None => gather(strip.iter().map(|&member| &boxes[member::index(member)]), axis, &mut self.loaded),
         };
         // The strip's own extent suits a diagonal line, and the survey's keeps outliers from stretching it.
         let (least, most) = (survey.area.min[axis], survey.area.max[axis]);
@@ -104,11 +110,11 @@ impl Row {
         for ([a, b, c, d], keys) in loaded.iter().zip(self.keys.as_chunks_mut::<4>().0) {
             *keys = bins.of(Vec4::new(a.x, b.x, c.x, d.x));
         }
-        let cursors = &mut self.bin_ends[..bin_count];
+        let (cursors, order) = (&mut self.bin_ends[..bin_count], &mut self.order[..len]);
         cursors.fill(0);
         counting::count(&self.keys[..len], cursors);
         counting::counts_to_starts(cursors);
-        counting::scatter(&self.keys[..len], |place| place as u32, cursors, &mut self.order);
+        counting::scatter(&self.keys[..len], cursors, |to, place| order[to] = place as u32);
     }
 
     /// Returns the mean number of candidates for a box.
@@ -140,12 +146,12 @@ impl Row {
     }
 }
 
-/// Copies the strip's boxes together, and returns the least and greatest `min.x`.
+/// Copies boxes together with `axis` as their x, and returns the least and greatest `min.x`.
 #[inline(never)]
-fn gather(boxes: &[Aabb], strip: &[Member], loaded: &mut [Vec4], turn: impl Fn(Vec4) -> Vec4) -> (f32, f32) {
+fn gather<'a>(boxes: impl Iterator<Item = &'a Aabb>, axis: usize, loaded: &mut [Vec4]) -> (f32, f32) {
     let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
-    for (&member, sides) in strip.iter().zip(loaded) {
-        *sides = turn(boxes[member::index(member)].sides());
+    for (aabb, sides) in boxes.zip(loaded) {
+        *sides = if axis == 0 { aabb.sides() } else { aabb.sides().yxwz() };
         (low, high) = (low.min(*sides), high.max(*sides));
     }
     (low.x, high.x)

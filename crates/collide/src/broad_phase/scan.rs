@@ -7,7 +7,6 @@ use glam::Vec4;
 
 use super::member::{INDEX, Member};
 use super::pair_list::PairList;
-use crate::Aabb;
 
 /// The boxes tested in one step.
 const LANES: usize = 8;
@@ -26,14 +25,11 @@ pub(super) struct Columns<'a> {
 }
 
 /// Adds the row's pairs, in the order of their first box and then of their second.
-///
-/// Meanwhile it may ask the cache for the `upcoming` members of `boxes`.
-pub(super) fn scan(row: &Columns, pairs: &mut PairList, boxes: &[Aabb], upcoming: &[Member]) {
+pub(super) fn scan(row: &Columns, pairs: &mut PairList) {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     if let Some(cpu) = avx2::Avx2::detect() {
-        return cpu.scan(row, pairs, boxes, upcoming);
+        return cpu.scan(row, pairs);
     }
-    let _ = (boxes, upcoming);
     scan_portably(row, pairs);
 }
 
@@ -92,7 +88,7 @@ mod tests {
             let row = Columns { sides: [&min_x, &min_y, &max_x, &max_y], members: &members, ends: &ends };
 
             let (mut best, mut portable) = (PairList::default(), PairList::default());
-            scan(&row, &mut best, &[], &members);
+            scan(&row, &mut best);
             scan_portably(&row, &mut portable);
             assert!(len < 20 || portable.count > len);
             assert_eq!(best.finish(), portable.finish());

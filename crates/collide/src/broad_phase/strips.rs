@@ -29,8 +29,16 @@ pub(super) struct Scratch<'a> {
     pub tall: &'a mut [u32],
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Strip<'a> {
+    pub members: &'a [Member],
+    /// The members' boxes, if they were copied.
+    pub copies: Option<&'a [Aabb]>,
+}
+
 pub(super) struct Strips<'a> {
     members: &'a mut [Member],
+    copies: Option<&'a [Aabb]>,
     /// Where each list ends.
     ends: &'a [u32],
     axis: usize,
@@ -43,6 +51,9 @@ impl<'a> Strips<'a> {
     }
 
     /// Lists `count` boxes, less the empty ones, in strips along `axis`. Returns what is left of `room`.
+    ///
+    /// If they fit in `copies`, the boxes themselves are sorted into it too. Once they outgrow the cache,
+    /// that is much quicker than fetching each strip's boxes from all over memory.
     #[inline(never)]
     pub fn cut(
         count: usize,
@@ -51,6 +62,7 @@ impl<'a> Strips<'a> {
         axis: usize,
         scratch: Scratch,
         room: &'a mut [u32],
+        copies: &'a mut [Aabb],
     ) -> (Self, &'a mut [u32]) {
         let wanted = (survey.boxes_across()[axis] / BOXES_HIGH) as usize;
         let mut strips = wanted.min(count / MIN_MEMBERS).clamp(1, MAX_STRIPS);
@@ -65,10 +77,10 @@ impl<'a> Strips<'a> {
                 0 => find_keys::<0>(count, &get, &bins, strips, scratch.keys, scratch.tall),
                 _ => find_keys::<1>(count, &get, &bins, strips, scratch.keys, scratch.tall),
             };
-            let copies: u64 =
+            let repeats: u64 =
                 scratch.tall[..tall].iter().map(|&at| later_strips(&bins, at).len() as u64).sum();
-            if (2 * strips + 1 + count) as u64 + copies <= budget as u64 {
-                break (bins, &scratch.tall[..tall], count + copies as usize);
+            if (2 * strips + 1 + count) as u64 + repeats <= budget as u64 {
+                break (bins, &scratch.tall[..tall], count + repeats as usize);
             }
             // The sample missed some tall boxes. A single strip always fits.
             strips = (strips / 2).max(1);
@@ -81,24 +93,36 @@ impl<'a> Strips<'a> {
         counting::count(&scratch.keys[..count], cursors);
         tall.iter().flat_map(|&at| later_strips(&bins, at)).for_each(|strip| cursors[2 * strip] += 1);
         counting::counts_to_starts(cursors);
-        counting::scatter(&scratch.keys[..count], |at| get(at).0, cursors, members);
+        let mut copies = copies.get_mut(..listed);
+        let keys = &scratch.keys[..count];
+        match &mut copies {
+            Some(copies) => counting::scatter(keys, cursors, |to, at| (members[to], copies[to]) = get(at)),
+            None => counting::scatter(keys, cursors, |to, at| members[to] = get(at).0),
+        }
         for &at in tall {
-            let copy = get(at as usize).0 | member::continued(axis);
+            let (member, aabb) = get(at as usize);
             for strip in later_strips(&bins, at) {
-                members[cursors[2 * strip] as usize] = copy;
+                let to = cursors[2 * strip] as usize;
                 cursors[2 * strip] += 1;
+                members[to] = member | member::continued(axis);
+                if let Some(copies) = &mut copies {
+                    copies[to] = aabb;
+                }
             }
         }
-        (Self { members, ends: &cursors[..2 * strips], axis }, room)
+        (Self { members, copies: copies.map(|copies| &*copies), ends: &cursors[..2 * strips], axis }, room)
     }
 
-    /// Calls `visit(strip, later)` for each strip that could hold a pair. `later` are the members after it.
-    pub fn for_each(self, mut visit: impl FnMut(&[Member], &[Member])) {
+    /// Visits each strip that could hold a pair.
+    pub fn for_each(self, mut visit: impl FnMut(Strip)) {
         let mut start = 0;
         for &[own_end, end] in self.ends.as_chunks::<2>().0 {
             let (own_end, end) = (own_end as usize, end as usize);
             if end - start > 1 {
-                visit(&self.members[start..end], &self.members[end..]);
+                visit(Strip {
+                    members: &self.members[start..end],
+                    copies: self.copies.map(|copies| &copies[start..end]),
+                });
             }
             self.members[own_end..end]
                 .iter_mut()

@@ -14,9 +14,8 @@ const CELL_SIZE: f32 = 2.2;
 /// Few obstacles can afford more cells and copies each, and then most queries find their cells empty.
 const SPARE: usize = 1024;
 
-/// With more rows or listings than this to go through, the tree is quicker.
+/// With more rows than this to go through, the tree is quicker.
 const MAX_ROWS: u32 = 8;
-const MAX_LISTINGS: u32 = 96;
 
 /// So few listings are probably in the cache already.
 const FITS_THE_CACHE: usize = 16_384;
@@ -118,9 +117,10 @@ impl Grid {
     }
 
     /// Calls `visit(index, meets)` for obstacles near `area`, which is not empty; `meets` is true once for each
-    /// whose bounds intersect it. Returns false, having visited nothing, if the tree would do better.
+    /// whose bounds intersect it. Returns false, having visited nothing, if the area is tall or
+    /// one of its rows has more than `most` listings.
     #[inline(always)]
-    pub fn try_for_each_candidate(&self, area: &Aabb, mut visit: impl FnMut(u32, bool)) -> bool {
+    pub fn try_for_each_candidate(&self, area: &Aabb, most: u32, mut visit: impl FnMut(u32, bool)) -> bool {
         let [left, bottom, right, top] = self.bins.of(area.sides());
         let start = |row, column| self.start(row, column);
         if top - bottom >= MAX_ROWS {
@@ -132,7 +132,7 @@ impl Grid {
         for row in bottom + 1..top {
             count = count.max(start(row, right + 1) - start(row, left));
         }
-        if count == 0 || count > MAX_LISTINGS {
+        if count == 0 || count > most {
             return count == 0;
         }
         for row in bottom..top + 1 {

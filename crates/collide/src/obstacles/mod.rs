@@ -18,6 +18,10 @@ use tree::{Path, Tree};
 use crate::rounded::Rounded;
 use crate::{Aabb, Hit, Ray, Shape};
 
+/// With more listings than these in a row of the grid, the tree is quicker. It can stop at a path's first hit.
+const MOST_FOR_AN_AREA: u32 = 96;
+const MOST_FOR_A_PATH: u32 = 16;
+
 /// The fixed shapes of a level: built once, queried often.
 ///
 /// Obstacles are known by their index in the order given. Queries take `&self` and never allocate, so any
@@ -35,6 +39,8 @@ pub struct Obstacles {
     shapes: Vec<Shape>,
     grid: Grid,
     tree: Tree,
+    /// The largest radius: rounding in a hit test grows with it.
+    largest_radius: f64,
 }
 
 /// The nearest hit among [`Obstacles`]. Of hits with the same `t`, it is the one with the lowest index.
@@ -57,7 +63,9 @@ impl Obstacles {
         let mut shapes: Vec<Shape> = shapes.into_iter().map(Into::into).collect();
         assert!(shapes.len() <= MAX_OBSTACLES, "at most {MAX_OBSTACLES} obstacles fit, not {}", shapes.len());
         shapes.shrink_to_fit();
-        Self { tree: Tree::new(&shapes), grid: Grid::new(&shapes), shapes }
+        let radii = shapes.iter().filter(|shape| !shape.is_empty()).map(|shape| Rounded::of(*shape).radius);
+        let largest_radius = radii.fold(0.0, f64::max);
+        Self { tree: Tree::new(&shapes), grid: Grid::new(&shapes), largest_radius, shapes }
     }
 
     /// The obstacles, in the order given.
@@ -92,7 +100,7 @@ impl Obstacles {
 
     #[inline]
     fn for_each_candidate(&self, area: &Aabb, mut visit: impl FnMut(u32, bool)) {
-        if !area.is_empty() && !self.grid.try_for_each_candidate(area, &mut visit) {
+        if !area.is_empty() && !self.grid.try_for_each_candidate(area, MOST_FOR_AN_AREA, &mut visit) {
             self.tree.for_each_near(area, &mut |index| visit(index, true));
         }
     }
@@ -153,7 +161,7 @@ impl Obstacles {
         // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
         let limit = |t: f32| f64::from(t.next_up());
         let mut nearest: Option<ObstacleHit> = None;
-        self.tree.for_each_along(path, limit(max_t), |obstacle| {
+        self.for_each_along(path, limit(max_t), |obstacle| {
             if let Some(hit) = cast(&self.shapes[obstacle])
                 && hit.t <= max_t
                 && nearest.is_none_or(|best| (hit.t, obstacle) < (best.hit.t, best.obstacle))
@@ -163,6 +171,20 @@ impl Obstacles {
             limit(nearest.map_or(max_t, |best| best.hit.t))
         });
         nearest
+    }
+
+    /// Visits at least each obstacle that `path` reaches by the time `limit`. `visit` returns the new limit.
+    #[inline]
+    fn for_each_along(&self, path: &Path, limit: f64, mut visit: impl FnMut(usize) -> f64) {
+        let visit_if = |index, meets: bool| {
+            if meets {
+                visit(index as usize);
+            }
+        };
+        let area = path.bounds(limit, self.largest_radius);
+        if !area.is_some_and(|area| self.grid.try_for_each_candidate(&area, MOST_FOR_A_PATH, visit_if)) {
+            self.tree.for_each_along(path, limit, visit);
+        }
     }
 }
 

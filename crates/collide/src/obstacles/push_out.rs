@@ -124,7 +124,7 @@ impl Search<'_> {
         }
         let surfaced = center.translated(direction * (buried + self.noise));
         let mut blocked = false;
-        self.obstacles.tree.for_each_along(&Path::new(&surfaced, direction), open, |index| {
+        self.obstacles.for_each_along(&Path::new(&surfaced, direction), open, |index| {
             let offsets = surfaced.offsets_meeting(&Rounded::of(self.obstacles.shapes[index]));
             blocked |=
                 offsets.entry(direction, Grazing::Hits).is_some_and(|entry| entry.t + self.noise < open);

@@ -178,7 +178,7 @@ impl Obstacles {
     /// next floor tile then lies behind the top of this one. The true obstacles decide when.
     fn first_stop(&self, shape: &Rounded, step: DVec2, skin: DVec2) -> Option<Stop> {
         let mut first: Option<((f64, f64, Feature, usize), Stop)> = None;
-        self.for_each_along(shape, step, |obstacle| {
+        self.for_each_along(&Path::new(shape, step), 1.0, |obstacle| {
             let offsets = shape.offsets_meeting(&Rounded::of(self.shapes[obstacle]));
             if let Some(inner) = without_skin(&offsets, skin).entry(step, Grazing::Misses)
                 && leads_into(step, inner.normal)
@@ -192,17 +192,6 @@ impl Obstacles {
             first.map_or(1.0, |((t, ..), _)| t)
         });
         first.map(|(_, stop)| stop)
-    }
-
-    /// [`Tree::for_each_along`](super::tree::Tree::for_each_along), but by the quicker area query if `step` is
-    /// no longer than `shape`.
-    fn for_each_along(&self, shape: &Rounded, step: DVec2, mut visit: impl FnMut(usize) -> f64) {
-        let path = Path::new(shape, step);
-        if step.abs().cmple(shape.max - shape.min + 2.0 * shape.radius).all() {
-            self.for_each_near(&path.bounds(), |obstacle| _ = visit(obstacle));
-        } else {
-            self.tree.for_each_along(&path, 1.0, visit);
-        }
     }
 }
 

@@ -176,11 +176,16 @@ impl Path {
         Self { min: shape.min - reach, max: shape.max + reach, direction }
     }
 
-    /// All that the box passes over in one length of its direction.
-    pub fn bounds(&self) -> Aabb {
-        let (min, max) =
-            (self.min + self.direction.min(DVec2::ZERO), self.max + self.direction.max(DVec2::ZERO));
-        Aabb::new(min.as_vec2(), max.as_vec2())
+    /// All that the box passes over by the time `limit`, if that is finite, with a margin for the rounding in a
+    /// hit test against a circle of `radius`.
+    #[inline]
+    pub fn bounds(&self, limit: f64, radius: f64) -> Option<Aabb> {
+        limit.is_finite().then(|| {
+            let travel = self.direction * limit.max(0.0);
+            let margin = travel.abs().max_element() * Self::SLACK + radius * Self::NOISE;
+            let (min, max) = (self.min + travel.min(DVec2::ZERO), self.max + travel.max(DVec2::ZERO));
+            Aabb::new((min - margin).as_vec2(), (max + margin).as_vec2())
+        })
     }
 
     /// A time no later than the first at which the box meets anything that has these `bounds`.

@@ -1,6 +1,6 @@
 //! The broad phase against testing every pair.
 
-use collide::{Aabb, BroadPhase, Vec2};
+use collide::{Aabb, BroadPhase, Obstacles, Vec2};
 
 use crate::support::{Random, v};
 
@@ -85,6 +85,31 @@ fn equals_brute_force_on_hostile_boxes() {
             &mut broad,
             &lay_out(|random, _| random.hostile_box(), count, &mut random),
             "hostile",
+        );
+    }
+}
+
+/// These are too many for brute force, but `Obstacles` finds pairs in quite another way.
+#[test]
+fn a_large_crowd_agrees_with_obstacles() {
+    let (mut random, mut broad) = (Random(4), BroadPhase::new());
+    for (name, layout) in
+        LAYOUTS.into_iter().filter(|(name, _)| ["vertical", "islands", "mixed sizes"].contains(name))
+    {
+        let mut boxes = lay_out(layout, 100_000, &mut random);
+        if name == "mixed sizes" {
+            boxes.iter_mut().for_each(|aabb| aabb.max = aabb.max.min(aabb.min + 60.0));
+        }
+        let mut expected = broad.pairs_with(&boxes, &Obstacles::new(&boxes)).to_vec();
+        expected.retain(|[a, b]| a < b);
+        expected.sort_unstable();
+        let mut found = broad.pairs(&boxes).to_vec();
+        found.sort_unstable();
+        assert!(
+            found.len() > 10_000 && found == expected,
+            "{name}: {} pairs for {}",
+            found.len(),
+            expected.len()
         );
     }
 }

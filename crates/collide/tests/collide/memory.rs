@@ -34,11 +34,12 @@ fn a_warm_broad_phase_allocates_nothing() {
 #[test]
 fn the_broad_phase_needs_under_100_bytes_a_box_plus_the_pairs() {
     let mut random = Random(2);
-    for (name, layout) in LAYOUTS {
-        let (boxes, mut broad, mut pairs) = (lay_out(layout, COUNT, &mut random), BroadPhase::new(), 0);
+    let usual = LAYOUTS.map(|layout| (layout, COUNT));
+    for ((name, layout), count) in usual.into_iter().chain([(LAYOUTS[0], 1000), (LAYOUTS[0], 300_000)]) {
+        let (boxes, mut broad, mut pairs) = (lay_out(layout, count, &mut random), BroadPhase::new(), 0);
         let held = measure(|| pairs = broad.pairs(&boxes).len()).bytes_current as usize;
-        // The list of pairs grows by a quarter, and then keeps a quarter spare.
-        assert!(held < 100 * COUNT + pairs * 10, "{name}: {held} bytes with {pairs} pairs");
+        // A pair is eight bytes, and their list keeps an eighth spare.
+        assert!(held < 100 * count + pairs * 9, "{name}: {held} bytes for {count} boxes and {pairs} pairs");
     }
 }
 

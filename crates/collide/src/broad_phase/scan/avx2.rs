@@ -7,7 +7,6 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::{Columns, INDEX, LANES, Member, PADDING, PairList};
-use crate::Aabb;
 
 /// For each set of lanes, the shuffle that brings them to the front. The slots are filled in the order that
 /// unpacking, which works on each half of a vector alone, reads them.
@@ -36,10 +35,10 @@ impl Avx2 {
         (std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("popcnt")).then_some(Self(()))
     }
 
-    pub fn scan(self, row: &Columns, pairs: &mut PairList, boxes: &[Aabb], upcoming: &[Member]) {
+    pub fn scan(self, row: &Columns, pairs: &mut PairList) {
         let mut from = 0;
         // SAFETY: `self` proves that the CPU has the features.
-        while let Err(unfinished) = unsafe { scan_from(self, from, row, pairs, boxes, upcoming) } {
+        while let Err(unfinished) = unsafe { scan_from(self, from, row, pairs) } {
             pairs.grow();
             from = unfinished;
         }
@@ -89,24 +88,11 @@ impl Avx2 {
 
 /// Scans from the `from`th group of four boxes. If the pairs run out of room, returns the group to go on from.
 #[target_feature(enable = "avx2,popcnt")]
-fn scan_from(
-    cpu: Avx2,
-    from: usize,
-    row: &Columns,
-    pairs: &mut PairList,
-    boxes: &[Aabb],
-    upcoming: &[Member],
-) -> Result<(), usize> {
+fn scan_from(cpu: Avx2, from: usize, row: &Columns, pairs: &mut PairList) -> Result<(), usize> {
     let (sides, members) = (windows(row.sides, 0, row.members.len()), row.members);
-    let (ends, upcoming) = (row.ends.as_chunks::<4>().0, upcoming.as_chunks::<4>().0);
     let (slots, mut count) = (&mut pairs.slots[..], pairs.count);
 
-    for (four, ends) in ends.iter().enumerate().skip(from) {
-        if let Some(upcoming) = upcoming.get(four) {
-            for member in upcoming {
-                _mm_prefetch::<_MM_HINT_T1>(boxes.as_ptr().wrapping_add((member & INDEX) as usize).cast());
-            }
-        }
+    for (four, ends) in row.ends.as_chunks::<4>().0.iter().enumerate().skip(from) {
         // Most boxes need one step. Taking four boxes' first steps together needs one check of the indices, and
         // keeps their reads from waiting for each other's writes.
         let first = four * 4;
