@@ -37,8 +37,6 @@ impl Game {
         scene.bots = setup.bots.unwrap_or(scene.bots);
         scene.seed = setup.seed.unwrap_or(scene.seed);
         if let Some(player) = &setup.player {
-            // Opened here first, so that its errors do not blame a line of the scene.
-            content.assets.model(player, Path::new(""), setup.texture.as_deref())?;
             scene.set_player_model(&content.assets.anchored(player, Path::new("")));
         }
         if setup.will_record {
@@ -51,7 +49,11 @@ impl Game {
         }
 
         let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));
-        content.load_ahead(actors, scene.bots as usize);
+        let all_loaded = content.load_ahead(actors, scene.bots as usize);
+        if let Some(player) = setup.player.as_ref().filter(|_| !all_loaded) {
+            // If this is the one at fault, its error should not blame a line of the scene.
+            content.assets.model(player, Path::new(""), setup.texture.as_deref())?;
+        }
         let run = Run::new(scene, &mut content).map_err(Error::new)?;
         run.differences().iter().for_each(|difference| warn_of(&run, difference));
         Ok(Self { run, content })

@@ -165,7 +165,11 @@ impl Command {
             if self.spin { once * (SPIN_SECONDS / once).ceil() } else { once }.min(LONGEST_GIF_SECONDS);
         let count = (seconds * GIF_FPS as f32).round().max(1.0);
         let parts = (0..count as u32).map(|index| index as f32 / count);
-        Ok(parts.map(|part| shot(part * seconds % once, if self.spin { part } else { 0.0 })).collect())
+        // The animation starts over, but materials run on.
+        let turn = |part| if self.spin { part } else { 0.0 };
+        Ok(parts
+            .map(|part| Shot { seconds: part * seconds, ..shot(part * seconds % once, turn(part)) })
+            .collect())
     }
 
     /// One target and distance that hold every shot.

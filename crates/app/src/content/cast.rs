@@ -83,16 +83,16 @@ impl Content {
         }
     }
 
-    /// Loads these and the first bots' models side by side. Errors wait until the simulation asks.
-    pub fn load_ahead(&mut self, actors: impl Iterator<Item = Names>, bots: usize) {
+    /// Loads these and the first bots' models side by side, and returns whether all loaded. Errors wait
+    /// until the simulation asks.
+    pub fn load_ahead(&mut self, actors: impl Iterator<Item = Names>, bots: usize) -> bool {
         let bots = self.bot_models.iter().take(bots).map(|model| (Some(model.clone()), None));
         let mut wanted: Vec<_> = actors.chain(bots).collect();
         wanted.sort();
         wanted.dedup();
-        self.waiting = wanted
-            .into_par_iter()
-            .filter_map(|names| Some((names.clone(), self.load(&names).ok()?)))
-            .collect();
+        self.waiting =
+            wanted.par_iter().filter_map(|names| Some((names.clone(), self.load(names).ok()?))).collect();
+        self.waiting.len() == wanted.len()
     }
 
     fn load(&self, (model, weapon): &Names) -> Result<Character> {

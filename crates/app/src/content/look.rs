@@ -11,7 +11,6 @@ use super::{Detail, Held, Painter, Piece};
 pub(crate) const ORIGIN_HEIGHT: f32 = 24.0;
 /// A weapon's triangles, as a part of its holder's.
 const WEAPON_SHARE: f32 = 0.2;
-const GREY: [u8; 4] = [150, 150, 156, 255];
 
 /// One MD3 with its barrel and flash, if it has them.
 pub(crate) struct Prop {
@@ -82,7 +81,8 @@ impl Look {
         let height =
             standing.map_or(1.0, |bounds| (bounds.max.z + ORIGIN_HEIGHT).max(bounds.size().max_element()));
         let [lower, upper] = [0, 1].map(|part| parts[part].mesh(Detail::FULL).average_color());
-        let colors = [lower.or(upper), upper.or(lower)].map(|color| color.unwrap_or(GREY));
+        let colors =
+            [lower.or(upper), upper.or(lower)].map(|color| vivid(color.unwrap_or(Vec3::splat(150.0))));
 
         let weapon_reach = weapon.as_ref().map_or(0.0, |weapon| {
             let reach = |(_, piece, on): (_, &Piece, Affine3A)| {
@@ -97,6 +97,13 @@ impl Look {
         let reach = vertex_reach(lower).max(tag_reach(lower, "tag_torso") + above_waist);
         Self { parts, weapon, height, reach, weapon_reach, colors }
     }
+}
+
+/// An average is muddy, and a speck of it would be lost on the floor.
+fn vivid(color: Vec3) -> [u8; 4] {
+    let saturated = Vec3::splat(color.element_sum() / 3.0).lerp(color, 1.6).max(Vec3::ZERO);
+    let brightened = saturated * (215.0 / saturated.max_element().max(1.0)).min(1.8);
+    brightened.extend(255.0).to_array().map(|channel| channel as u8)
 }
 
 fn vertex_reach(model: &Model) -> f32 {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
 use image::RgbaImage;
 use md3::{Model, Surface};
 
@@ -128,22 +129,21 @@ impl Mesh {
     }
 
     /// The colour that it blurs to from far away, if it shows any.
-    pub(crate) fn average_color(&self) -> Option<[u8; 4]> {
-        const SAMPLES: usize = 64;
-        let (mut sum, mut count) = ([0_usize; 4], 0);
+    pub(crate) fn average_color(&self) -> Option<Vec3> {
+        let (mut sum, mut area) = (Vec3::ZERO, 0.0);
         for group in &self.groups {
             let picture = &group.paint.passes[0].layers[0].pictures[0];
-            let indices = &self.indices[group.indices.start as usize..group.indices.end as usize];
-            for triangle in indices.chunks(3).step_by(self.indices.len() / 3 / SAMPLES + 1) {
-                let middle = [0, 1]
-                    .map(|axis| triangle.iter().map(|&v| self.vertices[v as usize].uv[axis] / 3.0).sum());
-                sum.iter_mut()
-                    .zip(picture.at(middle))
-                    .for_each(|(sum, channel)| *sum += usize::from(channel));
-                count += 1;
+            for triangle in self.indices[group.indices.start as usize..group.indices.end as usize].chunks(3) {
+                let [a, b, c] =
+                    [0, 1, 2].map(|corner| Vec2::from(self.vertices[triangle[corner] as usize].uv));
+                // Artists give the most image to what shows the most.
+                let weight = (b - a).perp_dot(c - a).abs().clamp(1e-6, 1.0);
+                let [red, green, blue, _] = picture.at(((a + b + c) / 3.0).into()).map(f32::from);
+                sum += Vec3::new(red, green, blue) * weight;
+                area += weight;
             }
         }
-        (count > 0).then(|| sum.map(|channel| (channel / count) as u8))
+        (area > 0.0).then(|| sum / area)
     }
 }
 

@@ -14,7 +14,7 @@ const CLEAR_PEN: Pen = Pen { color: CLEAR, width: 2.0, fill: 0.0, hidden: 1.0 };
 /// An actor's bounds are about this many units across.
 const USUAL_SIZE: f32 = 30.0;
 /// Bounds smaller than this many points get thinner lines, which would otherwise fill them.
-const THIN_BELOW: f32 = 16.0;
+const THIN_BELOW: f32 = 24.0;
 /// Clear bounds fade out between these sizes, in points, and leave only the hits.
 const FADE: [f32; 2] = [4.0, 8.0];
 
@@ -50,7 +50,7 @@ pub(super) fn add_obstacle(frame: &mut Frame, shape: Shape, hit: bool, scale: f3
 fn pen(hit: bool, scale: f32) -> Pen {
     let size = scale * USUAL_SIZE;
     let mut pen = if hit { HIT_PEN } else { CLEAR_PEN };
-    pen.width *= (size / THIN_BELOW).clamp(0.25, 1.0);
+    pen.width *= (size / THIN_BELOW).clamp(0.3, 1.0);
     if !hit {
         pen.color[3] = (255.0 * ((size - FADE[0]) / (FADE[1] - FADE[0])).clamp(0.0, 1.0)) as u8;
     }

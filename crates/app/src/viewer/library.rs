@@ -57,11 +57,8 @@ impl Library {
 
     pub fn show(&mut self, ui: &mut egui::Ui, choice: &mut Choice) {
         ui.add_space(8.0);
-        let search = ui.add(
-            TextEdit::singleline(&mut self.search)
-                .hint_text("Search, or drop a file")
-                .desired_width(f32::INFINITY),
-        );
+        let search =
+            ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY));
         ui.add_space(4.0);
         let rows = self.rows();
         let first = rows.iter().find_map(|row| if let Row::Model(name) = row { Some(*name) } else { None });

@@ -214,7 +214,9 @@ impl Viewer {
         };
         let leave = if self.returns_to_arena { "back to the arena" } else { "quit" };
         let hint = layout(
-            format!("Drag: orbit · right drag: pan · wheel: zoom · F: frame · Esc: {leave}"),
+            format!(
+                "Drag: orbit · right drag: pan · wheel: zoom · F: frame · drop a file to open it · Esc: {leave}"
+            ),
             11.5,
             crate::ui::DIM,
         );

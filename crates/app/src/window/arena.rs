@@ -309,3 +309,43 @@ impl Arena {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Setup;
+
+    fn drop_on(arena: &mut Arena, path: PathBuf) -> (String, bool) {
+        arena.handle(&WindowEvent::DroppedFile(path));
+        let tick = arena.game.sim().tick_count();
+        arena.update(0.05, [320, 240], 1.0);
+        assert!(arena.game.sim().tick_count() > tick, "the arena stopped");
+        (arena.player().unwrap().short_name().into(), arena.notice.as_ref().unwrap().0.is_error)
+    }
+
+    #[test]
+    fn a_dropped_model_is_played_and_a_bad_one_only_shows_its_error() {
+        let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/models");
+        let game = Game::start(&Setup { bots: Some(0), ..Setup::default() }).unwrap();
+        let mut arena = Arena::new(game, None, None);
+        assert_eq!(drop_on(&mut arena, assets.join("players/wisp")), ("wisp".into(), false));
+        assert_eq!(drop_on(&mut arena, assets.join("players/bastion/upper.md3")), ("bastion".into(), false));
+        assert_eq!(drop_on(&mut arena, assets.join("players/wisp/default.png")), ("bastion".into(), true));
+        assert_eq!(drop_on(&mut arena, assets.join("weapons2/pulser/pulser.md3")), ("pulser".into(), false));
+    }
+
+    #[test]
+    fn the_model_and_skin_keys_go_round_them_all() {
+        let game = Game::start(&Setup { bots: Some(0), ..Setup::default() }).unwrap();
+        let mut arena = Arena::new(game, None, None);
+        let mut press = |command| {
+            arena.obey(command);
+            arena.player().unwrap().name.clone()
+        };
+        assert_eq!([Command::NextModel; 3].map(&mut press), ["wisp", "bastion", "vanguard"]);
+        assert_eq!(
+            [Command::NextSkin; 3].map(&mut press),
+            ["vanguard/green", "vanguard/white", "vanguard/default"]
+        );
+    }
+}

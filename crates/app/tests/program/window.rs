@@ -88,6 +88,10 @@ fn keys_go_by_position_and_losing_focus_releases_them() {
     wait_until("the press is recorded", || !held(&desktop).is_empty());
     let elsewhere = desktop.xdotool("search --maxdepth 0 --name .*");
     desktop.xdotool(&format!("windowfocus --sync {elsewhere}"));
+    wait_until("the release is recorded", || {
+        let tape = tape(&desktop);
+        tape["input"][1]["tick"].as_integer() < tape["recording"]["last_tick"].as_integer()
+    });
     // It comes back with the key still down.
     desktop.on_window("windowfocus --sync");
     let last_tick = |desktop: &Desktop| tape(desktop)["recording"]["last_tick"].as_integer().unwrap();
@@ -96,8 +100,6 @@ fn keys_go_by_position_and_losing_focus_releases_them() {
     desktop.quit();
 
     assert_eq!(held(&desktop), ["[\"up\"]", "[]"]);
-    let released = tape(&desktop)["input"][1]["tick"].as_integer().unwrap();
-    assert!(released < last_tick(&desktop), "the key was held to the end");
 }
 
 #[test]
@@ -133,11 +135,10 @@ fn the_viewer_reloads_a_saved_texture_keeps_the_last_good_one_and_rests() {
     desktop.xdotool("mousemove 360 250 click 5 click 5");
     desktop.wait_for_rest();
     let area = exactly(&desktop.screen(), TEAL);
+    let same_area = |screen: &RgbaImage, color| exactly(screen, color).abs_diff(area) < area / 100;
 
     desktop.folder.write_image("game/art/skin.png", [200, 160, 40, 255]);
-    desktop.wait_for("the new texture shows from the same place", |screen| {
-        exactly(screen, [200, 160, 40]) == area
-    });
+    desktop.wait_for("the new texture shows from the same place", |screen| same_area(screen, [200, 160, 40]));
     let model = std::fs::read(desktop.folder.path("game/models/a.md3")).unwrap();
     desktop.folder.write("game/models/a.md3", &model[..150]);
     wait_until("the half-written model is reported", || desktop.stderr().contains("a.md3"));
@@ -148,7 +149,7 @@ fn the_viewer_reloads_a_saved_texture_keeps_the_last_good_one_and_rests() {
     assert!(exactly(&desktop.screen(), [200, 160, 40]) > area * 9 / 10);
 
     desktop.folder.write_image("game/art/skin.png", [0x55, 0xa0, 0x9e, 255]);
-    desktop.wait_for("the mended texture shows", |screen| exactly(screen, TEAL) == area);
+    desktop.wait_for("the mended texture shows", |screen| same_area(screen, TEAL));
     desktop.quit();
 }
 

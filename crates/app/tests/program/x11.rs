@@ -64,7 +64,7 @@ impl Desktop {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = Folder::new();
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -nocursor -noreset -fbdir".split(' '))
+        xvfb.args("-displayfd 1 -screen 0 800x600x24 -nolisten tcp -nocursor -noreset -r -fbdir".split(' '))
             .arg(folder.path(""));
         let mut server = Process::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut number = String::new();
