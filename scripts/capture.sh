@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Makes the pictures in docs/images that come from the program.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+program=$PWD/${CARGO_TARGET_DIR:-target}/debug/md3-arena
+images=docs/images
+
+# The stills are of the real window, so the script runs itself again on a virtual display.
+if [ "${1:-}" != --on-display ]; then
+    cargo build -p app
+    exec xvfb-run -a -s "-screen 0 1280x720x24" scripts/capture.sh --on-display
+fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export XDG_RUNTIME_DIR=$scratch
+unset WAYLAND_DISPLAY
+mkdir -p "$images"
+
+# still FILE 'ARGUMENTS' 'XDOTOOL COMMANDS'
+still() {
+    # shellcheck disable=SC2086
+    "$program" $2 --antialias on &
+    xdotool search --sync --name '^MD3 Arena$' windowfocus --sync
+    # shellcheck disable=SC2086
+    xdotool $3 sleep 2
+    ffmpeg -loglevel error -y -f x11grab -draw_mouse 0 -i "$DISPLAY" -frames:v 1 -q:v 3 "$images/$1"
+    kill $!
+    wait $!
+}
+
+still arena.jpg "play --bots 24" "sleep 6 key p equal"
+still explain.jpg "play circle-box" "sleep 3 key h keydown d sleep 0.4 keyup d sleep 1 key p equal equal equal"
+still viewer.jpg "view" "sleep 3 mousemove 1006 171 click 1 sleep 1 mousemove 600 300 mousedown 1 sleep 1 mousemove 760 310 sleep 1 mouseup 1"
+
+weapon=(--weapon models/weapons2/pulser/pulser.md3)
+"$program" render vanguard "${weapon[@]}" --animation LEGS_RUN --sheet --angle=-80,5 --size 1200x400 --out "$images/keyframes.png"
+
+# The animated capture is drawn tick by tick, so it is smooth on any machine.
+for frame in $(seq 0 99); do
+    "$program" simulate scripts/capture.toml --ticks $((frame * 3)) --size 640x300 --antialias on --screenshot "$scratch/$frame.png" >/dev/null
+done
+ffmpeg -loglevel error -y -framerate 20 -i "$scratch/%d.png" \
+    -filter_complex 'split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=none:diff_mode=rectangle' "$images/arena.gif"
