@@ -140,9 +140,11 @@ impl Checker {
         self.warnings(skin.warnings());
         let (folder, file_name) = split(name);
         let stem = file_name.split('_').next().filter(|_| skin_of_file(file_name).is_some());
-        match stem.and_then(|stem| files.find(&join(folder, &format!("{stem}.md3")))) {
-            // A part that has been checked was checked in all its skins.
-            Some(part) if self.seen.contains(&part) => {}
+        let part_in = |folder| files.find(&join(folder, &format!("{}.md3", stem?)));
+        // A skin's team colours may lie in a folder of their own, under the player's.
+        match part_in(folder).or_else(|| part_in(split(folder).0)) {
+            // A part that has been checked was checked in all the skins beside it.
+            Some(part) if self.seen.contains(&part) && part_in(folder).is_some() => {}
             Some(part) => {
                 Model::load(&part).iter().for_each(|model| self.surfaces(files, folder, &skin, model, &part))
             }

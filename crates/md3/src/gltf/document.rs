@@ -7,7 +7,7 @@ use crate::{Error, ErrorKind};
 
 /// Morph weights grow with the square of the frame count, so a small model can ask for any amount.
 const MOST_BYTES: usize = 1 << 30;
-/// Roughly the memory that the JSON of an accessor and its view takes while it is being built.
+/// Roughly the memory that the JSON of a node, or of an accessor and its view, takes while it is being built.
 const BYTES_FOR_JSON: usize = 2048;
 
 const FLOAT: u32 = 5126;
@@ -28,10 +28,11 @@ impl Document {
         append(self.json.entry(array).or_insert(Value::Null), item)
     }
 
-    pub fn add_child(&mut self, parent: usize, node: Value) -> usize {
+    pub fn add_child(&mut self, parent: usize, node: Value) -> Result<usize, Error> {
+        self.spend(0)?;
         let child = self.push("nodes", node);
         append(&mut self.json["nodes"][parent]["children"], child.into());
-        child
+        Ok(child)
     }
 
     /// Refuses `bytes` more if they would make the file too large.
@@ -39,15 +40,19 @@ impl Document {
         if self.spent.saturating_add(bytes) > MOST_BYTES {
             return Err(Error::new(
                 ErrorKind::TooLarge,
-                "has too many frames and surfaces: the glTF would pass 1 GiB",
+                "has too many frames, surfaces or tags: the glTF would pass 1 GiB",
             ));
         }
         Ok(())
     }
 
+    fn spend(&mut self, binary_bytes: usize) -> Result<(), Error> {
+        self.spent += binary_bytes + BYTES_FOR_JSON;
+        self.ensure_room(0)
+    }
+
     pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> Result<usize, Error> {
-        self.ensure_room(bytes.len())?;
-        self.spent += bytes.len() + BYTES_FOR_JSON;
+        self.spend(bytes.len())?;
         let mut view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
             view["target"] = target.into();

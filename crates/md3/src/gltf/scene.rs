@@ -149,7 +149,7 @@ impl Scene {
         if !drawn.is_empty() {
             node["mesh"] = mesh::add(&mut self.document, name, &drawn, rest, &morphs)?.into();
         }
-        let node = self.document.add_child(parent, node);
+        let node = self.document.add_child(parent, node)?;
 
         let mut tags = Vec::new();
         for (name, index) in self.tags_of(&piece) {
@@ -163,7 +163,7 @@ impl Scene {
                 (translation.to_array(), rotation.to_array(), scale.to_array());
             let json =
                 json!({ "name": name, "translation": translation, "rotation": rotation, "scale": scale });
-            tags.push(TagNode { name, index, node: self.document.add_child(node, json) });
+            tags.push(TagNode { name, index, node: self.document.add_child(node, json)? });
         }
         Ok(Placed { model, node, morphs, tags })
     }

@@ -20,6 +20,9 @@ use crate::{
     text::quoted,
 };
 
+/// The game allows 63. A skin could name megabytes, which would be searched for and quoted for each surface.
+const MOST_NAME_BYTES: usize = 1024;
+
 /// Finds materials, and remembers the shader scripts that it has read. It can be shared between threads.
 ///
 /// Scripts are only skimmed for their names; a material's body is parsed when it is asked for. To see scripts
@@ -132,6 +135,7 @@ impl Materials {
 
     /// `places` is not empty, and its last is the widest.
     fn find(&self, places: &[Place<'_>], name: &str) -> Material {
+        let name = &name[..name.floor_char_boundary(MOST_NAME_BYTES)];
         let names = game_names(name);
         for place in places {
             let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);

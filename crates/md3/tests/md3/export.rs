@@ -99,6 +99,19 @@ fn materials_give_alpha_mode_sidedness_and_an_embedded_image() {
 }
 
 #[test]
+fn a_skewed_tag_is_squared_up_with_a_warning() {
+    let skewed = |_, _| [0., 0., 0., 1., 0., 0., 1., 1., 0., 0., 0., 1.];
+    let model = RawModel { surfaces: vec![], ..RawModel::triangle(1, "", "") }.with_tags(&["tag_x"], skewed);
+    let result =
+        export(&Asset::open(&Tree::of("m.md3", model.bytes()).files(), "m.md3").unwrap(), None).unwrap();
+    assert!(result.warnings[0].message().contains("right angles"));
+    assert!(
+        md3::glam::Quat::from_array(Glb::read(&result.glb).node("tag_x").transform().decomposed().1)
+            .is_normalized()
+    );
+}
+
+#[test]
 fn names_stay_text() {
     let name = "\"},\\ <b>\u{1}é";
     let model = RawModel::triangle(1, name, name).with_tags(&[name], |_, _| IDENTITY);

@@ -141,16 +141,16 @@ fn check_finds_what_it_always_has() {
     findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
     let expected = [
         ("lod-frames", 1),
-        ("missing-image", 12),
+        ("missing-image", 34),
         ("no-default-skin", 1),
-        ("no-material", 9),
+        ("no-material", 15),
         ("normals", 25),
         ("over-limit", 3),
         ("script-syntax", 1),
         ("stored-bounds", 7),
         ("top-down-tga", 6),
     ];
-    assert_eq!(counts, expected.into());
+    assert_eq!(counts, expected.into(), "{findings:#?}");
     let found = |code, file: &str| {
         findings.iter().any(|finding| finding.code == code && finding.file.ends_with(file))
     };

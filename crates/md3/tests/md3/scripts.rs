@@ -121,6 +121,14 @@ fn a_broken_material_costs_only_itself() {
 }
 
 #[test]
+fn huge_materials_are_cut_short() {
+    assert_eq!(find(&format!("a {{ {} }}", "{ map a }".repeat(100)), "a").stages.len(), 16);
+    let padded = find(&format!("a {{ sort 7 {} cull none }}", "é ".repeat(50_000)), "a");
+    assert_eq!((padded.sort, padded.cull), (7.0, Cull::Back));
+    assert!(find("", &"long/".repeat(100_000)).warnings[0].message().len() < 4096);
+}
+
+#[test]
 fn waves() {
     let at =
         |shape, seconds| Wave { shape, base: 0.0, amplitude: 1.0, phase: 0.0, frequency: 1.0 }.at(seconds);

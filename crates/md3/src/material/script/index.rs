@@ -9,6 +9,9 @@ use crate::{
     text::{Lexer, Token, quoted},
 };
 
+/// A body is parsed again for each surface that wears it, so it has to be bounded.
+const MOST_BODY_BYTES: usize = 64 << 10;
+
 pub(super) struct Definition {
     pub name_line: usize,
     /// From just after its opening brace.
@@ -18,7 +21,8 @@ pub(super) struct Definition {
 
 impl Definition {
     pub fn tokens<'a>(&self, text: &'a str) -> Lexer<'a> {
-        Lexer::new(&text[self.body.clone()], self.body_line)
+        let body = &text[self.body.clone()];
+        Lexer::new(&body[..body.floor_char_boundary(MOST_BODY_BYTES)], self.body_line)
     }
 }
 
@@ -103,6 +107,12 @@ impl<'a> Skim<'a> {
         if let Some((name, start, body_line)) = self.open.take()
             && let Some(key) = normalize(name.text)
         {
+            if end - start > MOST_BODY_BYTES {
+                self.warn(
+                    name.line,
+                    format!("skipped what follows the first 64 KiB of {}", quoted(name.text)),
+                );
+            }
             let (stem, extension) = split_extension(&key);
             let key = if crate::material::IMAGE_EXTENSIONS.contains(&extension) { stem } else { &key };
             let definition = Definition { name_line: name.line, body: start..end, body_line };
