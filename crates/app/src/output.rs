@@ -89,9 +89,9 @@ impl OutputFile {
 
     pub fn write(self, contents: &[u8]) -> Result<()> {
         let written = match self.draft {
-            Some((mut draft, target)) => {
-                draft.write_all(contents).and_then(|()| Ok(drop(draft.persist(target)?)))
-            }
+            Some((mut draft, target)) => draft
+                .write_all(contents)
+                .and_then(|()| draft.persist(target).map(drop).map_err(io::Error::from)),
             None => std::fs::write(&self.path, contents),
         };
         written.map_err(|error| cannot_write(&self.path, error))

@@ -133,8 +133,10 @@ impl Command {
             }
             return Ok([moving.then(|| subject.all_frames(Part::Legs)), None]);
         };
+        let animations: Result<Vec<Animation>, md3::Error> =
+            self.animation.iter().map(|name| name.parse()).collect();
         let mut animations =
-            self.animation.iter().map(|name| name.parse()).collect::<Result<Vec<Animation>, _>>()?;
+            animations.map_err(|error| Error::new(format!("{error} (`md3-arena info` lists them)")))?;
         if animations.is_empty() && moving {
             animations = vec![Animation::LegsIdle, Animation::TorsoStand];
         }

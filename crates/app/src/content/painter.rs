@@ -11,10 +11,13 @@ use super::{Geometry, Paint, Picture, Piece};
 use crate::error::{Error, Result};
 use crate::output;
 
+/// Filled by the first thread to ask, while others that want the same image wait.
+type PictureSlot = Arc<OnceLock<Result<Arc<Picture>>>>;
+
 /// It can be used from several threads at once.
 pub(crate) struct Painter {
     materials: Materials,
-    pictures: Mutex<HashMap<ImageRef, Arc<OnceLock<Result<Arc<Picture>>>>>>,
+    pictures: Mutex<HashMap<ImageRef, PictureSlot>>,
     paints: Mutex<Vec<Arc<Paint>>>,
     geometries: Mutex<Vec<Arc<Geometry>>>,
 }

@@ -2,6 +2,7 @@
 
 use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea};
 use md3::check::{Finding, Severity};
+use md3::material::Source;
 
 use super::document::Document;
 use super::library::{Library, short_name};
@@ -112,7 +113,7 @@ fn findings(ui: &mut egui::Ui, findings: &[Finding]) {
         ui.colored_label(DIM, "Nothing is wrong.");
     }
     for (index, finding) in findings.iter().enumerate() {
-        let file = finding.file.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = file_name(&finding.file);
         let shade = if finding.severity == Severity::Error { TROUBLE } else { ACCENT };
         let title = RichText::new(format!("{}: {file}", finding.code)).small().color(shade);
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
@@ -138,18 +139,22 @@ fn surfaces(ui: &mut egui::Ui, placed: &Placed<'_>, scene: &mut Scene) {
             ui.label(RichText::new(counts).small().color(DIM));
             if let Some(material) = &paint.material {
                 let shade = if material.warnings.is_empty() { DIM } else { TROUBLE };
-                let found = RichText::new(without_folders(&material.source.to_string())).small().color(shade);
+                let found = RichText::new(briefly(&material.source)).small().color(shade);
                 ui.label(found).on_hover_text(format!("{}\n{}", material.name, material.source));
             }
         });
     }
 }
 
-/// Shortens `/games/baseoa/pak0.pk3:models/x.tga` to `pak0.pk3:models/x.tga` wherever it occurs.
-fn without_folders(text: &str) -> String {
-    let shorten = |word: &str| {
-        let archive_end = word.find(".pk3:").unwrap_or(0);
-        word[word[..archive_end].rfind(['/', '\\']).map_or(0, |slash| slash + 1)..].to_owned()
-    };
-    text.split(' ').map(shorten).collect::<Vec<_>>().join(" ")
+/// The panel is narrow, so a file that was found goes by its name alone.
+fn briefly(source: &Source) -> String {
+    match source {
+        Source::Script { file, line } => format!("script {}, line {line}", file_name(file)),
+        Source::Image(image) => format!("image {}", file_name(&image.to_string())),
+        _ => source.to_string(),
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

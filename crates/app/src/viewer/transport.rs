@@ -50,7 +50,7 @@ fn animation_menu(ui: &mut egui::Ui, player: &md3::Player, timeline: &mut Timeli
     let moves = [Animation::moves_legs, Animation::moves_torso][lane];
     let name = |animation: Option<Animation>| animation.map_or(ALL_FRAMES, Animation::name);
     let current = timeline.lanes[lane].animation;
-    ComboBox::from_id_salt(lane).width(132.0).height(420.0).selected_text(name(current)).show_ui(ui, |ui| {
+    ComboBox::from_id_salt(lane).width(132.0).height(540.0).selected_text(name(current)).show_ui(ui, |ui| {
         for animation in
             player.config().listed().iter().copied().filter(|&a| moves(a)).map(Some).chain([None])
         {
