@@ -51,7 +51,8 @@ impl Plan {
         let before = amount(self);
         self.add_or_report(base, path);
         if amount(self) == before {
-            let error = Error::not_found("holds no model, skin, script or image").in_file(path.display());
+            let error =
+                Error::not_found("holds no model, player, skin, script or image").in_file(path.display());
             self.errors.push((Code::NothingToCheck, error));
         }
     }
@@ -79,7 +80,8 @@ impl Plan {
             (Format::Model, _) => Kind::Model,
             (_, Some(kind)) => kind,
             (Format::Text, None) if name.ends_with(".cfg") => Kind::Config,
-            (Format::Text, None) => Kind::PlayerText,
+            (Format::Text, None) if is_player_text(&file) => Kind::PlayerText,
+            (Format::Text, None) => return Ok(()),
             (_, None) => Kind::Model,
         };
         self.jobs.push(Job { kind, name, file, files: files.into() });

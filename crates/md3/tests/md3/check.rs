@@ -94,6 +94,7 @@ fn missing_files_are_found() {
     assert_eq!(codes(&check(&Tree::of("gun_gold.skin", "gun,gold"), "")), [Code::MissingImage]);
     assert_eq!(codes(&check(&Tree::ada(), "absent")), [Code::Unreadable]);
     assert_eq!(codes(&check(&Tree::of("readme.txt", "hello"), "")), [Code::NothingToCheck]);
+    assert_eq!(codes(&check(&Tree::of("a.toml", "version = 1"), "a.toml")), [Code::NothingToCheck]);
     assert_eq!(codes(&check(&Tree::of("me.txt", "lower = gone.md3"), "")), [Code::BadPlayer]);
 }
 
