@@ -28,16 +28,16 @@ still() {
     wait $!
 }
 
-still arena.jpg "play --bots 24" "sleep 6 key p equal"
-still explain.jpg "play circle-box" "sleep 3 key h keydown d sleep 0.4 keyup d sleep 1 key p equal equal equal"
-still viewer.jpg "view" "sleep 3 mousemove 1006 171 click 1 sleep 1 mousemove 600 300 mousedown 1 sleep 1 mousemove 760 310 sleep 1 mouseup 1"
+still arena.jpg "play scripts/capture/still.toml" "sleep 10"
+still explain.jpg "play scripts/capture/explain.toml" "key h sleep 10"
+still viewer.jpg "view" "sleep 3 mousemove 1006 193 click 1 sleep 1 mousemove 600 300 mousedown 1 sleep 1 mousemove 760 310 sleep 1 mouseup 1"
 
 weapon=(--weapon models/weapons2/pulser/pulser.md3)
 "$program" render vanguard "${weapon[@]}" --animation LEGS_RUN --sheet --angle=-80,5 --size 1200x400 --out "$images/keyframes.png"
 
 # The animated capture is drawn tick by tick, so it is smooth on any machine.
 for frame in $(seq 0 99); do
-    "$program" simulate scripts/capture.toml --ticks $((frame * 3)) --size 640x300 --antialias on --screenshot "$scratch/$frame.png" >/dev/null
+    "$program" simulate scripts/capture/moving.toml --ticks $((frame * 3)) --size 640x300 --antialias on --screenshot "$scratch/$frame.png" >/dev/null
 done
 ffmpeg -loglevel error -y -framerate 20 -i "$scratch/%d.png" \
     -filter_complex 'split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=none:diff_mode=rectangle' "$images/arena.gif"

@@ -47,6 +47,8 @@ pub(crate) struct Arena {
 
 impl Arena {
     pub fn new(game: Game, record: Option<PathBuf>, last_tick: Option<u64>) -> Self {
+        // Before the window opens, so that its first frame is prompt.
+        game.content.load_looks();
         Self {
             stage: Stage { mark_player: true, ..Stage::new(game.run.scene()) },
             game,
