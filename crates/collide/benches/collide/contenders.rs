@@ -94,6 +94,10 @@ impl Contender for Broccoli {
         if !self.fixed.is_empty() {
             let mut tree = broccoli::Tree::from_tree_data(&mut self.fixed, &self.fixed_tree);
             for (mut bounds, mover) in self.movers.iter().copied() {
+                // Unlike its search for pairs, broccoli's area query leaves out what only touches.
+                for range in [&mut bounds.x, &mut bounds.y] {
+                    (range.start, range.end) = (range.start.next_down(), range.end.next_up());
+                }
                 let bounds = broccoli::aabb::pin::AabbPin::new(&mut bounds);
                 tree.find_all_intersect_rect(bounds, |_, fixed| self.pairs.push([mover, fixed.1]));
             }

@@ -18,7 +18,7 @@ use scenes::{Kind, Scene};
 const BLOCK: usize = 8;
 
 /// A row gets as many rounds of blocks as start within this time, and at least two.
-const ROW_TIME: Duration = Duration::from_secs(2);
+const ROW_TIME: Duration = Duration::from_secs(3);
 
 const SIZES: [usize; 4] = [1_000, 10_000, 100_000, 1_000_000];
 
