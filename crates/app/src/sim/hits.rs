@@ -208,7 +208,7 @@ impl Hits {
         let rows = crowd.grid.cells().rows();
         let count = (crowd.roster.len() / ACTORS_PER_BAND).min(rows / FEWEST_ROWS).max(1);
         self.bands.resize_with(count, Band::default);
-        self.benches.resize_with(rayon::current_num_threads(), Mutex::default);
+        self.benches.resize_with(rayon::current_num_threads().max(self.benches.len()), Mutex::default);
         self.bands.par_iter_mut().with_max_len(1).enumerate().for_each(|(i, band)| {
             let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)];
             let rows = i * rows / count..(i + 1) * rows / count;
@@ -233,7 +233,7 @@ impl Hits {
     }
 
     /// For each band, the pairs of actors whose bodies may meet on the next tick.
-    pub fn neighbours(&self) -> impl Iterator<Item = &[[u32; 2]]> {
+    pub fn neighbours(&self) -> impl ExactSizeIterator<Item = &[[u32; 2]]> {
         self.bands.iter().map(|band| &band.neighbours[..])
     }
 }

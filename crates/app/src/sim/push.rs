@@ -20,7 +20,7 @@ const WATCH_DISTANCE: f32 = 2.0 * (BODY_RADIUS + PUSH_SLACK);
 pub const MOST_NEIGHBOURS: usize = 12;
 /// An overlap this slight is left alone, so that bodies at rest stay exactly where they are.
 const SLOP: f32 = 0.02;
-/// Pushing stops after this many pushes, and two more for each actor. The next tick does the rest.
+/// Each list of neighbours gets this many pushes, and about two more an actor. The next tick does the rest.
 const PUSH_BUDGET: usize = 16_384;
 const NO_PAIR: u32 = u32::MAX;
 
@@ -59,25 +59,32 @@ impl Pusher {
     }
 
     /// `neighbours` are lists of the pairs that were within two `BODY_REACH` as the tick began.
-    pub fn separate<'a>(&mut self, neighbours: impl Iterator<Item = &'a [[u32; 2]]>, mut scrum: Scrum) {
+    pub fn separate<'a>(
+        &mut self,
+        neighbours: impl ExactSizeIterator<Item = &'a [[u32; 2]]>,
+        mut scrum: Scrum,
+    ) {
         if !scrum.arena.solid() {
             return self.newcomers.clear();
         }
         self.pairs.clear();
-        self.queue.clear();
         self.first_pair.clear();
         self.first_pair.resize(scrum.bodies.len(), NO_PAIR);
-        let mut near = std::mem::take(&mut self.near);
-        for neighbours in neighbours {
-            scrum.keep_near(neighbours, &mut near);
-            near.iter().for_each(|&pair| self.watch([(pair >> 32) as u32, pair as u32]));
-        }
-        self.near = near;
         while let Some(newcomer) = self.newcomers.pop() {
             self.look_around(newcomer, &scrum);
         }
+        // One list at a time, while its bodies are in the cache.
+        let budget = PUSH_BUDGET + 2 * scrum.bodies.len() / neighbours.len();
+        for neighbours in neighbours {
+            scrum.keep_near(neighbours, &mut self.near);
+            for index in 0..self.near.len() {
+                self.watch([(self.near[index] >> 32) as u32, self.near[index] as u32]);
+            }
+            self.settle(&mut scrum, budget);
+        }
+    }
 
-        let mut budget = PUSH_BUDGET + 2 * scrum.bodies.len();
+    fn settle(&mut self, scrum: &mut Scrum, mut budget: usize) {
         while budget > 0
             && let Some(index) = self.queue.pop_front()
         {
@@ -87,12 +94,13 @@ impl Pusher {
                 for actor in actors {
                     self.wake(actor);
                     if depth > 2.0 * PUSH_SLACK {
-                        self.look_around(actor, &scrum);
+                        self.look_around(actor, scrum);
                     }
                 }
             }
             self.pairs[index as usize].queued = false;
         }
+        self.queue.clear();
     }
 
     fn watch(&mut self, actors: [u32; 2]) {
