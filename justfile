@@ -15,7 +15,8 @@ run *arguments:
 test:
     @scripts/need.sh test
     cargo test --locked -p collide --all-features
-    cargo test --locked -p md3 --all-features
+    cargo test --locked -p collide --no-default-features --tests
+    cargo test --locked -p md3
     cargo test --locked -p assetgen
     cargo test --locked -p app
 
@@ -25,7 +26,7 @@ test-openarena:
     set -euo pipefail
     OPENARENA_BASEOA=$(scripts/baseoa.sh)
     export OPENARENA_BASEOA
-    cargo test --locked -p md3 --all-features --tests -- --ignored
+    cargo test --locked -p md3 --tests -- --ignored
     cargo test --locked -p app --tests -- --ignored
 
 # Check the archive, `cargo install`, and that release and dev builds simulate alike
@@ -51,7 +52,7 @@ bench-collide *arguments:
 
 # Parsing against a plain copy
 bench-md3:
-    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p md3 --all-features
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p md3
 
 # A tick of 100,000 bots against broccoli's broad phase
 bench-crowd *arguments:
