@@ -14,6 +14,8 @@ use crate::error::Result;
 use crate::output;
 use crate::sim::{Casting, CharacterId, Rig};
 
+const MODELS_AT_A_TIME: usize = 4;
+
 /// A model and a weapon, as a scene names them.
 type Names = (Option<String>, Option<String>);
 
@@ -196,7 +198,8 @@ fn bot_models(assets: &Assets) -> Vec<String> {
     let (ours, theirs): (Vec<_>, Vec<_>) =
         assets.files.players().into_iter().partition(|name| bundled.contains(name));
     if !theirs.is_empty() {
-        return theirs;
+        // Each takes tens of milliseconds to inflate, so a few bots share a few models, and more bring the rest.
+        return theirs.chunks(MODELS_AT_A_TIME).flat_map(|few| [few, few].concat()).collect();
     }
     let skins = |player: String| {
         (0..).zip(assets.files.skins(&player)).map(move |(rank, skin)| (rank, format!("{player}/{skin}")))

@@ -19,7 +19,7 @@ fn sarge_runs_among_a_mix_of_the_players_found() {
     let folder = with_baseoa();
     folder.write(
         "run.toml",
-        "version = 1\nbots = 18\n[[actor]]\ncontrol = \"player\"\n[[input]]\ntick = 0\nhold = [\"right\"]\n",
+        "version = 1\nbots = 36\n[[actor]]\ncontrol = \"player\"\n[[input]]\ntick = 0\nhold = [\"right\"]\n",
     );
     let state =
         folder.json("simulate run.toml --assets baseoa --player sarge --ticks 20 --screenshot out.png");
