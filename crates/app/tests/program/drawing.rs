@@ -42,7 +42,7 @@ fn no_obstacle_hides_an_outline() {
 }
 
 #[test]
-fn an_outline_is_as_wide_from_near_as_from_far() {
+fn an_outline_keeps_its_width_until_actors_are_too_small_for_it() {
     let folder = Folder::new();
     let cyan_in_the_middle_row = |height: f32| {
         let camera = format!("camera = {{ eye = [0, 0, {height}], target = [0, 0, 0], fov = 40 }}");
@@ -50,7 +50,7 @@ fn an_outline_is_as_wide_from_near_as_from_far() {
             .screenshot(&format!("{camera}\n[[obstacle]]\nbox = {{ min = [0, -40], max = [400, 40] }}\n"));
         (310..330).filter(|&x| is_near(&image[(x, 240)], CLEAR, 12)).count()
     };
-    assert_eq!([150.0, 400.0, 1000.0].map(cyan_in_the_middle_row), [2; 3]);
+    assert_eq!([150.0, 400.0, 800.0, 1300.0].map(cyan_in_the_middle_row), [2, 2, 2, 1]);
 }
 
 /// The model at `at`, blended by `md3`, as a model of one frame.
