@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use md3::{Blend, Model, Part};
@@ -81,6 +81,13 @@ impl ArenaFlags {
             seed: self.seed,
             will_record,
         }
+    }
+
+    /// Fails if `out` is the scene, or a file that one of these flags names.
+    pub fn spare_inputs(&self, scene: Option<&PathBuf>, out: &Path) -> Result<()> {
+        let player = self.player.as_ref().map(PathBuf::from);
+        let inputs = self.assets.paths.iter().chain(scene).chain(&player).chain(&self.texture);
+        output::refuse_to_replace(out, inputs, "name another file")
     }
 
     /// Sizes the thread pool of the whole process. If a host program has started that already, it stays.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::flags::{ArenaFlags, PictureFlags};
 use crate::game::Game;
-use crate::output::{OutputFile, refuse_to_replace};
+use crate::output::OutputFile;
 use crate::window::{self, Arena};
 
 pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
@@ -41,7 +41,7 @@ impl Command {
 impl Flags {
     pub fn run(self, scene: Option<PathBuf>) -> Outcome {
         if let Some(record) = &self.record {
-            refuse_to_replace(record, &scene, "record to another file")?;
+            self.arena.spare_inputs(scene.as_ref(), record)?;
             // Better to learn of a bad path now than after the game.
             OutputFile::open(record)?;
         }

@@ -7,7 +7,7 @@ use super::pictures::PictureFile;
 use super::play::SCENE_HELP;
 use super::{Failure, Outcome, counted};
 use crate::game::Game;
-use crate::output::{self, OutputFile, refuse_to_replace};
+use crate::output::{self, OutputFile};
 use crate::render::{Offscreen, extent};
 use crate::sim::Input;
 use crate::stage::{Moment, Stage};
@@ -37,8 +37,8 @@ pub(super) struct Command {
 impl Command {
     pub fn run(self) -> Outcome {
         let screenshot = self.screenshot.as_deref().map(PictureFile::open).transpose()?;
-        if let Some(record) = &self.record {
-            refuse_to_replace(record, &self.scene, "record to another file")?;
+        for out in self.record.iter().chain(&self.screenshot) {
+            self.arena.spare_inputs(self.scene.as_ref(), out)?;
         }
         let recording = self.record.as_deref().map(OutputFile::open).transpose()?;
         self.arena.start_threads();

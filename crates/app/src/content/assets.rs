@@ -59,7 +59,7 @@ impl Assets {
     ) -> Result<Option<Held>> {
         let Some(player) = holder.player() else { return Ok(None) };
         if let (None, Some(weapon)) = (name, player.weapon()) {
-            return Ok(Some(Held { weapon: weapon.clone(), files: holder.files().clone() }));
+            return Ok(Some(Held::new(holder, weapon)));
         }
         let Some(name) = name.or(fallback).filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON)) else {
             return Ok(None);
@@ -69,7 +69,7 @@ impl Assets {
         let weapon = asset
             .weapon()
             .ok_or_else(|| Error::new(format!("{name}: is a player, and a weapon is one MD3 file")))?;
-        Ok(Some(Held { weapon: weapon.clone(), files: asset.files().clone() }))
+        Ok(Some(Held::new(&asset, weapon)))
     }
 
     /// A name for the same model that means it from any folder.
@@ -107,6 +107,14 @@ pub(crate) fn name_of_dropped(path: &Path) -> Result<String> {
 /// A weapon, and the files that its materials are in.
 #[derive(Clone)]
 pub(crate) struct Held {
+    pub name: String,
     pub weapon: md3::Weapon,
     pub files: GameFiles,
+}
+
+impl Held {
+    /// `source` is the asset that the weapon came with.
+    pub fn new(source: &Asset, weapon: &md3::Weapon) -> Self {
+        Self { name: source.name().into(), weapon: weapon.clone(), files: source.files().clone() }
+    }
 }

@@ -20,8 +20,8 @@ pub(crate) struct Prop {
 }
 
 impl Prop {
-    pub fn new(Held { weapon, files }: &Held, painter: &Painter) -> Self {
-        let wardrobe = Wardrobe { files, folder: weapon.folder(), skin: weapon.skin() };
+    pub fn new(Held { name, weapon, files }: &Held, painter: &Painter) -> Self {
+        let wardrobe = Wardrobe { owner: name, files, folder: weapon.folder(), skin: weapon.skin() };
         let attachment = |model| painter.piece(std::slice::from_ref(model), WEAPON_SHARE, wardrobe);
         Self {
             body: painter.piece(weapon.lods(), WEAPON_SHARE, wardrobe),
@@ -45,7 +45,12 @@ pub(crate) fn paint_parts(asset: &Asset, player: &Player, painter: &Painter) -> 
     let triangles = |part| triangle_count(player.model(part)) as f32;
     let total = Part::ALL.into_iter().map(triangles).sum::<f32>().max(1.0);
     Part::ALL.map(|part| {
-        let wardrobe = Wardrobe { files: asset.files(), folder: asset.folder(), skin: player.skin(part) };
+        let wardrobe = Wardrobe {
+            owner: asset.name(),
+            files: asset.files(),
+            folder: asset.folder(),
+            skin: player.skin(part),
+        };
         painter.piece(player.lods(part), triangles(part) / total, wardrobe)
     })
 }

@@ -25,6 +25,8 @@ pub(crate) struct Painter {
 /// Where a model's materials are sought.
 #[derive(Clone, Copy)]
 pub(crate) struct Wardrobe<'a> {
+    /// The model's name, for warnings.
+    pub owner: &'a str,
     pub files: &'a GameFiles,
     pub folder: &'a str,
     pub skin: &'a Skin,
@@ -49,7 +51,10 @@ impl Painter {
                     self.materials.resolve(wardrobe.files, wardrobe.folder, wardrobe.skin, surface);
                 // The simpler files would only repeat the warnings, and an empty surface shows nothing.
                 if lod == 0 && !surface.triangles().is_empty() {
-                    material.warnings.iter().for_each(output::warn);
+                    for warning in &material.warnings {
+                        let file = if warning.file().is_empty() { wardrobe.owner } else { warning.file() };
+                        output::warn(format_args!("{}: {}", output::printable(file), warning.message()));
+                    }
                 }
                 self.paint(material)
             };

@@ -62,8 +62,7 @@ impl Choice {
 impl Subject {
     pub fn load(choice: &Choice, assets: &Assets, painter: &Painter) -> Result<Self> {
         let (asset, held) = choice.open(assets)?;
-        let single =
-            asset.weapon().map(|weapon| Held { weapon: weapon.clone(), files: asset.files().clone() });
+        let single = asset.weapon().map(|weapon| Held::new(&asset, weapon));
         let parts = asset.player().map(|player| paint_parts(&asset, player, painter));
         let prop = single.as_ref().or(held.as_ref()).map(|held| Prop::new(held, painter));
         Ok(Self { asset, held, parts, prop })

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use md3::check::{Finding, check_asset};
-use md3::material::{Material, Source};
+use md3::Code;
+use md3::check::{Finding, check_asset, check_paths};
+use md3::material::Material;
 
 use crate::content::{Assets, Choice, Painter, Subject};
 use crate::error::{Error, Result};
+use crate::output;
+
+const TEXT_FAULTS: [Code; 4] = [Code::BadScript, Code::ScriptSyntax, Code::BadSkin, Code::SkinSyntax];
 
 pub(super) struct Document {
     pub choice: Choice,
@@ -20,7 +24,9 @@ impl Document {
         let painter = Painter::new(&assets.files);
         let subject = Subject::load(&choice, assets, &painter)?;
         let mut findings = check_asset(&subject.asset);
-        findings.sort_by_key(|finding| finding.severity);
+        findings.extend(script_faults(&subject, assets));
+        findings.sort_by(|a, b| a.severity.cmp(&b.severity).then(a.cmp(b)));
+        findings.dedup();
         Ok(Self { choice, subject, findings, broken_images: painter.broken_images() })
     }
 
@@ -35,19 +41,26 @@ impl Document {
         for (key, material) in new.materials() {
             let was_whole = before.get(&key).is_some_and(|old| old.warnings.is_empty());
             if let Some(warning) = material.warnings.first().filter(|_| was_whole) {
-                return Err(Error::new(warning));
+                // `check` also knows the file and the line that name the material.
+                let finding =
+                    new.findings.iter().find(|finding| finding.message.ends_with(warning.message()));
+                return Err(finding.map_or(Error::new(warning), Error::new));
             }
         }
-        let lost_script = |(key, old): (&_, &&Material)| {
-            let lost = new.materials().get(key).is_some_and(|new| new.name == old.name && !is_script(new));
-            is_script(old) && lost
+        // The old model's scripts, since one that is cut short may no longer define anything for the new.
+        let scripts = script_faults(&self.subject, assets);
+        let text_faults =
+            scripts.iter().chain(&new.findings).filter(|finding| TEXT_FAULTS.contains(&finding.code));
+        // A known fault moves to another line as the file is edited, so they are counted.
+        let in_file = |findings: &[Finding], like: &Finding| {
+            findings.iter().filter(|finding| (&finding.file, finding.code) == (&like.file, like.code)).count()
         };
-        let broken_script =
-            new.findings.iter().find(|f| f.code == md3::Code::BadScript && !self.findings.contains(f));
-        match broken_script.filter(|_| before.iter().any(lost_script)) {
-            Some(finding) => Err(Error::new(finding)),
-            None => Ok(new),
+        for fault in text_faults {
+            if in_file(&scripts, fault).max(in_file(&new.findings, fault)) > in_file(&self.findings, fault) {
+                return Err(Error::new(fault));
+            }
         }
+        Ok(new)
     }
 
     /// By piece and surface name.
@@ -66,6 +79,56 @@ impl Document {
     }
 }
 
-fn is_script(material: &Material) -> bool {
-    matches!(material.source, Source::Script { .. })
+/// What is wrong anywhere in the loose scripts that the subject's materials come from.
+fn script_faults(subject: &Subject, assets: &Assets) -> Vec<Finding> {
+    let mut scripts = subject.sources();
+    scripts.retain(|source| output::extension(source) == "shader" && source.is_file());
+    scripts.sort();
+    scripts.dedup();
+    let mut findings = check_paths(&assets.files, &scripts, |_| {});
+    findings.retain(|finding| TEXT_FAULTS.contains(&finding.code));
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use md3::Animation;
+    use md3::material::Source;
+
+    use super::*;
+
+    #[test]
+    fn good_saves_are_taken_and_broken_ones_refused() {
+        let game = tempfile::tempdir().unwrap();
+        let player = game.path().join("models/players/ada");
+        fs::create_dir_all(&player).unwrap();
+        fs::create_dir(game.path().join("scripts")).unwrap();
+        let wisp = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/models/players/wisp");
+        for file in wisp.read_dir().unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), player.join(file.file_name())).unwrap();
+        }
+        let assets = Assets::open(&[]).unwrap();
+        let choice = Choice { model: player.to_str().unwrap().into(), ..Choice::default() };
+        let document = Document::load(choice, &assets).unwrap();
+        let save = |document: &Document, name: &str, text: &str| {
+            fs::write(player.join(name), text).unwrap();
+            document.reloaded(&assets).map_err(|error| error.to_string())
+        };
+
+        let error = save(&document, "head_default.skin", "h_head,shiny").err().unwrap();
+        assert!(error.contains("head_default.skin") && error.contains("shiny"), "{error}");
+        let script = "../../../scripts/ada.shader";
+        let document = save(&document, script, "shiny\n{\n{\nmap $whiteimage\n}\n}\n").unwrap();
+        assert!(matches!(document.materials()[&("head", "h_head")].source, Source::Script { .. }));
+        assert!(document.subject.sources().iter().any(|source| source.ends_with("ada.shader")));
+
+        let document = save(&document, "animation.cfg", &"0 1 0 7\n".repeat(25)).unwrap();
+        assert_eq!(document.subject.asset.player().unwrap().config().clip(Animation::LegsRun).fps, 7.0);
+        assert!(save(&document, script, "shiny\n{\n{\nmap $whitei").is_err());
+        let error = save(&document, "animation.cfg", "0 1 0 7\n0 1").err().unwrap();
+        assert!(error.contains("animation.cfg"), "{error}");
+    }
 }

@@ -133,6 +133,6 @@ fn a_missing_image_gives_a_placeholder_and_one_warning() {
     folder.write("a.md3", squares(&[("art/gone", 0.0), ("art/gone", -1.0)]).to_bytes());
     let warnings = folder.exits(0, "render a.md3 --size 64x64 --out a.png").1;
     assert_eq!(warnings.lines().count(), 1, "{warnings}");
-    assert_mentions(&warnings, &["art/gone", "sought"]);
+    assert_mentions(&warnings, &["warning: a: ", "art/gone", "sought"]);
     assert!(!is_near(&middle(&folder.image("a.png")), BACKGROUND, 30));
 }
