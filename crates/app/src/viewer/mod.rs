@@ -233,3 +233,22 @@ impl Viewer {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_model_opens_and_a_bad_one_leaves_the_last_in_view() {
+        let players = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/models/players");
+        let choice = Choice { model: "vanguard".into(), ..Choice::default() };
+        let mut viewer = Viewer::open(Assets::open(&[]).unwrap(), choice).unwrap();
+        let mut drop_file = |name: &str| {
+            viewer.open_path(&players.join(name));
+            (viewer.document.subject.asset.name().to_owned(), viewer.error.is_some())
+        };
+        assert_eq!(drop_file("wisp"), ("wisp".into(), false));
+        assert_eq!(drop_file("bastion/default.png"), ("wisp".into(), true));
+        assert_eq!(drop_file("bastion/head.md3"), ("bastion".into(), false));
+    }
+}
