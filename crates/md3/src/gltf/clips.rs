@@ -78,9 +78,8 @@ pub(super) fn add(
     for part in parts {
         let frames = || key_frames(clip, part.model);
         if part.morphs.count() > 0 {
-            document.ensure_room(times.len().saturating_mul(part.morphs.count() * size_of::<f32>()))?;
-            let weights: Vec<_> = frames().flat_map(|frame| part.morphs.weights(frame)).collect();
-            drive(part.node, "weights", document.keys(&weights)?);
+            let shown: Vec<_> = frames().map(|frame| part.morphs.target(frame)).collect();
+            drive(part.node, "weights", document.weights(&shown, part.morphs.count())?);
         }
         for tag in &part.tags {
             let keys: Vec<_> = frames().map(|frame| Trs::new(part.model.tag_at(tag.index, frame))).collect();

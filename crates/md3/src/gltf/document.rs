@@ -5,10 +5,13 @@ use serde_json::{Map, Value, json};
 
 use crate::{Error, ErrorKind};
 
-/// Morph weights grow with the square of the frame count, so a small model can ask for any amount.
+/// Clips repeat frames and tags, so a small model can ask for any amount.
 const MOST_BYTES: usize = 1 << 30;
 /// Roughly the memory that the JSON of a node, or of an accessor and its view, takes while it is being built.
 const BYTES_FOR_JSON: usize = 2048;
+
+/// Real players need a few thousand weights a clip. Up to this many are written out, as every importer reads that.
+const MOST_DENSE_WEIGHTS: u32 = 1 << 16;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -35,20 +38,13 @@ impl Document {
         Ok(child)
     }
 
-    /// Refuses `bytes` more if they would make the file too large.
-    pub fn ensure_room(&self, bytes: usize) -> Result<(), Error> {
-        if self.spent.saturating_add(bytes) > MOST_BYTES {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                "has too many frames, surfaces or tags: the glTF would pass 1 GiB",
-            ));
-        }
-        Ok(())
-    }
-
     fn spend(&mut self, binary_bytes: usize) -> Result<(), Error> {
         self.spent += binary_bytes + BYTES_FOR_JSON;
-        self.ensure_room(0)
+        if self.spent > MOST_BYTES {
+            let cause = "has too many frames, surfaces or tags: the glTF would pass 1 GiB";
+            return Err(Error::new(ErrorKind::TooLarge, cause));
+        }
+        Ok(())
     }
 
     pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> Result<usize, Error> {
@@ -79,6 +75,30 @@ impl Document {
 
     pub fn keys<const N: usize>(&mut self, values: &[[f32; N]]) -> Result<usize, Error> {
         self.floats(values, None)
+    }
+
+    /// Morph weights, with at most one of `targets` shown at each key. All the rest are zeros, whose number is
+    /// the square of the frame count, so a long clip is stored as a sparse accessor.
+    pub fn weights(&mut self, shown: &[Option<usize>], targets: usize) -> Result<usize, Error> {
+        let count = u32::try_from(shown.len().saturating_mul(targets)).map_err(|_| {
+            Error::new(ErrorKind::TooLarge, "has over 65,535 frames in one clip, which glTF cannot index")
+        })?;
+        let ones = shown.iter().enumerate().filter_map(|(key, target)| Some(key * targets + (*target)?));
+        if count <= MOST_DENSE_WEIGHTS {
+            let mut weights = vec![[0.0]; count as usize];
+            ones.for_each(|index| weights[index] = [1.0]);
+            return self.keys(&weights);
+        }
+        let indices: Vec<[u8; 4]> = ones.map(|index| (index as u32).to_le_bytes()).collect();
+        let mut accessor = json!({ "componentType": FLOAT, "count": count, "type": "SCALAR" });
+        if !indices.is_empty() {
+            accessor["sparse"] = json!({
+                "count": indices.len(),
+                "indices": { "bufferView": self.view(indices.as_flattened(), None)?, "componentType": UNSIGNED_INT },
+                "values": { "bufferView": self.view(&1.0_f32.to_le_bytes().repeat(indices.len()), None)? },
+            });
+        }
+        Ok(self.push("accessors", accessor))
     }
 
     /// Every accessor gets its range: positions and times must have one, and it does the rest no harm.

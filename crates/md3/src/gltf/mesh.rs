@@ -37,10 +37,9 @@ impl Morphs {
         self.frames.len()
     }
 
-    /// The weight of every target at a frame.
-    pub fn weights(&self, frame: u32) -> impl Iterator<Item = [f32; 1]> {
-        let shown = self.targets.get(&frame).copied();
-        (0..self.count()).map(move |target| [f32::from(Some(target) == shown)])
+    /// The target that shows a frame; `None` for the rest pose.
+    pub fn target(&self, frame: u32) -> Option<usize> {
+        self.targets.get(&frame).copied()
     }
 }
 

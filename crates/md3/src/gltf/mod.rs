@@ -34,7 +34,7 @@ pub struct Export {
 /// Exports a player or a single model.
 ///
 /// A player holds `weapon`, or else the weapon that its text file names, if there is one. The only errors
-/// are a `weapon` that is a player, and a result of over 1 GiB.
+/// are a `weapon` that is a player, a clip of over 65,535 frames, and a result of over 1 GiB.
 pub fn export(asset: &Asset, weapon: Option<&Asset>) -> Result<Export, Error> {
     let mut scene = Scene::new(asset.files());
     let held = match weapon {

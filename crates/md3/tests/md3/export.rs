@@ -130,13 +130,16 @@ fn a_weapon_hangs_from_its_tag_and_missing_textures_are_reported() {
 }
 
 #[test]
-fn a_model_whose_weights_would_be_huge_is_refused() {
-    let mut raw = RawModel::triangle(20_000, "s", "");
-    raw.surfaces[0]
-        .vertices
-        .iter_mut()
-        .zip(0..)
-        .for_each(|(vertex, n)| vertex.0 = [(n / 3) as f32 / 64.0; 3]);
-    let asset = Asset::open(&Tree::of("m.md3", raw.bytes()).files(), "m.md3").unwrap();
-    assert_eq!(export(&asset, None).err().map(|error| error.kind()), Some(md3::ErrorKind::TooLarge));
+fn a_long_clip_grows_the_file_in_step_with_its_frames() {
+    let glb = |frames: usize| {
+        let mut raw = RawModel::triangle(frames, "s", "");
+        let vertices = raw.surfaces[0].vertices.iter_mut().zip(0..);
+        vertices.for_each(|(vertex, n)| vertex.0 = [(n / 3) as f32 / 64.0, (n % 3) as f32, 0.0]);
+        export(&Asset::open(&Tree::of("m.md3", raw.bytes()).files(), "m.md3").unwrap(), None).unwrap().glb
+    };
+    let (short, long) = (glb(1000), glb(4000));
+    assert!(long.len() < short.len() * 9 / 2, "{} and {} bytes", short.len(), long.len());
+    for key in [0, 1, 640, 999] {
+        assert_near(Glb::read(&short).vertices(Some(("m", key)))[1], [key as f32 / 64.0, 1.0, 0.0], 1e-4);
+    }
 }
