@@ -84,6 +84,8 @@ codes! {
         "Correct the line; the game may drop the whole material, or the whole file.";
     TopDownTga "top-down-tga" "A TGA is stored top row first."
         "The game shows it upside down. Save it with the origin at the bottom left.";
+    Packaging "packaging" "A pk3's models are one level too deep: inside a folder, or inside another pk3."
+        "Unzip it. A pk3 must have `models` at its top.";
 }
 
 impl Code {

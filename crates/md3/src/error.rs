@@ -1,12 +1,25 @@
 //! Errors and warnings. Both name the file, the place in it, and the cause.
 
-use std::{fmt, io, path::Path};
+use std::{fmt, io, panic::AssertUnwindSafe, path::Path, sync::Arc};
 
 use crate::Code;
 
 /// Why something could not be loaded. Displays as `file: place: cause`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, Report)>);
+///
+/// ```
+/// let error = md3::AnimationConfig::parse("0 30 0 25\n29 one 0 25").unwrap_err();
+/// assert_eq!((error.kind(), error.line()), (md3::ErrorKind::Invalid, Some(2)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    report: Report,
+    /// It is only ever read, so a panic cannot leave it half changed.
+    source: Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>,
+}
 
 /// The broad class of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,9 +45,19 @@ pub struct Warning(Code, Report);
 struct Report {
     file: String,
     message: String,
+    line: Option<usize>,
+    offset: Option<usize>,
 }
 
 impl Report {
+    fn new(message: &str) -> Self {
+        Self { message: printable(message), ..Self::default() }
+    }
+
+    fn on_line(line: usize, cause: impl fmt::Display) -> Self {
+        Self { line: Some(line), ..Self::new(&format!("line {line}: {cause}")) }
+    }
+
     /// The innermost caller that knows a file name has the right one.
     fn name_file(&mut self, file: impl fmt::Display) {
         if self.file.is_empty() {
@@ -59,7 +82,7 @@ pub(crate) fn printable(text: &str) -> String {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
-        Self(Box::new((kind, Report { file: String::new(), message: printable(message.as_ref()) })))
+        Self(Box::new(Details { kind, report: Report::new(message.as_ref()), source: None }))
     }
 
     pub(crate) fn invalid(message: impl AsRef<str>) -> Self {
@@ -71,15 +94,36 @@ impl Error {
     }
 
     pub(crate) fn on_line(line: usize, cause: impl fmt::Display) -> Self {
-        Self::invalid(format!("line {line}: {cause}"))
+        Self(Box::new(Details {
+            kind: ErrorKind::Invalid,
+            report: Report::on_line(line, cause),
+            source: None,
+        }))
     }
 
-    pub(crate) fn io(path: &Path, error: &io::Error) -> Self {
+    pub(crate) fn io(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::not_found("no such file or folder"),
             _ => Self::new(ErrorKind::Io, error.to_string()),
         }
+        .caused_by(error)
         .in_file(path.display())
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// The message should give the offset too.
+    pub(crate) fn at_offset(mut self, offset: usize) -> Self {
+        self.0.report.offset = Some(offset);
+        self
+    }
+
+    pub(crate) fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(Box::new(source))));
+        self
     }
 
     /// Refuses `size` bytes if they are over `limit`.
@@ -93,38 +137,54 @@ impl Error {
     /// Names the file that the error is about, unless it has a name already.
     #[must_use]
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.0.1.name_file(file);
+        self.0.report.name_file(file);
         self
     }
 
     /// The broad class of the error.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
     }
 
     /// The file; empty if the bytes came from memory. A pk3's entry is `archive.pk3:entry`.
     pub fn file(&self) -> &str {
-        &self.0.1.file
+        &self.0.report.file
     }
 
     /// The place and the cause, without the file.
     pub fn message(&self) -> &str {
-        &self.0.1.message
+        &self.0.report.message
+    }
+
+    /// The line of a text file at which the fault is, counting from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.report.line
+    }
+
+    /// The offset in a binary file at which the fault is, in bytes.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.report.offset
     }
 
     /// For a failure that costs only a part of what is being loaded.
     pub(crate) fn into_warning(self, code: Code) -> Warning {
-        Warning(code, self.0.1)
+        Warning(code, self.0.report)
     }
 }
 
 impl Warning {
     pub(crate) fn new(code: Code, message: impl AsRef<str>) -> Self {
-        Self(code, Report { file: String::new(), message: printable(message.as_ref()) })
+        Self(code, Report::new(message.as_ref()))
     }
 
     pub(crate) fn on_line(code: Code, line: usize, cause: impl fmt::Display) -> Self {
-        Self::new(code, format!("line {line}: {cause}"))
+        Self(code, Report::on_line(line, cause))
+    }
+
+    /// The message should give the offset too.
+    pub(crate) fn at_offset(mut self, offset: usize) -> Self {
+        self.1.offset = Some(offset);
+        self
     }
 
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
@@ -154,15 +214,39 @@ impl Warning {
     pub fn message(&self) -> &str {
         &self.1.message
     }
+
+    /// The line of a text file at which the trouble is, counting from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.1.line
+    }
+
+    /// The offset in a binary file at which the trouble is, in bytes.
+    pub fn offset(&self) -> Option<usize> {
+        self.1.offset
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.1.fmt(f)
+        self.0.report.fmt(f)
     }
 }
 
-impl std::error::Error for Error {}
+impl PartialEq for Error {
+    /// Compares what the errors say, and not their sources.
+    fn eq(&self, other: &Self) -> bool {
+        (self.0.kind, &self.0.report) == (other.0.kind, &other.0.report)
+    }
+}
+
+impl Eq for Error {}
+
+impl std::error::Error for Error {
+    /// The error of the system, the zip reader or the image decoder, where one of those failed.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.0.source.as_ref()?.0)
+    }
+}
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

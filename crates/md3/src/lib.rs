@@ -23,7 +23,7 @@ pub use animation::{Animation, AnimationConfig, Animator, Clip, Track};
 pub use asset::Asset;
 pub use code::Code;
 pub use error::{Error, ErrorKind, Warning};
-pub use files::GameFiles;
+pub use files::{GameFiles, observe_reads};
 pub use glam;
 pub use material::Materials;
 pub use model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};

@@ -1,10 +1,10 @@
 //! From what a user typed to the files that they meant.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use super::{Asset, Content};
 use crate::{
-    Error, GameFiles, Player, Weapon,
+    Error, ErrorKind, GameFiles, Player, Weapon,
     files::{
         FileRef,
         disk::{self, Format},
@@ -41,6 +41,10 @@ pub(super) fn anywhere(files: &GameFiles, model: &str, base: &Path) -> Result<As
     Err(not_found(files, model, &path))
 }
 
+pub(super) fn in_files_only(files: &GameFiles, model: &str) -> Result<Asset, Error> {
+    in_files(files, model).unwrap_or_else(|| Err(not_found(files, model, Path::new(""))))
+}
+
 /// `inside` picks a skin, a player or a model in a folder or a pk3; it may be empty.
 pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<Asset, Error> {
     let mut files = given.clone();
@@ -51,15 +55,20 @@ pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<As
         contents(files, &folder, inside, &title).map_err(|error| error.in_file(path.display()))?
     } else if disk::format(path)? == Format::Archive {
         files.mount(path)?;
-        let title = disk::file_name(path);
-        contents(files, "", inside, split_extension(&title).0)
-            .map_err(|error| error.in_file(path.display()))?
+        let (title, packaging) =
+            (disk::file_name(path), files.warnings().get(given.warnings().len()).cloned());
+        contents(files, "", inside, split_extension(&title).0).map_err(|error| {
+            let explained =
+                packaging.filter(|_| error.kind() == ErrorKind::NotFound && error.file().is_empty());
+            let explained = explained.map(|why| format!("{}; it {}", error.message(), why.message()));
+            explained.map_or(error, Error::not_found).in_file(path.display())
+        })?
     } else {
         loose_file(files, path)?
     };
-    let skipped_archives =
-        asset.files.warnings().iter().filter(|warning| !given.warnings().contains(warning));
-    asset.warnings.extend(skipped_archives.cloned());
+    let known: HashSet<_> = given.warnings().iter().collect();
+    asset.warnings.extend(asset.files.warnings().iter().filter(|warning| !known.contains(warning)).cloned());
+    asset.path = Some(if inside.is_empty() { path.into() } else { path.join(inside) });
     Ok(asset)
 }
 
@@ -87,7 +96,7 @@ fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result
         return player(files, folder, skin, title);
     }
     if skin.is_some() && in_files(&own, inside).is_some() {
-        return in_files(&files, inside).unwrap_or_else(|| Err(not_found(&files, inside, Path::new(""))));
+        return in_files_only(&files, inside);
     }
     let names = own.names_in(folder, SEARCH_DEPTH);
     let folders = || names.iter().filter_map(|name| name.strip_suffix("/lower.md3"));

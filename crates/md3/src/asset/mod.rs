@@ -23,6 +23,7 @@ pub struct Asset {
     name: String,
     files: GameFiles,
     folder: String,
+    path: Option<PathBuf>,
     content: Content,
     warnings: Vec<Warning>,
 }
@@ -49,9 +50,14 @@ impl Asset {
         locate::on_disk(files, path.as_ref(), "")
     }
 
+    /// [`open`](Self::open) for a name in `files` alone, whatever lies on disk.
+    pub fn load(files: &GameFiles, model: &str) -> Result<Self, Error> {
+        locate::in_files_only(files, model)
+    }
+
     fn new(name: &str, files: GameFiles, folder: &str, content: Content) -> Self {
         let warnings = content.log().warnings.clone();
-        Self { name: name.into(), files, folder: folder.into(), content, warnings }
+        Self { name: name.into(), files, folder: folder.into(), path: None, content, warnings }
     }
 
     /// The same player in another of its [skins](Player::skins).
@@ -79,6 +85,11 @@ impl Asset {
     /// A short name for titles: the player's, or the file's without its extension.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// If it was opened from disk: the name that it was given, joined to its base and spelt as on the disk.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     /// The files that it was opened with and, on top, its own game folder or pk3.

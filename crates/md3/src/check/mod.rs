@@ -117,7 +117,7 @@ pub fn check_asset(asset: &Asset) -> Vec<Finding> {
 fn run(base: &GameFiles, plan: Plan, mut progress: impl FnMut(Progress<'_>)) -> Vec<Finding> {
     let mut checker = Checker::new(base);
     plan.errors.iter().for_each(|(code, error)| checker.error(*code, error));
-    plan.unreadable_archives.iter().for_each(|warning| checker.warning(warning, ""));
+    plan.archive_faults.iter().for_each(|warning| checker.warning(warning, ""));
     let total = plan.jobs.len();
     for (done, job) in plan.jobs.iter().enumerate() {
         progress(Progress { done, total, file: &job.name });

@@ -1,6 +1,10 @@
 //! Listing what there is to check, before any of it is read, so that progress has a total.
 
-use std::{collections::BTreeSet, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::{
     Code, Error, GameFiles, Warning,
@@ -37,20 +41,22 @@ pub(super) struct Job {
 pub(super) struct Plan {
     pub jobs: Vec<Job>,
     pub errors: Vec<(Code, Error)>,
-    pub unreadable_archives: Vec<Warning>,
+    pub archive_faults: Vec<Warning>,
+    /// Each game folder over the base, mounted once however many of its files are named.
+    roots: HashMap<PathBuf, Arc<GameFiles>>,
 }
 
 impl Plan {
     pub fn add_files(&mut self, files: &GameFiles) {
-        self.unreadable_archives.extend_from_slice(files.warnings());
-        self.add_names(files.clone(), files.names());
+        self.archive_faults.extend_from_slice(files.warnings());
+        self.add_names(files.clone().into(), files.names());
     }
 
     pub fn add_path(&mut self, base: &GameFiles, path: &Path) {
-        let amount = |plan: &Self| plan.jobs.len() + plan.errors.len() + plan.unreadable_archives.len();
-        let before = amount(self);
+        let (jobs, errors, faults) = (self.jobs.len(), self.errors.len(), self.archive_faults.len());
         self.add_or_report(base, path);
-        if amount(self) == before {
+        let has_bad_archive = self.archive_faults[faults..].iter().any(|fault| fault.code().is_error());
+        if (self.jobs.len(), self.errors.len()) == (jobs, errors) && !has_bad_archive {
             let error =
                 Error::not_found("holds no model, player, skin, script or image").in_file(path.display());
             self.errors.push((Code::NothingToCheck, error));
@@ -67,14 +73,17 @@ impl Plan {
             let hint = disk::did_you_mean_sibling(path);
             return Err(Error::not_found(format!("no such file or folder{hint}")).in_file(path.display()));
         }
-        let (format, mut files) = (disk::format(path)?, base.clone());
+        let format = disk::format(path)?;
         if format == Format::Archive {
+            let mut files = base.clone();
             files.mount(path)?;
-            self.add_names(files.clone(), files.top().names());
+            self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
+            self.add_names(files.clone().into(), files.top().names());
             return Ok(());
         }
         let (root, folder) = disk::game_root(disk::parent(path));
-        files.mount(root).ok();
+        // A file can be readable in a folder that cannot be listed.
+        let files = self.mounted(base, root).unwrap_or_else(|_| base.clone().into());
         let (name, file) = (join(&folder, &disk::file_name(path)), FileRef::on_disk(path));
         let kind = match (format, kind_of(&name, &file)) {
             (Format::Model, _) => Kind::Model,
@@ -84,16 +93,24 @@ impl Plan {
             (Format::Text, None) => return Ok(()),
             (_, None) => Kind::Model,
         };
-        self.jobs.push(Job { kind, name, file, files: files.into() });
+        self.jobs.push(Job { kind, name, file, files });
         Ok(())
+    }
+
+    fn mounted(&mut self, base: &GameFiles, root: PathBuf) -> Result<Arc<GameFiles>, Error> {
+        if let Some(files) = self.roots.get(&root) {
+            return Ok(files.clone());
+        }
+        let mut files = base.clone();
+        files.mount(&root)?;
+        Ok(self.roots.entry(root).or_insert(files.into()).clone())
     }
 
     fn add_folder(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
         let (root, folder) = disk::game_root(path);
-        let mut files = base.clone();
-        files.mount(&root)?;
+        let files = self.mounted(base, root)?;
         if folder.is_empty() {
-            self.unreadable_archives.extend_from_slice(&files.warnings()[base.warnings().len()..]);
+            self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
         }
         let own = files.top();
         let mut names = own.names_in(&folder, MOST_DEPTH);
@@ -112,7 +129,7 @@ impl Plan {
                 nested.insert(file);
             }
         }
-        names.retain(|name| !nested_prefixes.iter().any(|prefix| name.starts_with(prefix)));
+        names.retain(|name| !name.match_indices('/').any(|(at, _)| nested_prefixes.contains(&name[..=at])));
         self.add_names(files, names.iter().map(String::as_str));
         for path in nested.iter().filter(|path| !path.ancestors().skip(1).any(|outer| nested.contains(outer)))
         {
@@ -121,8 +138,7 @@ impl Plan {
         Ok(())
     }
 
-    fn add_names<'a>(&mut self, files: GameFiles, names: impl Iterator<Item = &'a str>) {
-        let files = Arc::new(files);
+    fn add_names<'a>(&mut self, files: Arc<GameFiles>, names: impl Iterator<Item = &'a str>) {
         let mut players = BTreeSet::new();
         for name in names {
             let Some(file) = files.find(name) else { continue };

@@ -63,7 +63,7 @@ pub(crate) enum Format {
 /// Goes by the first bytes, then by the extension.
 pub(crate) fn format(path: &Path) -> Result<Format, Error> {
     let mut start = Vec::new();
-    open_regular(path)?.0.take(512).read_to_end(&mut start).map_err(|error| Error::io(path, &error))?;
+    open_regular(path)?.0.take(512).read_to_end(&mut start).map_err(|error| Error::io(path, error))?;
     let is_utf16 = matches!(
         start[..],
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..]

@@ -7,7 +7,7 @@ use std::{
     hash::{Hash, Hasher},
     io::Read,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use super::archive::Archive;
@@ -65,19 +65,31 @@ fn read_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     Error::check_size(length, limit)?;
     let mut bytes = Vec::with_capacity(length as usize);
     // It may be growing.
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, &error))?;
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, error))?;
     Error::check_size(bytes.len() as u64, limit)?;
     Ok(bytes)
 }
 
-/// Opens a file and gives its length. Pipes and devices are refused, since opening one can wait for ever.
+static READ_OBSERVER: OnceLock<fn(&Path)> = OnceLock::new();
+
+/// Has `observer` called with the path of each file on disk that this crate opens from now on, on any thread.
+///
+/// A tool can use it never to write over what it has read. Only the first call in a process has an effect.
+pub fn observe_reads(observer: fn(&Path)) {
+    READ_OBSERVER.get_or_init(|| observer);
+}
+
+/// Every file is opened here. Gives its length too. Pipes and devices are refused, since opening one can wait for ever.
 pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
-    let metadata = fs::metadata(path).map_err(|error| Error::io(path, &error))?;
+    let metadata = fs::metadata(path).map_err(|error| Error::io(path, error))?;
     if !metadata.is_file() {
         let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" };
         return Err(Error::new(ErrorKind::Io, cause).in_file(path.display()));
     }
-    Ok((File::open(path).map_err(|error| Error::io(path, &error))?, metadata.len()))
+    if let Some(observer) = READ_OBSERVER.get() {
+        observer(path);
+    }
+    Ok((File::open(path).map_err(|error| Error::io(path, error))?, metadata.len()))
 }
 
 impl fmt::Display for FileRef {

@@ -27,7 +27,7 @@ pub(crate) struct Folder {
 impl Folder {
     pub fn open(root: &Path) -> Result<Self, Error> {
         let real_root =
-            fs::read_dir(root).and_then(|_| root.canonicalize()).map_err(|e| Error::io(root, &e))?;
+            fs::read_dir(root).and_then(|_| root.canonicalize()).map_err(|e| Error::io(root, e))?;
         Ok(Self { root: root.into(), real_root, listings: Mutex::default() })
     }
 

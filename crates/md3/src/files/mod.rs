@@ -8,13 +8,15 @@ pub(crate) mod name;
 
 use std::{
     borrow::Cow,
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     fmt,
+    ops::Bound,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
 pub(crate) use self::file_ref::FileRef;
+pub use self::file_ref::observe_reads;
 use self::{archive::Archive, folder::Folder, name::normalize};
 use crate::{Code, Error, Warning, text::did_you_mean};
 
@@ -24,8 +26,8 @@ pub(crate) const MOST_DEPTH: usize = 32;
 /// Game folders and pk3s, seen as one tree of files, as the game sees them.
 ///
 /// Case and slash direction do not matter in a name, and no name leads out of what is mounted. Mounting
-/// reads only the archives' indexes. Clones are cheap and share them; to see files that have been added or
-/// repacked since, mount again.
+/// reads only the archives' indexes, and no file stays open. Clones are cheap and share the indexes; to see
+/// files that have been added since, mount again.
 #[derive(Clone, Default)]
 pub struct GameFiles {
     /// Later ones win.
@@ -44,8 +46,15 @@ struct Layer {
 #[derive(Clone)]
 enum Store {
     Folder(Arc<Folder>),
-    Archive(Arc<Archive>),
+    Archives(Arc<Archives>),
     Memory(Arc<Memory>),
+}
+
+/// The pk3s of one mount under one index, so that finding a file costs the same however many there are.
+struct Archives {
+    list: Vec<Arc<Archive>>,
+    /// For each name, the last of `list` that has it.
+    winners: BTreeMap<String, usize>,
 }
 
 struct Memory {
@@ -58,7 +67,8 @@ struct Memory {
 pub(crate) struct Found {
     pub file: FileRef,
     pub mount: usize,
-    pub layer: usize,
+    /// Which of the mount's pk3s holds it, if any does.
+    pub archive: Option<usize>,
 }
 
 impl GameFiles {
@@ -81,25 +91,28 @@ impl GameFiles {
     pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         if !path.is_dir() {
-            self.push([Store::Archive(Archive::open(path)?.into())]);
+            let archives = self.index(vec![Archive::open(path)?.into()]);
+            self.push([archives]);
             return Ok(());
         }
         let folder = Folder::open(path)?;
-        let mut stores = Vec::new();
+        let mut mounted = self.archives_by_path();
+        let mut list = Vec::new();
         for path in folder.archives() {
-            match self.mounted_archive(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok) {
-                Ok(archive) => stores.push(Store::Archive(archive)),
+            match mounted.remove(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok) {
+                Ok(archive) => list.push(archive),
                 Err(error) => self.warnings.push(error.into_warning(Code::BadArchive)),
             }
         }
-        stores.push(Store::Folder(folder.into()));
-        self.push(stores);
+        let archives = self.index(list);
+        self.push([archives, Store::Folder(folder.into())]);
         Ok(())
     }
 
     /// Adds a pk3 that is in memory. Messages call it `label`.
     pub fn mount_pk3_bytes(&mut self, label: &str, bytes: Vec<u8>) -> Result<(), Error> {
-        self.push([Store::Archive(Archive::from_bytes(label, bytes)?.into())]);
+        let archives = self.index(vec![Archive::from_bytes(label, bytes)?.into()]);
+        self.push([archives]);
         Ok(())
     }
 
@@ -144,7 +157,7 @@ impl GameFiles {
         self.find(name)?.disk_path()
     }
 
-    /// The pk3s that were left out, and why.
+    /// The pk3s that were left out, or whose models are not where the game looks, and why.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -162,9 +175,7 @@ impl GameFiles {
 
     pub(crate) fn locate(&self, name: &str) -> Option<Found> {
         let name = normalize(name)?;
-        self.layers.iter().enumerate().rev().find_map(|(layer, Layer { mount, store })| {
-            Some(Found { file: store.find(&name)?, mount: *mount, layer })
-        })
+        self.layers.iter().rev().find_map(|layer| layer.locate(&name))
     }
 
     pub(crate) fn require(&self, name: &str) -> Result<FileRef, Error> {
@@ -183,14 +194,15 @@ impl GameFiles {
     /// The files in a normalised `folder`, and in its subfolders down to `depth` more levels, in order.
     pub(crate) fn names_in(&self, folder: &str, depth: usize) -> Vec<String> {
         let prefix = name::join(folder, "");
-        let wanted =
-            |name: &&String| name.strip_prefix(&prefix).is_some_and(|n| n.matches('/').count() <= depth);
+        let wanted = |name: &&String| name[prefix.len()..].matches('/').count() <= depth;
         let mut names = BTreeSet::new();
         for layer in &self.layers {
             match &layer.store {
                 Store::Folder(loose) => loose.collect_names(folder, depth, &mut names),
-                Store::Archive(archive) => names.extend(archive.names_from(&prefix).filter(wanted).cloned()),
-                Store::Memory(memory) => names.extend(memory.files.keys().filter(wanted).cloned()),
+                Store::Archives(packed) => {
+                    names.extend(under(&packed.winners, &prefix).filter(wanted).cloned())
+                }
+                Store::Memory(memory) => names.extend(under(&memory.files, &prefix).filter(wanted).cloned()),
             }
         }
         names.into_iter().collect()
@@ -207,11 +219,22 @@ impl GameFiles {
         Arc::ptr_eq(&self.names, &other.names)
     }
 
-    fn mounted_archive(&self, path: &Path) -> Option<Arc<Archive>> {
-        self.layers.iter().find_map(|layer| match &layer.store {
-            Store::Archive(archive) if archive.path.as_deref() == Some(path) => Some(archive.clone()),
-            _ => None,
-        })
+    fn archives_by_path(&self) -> HashMap<PathBuf, Arc<Archive>> {
+        let archives = self.layers.iter().flat_map(|layer| match &layer.store {
+            Store::Archives(archives) => &archives.list[..],
+            _ => &[],
+        });
+        archives.filter_map(|archive| Some((archive.path.clone()?, archive.clone()))).collect()
+    }
+
+    /// Merges the archives' names, and notes those that are packed wrongly.
+    fn index(&mut self, list: Vec<Arc<Archive>>) -> Store {
+        self.warnings.extend(list.iter().filter_map(|archive| archive.packaging_fault()));
+        let mut winners = BTreeMap::new();
+        for (index, archive) in list.iter().enumerate() {
+            winners.extend(archive.names().map(|name| (name.clone(), index)));
+        }
+        Store::Archives(Archives { list, winners }.into())
     }
 
     fn push(&mut self, stores: impl IntoIterator<Item = Store>) {
@@ -221,23 +244,36 @@ impl GameFiles {
     }
 }
 
-impl Store {
-    fn find(&self, name: &str) -> Option<FileRef> {
-        match self {
-            Self::Folder(folder) => folder.find(name),
-            Self::Archive(archive) => {
-                archive.contains(name).then(|| FileRef::Packed(archive.clone(), name.into()))
-            }
-            Self::Memory(memory) => {
-                Some(FileRef::Memory(format!("{}:{name}", memory.label), memory.files.get(name)?.clone()))
-            }
-        }
-    }
+/// The keys that start with `prefix`, in order.
+fn under<'a, T>(map: &'a BTreeMap<String, T>, prefix: &'a str) -> impl Iterator<Item = &'a String> {
+    let onwards = map.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+    onwards.map(|(name, _)| name).take_while(move |name| name.starts_with(prefix))
+}
 
+impl Layer {
+    fn locate(&self, name: &str) -> Option<Found> {
+        let (file, archive) = match &self.store {
+            Store::Folder(folder) => (folder.find(name)?, None),
+            Store::Archives(archives) => {
+                let index = *archives.winners.get(name)?;
+                (FileRef::Packed(archives.list[index].clone(), name.into()), Some(index))
+            }
+            Store::Memory(memory) => {
+                let bytes = memory.files.get(name)?.clone();
+                (FileRef::Memory(format!("{}:{name}", memory.label), bytes), None)
+            }
+        };
+        Some(Found { file, mount: self.mount, archive })
+    }
+}
+
+impl Store {
     fn label(&self) -> String {
         match self {
             Self::Folder(folder) => folder.root.display().to_string(),
-            Self::Archive(archive) => archive.label.clone(),
+            Self::Archives(archives) => {
+                archives.list.last().map(|last| last.label.clone()).unwrap_or_default()
+            }
             Self::Memory(memory) => memory.label.clone(),
         }
     }

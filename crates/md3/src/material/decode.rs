@@ -34,7 +34,7 @@ impl Image {
             [0xff, 0xd8, ..] => pixels("JPEG", JpegDecoder::new(Cursor::new(bytes)), bytes, 4096),
             _ => {
                 let header = tga::Header::read(bytes)
-                    .ok_or_else(|| Error::invalid("offset 0: not a TGA, JPEG or PNG image"))?;
+                    .ok_or_else(|| Error::invalid("offset 0: not a TGA, JPEG or PNG image").at_offset(0))?;
                 let repaired = Cursor::new(header.repaired()).chain(&bytes[tga::HEADER_BYTES..]);
                 pixels("TGA", TgaDecoder::new(BufReader::new(repaired)), bytes, 64)
             }
@@ -48,8 +48,9 @@ fn pixels(
     file: &[u8],
     most_pixels_a_byte: u64,
 ) -> Result<Image, Error> {
-    let damaged =
-        |error: ImageError| Error::invalid(format!("the {format} is damaged or cut short: {error}"));
+    let damaged = |error: ImageError| {
+        Error::invalid(format!("the {format} is damaged or cut short: {error}")).caused_by(error)
+    };
     let decoder = decoder.map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     let size = format!("{format} header: {width} x {height} pixels");

@@ -36,35 +36,41 @@ pub struct Materials {
 struct Cache {
     /// `None` for one that cannot be read.
     scripts: HashMap<FileRef, Option<Arc<Script>>>,
-    /// For each set of game files seen lately, its scripts: the one that wins comes first.
-    orders: Vec<(GameFiles, Arc<[Arc<Script>]>)>,
+    /// For each set of game files seen lately.
+    indexes: Vec<(GameFiles, Arc<Index>)>,
 }
 
-impl Cache {
-    const MOST_ORDERS: usize = 16;
+/// For each material's name, the script whose definition wins.
+type Index = HashMap<String, Arc<Script>>;
 
-    fn scripts(&mut self, files: &GameFiles, warnings: &mut Vec<Warning>) -> Arc<[Arc<Script>]> {
-        if let Some((_, order)) = self.orders.iter().find(|(seen, _)| seen.is_same(files)) {
-            return order.clone();
+impl Cache {
+    const MOST_INDEXES: usize = 16;
+
+    fn index(&mut self, files: &GameFiles, warnings: &mut Vec<Warning>) -> Arc<Index> {
+        if let Some((_, index)) = self.indexes.iter().find(|(seen, _)| seen.is_same(files)) {
+            return index.clone();
         }
         let names = files.names_in("scripts", 0);
         let named = names.iter().rev().filter(|name| name.ends_with(".shader"));
         let mut found: Vec<_> = named.filter_map(|name| files.locate(name)).collect();
-        // Within one game folder, the game takes a material that is defined twice from the *earlier* pk3.
-        found.sort_by_key(|found| {
-            (Reverse(found.mount), matches!(found.file, FileRef::Packed(..)), found.layer)
-        });
+        // Winners first: a later game folder; within one, a loose script, then the earlier pk3.
+        found.sort_by_key(|found| (Reverse(found.mount), found.archive));
         let mut read = |file: &FileRef| {
             let script =
                 Script::load(file).map_err(|error| warnings.push(error.into_warning(Code::BadScript)));
             script.ok().map(Arc::new)
         };
-        let order: Arc<[_]> = (found.into_iter())
-            .filter_map(|found| self.scripts.entry(found.file).or_insert_with_key(&mut read).clone())
-            .collect();
-        self.orders.insert(0, (files.clone(), order.clone()));
-        self.orders.truncate(Self::MOST_ORDERS);
-        order
+        let mut index = Index::new();
+        for found in found {
+            let Some(script) = self.scripts.entry(found.file).or_insert_with_key(&mut read) else { continue };
+            for name in script.names() {
+                index.entry(name.clone()).or_insert_with(|| script.clone());
+            }
+        }
+        let index = Arc::new(index);
+        self.indexes.insert(0, (files.clone(), index.clone()));
+        self.indexes.truncate(Self::MOST_INDEXES);
+        index
     }
 }
 
@@ -72,7 +78,7 @@ impl Materials {
     /// Indexes `scripts/*.shader`.
     pub fn new(files: &GameFiles) -> Self {
         let (mut cache, mut warnings) = (Cache::default(), Vec::new());
-        cache.scripts(files, &mut warnings);
+        cache.index(files, &mut warnings);
         Self { warnings, cache: cache.into() }
     }
 
@@ -139,10 +145,10 @@ impl Materials {
         let names = game_names(name);
         for place in places {
             let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-            let scripts = cache.scripts(place.files, &mut Vec::new());
+            let index = cache.index(place.files, &mut Vec::new());
             drop(cache);
             for stem in names.iter().flat_map(|name| [name, split_extension(name).0]) {
-                if let Some(material) = scripts.iter().find_map(|script| script.material(stem, name, places))
+                if let Some(material) = index.get(stem).and_then(|script| script.material(stem, name, places))
                 {
                     return material;
                 }

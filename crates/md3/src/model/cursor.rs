@@ -18,6 +18,7 @@ impl Field {
     pub fn error(self, cause: impl fmt::Display) -> Error {
         let owner = self.surface.map_or("header".to_owned(), |index| format!("surface {index}"));
         Error::invalid(format!("{owner}, {} at offset {}: {cause}", self.name, self.offset))
+            .at_offset(self.offset)
     }
 
     pub fn size(self) -> Result<usize, Error> {

@@ -88,13 +88,13 @@ impl Reader<'_> {
         }
 
         if let Some(first) = tags.iter().position(|tag| !tag.is_usable()) {
+            let offset = offset.size()? + first * TAG;
             let message = format!(
-                "tag {} in frame {}, at offset {}, holds NaN or a huge number; such tags keep their last good value",
+                "tag {} in frame {}, at offset {offset}, holds NaN or a huge number; such tags keep their last good value",
                 quoted(names[first % count].as_str()),
                 first / count,
-                offset.size()? + first * TAG,
             );
-            self.warnings.push(Warning::new(Code::BadNumber, message));
+            self.warnings.push(Warning::new(Code::BadNumber, message).at_offset(offset));
             for index in first..tags.len() {
                 if !tags[index].is_usable() {
                     tags[index] = index.checked_sub(count).map_or(Tag::IDENTITY, |before| tags[before]);
@@ -166,13 +166,13 @@ impl Reader<'_> {
         };
 
         if let Some((corner, vertex)) = surface.first_bad_index() {
+            let offset = start + triangles_at.size()? + 4 * corner;
             return Err(Error::invalid(format!(
-                "surface {index}, triangle {} at offset {}: vertex index {} is out of range; there are {} vertices",
+                "surface {index}, triangle {} at offset {offset}: vertex index {} is out of range; there are {} vertices",
                 corner / 3,
-                start + triangles_at.size()? + 4 * corner,
                 vertex as i32,
                 vertex_count.value,
-            )));
+            )).at_offset(offset));
         }
         if !surface.has_finite_uvs() {
             surface.uvs.as_flattened_mut().iter_mut().filter(|x| !x.is_finite()).for_each(|x| *x = 0.0);

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Body, Part, Player};
 use crate::{
-    Error, Skin, Weapon,
+    Error, ErrorKind, Skin, Weapon,
     files::{FileRef, disk},
     log::Log,
     text::{decode, did_you_mean, quoted, unquote},
@@ -64,9 +64,8 @@ impl<'a> Entries<'a> {
         let path = disk::resolve(self.base, written);
         if !path.exists() {
             let (path, hint) = (path.display(), disk::did_you_mean_sibling(&path));
-            return Err(Error::not_found(format!(
-                "line {line}: `{key}` names {path}, which does not exist{hint}"
-            )));
+            let cause = format!("`{key}` names {path}, which does not exist{hint}");
+            return Err(Error::on_line(line, cause).of_kind(ErrorKind::NotFound));
         }
         Ok(path)
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::{Error, limits::MAX_TEXT_BYTES};
 
 /// Decodes UTF-8, UTF-16 or Latin-1 to text whose lines end in `\n`, whose quotes are straight, and whose
-/// only other control character is the tab.
+/// only other control character is the tab. The fences of text pasted from Markdown become empty lines.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
     Error::check_size(bytes.len() as u64, MAX_TEXT_BYTES)?;
     let text = match utf16_order(bytes) {
@@ -15,7 +15,16 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
         }
         None => decode_name(bytes),
     };
-    Ok(tidy(&text))
+    Ok(without_fences(tidy(&text)))
+}
+
+fn without_fences(text: String) -> String {
+    const FENCES: [&str; 2] = ["```", "~~~"];
+    if !FENCES.iter().any(|fence| text.contains(fence)) {
+        return text;
+    }
+    let is_fence = |line: &str| FENCES.iter().any(|fence| line.trim_start().starts_with(fence));
+    text.split_inclusive('\n').map(|line| if is_fence(line) { "\n" } else { line }).collect()
 }
 
 /// UTF-8 where it is valid and Latin-1 where it is not, so that one stray byte spoils nothing else.

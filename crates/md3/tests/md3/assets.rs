@@ -126,3 +126,14 @@ fn a_single_model_stands_in_as_a_player() {
     assert_eq!(player.config().clip(Animation::LegsRun), md3::Clip::all_frames(3));
     assert_eq!(player.pose_at(1.5, 0.0).bounds(), player.model(Part::Legs).bounds(1.5));
 }
+
+#[test]
+fn an_asset_from_disk_knows_its_path_and_loading_never_looks_there() {
+    let folder = Tree::player("Mods/Zed/").on_disk();
+    let path = |model: &str| open_on_disk(folder.path(), model).unwrap().path().map(|path| path.to_owned());
+    assert_eq!(path("mods\\zed"), Some(folder.path().join("Mods/Zed")));
+    assert_eq!(path("MODS/zed/red"), Some(folder.path().join("Mods/Zed/red")));
+    assert_eq!(Asset::load(&Tree::ada().files(), "ada/red").unwrap().path(), None);
+    let on_disk = folder.path().join("Mods/Zed");
+    assert_fails(Asset::load(&Tree::ada().files(), on_disk.to_str().unwrap()), &["no player"]);
+}

@@ -151,6 +151,6 @@ fn codes_are_stable() {
     assert_eq!(
         names(false).collect::<Vec<_>>().join(" "),
         "over-limit stored-bounds normals bad-number surface-frames missing-tag animation-range animation-syntax \
-         lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga"
+         lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga packaging"
     );
 }

@@ -1,8 +1,10 @@
 //! Game folders and pk3s.
 
-use md3::{Code, ErrorKind, GameFiles};
+use std::error::Error as _;
 
-use crate::support::{Tree, assert_fails, assert_mentions, bytes::patched};
+use md3::{Code, ErrorKind, GameFiles, check::check_paths};
+
+use crate::support::{Tree, assert_fails, assert_mentions, bytes::patched, open_on_disk};
 
 fn text(files: &GameFiles, name: &str) -> String {
     String::from_utf8(files.read(name).unwrap()).unwrap()
@@ -92,4 +94,71 @@ fn entries_cannot_inflate_past_the_limit_or_their_word() {
     assert_eq!(claiming(100_000).read("big").unwrap().len(), 100_000);
     assert_fails(claiming(257 << 20).read("big"), &["bomb.pk3:big", "256 MiB"]);
     assert_eq!(claiming(10).read("big").unwrap_err().kind(), ErrorKind::Archive);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_pk3_stays_open() {
+    let pak = |n: usize| Tree::of(&format!("file{n}"), n.to_string()).zipped();
+    let folder = (0..300).fold(Tree::default(), |tree, n| tree.with(&format!("{n}.pk3"), pak(n))).on_disk();
+    let files = GameFiles::open(folder.path()).unwrap();
+    (0..300).for_each(|n| assert_eq!(text(&files, &format!("file{n}")), n.to_string()));
+    let open =
+        std::fs::read_dir("/proc/self/fd").unwrap().filter_map(|fd| fd.unwrap().path().read_link().ok());
+    assert_eq!(open.filter(|path| path.starts_with(folder.path())).count(), 0);
+}
+
+#[test]
+fn a_pk3_that_is_packed_again_is_read_as_it_now_is() {
+    let folder = Tree::of("a.pk3", Tree::of("x", "old").with("y", "old").zipped()).on_disk();
+    let files = GameFiles::open(folder.path()).unwrap();
+    std::fs::write(folder.path().join("a.pk3"), Tree::of("a", [7; 99]).with("x", "new").zipped()).unwrap();
+    assert_eq!(text(&files, "x"), "new");
+    assert_fails(files.read("y"), &["a.pk3:y", "no longer"]);
+    std::fs::remove_file(folder.path().join("a.pk3")).unwrap();
+    assert_fails(files.read("x"), &["a.pk3", "no such file"]);
+}
+
+#[test]
+fn a_pk3_that_is_packed_too_deep_says_what_to_do() {
+    let folder =
+        Tree::of("download.zip", Tree::of("ada.pk3", Tree::ada().zipped()).with("readme", "").zipped())
+            .with("wrapped.pk3", Tree::player("Ada v2/models/players/ada/").zipped())
+            .with("sound.pk3", Tree::of("textures/models/a.tga", "").zipped())
+            .on_disk();
+    let warnings = |name: &str| GameFiles::open(folder.path().join(name)).unwrap().warnings().to_vec();
+    assert_mentions(&warnings("download.zip")[0], &["download.zip", "`ada.pk3`", "unzip it"]);
+    assert_mentions(&warnings("wrapped.pk3")[0], &["wrapped.pk3", "`ada v2`", "zip what is in"]);
+    assert_eq!(warnings("sound.pk3"), []);
+    assert_fails(open_on_disk(folder.path(), "download.zip"), &["download.zip", "`ada.pk3`", "unzip it"]);
+    let findings = check_paths(&GameFiles::new(), &[folder.path().join("download.zip")], |_| {});
+    let codes: Vec<_> = findings.iter().map(|finding| finding.code).collect();
+    assert_eq!(codes, [Code::NothingToCheck, Code::Packaging]);
+}
+
+#[test]
+fn the_attribute_files_of_macos_are_ignored() {
+    let tree = Tree::ada().with("models/players/ada/._lower.md3", "attributes").with("._a.skin", "\0\x05");
+    for folder in [tree.on_disk(), Tree::of("a.pk3", tree.zipped()).on_disk()] {
+        assert_eq!(check_paths(&GameFiles::new(), &[folder.path()], |_| {}), []);
+    }
+}
+
+#[test]
+fn errors_give_their_line_their_offset_and_their_source() {
+    let folder = Tree::of("a.pk3", "not a zip")
+        .with("a.txt", "lower = a.md3\nupper = a.md3\n\nhead = nowhere\nanimation = a.cfg")
+        .with("a.md3", crate::support::bytes::RawModel::triangle(1, "s", "").bytes())
+        .on_disk();
+    let missing = md3::Model::open(folder.path().join("absent.md3")).unwrap_err();
+    let cause = missing.source().and_then(|source| source.downcast_ref::<std::io::Error>());
+    assert_eq!(cause.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+    assert!(GameFiles::open(folder.path().join("a.pk3")).unwrap_err().source().is_some());
+
+    let text = md3::Player::open_text(folder.path().join("a.txt")).unwrap_err();
+    assert_eq!((text.kind(), text.line(), text.offset()), (ErrorKind::NotFound, Some(4), None));
+    let model = std::fs::read(folder.path().join("a.md3")).unwrap();
+    let frames = md3::Model::parse(&patched(model, 76, -1)).unwrap_err();
+    assert_eq!((frames.line(), frames.offset(), frames.source().is_none()), (None, Some(76), true));
+    assert_eq!(md3::Skin::parse("a,b\nnonsense").unwrap().warnings()[0].line(), Some(2));
 }

@@ -19,6 +19,8 @@ fn saved_every_way(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("no-break spaces", text.replace(' ', "\u{a0}").into()),
         ("blank lines and trailing spaces", text.replace('\n', " \t\n\n  ").into()),
         ("no final line end", text.trim_end().into()),
+        ("Markdown fences", format!("```text\n{}\n```\n", text.trim_end()).into()),
+        ("tilde fences", format!("~~~\n{}\n  ~~~", text.trim_end()).into()),
         ("DOS end of file", format!("{text}\u{1a}").into()),
         ("UTF-16 LE", utf16(&with_bom.replace('\n', "\r\n"), u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&with_bom, u16::to_be_bytes)),

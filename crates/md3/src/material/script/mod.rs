@@ -27,6 +27,11 @@ impl Script {
         Ok(Self { file: file.clone(), text, definitions, warnings })
     }
 
+    /// The keys of its materials.
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.definitions.keys()
+    }
+
     /// The material defined as `key`, called `name`. Its images are sought in `places`, if there are any.
     pub(super) fn material(&self, key: &str, name: &str, places: &[Place<'_>]) -> Option<Material> {
         let definition = self.definitions.get(key)?;
