@@ -1,12 +1,15 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod angle;
 mod animation;
 mod asset;
 pub mod check;
 mod code;
 mod error;
+mod figure;
 mod files;
+mod footprint;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 pub mod limits;
@@ -19,17 +22,20 @@ mod text;
 mod tga;
 mod weapon;
 
-pub use animation::{Animation, AnimationConfig, Animator, Clip, Track};
+pub use angle::Angle;
+pub use animation::{Animation, AnimationConfig, Animator, Clip, Gait, Locomotion, Motion, Stride, Track};
 pub use asset::Asset;
 pub use code::Code;
 pub use error::{Error, ErrorKind, Warning};
+pub use figure::{Draw, Figure, Piece, PieceKind, Placed};
 pub use files::{GameFiles, observe_reads};
+pub use footprint::Footprint;
 pub use glam;
 pub use material::Materials;
 pub use model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use player::fuzz_player_text;
-pub use player::{Part, Player, Pose};
+pub use player::{Part, Player, Pose, WeaponState};
 pub use skin::Skin;
 pub use weapon::Weapon;

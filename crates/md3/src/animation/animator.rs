@@ -34,8 +34,16 @@ impl Animator {
 
     /// Moves time on. A negative or non-finite time does nothing.
     pub fn advance(&mut self, seconds: f32) {
-        self.legs.advance(&self.config, seconds);
-        self.torso.advance(&self.config, seconds);
+        self.advance_apart(seconds, seconds);
+    }
+
+    pub(super) fn advance_apart(&mut self, legs_seconds: f32, torso_seconds: f32) {
+        self.legs.advance(&self.config, legs_seconds);
+        self.torso.advance(&self.config, torso_seconds);
+    }
+
+    pub(super) fn config(&self) -> &AnimationConfig {
+        &self.config
     }
 
     /// The frames of `lower.md3`.

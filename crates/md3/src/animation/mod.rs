@@ -3,8 +3,16 @@
 mod animator;
 mod clip;
 mod config;
+mod locomotion;
 mod names;
 mod rows;
 mod track;
 
-pub use self::{animator::Animator, clip::Clip, config::AnimationConfig, names::Animation, track::Track};
+pub use self::{
+    animator::Animator,
+    clip::Clip,
+    config::AnimationConfig,
+    locomotion::{Gait, Locomotion, Motion, Stride},
+    names::Animation,
+    track::Track,
+};

@@ -117,5 +117,7 @@ pub(super) fn load(files: &GameFiles, folder: &str, skin: Option<&str>) -> Resul
             log.skin(&skins[part as usize]);
         }
     }
-    Ok(Player(Loaded { body, skins, skin_name, skin_names, weapon: None, log }.into()))
+    Ok(Player(
+        Loaded { body, folder: folder.clone(), skins, skin_name, skin_names, weapon: None, log }.into(),
+    ))
 }

@@ -1,7 +1,9 @@
 //! Legs, torso and head, joined by tags.
 
 mod folder;
+pub(crate) mod joint;
 mod pose;
+mod skeleton;
 mod text_file;
 
 use std::{
@@ -14,7 +16,9 @@ use glam::Mat3;
 pub(crate) use self::folder::{
     DEFAULT_SKIN, PLAYERS, holds_player, incomplete_skin, skin_file, skin_names, skin_of_file,
 };
-pub use self::pose::Pose;
+pub(crate) use self::pose::Hips;
+pub use self::pose::{Pose, WeaponState};
+use self::skeleton::Skeleton;
 #[cfg(feature = "fuzzing")]
 pub use self::text_file::fuzz_player_text;
 pub(crate) use self::text_file::is_player_text;
@@ -62,6 +66,7 @@ pub struct Player(Arc<Loaded>);
 #[derive(Clone, Debug)]
 struct Loaded {
     body: Body,
+    folder: String,
     skins: [Skin; 3],
     skin_name: String,
     skin_names: Vec<String>,
@@ -74,8 +79,7 @@ struct Loaded {
 struct Body {
     lods: [Vec<Arc<Model>>; 3],
     config: Arc<AnimationConfig>,
-    /// The indices of `tag_torso`, `tag_head` and `tag_weapon`; out of range where one is missing.
-    joints: [usize; 3],
+    skeleton: Arc<Skeleton>,
 }
 
 /// The tags that join a player, each with the part that carries it.
@@ -91,14 +95,11 @@ impl Body {
             let warning = frames_out_of_range(&config, part, &lods[part as usize][0]);
             log.warnings.extend(warning.map(|warning| warning.in_file(config_file)));
         }
-        let joints = JOINTS.map(|(part, tag)| {
-            let model = &lods[part as usize][0];
-            model.tag_index(tag).unwrap_or_else(|| {
-                log.warnings.push(missing_joint(tag).in_file(log.label_of(model)));
-                usize::MAX
-            })
-        });
-        Ok(Self { lods, config: config.into(), joints })
+        let skeleton = Skeleton::new(&lods);
+        for ((part, tag), _) in JOINTS.iter().zip(skeleton.joints()).filter(|(_, joint)| joint.is_missing()) {
+            log.warnings.push(missing_joint(tag).in_file(log.label_of(&lods[*part as usize][0])));
+        }
+        Ok(Self { lods, config: config.into(), skeleton: skeleton.into() })
     }
 }
 
@@ -124,6 +125,9 @@ fn frames_out_of_range(config: &AnimationConfig, part: Part, model: &Model) -> O
 }
 
 impl Player {
+    /// From a standing player's feet up to its origin.
+    pub const ORIGIN_HEIGHT: f32 = 24.0;
+
     /// Loads `name` or `name/skin` from `models/players/`. A mistyped name suggests the nearest.
     ///
     /// With no skin given it takes `default`, or else the first there is.
@@ -157,22 +161,15 @@ impl Player {
     pub(crate) fn stand_in(single: &Weapon) -> Self {
         let nothing = vec![Arc::new(Model::empty())];
         let config = AnimationConfig::looping_all(single.model().frame_count()).into();
-        let body = Body {
-            lods: [single.lods().to_vec(), nothing.clone(), nothing],
-            config,
-            joints: [usize::MAX; 3],
-        };
-        Self::with_one_skin(
-            body,
-            [single.skin().clone(), Skin::default(), Skin::default()],
-            None,
-            single.log.clone(),
-        )
+        let lods = [single.lods().to_vec(), nothing.clone(), nothing];
+        let body = Body { skeleton: Skeleton::jointless(&lods).into(), lods, config };
+        let skins = [single.skin().clone(), Skin::default(), Skin::default()];
+        Self::with_one_skin(body, single.folder().into(), skins, None, single.log.clone())
     }
 
-    fn with_one_skin(body: Body, skins: [Skin; 3], weapon: Option<Weapon>, log: Log) -> Self {
-        let skin_name = String::from(DEFAULT_SKIN);
-        Self(Loaded { body, skins, skin_names: vec![skin_name.clone()], skin_name, weapon, log }.into())
+    fn with_one_skin(body: Body, folder: String, skins: [Skin; 3], weapon: Option<Weapon>, log: Log) -> Self {
+        let (skin_name, skin_names) = (String::from(DEFAULT_SKIN), vec![DEFAULT_SKIN.into()]);
+        Self(Loaded { body, folder, skins, skin_names, skin_name, weapon, log }.into())
     }
 
     /// The same player with every part in `skin`.
@@ -200,6 +197,11 @@ impl Player {
     #[inline]
     pub fn config(&self) -> &AnimationConfig {
         &self.0.body.config
+    }
+
+    /// Its folder inside its game files, where its images are also sought.
+    pub fn folder(&self) -> &str {
+        &self.0.folder
     }
 
     /// The name of the skin that was loaded; `default` if there are no skin files.
@@ -236,6 +238,11 @@ impl Player {
         &self.0.log
     }
 
+    #[inline]
+    fn skeleton(&self) -> &Skeleton {
+        &self.0.body.skeleton
+    }
+
     /// A new animator, standing.
     pub fn animator(&self) -> Animator {
         Animator::new(self.0.body.config.clone())
@@ -247,12 +254,13 @@ impl Player {
     }
 
     /// The pose at frames of `lower.md3` and `upper.md3`. They are clamped.
+    #[inline]
     pub fn pose_at(&self, legs: impl Into<Blend>, torso: impl Into<Blend>) -> Pose<'_> {
-        self.pose_turned(legs, torso, Mat3::IDENTITY)
+        Pose::new(self, legs.into(), torso.into())
     }
 
     /// [`pose_at`](Self::pose_at), with the torso turned about `tag_torso`, in that tag's space.
     pub fn pose_turned(&self, legs: impl Into<Blend>, torso: impl Into<Blend>, torso_turn: Mat3) -> Pose<'_> {
-        Pose::new(self, legs.into(), torso.into(), torso_turn)
+        self.pose_at(legs, torso).turned_freely(torso_turn)
     }
 }

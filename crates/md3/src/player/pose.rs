@@ -1,48 +1,183 @@
-//! A player at one moment.
+//! A player at one moment. Every part is placed here, for drawing and for footprints alike.
 
-use glam::{Affine3A, Mat3};
+use glam::{Affine3A, Mat3, Mat3A, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Part, Player};
-use crate::{Blend, Bounds};
+use super::{
+    Part, Player,
+    joint::{Rows, rows_of, transform_of},
+};
+use crate::{Angle, Blend, Bounds, angle::Sector};
 
-/// Each part's frames and place, relative to the player's origin (24 units above the floor).
+/// Each part's frames and place. It starts at the origin, facing +X, and its methods move and turn it.
+///
+/// ```no_run
+/// # let sarge = md3::Player::load(&md3::GameFiles::new(), "sarge")?;
+/// use md3::{Angle, glam::Vec3};
+///
+/// let pose = sarge.pose(&sarge.animator()).standing_at(Vec3::new(100.0, 0.0, 0.0));
+/// let pose = pose.facing(Angle::from_degrees(90.0)).aiming(Angle::from_degrees(30.0), Angle::ZERO);
+/// println!("the gun is at {}, over {:?}", pose.weapon_transform().translation, pose.footprint());
+/// # Ok::<(), md3::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Pose<'a> {
     player: &'a Player,
-    frames: [Blend; 3],
-    transforms: [Affine3A; 3],
-    weapon: Affine3A,
+    legs: Blend,
+    torso: Blend,
+    origin: Vec3,
+    facing: Angle,
+    torso_turn: TorsoTurn,
+    /// Yaw and pitch, beyond the torso's.
+    head_turn: [Angle; 2],
+    weapon: WeaponState,
+}
+
+/// What shows of the weapon in a [`Pose`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WeaponState {
+    /// Nothing, as for the dead.
+    Hidden,
+    /// The weapon and its barrel.
+    #[default]
+    Held,
+    /// Those, and the muzzle flash.
+    Firing,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum TorsoTurn {
+    /// About the Z axis of `tag_torso`.
+    Twist(Angle),
+    /// Any turn, in the tag's space.
+    Free(Mat3),
+    /// About the world's vertical, and then up.
+    Aim { yaw: Angle, pitch: Angle },
+}
+
+/// The legs' turn and the torso's place, about the pose's origin.
+pub(crate) struct Hips {
+    /// Of the legs' facing.
+    pub sector: Sector,
+    pub forward: Vec2,
+    /// `tag_torso` in the legs' space, with any turn of the torso but a twist.
+    pub tag: Rows,
+    pub free_turn: Option<Mat3>,
+    pub torso: Rows,
 }
 
 impl<'a> Pose<'a> {
-    pub(super) fn new(player: &'a Player, legs: Blend, torso: Blend, torso_turn: Mat3) -> Self {
-        let (lower, upper) = (player.model(Part::Legs), player.model(Part::Torso));
-        let [tag_torso, tag_head, tag_weapon] = player.0.body.joints;
-        let on_legs = lower.tag_at(tag_torso, legs) * Affine3A::from_mat3(torso_turn);
+    #[inline]
+    pub(super) fn new(player: &'a Player, legs: Blend, torso: Blend) -> Self {
+        let skeleton = player.skeleton();
         Self {
             player,
-            frames: [lower.clamp(legs), upper.clamp(torso), Blend::default()],
-            transforms: [Affine3A::IDENTITY, on_legs, on_legs * upper.tag_at(tag_head, torso)],
-            weapon: on_legs * upper.tag_at(tag_weapon, torso),
+            legs: skeleton.waist.clamp(legs),
+            torso: skeleton.neck.clamp(torso),
+            origin: Vec3::ZERO,
+            facing: Angle::ZERO,
+            torso_turn: TorsoTurn::Twist(Angle::ZERO),
+            head_turn: [Angle::ZERO; 2],
+            weapon: WeaponState::Held,
         }
+    }
+
+    pub(super) fn turned_freely(self, turn: Mat3) -> Self {
+        Self { torso_turn: TorsoTurn::Free(turn), ..self }
+    }
+
+    /// With the feet at `feet`, and so the origin [`Player::ORIGIN_HEIGHT`] above.
+    #[inline]
+    #[must_use]
+    pub fn standing_at(self, feet: Vec3) -> Self {
+        Self { origin: feet + Vec3::Z * Player::ORIGIN_HEIGHT, ..self }
+    }
+
+    /// With the whole player turned about the vertical, so that the legs face `heading`.
+    #[inline]
+    #[must_use]
+    pub fn facing(self, heading: Angle) -> Self {
+        Self { facing: heading, ..self }
+    }
+
+    /// With the torso turned by `yaw` about the world's vertical, and then raised by `pitch`. What it holds turns
+    /// by exactly that much. This replaces any other turn of the torso.
+    #[inline]
+    #[must_use]
+    pub fn aiming(self, yaw: Angle, pitch: Angle) -> Self {
+        Self { torso_turn: TorsoTurn::Aim { yaw, pitch }, ..self }
+    }
+
+    /// With the torso turned about the Z axis of `tag_torso`. A tag that leans swings the weapon off the level:
+    /// see [`aiming`](Self::aiming). This replaces any other turn of the torso.
+    #[inline]
+    #[must_use]
+    pub fn twisted(self, twist: Angle) -> Self {
+        Self { torso_turn: TorsoTurn::Twist(twist), ..self }
+    }
+
+    /// With the head turned by `yaw` about the world's vertical and raised by `pitch`, beyond the torso's turn.
+    #[inline]
+    #[must_use]
+    pub fn looking(self, yaw: Angle, pitch: Angle) -> Self {
+        Self { head_turn: [yaw, pitch], ..self }
+    }
+
+    /// With the weapon hidden, held or firing, in a [`Figure`](crate::Figure)'s draw list.
+    #[inline]
+    #[must_use]
+    pub fn with_weapon(self, weapon: WeaponState) -> Self {
+        Self { weapon, ..self }
+    }
+
+    /// With other frames, and all else the same.
+    #[must_use]
+    pub fn with_frames(self, legs: impl Into<Blend>, torso: impl Into<Blend>) -> Self {
+        let Self { legs, torso, .. } = Self::new(self.player, legs.into(), torso.into());
+        Self { legs, torso, ..self }
+    }
+
+    /// Whose pose it is.
+    #[inline]
+    pub fn player(&self) -> &'a Player {
+        self.player
+    }
+
+    /// Where the legs' origin is.
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        self.origin
+    }
+
+    /// What shows of the weapon.
+    #[inline]
+    pub fn weapon_state(&self) -> WeaponState {
+        self.weapon
     }
 
     /// The frames of a part, in range for its full-detail model. The head stays on frame 0.
     #[inline]
     pub fn frames(&self, part: Part) -> Blend {
-        self.frames[part as usize]
+        [self.legs, self.torso, Blend::default()][part as usize]
     }
 
-    /// From a part's space to the player's.
+    /// From a part's space to the one that the pose stands in.
     #[inline]
     pub fn transform(&self, part: Part) -> Affine3A {
-        self.transforms[part as usize]
+        match part {
+            Part::Legs => Affine3A { matrix3: self.facing.yaw(), translation: self.origin.into() },
+            Part::Torso => {
+                let torso = transform_of(self.hips().torso);
+                Affine3A { translation: (Vec3::from(torso.translation) + self.origin).into(), ..torso }
+            }
+            Part::Head => self.head_on(self.transform(Part::Torso)),
+        }
     }
 
-    /// From a weapon's space to the player's.
+    /// From a weapon's space to the one that the pose stands in.
     #[inline]
     pub fn weapon_transform(&self) -> Affine3A {
-        self.weapon
+        self.weapon_on(self.transform(Part::Torso))
     }
 
     /// The exact box of every vertex, without the weapon; `None` if there are none. It visits them all.
@@ -52,4 +187,53 @@ impl<'a> Pose<'a> {
             self.player.model(part).positions(self.frames(part)).map(move |p| transform.transform_point3(p))
         }))
     }
+
+    #[inline]
+    pub(crate) fn turns_head(&self) -> bool {
+        self.head_turn != [Angle::ZERO; 2]
+    }
+
+    pub(crate) fn head_on(&self, torso: Affine3A) -> Affine3A {
+        let mut head = torso * self.player.skeleton().neck.transform(self.torso);
+        if self.turns_head() {
+            let chest = match self.torso_turn {
+                TorsoTurn::Twist(yaw) | TorsoTurn::Aim { yaw, .. } => self.facing + yaw,
+                TorsoTurn::Free(_) => self.facing,
+            };
+            let [yaw, pitch] = self.head_turn;
+            head.matrix3 = (chest + yaw).yaw() * pitch.pitch() * (-chest).yaw() * head.matrix3;
+        }
+        head
+    }
+
+    pub(crate) fn weapon_on(&self, torso: Affine3A) -> Affine3A {
+        torso * self.player.skeleton().hand.transform(self.torso)
+    }
+
+    /// The torso's transform is facing × tag × twist. In rows, each factor costs a few vector operations.
+    #[inline(always)]
+    pub(crate) fn hips(&self) -> Hips {
+        let tag = self.player.skeleton().waist.rows(self.legs);
+        let (tag, twist, free_turn) = match self.torso_turn {
+            TorsoTurn::Twist(twist) => (tag, twist, None),
+            TorsoTurn::Free(turn) => (turned(tag, Mat3A::IDENTITY, turn.into()), Angle::ZERO, Some(turn)),
+            TorsoTurn::Aim { yaw, pitch } => {
+                (turned(tag, yaw.yaw() * pitch.pitch(), Mat3A::IDENTITY), Angle::ZERO, None)
+            }
+        };
+        let [sector, twist] = Sector::of_two(self.facing, twist);
+        let (forward, twist) = (sector.direction(), twist.direction());
+        let (cosine, sine) = (Vec4::new(twist.x, twist.x, 1.0, 1.0), Vec4::new(twist.y, -twist.y, 0.0, 0.0));
+        let twisted = |row: Vec4| row * cosine + row.yxzw() * sine;
+        let [x, y, z] = tag;
+        let torso =
+            [twisted(x * forward.x - y * forward.y), twisted(x * forward.y + y * forward.x), twisted(z)];
+        Hips { sector, forward, tag, free_turn, torso }
+    }
+}
+
+/// `tag` turned about its own origin: by `outside` in its parent's space, and by `inside` in its own.
+fn turned(tag: Rows, outside: Mat3A, inside: Mat3A) -> Rows {
+    let tag = transform_of(tag);
+    rows_of(Affine3A { matrix3: outside * tag.matrix3 * inside, ..tag })
 }

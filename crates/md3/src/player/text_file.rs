@@ -124,7 +124,7 @@ pub(super) fn load(text: &[u8], path: &Path) -> Result<Player, Error> {
         log.absorb(&loaded.log);
         weapon = Some(loaded);
     }
-    Ok(Player::with_one_skin(body, skins, weapon, log))
+    Ok(Player::with_one_skin(body, disk::game_root(disk::parent(path)).1, skins, weapon, log))
 }
 
 /// Parses a player text file without opening what it names, which may be any file on the machine.

@@ -1,15 +1,19 @@
 //! The crate's tests, through its public interface, in one binary so that they link once.
 
+mod angle;
 mod animation;
 mod assets;
 mod check;
 mod export;
+mod figure;
 mod files;
 mod images;
+mod locomotion;
 mod materials;
 mod model;
 mod openarena;
 mod players;
+mod poses;
 mod properties;
 mod scripts;
 mod support;

@@ -194,3 +194,12 @@ fn exports_match_at_every_key() {
         Glb::read(&md3::gltf::export(&asset, None).unwrap().glb).assert_matches(asset.player().unwrap());
     }
 }
+
+#[test]
+#[ignore = "needs OpenArena: just test-openarena"]
+fn footprints_hold_every_player_at_any_turn() {
+    let files = files();
+    for name in files.players() {
+        crate::poses::assert_footprints_hold(&Player::load(&files, &name).unwrap(), 400);
+    }
+}

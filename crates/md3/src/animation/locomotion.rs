@@ -1,0 +1,268 @@
+//! From how a character moves to what its legs play, how fast, and where its legs and torso point.
+
+use std::hint::select_unpredictable;
+
+use glam::Vec2;
+
+use super::{Animation, AnimationConfig, Animator};
+use crate::{Angle, Player, Pose};
+
+const fn degrees(degrees: f64) -> Angle {
+    Angle::from_small_degrees(degrees)
+}
+
+/// How far the legs turn from the aim when moving in each eighth of a turn from it.
+const LEGS_OFFSETS: [Angle; 8] = [
+    Angle::ZERO,
+    degrees(22.0),
+    degrees(45.0),
+    degrees(-22.0),
+    Angle::ZERO,
+    degrees(22.0),
+    degrees(-45.0),
+    degrees(-22.0),
+];
+/// The legs are slower than the torso, so a turn winds the body up.
+const TORSO: Swing = Swing { tolerance: degrees(25.0), fastest: degrees(14.0) };
+const LEGS: Swing = Swing { tolerance: degrees(40.0), fastest: degrees(10.0) };
+/// The slowest that a part swings in a sixtieth of a second.
+const SLOWEST_SWING: Angle = degrees(5.0);
+/// The torso takes this share of the pitch, and the head the rest.
+const TORSO_PITCH: f32 = 0.75;
+
+/// Below this speed the legs stand.
+const STANDING_SPEED: f32 = 24.0;
+/// Slower strides would take too long to blend into the next animation.
+const SLOWEST_RATE: f32 = 0.3;
+const FASTEST_RATE: f32 = 2.0;
+/// In sixtieths of a second.
+const LANDING: f32 = 8.0;
+
+/// A way of going on foot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Gait {
+    /// Upright, at full speed.
+    #[default]
+    Run,
+    /// Upright, at half speed.
+    Walk,
+    /// Crouched, at a quarter.
+    Crouch,
+}
+
+impl Gait {
+    /// The speed at which its animations play as they were drawn, in units a second: 320, 160 or 80.
+    #[inline]
+    pub const fn speed(self) -> f32 {
+        match self {
+            Self::Run => 320.0,
+            Self::Walk => 160.0,
+            Self::Crouch => 80.0,
+        }
+    }
+}
+
+/// What a character is doing at one moment. Make one with [`new`](Self::new), then set the fields that differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// Which way it is going, or trying to go; `None` if it stands.
+    pub heading: Option<Angle>,
+    /// Over the ground, in units a second.
+    pub speed: f32,
+    /// Where it aims.
+    pub aim: Angle,
+    /// How far above the level it aims.
+    pub pitch: Angle,
+    /// Whether it runs, walks or crouches.
+    pub gait: Gait,
+    /// Whether its feet are off the ground.
+    pub airborne: bool,
+}
+
+impl Motion {
+    /// Upright and on the ground, with a level aim.
+    #[inline]
+    pub fn new(velocity: Vec2, aim: Angle) -> Self {
+        let heading = (velocity != Vec2::ZERO).then(|| Angle::of(velocity));
+        Self { heading, speed: velocity.length(), aim, pitch: Angle::ZERO, gait: Gait::Run, airborne: false }
+    }
+
+    /// Which eighth of a turn, counter-clockwise from the aim, it moves in.
+    #[inline]
+    fn octant(&self) -> usize {
+        (self.heading.unwrap_or(self.aim) - self.aim + degrees(22.5)).steps() as usize >> 29
+    }
+
+    #[inline]
+    fn backpedals(&self) -> bool {
+        (3..=5).contains(&self.octant())
+    }
+}
+
+/// What the legs should play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stride {
+    /// One of the `LEGS_` animations.
+    pub animation: Animation,
+    /// How many times its own speed to play it at, so that the feet keep pace with the ground.
+    pub rate: f32,
+}
+
+/// Where a character's legs and torso point as they swing after its aim, and how its last jump went.
+///
+/// It is plain data, to copy, save or hash. The same calls give the same bits on every machine.
+///
+/// ```no_run
+/// # let sarge = md3::Player::load(&md3::GameFiles::new(), "sarge")?;
+/// use md3::{Angle, Locomotion, Motion, glam::Vec2};
+///
+/// let (mut animator, mut locomotion) = (sarge.animator(), Locomotion::new(Angle::ZERO));
+/// // Each frame: here it runs along +Y while it aims along +X.
+/// let motion = Motion::new(Vec2::new(0.0, 320.0), Angle::ZERO);
+/// locomotion.animate(&mut animator, &motion, 1.0 / 60.0);
+/// let pose = locomotion.pose(&sarge, &animator, &motion);
+/// # Ok::<(), md3::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Locomotion {
+    /// Where the legs face.
+    pub legs_yaw: Angle,
+    /// Where the torso faces.
+    pub torso_yaw: Angle,
+    /// Whether the legs are on their way to a new facing.
+    pub legs_swinging: bool,
+    /// Whether the torso is.
+    pub torso_swinging: bool,
+    /// Whether it was off the ground at the last update.
+    pub airborne: bool,
+    /// Whether it last left the ground going backwards.
+    pub jumped_backward: bool,
+    /// What is left of a landing, in sixtieths of a second.
+    pub landing: f32,
+}
+
+impl Locomotion {
+    /// At rest, with legs and torso facing one way.
+    pub fn new(facing: Angle) -> Self {
+        Self {
+            legs_yaw: facing,
+            torso_yaw: facing,
+            legs_swinging: false,
+            torso_swinging: false,
+            airborne: false,
+            jumped_backward: false,
+            landing: 0.0,
+        }
+    }
+
+    /// Moves on by `seconds`, playing the legs' animation on `animator` and advancing both its parts. What the
+    /// torso plays is up to you; while it does more than stand, the body keeps to the aim.
+    pub fn animate(&mut self, animator: &mut Animator, motion: &Motion, seconds: f32) {
+        let stride = self.update(animator.config(), motion, animator.torso_track().animation(), seconds);
+        animator.play(stride.animation);
+        animator.advance_apart(seconds * stride.rate, seconds);
+    }
+
+    /// The animator's frames, with the legs and torso swung, and the head on the aim.
+    pub fn pose<'a>(&self, player: &'a Player, animator: &Animator, motion: &Motion) -> Pose<'a> {
+        let torso_pitch =
+            if player.config().fixed_torso() { Angle::ZERO } else { motion.pitch.scaled(TORSO_PITCH) };
+        (player.pose(animator).facing(self.legs_yaw))
+            .aiming(self.torso_yaw - self.legs_yaw, torso_pitch)
+            .looking(motion.aim - self.torso_yaw, motion.pitch - torso_pitch)
+    }
+
+    /// [`animate`](Self::animate) for crowds that keep their own [`Track`](super::Track)s: moves on by
+    /// `seconds`, and returns what the legs should play. `torso` is what the torso plays.
+    #[inline]
+    pub fn update(
+        &mut self,
+        config: &AnimationConfig,
+        motion: &Motion,
+        torso: Animation,
+        seconds: f32,
+    ) -> Stride {
+        self.note_ground(motion);
+        let torso_is_idle = matches!(torso, Animation::TorsoStand | Animation::TorsoStand2);
+        let resting = motion.heading.is_none() && torso_is_idle && !motion.airborne;
+        let offset = LEGS_OFFSETS[motion.octant()];
+        if config.fixed_torso() {
+            self.torso_yaw = motion.aim;
+        } else {
+            let goal = motion.aim + Angle::from_steps((offset.signed() / 4).cast_unsigned());
+            TORSO.follow(&mut self.torso_yaw, &mut self.torso_swinging, goal, resting, seconds);
+        }
+        if config.fixed_legs() {
+            self.legs_yaw = self.torso_yaw;
+        } else {
+            LEGS.follow(&mut self.legs_yaw, &mut self.legs_swinging, motion.aim + offset, resting, seconds);
+        }
+        self.stride(motion, seconds)
+    }
+
+    /// Moves on by `seconds` while a `BOTH_` animation plays. Those are drawn for a whole body, so legs and torso
+    /// swing into line with the aim.
+    pub fn straighten(&mut self, motion: &Motion, seconds: f32) {
+        self.note_ground(motion);
+        LEGS.follow(&mut self.legs_yaw, &mut self.legs_swinging, motion.aim, false, seconds);
+        TORSO.follow(&mut self.torso_yaw, &mut self.torso_swinging, motion.aim, false, seconds);
+    }
+
+    #[inline]
+    fn note_ground(&mut self, motion: &Motion) {
+        match (std::mem::replace(&mut self.airborne, motion.airborne), motion.airborne) {
+            (false, true) => self.jumped_backward = motion.backpedals(),
+            (true, false) => self.landing = LANDING,
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn stride(&mut self, motion: &Motion, seconds: f32) -> Stride {
+        use Animation::*;
+
+        let as_drawn = |animation| Stride { animation, rate: 1.0 };
+        if motion.airborne {
+            return as_drawn(if self.jumped_backward { LegsJumpB } else { LegsJump });
+        }
+        if self.landing > 0.0 {
+            self.landing = (self.landing - (seconds * 60.0).max(0.0)).max(0.0);
+            return as_drawn(if self.jumped_backward { LegsLandB } else { LegsLand });
+        }
+        if !(motion.speed >= STANDING_SPEED && motion.heading.is_some()) {
+            let upright = if self.legs_swinging { LegsTurn } else { LegsIdle };
+            return as_drawn(if motion.gait == Gait::Crouch { LegsIdleCr } else { upright });
+        }
+        let forwards_and_back = match motion.gait {
+            Gait::Run => [LegsRun, LegsBack],
+            Gait::Walk => [LegsWalk, LegsBackWalk],
+            Gait::Crouch => [LegsWalkCr, LegsBackCr],
+        };
+        Stride {
+            animation: forwards_and_back[usize::from(motion.backpedals())],
+            rate: (motion.speed / motion.gait.speed()).clamp(SLOWEST_RATE, FASTEST_RATE),
+        }
+    }
+}
+
+/// How a part follows the aim.
+struct Swing {
+    /// At rest it waits for the aim to be this far off, and then goes all the way.
+    tolerance: Angle,
+    /// The most that it turns in a sixtieth of a second.
+    fastest: Angle,
+}
+
+impl Swing {
+    #[inline]
+    fn follow(&self, part: &mut Angle, swinging: &mut bool, goal: Angle, resting: bool, seconds: f32) {
+        // In a crowd no branch on this could be predicted.
+        let goes = *swinging | !resting | ((goal - *part).size() > self.tolerance.size());
+        *part = select_unpredictable(goes, part.approach(goal, SLOWEST_SWING, self.fastest, seconds), *part);
+        *swinging = goes & (*part != goal);
+    }
+}
