@@ -17,6 +17,7 @@ test:
     cargo test --locked -p collide --all-features
     cargo test --locked -p collide --no-default-features --tests
     cargo test --locked -p md3
+    cargo test --locked -p arena
     cargo test --locked -p assetgen
     cargo test --locked -p app
 
@@ -27,6 +28,7 @@ test-openarena:
     OPENARENA_BASEOA=$(scripts/baseoa.sh)
     export OPENARENA_BASEOA
     cargo test --locked -p md3 --tests -- --ignored
+    cargo test --locked -p arena --tests -- --ignored
     cargo test --locked -p app --tests -- --ignored
 
 # Check the archive, `cargo install`, and that release and dev builds simulate alike
@@ -56,7 +58,7 @@ bench-md3:
 
 # A tick of 100,000 bots against broccoli's broad phase
 bench-crowd *arguments:
-    cargo bench --locked -p app --bench crowd -- "$@"
+    cargo bench --locked -p arena --bench crowd -- "$@"
 
 # How drawing and start-up grow with the crowd and the assets
 bench-drawing:

@@ -1,11 +1,15 @@
 //! A scene being played: the simulation together with the content that it draws on.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Instant;
 
-use crate::content::{Assets, Content, DEFAULT_PLAYER};
+use crate::content::{Assets, Content, DEFAULT_PLAYER, open_scene};
 use crate::error::{Error, Result};
 use crate::output;
-use crate::sim::{Control, Event, Input, Run, Scene, Sim};
+use arena::{Control, Event, Input, Run, Scene, Sim};
+
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// A scene, and what the command line changes in it.
 #[derive(Default)]
@@ -27,8 +31,7 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn start(setup: &Setup) -> Result<Self> {
-        let mut scene =
-            setup.scene.as_ref().map_or(Ok(Scene::default_arena()), Scene::open).map_err(Error::new)?;
+        let mut scene = open_scene(setup.scene.as_deref())?;
         let base = setup.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let assets =
             if setup.assets.is_empty() { recorded_assets(&scene, base) } else { setup.assets.clone() };
@@ -54,7 +57,8 @@ impl Game {
             // If this is the one at fault, its error should not blame a line of the scene.
             content.assets.model(player, Path::new(""), setup.texture.as_deref())?;
         }
-        let run = Run::new(scene, &mut content).map_err(Error::new)?;
+        let mut run = Run::new(scene, &mut content).map_err(Error::new)?;
+        run.set_clock(|| STARTED.elapsed());
         run.differences().iter().for_each(|difference| warn_of(&run, difference));
         Ok(Self { run, content })
     }

@@ -10,7 +10,6 @@ mod error;
 mod game;
 mod output;
 mod render;
-mod sim;
 mod stage;
 mod ui;
 mod viewer;
@@ -20,9 +19,3 @@ pub use cli::run;
 pub use content::Mesh;
 pub use error::Error;
 pub use render::{Camera, Frame, Offscreen};
-
-/// For this crate's own tests and benchmarks. It may change in any release.
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::sim::*;
-}

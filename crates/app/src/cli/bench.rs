@@ -11,8 +11,8 @@ use super::play::SCENE_HELP;
 use crate::game::Game;
 use crate::output;
 use crate::render::{Offscreen, extent};
-use crate::sim::{Input, TICK_SECONDS};
 use crate::stage::{Moment, Stage};
+use arena::{Input, TICK_SECONDS};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -95,7 +95,7 @@ impl Command {
                 frame: prepared.elapsed(),
                 prepare: prepared - ticked,
                 tick: ticked - started,
-                tick_stages: game.sim().timings().stages().into(),
+                tick_stages: game.sim().timings().stages().collect(),
                 draw_calls: stats.draw_calls as u64,
                 triangles: stats.triangles,
             });

@@ -9,8 +9,8 @@ use super::{Failure, Outcome, counted};
 use crate::game::Game;
 use crate::output::{self, OutputFile};
 use crate::render::{Offscreen, extent};
-use crate::sim::Input;
 use crate::stage::{Moment, Stage};
+use arena::Input;
 
 #[derive(clap::Args)]
 pub(super) struct Command {

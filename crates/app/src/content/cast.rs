@@ -12,7 +12,7 @@ use super::look::Prop;
 use super::{Assets, DEFAULT_PLAYER, Held, Look, Painter, Picture, bundled_files};
 use crate::error::Result;
 use crate::output;
-use crate::sim::{Casting, CharacterId, Rig};
+use arena::{CharacterId, ModelSource, Rig};
 
 const MODELS_AT_A_TIME: usize = 4;
 
@@ -27,7 +27,7 @@ pub(crate) struct Character {
     asset: Asset,
     weapon: Option<String>,
     held: Option<Held>,
-    rig: Arc<Rig>,
+    rig: Rig,
     look: OnceLock<Look>,
 }
 
@@ -107,7 +107,7 @@ impl Content {
             .as_ref()
             .map(|held| held.weapon.model().tag("tag_flash", 0.0).unwrap_or_default().translation.into());
         let player = asset.to_player();
-        let rig = Arc::new(Rig::new(&player, muzzle));
+        let rig = Rig::new(&player, muzzle);
         Ok(Character {
             name: name.into(),
             player,
@@ -210,12 +210,8 @@ fn bot_models(assets: &Assets) -> Vec<String> {
     models.into_iter().map(|(_, model)| model).filter(|model| *model != worn_by_the_user).collect()
 }
 
-impl Casting for Content {
-    fn character(
-        &mut self,
-        model: Option<&str>,
-        weapon: Option<&str>,
-    ) -> Result<(CharacterId, Arc<Rig>), String> {
+impl ModelSource for Content {
+    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String> {
         let names = (model.map(String::from), weapon.map(String::from));
         if !self.ids.contains_key(&names) {
             let character =
@@ -229,7 +225,7 @@ impl Casting for Content {
             self.characters.push(character);
         }
         let id = self.ids[&names];
-        Ok((id, Arc::clone(&self.get(id).rig)))
+        Ok((id, self.get(id).rig.clone()))
     }
 
     fn bot_models(&mut self) -> Vec<String> {

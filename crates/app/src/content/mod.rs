@@ -9,6 +9,7 @@ mod painter;
 mod picture;
 mod piece;
 mod scenery;
+mod scenes;
 mod simplify;
 mod subject;
 
@@ -24,4 +25,5 @@ pub(crate) use painter::Painter;
 pub(crate) use picture::Picture;
 pub(crate) use piece::{Detail, Geometry, Piece, triangle_count};
 pub(crate) use scenery::{Patch, SUN, Scenery, SceneryVertex, height_of};
+pub(crate) use scenes::open_scene;
 pub(crate) use subject::{Choice, Placed, Subject};

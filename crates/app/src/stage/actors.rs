@@ -2,12 +2,12 @@
 
 use collide::Aabb;
 use glam::{Vec2, Vec3};
-use md3::Part;
+use md3::{Part, WeaponState};
 
 use super::{Moment, bounds};
 use crate::content::{Content, Detail, Look, ORIGIN_HEIGHT};
 use crate::render::{Frame, Lens, Shadow, Speck};
-use crate::sim::{Glance, Sim};
+use arena::{ActorId, ActorSummary, Sim};
 
 /// Past this many, the rest are specks: a scene that piles a million actors in one view still draws.
 const MOST_MESHES: usize = 60_000;
@@ -26,21 +26,21 @@ pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, 
     };
     let mut meshes = 0;
     sim.for_each_actor_in(area, |actor| {
-        let glance = sim.glance(actor, moment.alpha);
-        let look = content.look(glance.character);
-        let middle = glance.position + Vec3::Z * look.height / 2.0;
-        if !lens.sees(glance.position, look.reach + ORIGIN_HEIGHT + glance.position.z) {
+        let summary = sim.summary(actor, moment.alpha);
+        let look = content.look(summary.character);
+        let middle = summary.position + Vec3::Z * look.height / 2.0;
+        if !lens.sees(summary.position, look.reach + ORIGIN_HEIGHT + summary.position.z) {
             return;
         }
         let scale = lens.scale_at(middle);
-        let (box_hit, circle_hit) = (boxes && glance.box_hit, circles && glance.circle_hit);
+        let (box_hit, circle_hit) = (boxes && summary.box_hit, circles && summary.circle_hit);
         let detail = Detail::at_height(look.height * scale).filter(|_| meshes < MOST_MESHES);
         let points = scale / frame.point_size;
         if detail.is_none() && bounds::is_dot(points) {
-            return add_speck(frame, look, &glance, box_hit || circle_hit);
+            return add_speck(frame, look, &summary, box_hit || circle_hit);
         }
 
-        let (aabb, circle) = sim.footprint(actor, moment.alpha);
+        let (aabb, circle) = sim.bounds(actor, moment.alpha);
         if boxes {
             bounds::add(frame, aabb.into(), box_hit, points);
         }
@@ -48,10 +48,10 @@ pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, 
             bounds::add(frame, circle.into(), circle_hit, points);
         }
         let Some(detail) = detail else {
-            return add_speck(frame, look, &glance, false);
+            return add_speck(frame, look, &summary, false);
         };
-        let under = if glance.alive { glance.position.truncate() } else { circle.center };
-        let lift = 1.0 + glance.position.z / JUMP_HEIGHT;
+        let under = if summary.alive { summary.position.truncate() } else { circle.center };
+        let lift = 1.0 + summary.position.z / JUMP_HEIGHT;
         frame.shadows.push(Shadow::blob(under, SHADOW_RADIUS * lift.sqrt(), SHADOW_DARKNESS / lift));
         let radius = Vec2::new(circle.radius, look.height * 0.7).length() + look.weapon_reach;
         if lens.sees(circle.center.extend(middle.z), radius) {
@@ -63,21 +63,20 @@ pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, 
 
 /// A speck with no room for outlines shows a hit by turning red at the feet.
 #[inline]
-fn add_speck(frame: &mut Frame, look: &Look, glance: &Glance, hit: bool) {
-    let height = if glance.alive { look.height } else { LYING_HEIGHT };
+fn add_speck(frame: &mut Frame, look: &Look, summary: &ActorSummary, hit: bool) {
+    let height = if summary.alive { look.height } else { LYING_HEIGHT };
     let lower = if hit { bounds::HIT } else { look.colors[0] };
-    frame.specks.push(Speck { feet: glance.position, height, lower, upper: look.colors[1] });
+    frame.specks.push(Speck { feet: summary.position, height, lower, upper: look.colors[1] });
 }
 
-fn add_meshes(frame: &mut Frame, look: &Look, sim: &Sim, actor: usize, moment: Moment, detail: Detail) {
-    let pose = sim.pose(actor, moment.alpha, moment.interpolate);
-    let part = |part: Part| look.parts[part as usize].mesh(detail);
-    frame.add(part(Part::Legs), pose.legs_transform, pose.legs);
-    frame.add(part(Part::Torso), pose.torso_transform, pose.torso);
-    frame.add(part(Part::Head), pose.head_transform, 0.0);
-    if let Some(weapon) = look.weapon.as_ref().filter(|_| pose.armed) {
-        for (_, piece, on_weapon) in weapon.pieces(0.0.into(), pose.flash) {
-            frame.add(piece.mesh(detail), pose.weapon_transform * on_weapon, 0.0);
+fn add_meshes(frame: &mut Frame, look: &Look, sim: &Sim, actor: ActorId, moment: Moment, detail: Detail) {
+    let pose = moment.pose(sim, actor);
+    for part in Part::ALL {
+        frame.add(look.parts[part as usize].mesh(detail), pose.transform(part), pose.frames(part));
+    }
+    if let Some(weapon) = look.weapon.as_ref().filter(|_| pose.weapon_state() != WeaponState::Hidden) {
+        for (_, piece, on_weapon) in weapon.pieces(0.0.into(), pose.weapon_state() == WeaponState::Firing) {
+            frame.add(piece.mesh(detail), pose.weapon_transform() * on_weapon, 0.0);
         }
     }
 }

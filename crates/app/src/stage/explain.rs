@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 
 use super::{Label, bounds};
 use crate::render::{Color, Frame, Line};
-use crate::sim::{BoundsMode, Neighbour, Sim};
+use arena::{BoundsMode, Neighbour, Sim};
 
 const X_AXIS: Color = [0xff, 0xd0, 0x40, 255];
 const Y_AXIS: Color = [0x90, 0xf0, 0x70, 255];
@@ -34,20 +34,21 @@ pub(super) fn tests_of_player(sim: &Sim, alpha: f32) -> Vec<(Shape, Shape)> {
         return Vec::new();
     };
     let shapes = |actor| {
-        let (aabb, circle) = sim.footprint(actor, alpha);
+        let (aabb, circle) = sim.bounds(actor, alpha);
         (Shape::from(aabb), Shape::from(circle))
     };
     let (own_box, own_circle) = shapes(player);
     let (other_box, other_circle) = match neighbour {
         Neighbour::Actor(actor) => shapes(actor),
         Neighbour::Obstacle(obstacle) => (sim.obstacles()[obstacle], sim.obstacles()[obstacle]),
+        _ => return Vec::new(),
     };
     match sim.bounds_mode() {
         BoundsMode::Box => vec![(own_box, other_box)],
         BoundsMode::Circle => vec![(own_circle, other_circle)],
         BoundsMode::Mixed if matches!(other_box, Shape::Circle(_)) => vec![(own_box, other_circle)],
         BoundsMode::Mixed => vec![(own_circle, other_box)],
-        BoundsMode::Both | BoundsMode::Off => vec![(own_box, other_box), (own_circle, other_circle)],
+        _ => vec![(own_box, other_box), (own_circle, other_circle)],
     }
 }
 

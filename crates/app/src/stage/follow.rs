@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::render::Camera;
-use crate::sim::CameraSetting;
+use arena::CameraSetting;
 
 /// The eye is on the -Y side, so right is +X and up is +Y.
 const YAW: f32 = -90.0;
@@ -42,9 +42,9 @@ impl FollowCamera {
 
     pub fn name(&self) -> &'static str {
         match self.setting {
-            CameraSetting::Follow => "follow",
             CameraSetting::Top => "top",
             CameraSetting::Fixed { .. } => "fixed",
+            _ => "follow",
         }
     }
 
@@ -53,7 +53,7 @@ impl FollowCamera {
         self.setting = match self.setting {
             CameraSetting::Follow => CameraSetting::Top,
             CameraSetting::Top => self.fixed.unwrap_or(CameraSetting::Follow),
-            CameraSetting::Fixed { .. } => CameraSetting::Follow,
+            _ => CameraSetting::Follow,
         };
     }
 

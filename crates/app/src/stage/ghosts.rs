@@ -1,12 +1,12 @@
 //! Shows the two keyframes that the player's pose is blended from, one on each side of it.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3};
 use md3::{Blend, Part};
 
 use super::{Label, Moment};
 use crate::content::{Content, Detail};
 use crate::render::Frame;
-use crate::sim::Sim;
+use arena::Sim;
 
 const SPACING: f32 = 50.0;
 /// The frame being left, and the frame being reached.
@@ -14,21 +14,18 @@ const COLORS: [[u8; 3]; 2] = [[0xff, 0xc8, 0x60], [0x98, 0xb8, 0xff]];
 
 pub(super) fn add(frame: &mut Frame, labels: &mut Vec<Label>, sim: &Sim, content: &Content, moment: Moment) {
     let Some(actor) = sim.player() else { return };
-    let glance = sim.glance(actor, moment.alpha);
-    let (player, look) = (&content.get(glance.character).player, content.look(glance.character));
-    let pose = sim.pose(actor, moment.alpha, moment.interpolate);
-    let on_tag = pose.legs_transform * player.pose_at(pose.legs, pose.torso).transform(Part::Torso);
-    let twist = Mat3::from((on_tag.inverse() * pose.torso_transform).matrix3);
-    let twist = if twist.is_finite() { twist } else { Mat3::IDENTITY };
+    let summary = sim.summary(actor, moment.alpha);
+    let (look, pose) = (content.look(summary.character), moment.pose(sim, actor));
 
     for (side, [red, green, blue]) in COLORS.into_iter().enumerate() {
         let end = |blend: Blend| {
             if side == 0 { (blend.from, 1.0 - blend.weight) } else { (blend.to, blend.weight) }
         };
-        let ((legs, legs_weight), (torso, torso_weight)) = (end(pose.legs), end(pose.torso));
-        let keyframe = player.pose_turned(legs as f32, torso as f32, twist);
+        let ((legs, legs_weight), (torso, torso_weight)) =
+            (end(pose.frames(Part::Legs)), end(pose.frames(Part::Torso)));
+        let keyframe = pose.with_frames(legs, torso);
         let shift = frame.camera.axes()[0] * SPACING * (side as f32 * 2.0 - 1.0);
-        let origin = Affine3A::from_translation(shift) * pose.legs_transform;
+        let origin = Affine3A::from_translation(shift);
         for part in Part::ALL {
             let weight = if part == Part::Legs { legs_weight } else { torso_weight };
             let tint = [red, green, blue, (70.0 + 150.0 * weight) as u8];
@@ -36,7 +33,7 @@ pub(super) fn add(frame: &mut Frame, labels: &mut Vec<Label>, sim: &Sim, content
             frame.ghosts.add(mesh, origin * keyframe.transform(part), keyframe.frames(part), tint);
         }
         let color = [red, green, blue, 255];
-        let feet = glance.position + shift;
+        let feet = summary.position + shift;
         let text = |name, frame, weight: f32| format!("{name} {frame} × {weight:.2}");
         labels.push(Label {
             at: feet + Vec3::Z * (look.height + 14.0),

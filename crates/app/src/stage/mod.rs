@@ -13,10 +13,11 @@ use collide::Shape;
 pub(crate) use explain::Explanation;
 use follow::FollowCamera;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use md3::{Part, Pose};
 
 use crate::content::{Content, SUN, Scenery, height_of};
 use crate::render::{Camera, Color, Frame, Glow, Lens, Line, Shadow};
-use crate::sim::{BoundsMode, Impact, Scene, Sim, TICK_RATE};
+use arena::{ActorId, BoundsMode, Impact, Scene, Sim, TICK_RATE};
 
 const BACKGROUND: Color = [0x0e, 0x11, 0x18, 255];
 const MARKER: Color = [0xff, 0xcf, 0x70, 255];
@@ -42,6 +43,16 @@ pub(crate) struct Moment {
 
 impl Moment {
     pub const NEWEST: Self = Self { alpha: 1.0, interpolate: true };
+
+    #[inline]
+    fn pose(self, sim: &Sim, actor: ActorId) -> Pose<'_> {
+        let pose = sim.pose(actor, self.alpha);
+        if self.interpolate {
+            pose
+        } else {
+            pose.with_frames(pose.frames(Part::Legs).from, pose.frames(Part::Torso).from)
+        }
+    }
 }
 
 pub(crate) struct Stage {
@@ -83,7 +94,8 @@ impl Stage {
         size: Vec2,
         seconds: f32,
     ) -> Lens {
-        let player = sim.player().map_or(Vec2::ZERO, |player| sim.glance(player, moment.alpha).position.xy());
+        let player =
+            sim.player().map_or(Vec2::ZERO, |player| sim.summary(player, moment.alpha).position.xy());
         let Self { frame, labels, .. } = self;
         frame.clear();
         labels.clear();
@@ -140,7 +152,7 @@ fn add_obstacles(frame: &mut Frame, lens: &Lens, sim: &Sim) {
 
 /// A chevron over its head, the same size from any distance.
 fn mark_player(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, alpha: f32) {
-    let Some(player) = sim.player().map(|player| sim.glance(player, alpha)) else { return };
+    let Some(player) = sim.player().map(|player| sim.summary(player, alpha)) else { return };
     let head = player.position + Vec3::Z * content.look(player.character).height;
     let [right, up, _] = frame.camera.axes().map(|axis| axis * frame.point_size / lens.scale_at(head));
     let tip = head + up * 12.0;

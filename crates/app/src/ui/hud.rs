@@ -3,8 +3,8 @@
 use egui::{Align2, RichText};
 
 use super::{ACCENT, DIM, History, TEXT, TROUBLE, card, color};
-use crate::sim::Sim;
 use crate::stage::{CLEAR, Explanation, Stage};
+use arena::Sim;
 
 /// A message shown for a while.
 pub(crate) struct Notice {

@@ -14,10 +14,10 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::output::{self, OutputFile};
 use crate::render::{Frame, Lens, extent};
-use crate::sim::{Event, TICK_SECONDS};
 use crate::stage::{Moment, Stage};
 use crate::ui::{self, FrameTimes, History, Hud, Notice};
 use crate::viewer::Viewer;
+use arena::{Event, TICK_SECONDS};
 
 const SLOW_MOTION: f32 = 0.125;
 /// So that a killed program loses only moments of a recording.
@@ -145,7 +145,7 @@ impl Arena {
 
     fn player(&self) -> Option<&Character> {
         let sim = self.game.sim();
-        Some(self.game.content.get(sim.glance(sim.player()?, 1.0).character))
+        Some(self.game.content.get(sim.summary(sim.player()?, 1.0).character))
     }
 
     fn play_as_file(&mut self, path: &Path) {

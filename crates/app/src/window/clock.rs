@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::sim::TICK_SECONDS;
+use arena::TICK_SECONDS;
 
 /// Time beyond this in one frame is a stall, and is dropped.
 const LONGEST_FRAME: f32 = 0.25;

@@ -2,7 +2,7 @@
 
 use winit::keyboard::KeyCode;
 
-use crate::sim::Input;
+use arena::Input;
 
 /// What a key press asks of the arena, apart from moving the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

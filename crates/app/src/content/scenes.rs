@@ -1,0 +1,38 @@
+//! Scene files on disk, and those in the program.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use arena::Scene;
+
+use super::bundled_files;
+use crate::error::{Error, Result};
+
+const DEFAULT_SCENE: &str = "arena";
+
+/// Reads a scene file or, if there is no such file, the bundled scene of that name.
+pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
+    let Some(path) = path else { return bundled(DEFAULT_SCENE) };
+    let (label, mut bytes) = (path.display().to_string(), Vec::new());
+    let read =
+        File::open(path).and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let Err(error) = read else { return Scene::from_bytes(&bytes, &label).map_err(Error::new) };
+
+    let name = label.trim_start_matches("assets/").trim_start_matches("scenes/").trim_end_matches(".toml");
+    let files = bundled_files();
+    let names = files.names().filter_map(|file| file.strip_prefix("scenes/")?.strip_suffix(".toml"));
+    let likeness = |known: &&str| strsim::damerau_levenshtein(known, name);
+    match names.min_by_key(likeness).filter(|nearest| likeness(nearest) <= nearest.len() / 2) {
+        Some(nearest) if nearest == name => bundled(name),
+        nearest => {
+            let advice = nearest.map(|nearest| format!("; did you mean the bundled scene `{nearest}`?"));
+            Err(Error::in_file(path, format!("cannot read the scene: {error}{}", advice.unwrap_or_default())))
+        }
+    }
+}
+
+fn bundled(name: &str) -> Result<Scene> {
+    let bytes = bundled_files().read(&format!("scenes/{name}.toml"))?;
+    Scene::from_bytes(&bytes, &format!("{name}.toml")).map_err(Error::new)
+}

@@ -1,0 +1,160 @@
+//! The part of an actor's state that only it reads. Its neighbours read its [`Body`].
+
+use md3::glam::Vec2;
+use md3::{Angle, Animation, Locomotion, Pose, Track};
+
+use crate::body::Body;
+use crate::bot::Brain;
+use crate::bounds::ActorBounds;
+use crate::random::StateHasher;
+use crate::rig::{Avatar, Rig};
+use crate::{Control, Input};
+
+/// What drawing interpolates from: an actor as the newest tick began, but with the animations that the tick chose.
+#[derive(Clone, Copy, Debug)]
+pub struct Snapshot {
+    pub position: Vec2,
+    pub height: f32,
+    pub aim: Angle,
+    pub legs_yaw: Angle,
+    pub torso_yaw: Angle,
+    pub legs: Track,
+    pub torso: Track,
+}
+
+/// Ticks left of whatever lasts a while.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timers {
+    /// Of the attack animation, which starts with each shot.
+    pub attack: u8,
+    pub gesture: u16,
+    /// Before a dead actor may respawn. It is 0 until the death starts to play.
+    pub dead: u16,
+}
+
+#[derive(Clone, Debug)]
+pub struct Actor {
+    /// Of the feet, above the floor.
+    pub height: f32,
+    pub aim: Angle,
+    pub locomotion: Locomotion,
+    pub legs: Track,
+    pub torso: Track,
+    pub earlier: Snapshot,
+    /// How far the newest tick advanced the legs' animation.
+    pub legs_seconds: f32,
+    /// Upward speed.
+    pub climb: f32,
+    /// Where the aim is turning to.
+    pub aim_goal: Angle,
+    pub timers: Timers,
+    /// What was held on the tick before, so that a held key jumps once.
+    pub held: Input,
+    pub control: Control,
+    /// What it plays when it appears, and for good if it is still: legs, then torso.
+    pub rest: [Animation; 2],
+    pub avatar: Avatar,
+    pub brain: Brain,
+}
+
+impl Actor {
+    pub const STANDING: [Animation; 2] = [Animation::LegsIdle, Animation::TorsoStand];
+
+    pub fn new(
+        avatar: Avatar,
+        rig: &Rig,
+        control: Control,
+        position: Vec2,
+        facing: Angle,
+        rest: [Animation; 2],
+    ) -> Self {
+        let [legs, torso] = rest.map(|animation| Track::new(rig.config(), animation));
+        Self {
+            height: 0.0,
+            aim: facing,
+            locomotion: Locomotion::new(facing),
+            legs,
+            torso,
+            earlier: Snapshot {
+                position,
+                height: 0.0,
+                aim: facing,
+                legs_yaw: facing,
+                torso_yaw: facing,
+                legs,
+                torso,
+            },
+            legs_seconds: 0.0,
+            climb: 0.0,
+            aim_goal: facing,
+            timers: Timers::default(),
+            held: Input::NONE,
+            control,
+            rest,
+            avatar,
+            brain: Brain::default(),
+        }
+    }
+
+    /// The body that it starts with.
+    pub fn new_body(&self) -> Body {
+        Body::new(self.earlier.position, self.control == Control::Still)
+    }
+
+    #[inline]
+    pub fn take_snapshot(&mut self, position: Vec2) {
+        let Self { height, aim, locomotion: Locomotion { legs_yaw, torso_yaw, .. }, legs, torso, .. } = *self;
+        self.earlier = Snapshot { position, height, aim, legs_yaw, torso_yaw, legs, torso };
+    }
+
+    /// Changes the model. Animations start again, since another model's frames mean other things.
+    pub fn set_avatar(&mut self, avatar: Avatar, rig: &Rig) {
+        self.avatar = avatar;
+        for track in [&mut self.legs, &mut self.torso] {
+            *track = Track::new(rig.config(), track.animation());
+        }
+        self.take_snapshot(self.earlier.position);
+        self.legs_seconds = 0.0;
+    }
+
+    /// About its own position.
+    #[inline(always)]
+    pub fn pose<'a>(&self, rig: &'a Rig) -> Pose<'a> {
+        let Locomotion { legs_yaw, torso_yaw, .. } = self.locomotion;
+        rig.player()
+            .pose_at(self.legs.blend(), self.torso.blend())
+            .facing(legs_yaw)
+            .twisted(torso_yaw - legs_yaw)
+    }
+
+    /// About its own position. `rounding` is the error that adding a position may bring.
+    #[inline(always)]
+    pub fn bounds(&self, rig: &Rig, rounding: f32) -> ActorBounds {
+        ActorBounds::new(self.pose(rig).footprint(), self.timers.dead == 0, rounding)
+    }
+
+    pub fn hash(&self, body: &Body, ActorBounds { aabb, circle }: ActorBounds, hasher: &mut StateHasher) {
+        let Self { locomotion, timers, .. } = self;
+        for point in [body.position, body.velocity, aabb.min, aabb.max, circle.center] {
+            hasher.floats(&point.to_array());
+        }
+        hasher.floats(&[circle.radius, self.height, self.climb]);
+        for angle in [self.aim, locomotion.legs_yaw, locomotion.torso_yaw, self.aim_goal] {
+            hasher.word(angle.steps());
+        }
+        for track in [self.legs, self.torso] {
+            let blend = track.blend();
+            hasher.word(u64::from(blend.from) << 36 | u64::from(blend.to) << 8 | track.animation() as u64);
+            hasher.floats(&[blend.weight]);
+        }
+        for count in
+            [timers.attack.into(), locomotion.landing as u16, timers.gesture, timers.dead, self.held.bits()]
+        {
+            hasher.word(count);
+        }
+        let flags =
+            [body.alive, locomotion.legs_swinging, locomotion.torso_swinging, locomotion.jumped_backward];
+        hasher.word(flags.into_iter().fold(0u8, |bits, flag| bits << 1 | u8::from(flag)));
+        self.brain.hash(hasher);
+    }
+}

@@ -1,0 +1,107 @@
+//! Chooses and plays an actor's animations. `md3`'s locomotion picks the legs', and the rest is the game's rules.
+
+use md3::glam::Vec2;
+use md3::{Animation, Motion};
+
+use crate::actor::{Actor, Timers};
+use crate::body::Body;
+use crate::intent::Intent;
+use crate::random::Random;
+use crate::rig::Rig;
+use crate::{Input, TICK_RATE, TICK_SECONDS};
+
+const ATTACK_TICKS: u8 = 24;
+const RELOAD_TICKS: u8 = 15;
+const FLASH_TICKS: u8 = 4;
+/// How long the dead lie once they have fallen.
+const LYING_TICKS: u16 = 90;
+/// No gesture or death holds an actor for longer, whatever its `animation.cfg` says.
+const LONGEST_CLIP_TICKS: f32 = 5.0 * TICK_RATE as f32;
+
+const DEATHS: [(Animation, Animation); 3] = [
+    (Animation::BothDeath1, Animation::BothDead1),
+    (Animation::BothDeath2, Animation::BothDead2),
+    (Animation::BothDeath3, Animation::BothDead3),
+];
+
+fn clip_ticks(rig: &Rig, animation: Animation) -> u16 {
+    let clip = rig.config().clip(animation);
+    ((clip.count as f32 / clip.fps * TICK_RATE as f32).min(LONGEST_CLIP_TICKS) as u16).max(1)
+}
+
+impl Actor {
+    pub fn flashing(&self) -> bool {
+        self.timers.attack > ATTACK_TICKS - FLASH_TICKS
+    }
+
+    #[inline]
+    pub fn animate_living(&mut self, body: &mut Body, intent: &Intent, rig: &Rig) {
+        let torso = self.choose_torso(body, intent, rig);
+        let mut motion = self.motion();
+        // Unless it strafes, its aim is on the way to its heading, so it counts as going forwards.
+        let heading = if intent.held.contains(Input::STRAFE) { intent.heading } else { self.aim };
+        motion.heading = intent.moves().then_some(heading);
+        (motion.speed, motion.gait) = (body.velocity.length(), intent.gait());
+        let stride = self.locomotion.update(rig.config(), &motion, torso, TICK_SECONDS);
+        self.held = intent.held;
+        self.play(rig, [stride.animation, torso], stride.rate);
+    }
+
+    /// Its aim and its jump, as if it stood.
+    #[inline]
+    fn motion(&self) -> Motion {
+        let mut motion = Motion::new(Vec2::ZERO, self.aim);
+        motion.airborne = self.airborne();
+        motion
+    }
+
+    #[cold]
+    pub fn animate_dead(&mut self, body: &mut Body, rig: &Rig, mut random: Random) {
+        self.locomotion.straighten(&self.motion(), TICK_SECONDS);
+        let mut animation = self.legs.animation();
+        if self.timers.dead == 0 {
+            animation = DEATHS[random.below(DEATHS.len() as u32) as usize].0;
+            self.timers = Timers { dead: clip_ticks(rig, animation) + LYING_TICKS, ..Timers::default() };
+            self.locomotion.landing = 0.0;
+            self.legs.restart(rig.config(), animation);
+            self.torso.restart(rig.config(), animation);
+        } else if self.timers.dead == LYING_TICKS || self.legs.finished(rig.config()) {
+            animation = DEATHS.iter().find(|death| death.0 == animation).map_or(animation, |death| death.1);
+        }
+        self.timers.dead = (self.timers.dead - 1).max(1);
+        body.may_respawn = self.timers.dead == 1;
+        self.play(rig, [animation; 2], 1.0);
+    }
+
+    /// Advances both parts by one tick, the legs at `rate` times their own speed.
+    #[inline(always)]
+    pub fn play(&mut self, rig: &Rig, [legs, torso]: [Animation; 2], rate: f32) {
+        let config = rig.config();
+        self.legs.play(config, legs);
+        self.torso.play(config, torso);
+        (self.earlier.legs, self.earlier.torso) = (self.legs, self.torso);
+        self.legs_seconds = rate * TICK_SECONDS;
+        self.legs.advance(config, self.legs_seconds);
+        self.torso.advance(config, TICK_SECONDS);
+    }
+
+    #[inline]
+    fn choose_torso(&mut self, body: &mut Body, intent: &Intent, rig: &Rig) -> Animation {
+        let timers = &mut self.timers;
+        timers.attack = timers.attack.saturating_sub(1);
+        timers.gesture = timers.gesture.saturating_sub(1);
+        if intent.held.contains(Input::FIRE) && timers.attack <= ATTACK_TICKS - RELOAD_TICKS && rig.armed() {
+            (timers.attack, timers.gesture) = (ATTACK_TICKS, 0);
+            self.torso.restart(rig.config(), Animation::TorsoAttack);
+            body.fired = true;
+        } else if intent.held.contains(Input::GESTURE) && timers.attack == 0 && timers.gesture == 0 {
+            timers.gesture = clip_ticks(rig, Animation::TorsoGesture);
+            self.torso.restart(rig.config(), Animation::TorsoGesture);
+        }
+        match (timers.attack, timers.gesture) {
+            (0, 0) => Animation::TorsoStand,
+            (0, _) => Animation::TorsoGesture,
+            _ => Animation::TorsoAttack,
+        }
+    }
+}

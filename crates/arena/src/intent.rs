@@ -1,0 +1,33 @@
+//! What an actor wants to do, whether a person or a bot decided it.
+
+use md3::glam::Vec2;
+use md3::{Angle, Gait};
+
+use crate::Input;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Intent {
+    /// A unit vector along `heading`, or zero to stand.
+    pub direction: Vec2,
+    pub heading: Angle,
+    /// The direction keys in it are not read.
+    pub held: Input,
+}
+
+impl Intent {
+    pub fn new(heading: Option<Angle>, held: Input) -> Self {
+        let direction = heading.map_or(Vec2::ZERO, Angle::direction);
+        Self { direction, heading: heading.unwrap_or_default(), held }
+    }
+
+    #[inline]
+    pub fn moves(&self) -> bool {
+        self.direction != Vec2::ZERO
+    }
+
+    #[inline]
+    pub fn gait(&self) -> Gait {
+        let upright = if self.held.contains(Input::WALK) { Gait::Walk } else { Gait::Run };
+        if self.held.contains(Input::CROUCH) { Gait::Crouch } else { upright }
+    }
+}

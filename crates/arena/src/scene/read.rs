@@ -1,0 +1,209 @@
+//! The keys of a scene, and what each may hold.
+
+use std::ops::RangeInclusive;
+
+use collide::{Aabb, Circle, Shape};
+use md3::Animation;
+use md3::glam::{Vec2, Vec3};
+use toml::de::DeTable;
+
+use super::fields::{Field, Result, Source, Table};
+use super::{
+    BoundsMode, CameraSetting, Control, EventRow, InputRow, MAX_SIZE, Recording, Scene, SceneActor, VERSION,
+};
+use crate::{BODY_RADIUS, Event, Input, MAX_ACTORS};
+
+const SETTINGS: &[&str] = &["version", "seed", "size", "solid", "bounds", "camera", "explain", "bots"];
+const TABLES: &[&str] = &["actor", "obstacle", "input", "event", "recording"];
+const EVENTS: &[&str] = &["bounds", "solid", "player", "add_bots", "remove_bots"];
+
+const ANY_WHOLE: RangeInclusive<u64> = 0..=u64::MAX;
+const ANY_NUMBER: RangeInclusive<f32> = f32::MIN..=f32::MAX;
+/// Where an actor can be.
+const ON_FLOOR: RangeInclusive<f32> = -MAX_SIZE / 2.0..=MAX_SIZE / 2.0;
+/// Obstacles and cameras may lie far outside the arena.
+const IN_WORLD: RangeInclusive<f32> = -1e9..=1e9;
+const DEFAULT_FOV: f32 = 50.0;
+
+pub fn scene(text: &str, label: &str) -> Result<Scene> {
+    let source = Source::new(text, label);
+    let document = DeTable::parse(text).map_err(|error| {
+        source
+            .error(error.span().map_or(0, |span| span.start), format!("not valid TOML: {}", error.message()))
+    })?;
+    let root = Table::root(&source, document.get_ref());
+
+    // A newer version explains any key that is unknown here, so it is reported first.
+    if let Some(field) = root.get("version") {
+        let version = field.whole(1..=u64::MAX)?;
+        if version > VERSION {
+            let cause =
+                format!("is {version}, newer than the {VERSION} that this program reads; update the program");
+            return Err(field.error(cause));
+        }
+    }
+    root.allow(&[SETTINGS, TABLES].concat(), &[])?;
+    if root.get("version").is_none() {
+        return Err(root.error(format!("the scene needs `version = {VERSION}` at the top")));
+    }
+
+    let (mut input_tick, mut event_tick) = (0, 0);
+    Ok(Scene {
+        label: label.into(),
+        seed: root.optional("seed", |field| field.whole(ANY_WHOLE))?.unwrap_or(0),
+        size: root.optional("size", |field| field.numbers(2.0 * BODY_RADIUS..=MAX_SIZE))?.map(Vec2::from),
+        size_line: root.get("size").map(|field| field.line()),
+        solid: root.optional("solid", Field::boolean)?.unwrap_or(true),
+        bounds: root.optional("bounds", |field| field.choice(&BoundsMode::NAMED))?.unwrap_or_default(),
+        camera: root.optional("camera", camera)?.unwrap_or_default(),
+        explain: root.optional("explain", Field::boolean)?.unwrap_or(false),
+        bots: root.optional("bots", bot_count)?.unwrap_or(0),
+        actors: root.rows("actor", actor)?,
+        obstacles: root.rows("obstacle", obstacle)?,
+        inputs: root.rows("input", |row| input(row, &mut input_tick))?,
+        events: root.rows("event", |row| event(row, &mut event_tick))?,
+        recording: root.optional("recording", recording)?,
+    })
+}
+
+fn bot_count(field: Field) -> Result<u32> {
+    field.whole(0..=MAX_ACTORS as u64).map(|count| count as u32)
+}
+
+fn name(field: Field) -> Result<String> {
+    match field.text()? {
+        "" => Err(field.error("is empty; leave the key out for the default")),
+        name => Ok(name.to_owned()),
+    }
+}
+
+fn camera(field: Field) -> Result<CameraSetting> {
+    if !field.is_table() {
+        field
+            .text()
+            .map_err(|_| field.must_be(r#""follow", "top" or { eye = [x, y, z], target = [x, y, z] }"#))?;
+        return field.choice(&[("follow", CameraSetting::Follow), ("top", CameraSetting::Top)]);
+    }
+    let table = field.table()?.allow(&["eye", "target", "fov"], SETTINGS)?;
+    let eye = Vec3::from(table.require("eye")?.numbers(IN_WORLD)?);
+    let target = table.optional("target", |field| field.numbers(IN_WORLD))?.map_or(Vec3::ZERO, Vec3::from);
+    if (target - eye).try_normalize().is_none() {
+        return Err(field.error("looks nowhere: its `eye` and `target` are the same point"));
+    }
+    let fov = table.optional("fov", |field| field.number(0.1..=179.0))?.unwrap_or(DEFAULT_FOV);
+    Ok(CameraSetting::Fixed { eye, target, fov })
+}
+
+fn animation(field: Field, part: &str, moves_part: fn(Animation) -> bool) -> Result<Animation> {
+    let named = Animation::ALL.iter().map(|&animation| (animation.name(), animation));
+    let (fitting, others): (Vec<_>, Vec<_>) = named.partition(|choice| moves_part(choice.1));
+    match field.choice(&others) {
+        Ok(other) => Err(field.error(format!("cannot be {}, which does not move the {part}", other.name()))),
+        Err(_) => field.choice(&fitting),
+    }
+}
+
+fn actor(row: Table) -> Result<SceneActor> {
+    let row = row.allow(&["model", "weapon", "position", "facing", "control", "legs", "torso"], SETTINGS)?;
+    let default = SceneActor::default();
+    Ok(SceneActor {
+        model: row.optional("model", name)?,
+        weapon: row.optional("weapon", name)?,
+        position: row
+            .optional("position", |field| field.numbers(ON_FLOOR))?
+            .map_or(default.position, Vec2::from),
+        facing: row.optional("facing", |field| field.number(ANY_NUMBER))?.unwrap_or(default.facing),
+        control: row.optional("control", |field| field.choice(&Control::NAMED))?.unwrap_or(default.control),
+        legs: row
+            .optional("legs", |field| animation(field, "legs", |a| a.moves_legs()))?
+            .unwrap_or(default.legs),
+        torso: row
+            .optional("torso", |field| animation(field, "torso", |a| a.moves_torso()))?
+            .unwrap_or(default.torso),
+        model_line: Some(row.get("model").or(row.get("weapon")).map_or(row.line(), |field| field.line())),
+    })
+}
+
+fn obstacle(row: Table) -> Result<Shape> {
+    let row = row.allow(&["box", "circle"], SETTINGS)?;
+    match (row.get("box"), row.get("circle")) {
+        (Some(field), None) => {
+            let table = field.table()?.allow(&["min", "max"], SETTINGS)?;
+            let (min, max) =
+                (table.require("min")?.numbers(IN_WORLD)?, table.require("max")?.numbers(IN_WORLD)?);
+            match (0..2).find(|&axis| min[axis] > max[axis]) {
+                Some(axis) => Err(field.error(format!(
+                    "is inverted: along {}, `min` is {} and `max` is {}",
+                    ["x", "y"][axis],
+                    min[axis],
+                    max[axis]
+                ))),
+                None => Ok(Aabb::new(min.into(), Vec2::from_array(max)).into()),
+            }
+        }
+        (None, Some(field)) => {
+            let table = field.table()?.allow(&["center", "radius"], SETTINGS)?;
+            let center = Vec2::from(table.require("center")?.numbers(IN_WORLD)?);
+            let radius = table.require("radius")?;
+            match radius.number(IN_WORLD)? {
+                ..0.0 => Err(radius.error("is negative, which makes the circle inverted")),
+                radius => Ok(Circle::new(center, radius).into()),
+            }
+        }
+        (None, None) => Err(row.error("the obstacle needs `box` or `circle`")),
+        (Some(_), Some(_)) => {
+            Err(row.error("the obstacle has both `box` and `circle`; give each an `[[obstacle]]` row"))
+        }
+    }
+}
+
+/// A row's tick, which may not be before that of the row above.
+fn tick(row: &Table, latest: &mut u64) -> Result<u64> {
+    let tick = row.optional("tick", |field| field.whole(ANY_WHOLE))?.unwrap_or(0);
+    if tick < *latest {
+        let cause = format!(
+            "this row's tick, {tick}, is before the {latest} of the row above; keep the rows in order"
+        );
+        return Err(row.get("tick").map_or_else(|| row.error(&cause), |field| field.plain_error(&cause)));
+    }
+    *latest = tick;
+    Ok(tick)
+}
+
+fn input(row: Table, latest: &mut u64) -> Result<InputRow> {
+    let row = row.allow(&["tick", "hold"], SETTINGS)?;
+    let keys = |field: Field| {
+        field.items()?.try_fold(Input::NONE, |held, key| Ok(held | key.choice(&Input::NAMED)?))
+    };
+    Ok(InputRow { tick: tick(&row, latest)?, hold: row.optional("hold", keys)?.unwrap_or_default() })
+}
+
+fn event(row: Table, latest: &mut u64) -> Result<EventRow> {
+    let row = row.allow(&[&["tick"], EVENTS].concat(), SETTINGS)?;
+    let given = [
+        row.optional("bounds", |field| field.choice(&BoundsMode::NAMED))?.map(Event::SetBounds),
+        row.optional("solid", Field::boolean)?.map(Event::SetSolid),
+        row.optional("player", name)?.map(Event::SetPlayerModel),
+        row.optional("add_bots", bot_count)?.map(Event::AddBots),
+        row.optional("remove_bots", |field| field.whole(0..=u32::MAX.into()))?
+            .map(|count| Event::RemoveBots(count as u32)),
+    ];
+    let mut given = given.into_iter().flatten();
+    match (given.next(), given.next()) {
+        (Some(event), None) => Ok(EventRow { tick: tick(&row, latest)?, event, line: Some(row.line()) }),
+        _ => Err(row.error(format!("the event needs exactly one of: {}", EVENTS.join(", ")))),
+    }
+}
+
+fn recording(field: Field) -> Result<Recording> {
+    let table = field.table()?.allow(&["program", "assets", "fingerprint", "last_tick", "hash"], SETTINGS)?;
+    let paths = |field: Field| field.items()?.map(|path| path.text().map(str::to_owned)).collect();
+    let hash = table.require("hash")?;
+    Ok(Recording {
+        program: table.require("program")?.text()?.into(),
+        assets: table.optional("assets", paths)?.unwrap_or_default(),
+        fingerprint: table.require("fingerprint")?.text()?.into(),
+        last_tick: table.require("last_tick")?.whole(ANY_WHOLE)?,
+        hash: u64::from_str_radix(hash.text()?, 16).map_err(|_| hash.must_be("16 hexadecimal digits"))?,
+    })
+}

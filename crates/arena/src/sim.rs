@@ -1,0 +1,225 @@
+//! The state of the whole arena, and the order of one tick.
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use crate::act::{Acting, BATCH, Surroundings};
+use crate::bounds::ActorBounds;
+use crate::crowd::Crowd;
+use crate::hits::Hits;
+use crate::ids::ActorId;
+use crate::intent::Intent;
+use crate::level::Level;
+use crate::population::Population;
+use crate::push::{Bodies, Pusher};
+use crate::random::{Purpose, Random, StateHasher};
+use crate::respawn::{Respawner, free_the_trapped};
+use crate::rig::Rigs;
+use crate::roster::Roster;
+use crate::shots::Shots;
+use crate::{BoundsMode, Input, Scene};
+
+/// How often the roster is sorted by place. Few actors get farther than the next cell meanwhile.
+const SORT_TICKS: u64 = 64;
+
+/// Where the time of one tick went, by the clock given to [`Sim::set_clock`].
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Timings {
+    /// Steering, sliding, animation, tags and bounds.
+    pub actors: Duration,
+    /// Pushing bodies apart, and sorting them into cells.
+    pub pushing: Duration,
+    /// The broad phase, and the tests of its pairs.
+    pub hits: Duration,
+    /// Projectiles and respawns.
+    pub shots: Duration,
+}
+
+impl Timings {
+    /// Each stage under a short name.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        [("actors", self.actors), ("pushing", self.pushing), ("hits", self.hits), ("shots", self.shots)]
+            .into_iter()
+    }
+}
+
+/// An arena and everyone in it.
+///
+/// It works on rayon's current thread pool, and its state does not depend on that pool's size.
+pub struct Sim {
+    pub(crate) seed: u64,
+    pub(crate) tick: u64,
+    pub(crate) level: Level,
+    pub(crate) rigs: Rigs,
+    pub(crate) crowd: Crowd,
+    pub(crate) population: Population,
+    pub(crate) hits: Hits,
+    pub(crate) shots: Shots,
+    stages: Stages,
+}
+
+/// The stages that keep nothing that can be seen between ticks, and their stopwatch.
+#[derive(Default)]
+struct Stages {
+    respawner: Respawner,
+    acting: Acting,
+    pusher: Pusher,
+    clock: Option<fn() -> Duration>,
+    timings: Timings,
+}
+
+impl Sim {
+    pub(crate) fn assemble(
+        scene: &Scene,
+        level: Level,
+        rigs: Rigs,
+        crowd: Crowd,
+        population: Population,
+    ) -> Self {
+        let (hits, shots, stages) = (Hits::new(scene.bounds), Shots::default(), Stages::default());
+        Self { seed: scene.seed, tick: 0, level, rigs, crowd, population, hits, shots, stages }
+    }
+
+    /// Times each tick from now on by `clock`, which gives the time since any fixed moment.
+    pub fn set_clock(&mut self, clock: fn() -> Duration) {
+        self.stages.clock = Some(clock);
+    }
+
+    /// Advances by one tick, with `input` held by the player.
+    pub fn tick(&mut self, input: Input) {
+        let clock = self.stages.clock.unwrap_or(Duration::default);
+        let mut last = clock();
+        let mut lap = || {
+            let started = std::mem::replace(&mut last, clock());
+            last.saturating_sub(started)
+        };
+
+        self.make_room();
+        let respawning = lap();
+
+        self.run_actors(input);
+        let pushing = self.push_and_bound(clock);
+        let actors = lap().saturating_sub(pushing);
+
+        if (self.tick + 1).is_multiple_of(SORT_TICKS) {
+            self.sort_by_place();
+        }
+        self.hits.search(&self.crowd, &self.level);
+        let hits = lap();
+
+        self.shots.advance(
+            &self.stages.acting.pending.shooters,
+            &mut self.crowd,
+            &mut self.level,
+            &self.rigs,
+        );
+        self.tick += 1;
+        self.stages.timings = Timings { actors, pushing, hits, shots: respawning + lap() };
+        debug_assert!(self.crowd.roster.bodies.iter().all(|body| body.position.is_finite()));
+    }
+
+    /// Frees whoever is trapped, and brings back the dead.
+    fn make_room(&mut self) {
+        let (seed, tick) = (self.seed, self.tick);
+        let random = |id: ActorId| Random::new(seed, Purpose::Placing, tick, id.0);
+        if std::mem::take(&mut self.population.may_be_trapped) {
+            self.update_blockers();
+            if free_the_trapped(&mut self.crowd.roster, &self.level, random) {
+                self.refresh();
+            }
+        }
+        let Stages { respawner, acting, .. } = &mut self.stages;
+        respawner.run(&acting.pending.may_respawn, &mut self.crowd, &mut self.level, &self.rigs, random);
+        self.update_blockers();
+    }
+
+    pub(crate) fn update_blockers(&mut self) {
+        self.level.update_blockers(self.crowd.roster.bodies_before(self.population.first_bot));
+    }
+
+    fn run_actors(&mut self, input: Input) {
+        let roster = &mut self.crowd.roster;
+        let player = self.population.player.map(|player| &roster.bodies[roster.slot(player)]);
+        let surroundings = Surroundings {
+            level: &self.level,
+            rigs: &self.rigs,
+            seed: self.seed,
+            tick: self.tick,
+            first_bot: self.population.first_bot,
+            player_intent: Intent::new(input.heading(), input),
+            player_position: player.filter(|body| body.alive).map(|body| body.position),
+        };
+        self.stages.acting.run(roster, &surroundings);
+    }
+
+    /// Pushing cannot be shared out, but it changes no pose. So one thread pushes while the others
+    /// start on the bounds. Returns the time of that one.
+    fn push_and_bound(&mut self, clock: fn() -> Duration) -> Duration {
+        let Self { crowd, level, rigs, hits, stages: Stages { pusher, respawner, .. }, .. } = self;
+        let Crowd { roster: Roster { actors, bodies, bounds, earlier_bounds, .. }, grid, .. } = crowd;
+        let (is_crowd, rounding) = (actors.len() > BATCH, level.rounding());
+        let mut push = || {
+            let start = clock();
+            pusher.separate(hits.neighbours(), &respawner.returned, Bodies { list: bodies, grid, level });
+            grid.rebuild(level.size(), bodies);
+            clock().saturating_sub(start)
+        };
+        std::mem::swap(bounds, earlier_bounds);
+        let mut bound = || {
+            let batches = actors.par_chunks(BATCH).zip(bounds.par_chunks_mut(BATCH)).with_max_len(1);
+            let reaches = batches.map(|(actors, bounds)| {
+                for (actor, bounds) in actors.iter().zip(&mut *bounds) {
+                    *bounds = actor.bounds(rigs.of(actor.avatar), rounding);
+                }
+                ActorBounds::reach(bounds)
+            });
+            reaches.reduce(|| 0.0, f32::max)
+        };
+        // Waking another thread takes longer than a small arena's whole tick.
+        let (pushing, reach) = if is_crowd { rayon::join(push, bound) } else { (push(), bound()) };
+        crowd.set_reach(reach, level);
+        pushing
+    }
+
+    /// The hits are then out of date.
+    fn sort_by_place(&mut self) {
+        self.crowd.sort_by_place();
+        self.stages.acting.find_pending(&self.crowd.roster);
+    }
+
+    /// Works out again all that follows from the bodies, after they changed between ticks.
+    pub(crate) fn refresh(&mut self) {
+        self.crowd.reindex(&self.level);
+        self.sort_by_place();
+        self.hits.search(&self.crowd, &self.level);
+    }
+
+    /// The number of ticks run so far.
+    pub fn tick_count(&self) -> u64 {
+        self.tick
+    }
+
+    /// Where the time of the newest tick went.
+    pub fn timings(&self) -> Timings {
+        self.stages.timings
+    }
+
+    /// Which bounds are shown, and how they are paired.
+    pub fn bounds_mode(&self) -> BoundsMode {
+        self.hits.mode
+    }
+
+    /// A hash of the whole state. It reads every actor, so it costs a fair part of a tick.
+    pub fn hash(&self) -> u64 {
+        let (mut hasher, roster) = (StateHasher::default(), &self.crowd.roster);
+        hasher.word(self.tick);
+        hasher.word(self.level.solid());
+        for slot in roster.slots() {
+            roster.actors[slot].hash(&roster.bodies[slot], roster.bounds[slot], &mut hasher);
+        }
+        self.shots.hash(&mut hasher);
+        hasher.finish()
+    }
+}

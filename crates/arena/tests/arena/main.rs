@@ -1,0 +1,14 @@
+//! The simulation, driven through scene text and read through the JSON that `simulate` prints.
+
+#[path = "../models/mod.rs"]
+mod models;
+
+mod bots;
+mod footprints;
+mod hits;
+mod movement;
+mod replays;
+mod scenes;
+mod shots;
+mod solid;
+mod support;
