@@ -81,10 +81,13 @@ impl Game {
     }
 
     /// The text of a scene that replays everything so far.
-    pub fn recording(&self) -> String {
+    pub fn recording(&self) -> Result<String> {
         let absolute =
             |path: &PathBuf| std::path::absolute(path).unwrap_or(path.clone()).to_string_lossy().into();
-        self.run.recording(self.content.assets.paths.iter().map(absolute).collect()).to_toml()
+        self.run
+            .recording(self.content.assets.paths.iter().map(absolute).collect())
+            .to_toml()
+            .map_err(Error::new)
     }
 }
 

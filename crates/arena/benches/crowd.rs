@@ -13,7 +13,7 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use arena::{Input, Sim};
+use arena::{Input, Scene, Sim};
 use broccoli::axgeom::Rect;
 use md3::glam::Vec2;
 use models::{Models, bundled_scene};
@@ -122,6 +122,26 @@ fn warmed_up(bots: u32, models: &mut Models) -> Sim {
     sim
 }
 
+/// What one of some wanderers costs in a pen that holds sixteen, in microseconds a tick: the best of several blocks.
+fn cost_of_a_crush(models: &mut Models, pool: &ThreadPool, actors: u32) -> f64 {
+    let mut text = String::from("version = 1\n");
+    for [x0, y0, x1, y1] in [[-50, -50, -40, 50], [40, -50, 50, 50], [-50, -50, 50, -40], [-50, 40, 50, 50]] {
+        text += &format!("[[obstacle]]\nbox = {{ min = [{x0}, {y0}], max = [{x1}, {y1}] }}\n");
+    }
+    for i in 0..actors as i32 {
+        text += &format!(
+            "[[actor]]\ncontrol = 'wander'\nposition = [{}, {}]\n",
+            i % 5 * 15 - 30,
+            i / 5 % 4 * 20 - 30
+        );
+    }
+    let mut sim = Sim::new(&Scene::parse(&text, "pen").unwrap(), models).unwrap();
+    let mut best = Best::NONE;
+    // They hold their fire for longer than this, so they all stay in.
+    (0..BLOCKS).for_each(|_| best.try_block(&mut sim, pool));
+    best.total * 1e3 / f64::from(actors)
+}
+
 fn main() {
     let openarena = std::env::args().any(|argument| argument == "--openarena");
     let mut models = if openarena { Models::openarena() } else { Models::bundled() };
@@ -155,6 +175,9 @@ fn main() {
     println!("a tick over broccoli:        {:>6.2}   (goal: at most 1.5)", large / broccoli);
     println!("one thread over two:         {:>6.2}   (goal: at least 1.5)", large / threaded);
     println!("100,000 over 10,000:         {:>6.2}   (goal: at most 13)", large / small);
+    let crushed = [17, 20, 40, 100].map(|actors| cost_of_a_crush(&mut models, &one, actors));
+    let crushed = crushed.into_iter().fold(0.0, f64::max) / (small * 1e3 / f64::from(CROWD / 10));
+    println!("a crushed actor over a free: {crushed:>6.1}   (goal: at most 100)");
     println!("bytes an actor:              {:>6}   (goal: at most 1024)", held / CROWD as usize);
     println!("bytes allocated a tick:      {:>6}", allocated / (2 * BLOCKS * BLOCK_TICKS as usize));
 }

@@ -38,7 +38,7 @@ impl ActorBounds {
 
     /// A box about the position that holds both bounds and wherever the body may be next.
     #[inline]
-    pub fn envelope(&self) -> Aabb {
+    fn envelope(&self) -> Aabb {
         let Self { aabb, circle } = self;
         Aabb::new(
             aabb.min.min(circle.center - circle.radius).min(Vec2::splat(-BODY_REACH)),
@@ -46,8 +46,19 @@ impl ActorBounds {
         )
     }
 
-    /// The farthest that any of these envelopes reaches from its position, along an axis.
-    pub fn reach(bounds: &[Self]) -> f32 {
+    /// The envelope in the world. `rounding` is the error that adding a position may bring.
+    #[inline]
+    pub fn envelope_at(&self, position: Vec2, rounding: f32) -> Aabb {
+        let Aabb { min, max } = self.envelope();
+        Aabb::new(min + position - rounding, max + position + rounding)
+    }
+
+    /// The farthest that the envelope reaches from its position, along an axis.
+    pub fn reach(&self) -> f32 {
+        Self::greatest_reach(std::slice::from_ref(self))
+    }
+
+    pub fn greatest_reach(bounds: &[Self]) -> f32 {
         let reaches = bounds.iter().map(Self::envelope).map(|envelope| envelope.max.max(-envelope.min));
         reaches.fold(Vec2::ZERO, Vec2::max).max_element()
     }

@@ -20,14 +20,14 @@ impl Crowd {
         self.reach
     }
 
-    /// `reach` is [`ActorBounds::reach`] of them all.
+    /// `reach` is [`ActorBounds::greatest_reach`] of them all.
     pub fn set_reach(&mut self, reach: f32, level: &Level) {
         self.reach = reach + 2.0 * level.rounding();
     }
 
     /// Call after actors have come, gone or moved between ticks.
     pub fn reindex(&mut self, level: &Level) {
-        self.set_reach(ActorBounds::reach(&self.roster.bounds), level);
+        self.set_reach(ActorBounds::greatest_reach(&self.roster.bounds), level);
         self.grid.rebuild(level.size(), &self.roster.bodies);
     }
 

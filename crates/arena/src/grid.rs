@@ -126,15 +126,10 @@ impl Grid {
         self.in_cells(rows.start * self.cells.columns..rows.end * self.cells.columns)
     }
 
-    /// The most actors that any cell of these rows holds.
-    pub fn fullest_cell(&self, rows: Range<usize>) -> u32 {
-        let starts = &self.starts[rows.start * self.cells.columns..=rows.end * self.cells.columns];
-        starts.iter().zip(&starts[1..]).map(|(start, end)| end - start).max().unwrap_or(0)
-    }
-
-    pub fn in_cell_at(&self, point: Vec2) -> impl Iterator<Item = Slot> {
-        let cell = self.cells.index(point);
-        self.in_cells(cell..cell + 1).iter().copied()
+    /// The actors of each cell that holds more than `most`.
+    pub fn in_cells_of_over(&self, most: usize) -> impl Iterator<Item = Slot> {
+        let cells = self.starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
+        cells.filter(move |cell| cell.len() > most).flat_map(|cell| self.slots[cell].iter().copied())
     }
 
     /// Every actor whose position is in `area`, and some near it.

@@ -11,12 +11,15 @@ use crate::grid::Cells;
 const OPEN_STEP: f32 = 24.0;
 /// Thick enough that no push ends behind a wall.
 const WALL_THICKNESS: f32 = 4096.0;
+/// Where obstacles lie on each other more deeply than this, their pairs with actors are too many to list.
+const DEEPEST_OBSTACLES: f32 = 48.0;
 const MAX_MARKED_CELLS: f32 = (1 << 20) as f32;
 
 pub struct Level {
     size: Vec2,
     solid: bool,
     obstacles: Obstacles,
+    obstacles_are_piled: bool,
     /// The obstacles, the four walls and the bodies of living still actors. Sliding along all of
     /// them at once is what keeps a body calm in a corner between two kinds.
     blockers: Obstacles,
@@ -40,6 +43,7 @@ impl Level {
             size,
             solid,
             obstacles: Obstacles::new(shapes.iter().copied()),
+            obstacles_are_piled: mean_depth(shapes, size) > DEEPEST_OBSTACLES,
             blockers: Obstacles::default(),
             marked: vec![false; cells.count()],
             cells,
@@ -96,6 +100,14 @@ impl Level {
         &self.obstacles
     }
 
+    pub fn blockers(&self) -> &Obstacles {
+        &self.blockers
+    }
+
+    pub fn obstacles_are_piled(&self) -> bool {
+        self.obstacles_are_piled
+    }
+
     /// The most that rounding can move a bound anywhere in the arena, with room to spare.
     pub fn rounding(&self) -> f32 {
         Self::rounding_at(self.size)
@@ -111,8 +123,9 @@ impl Level {
         self.size / 2.0 - BODY_RADIUS
     }
 
+    /// Whether no blocker is within a step of a body there.
     #[inline]
-    fn is_open(&self, position: Vec2) -> bool {
+    pub fn is_open(&self, position: Vec2) -> bool {
         !self.marked[self.cells.index(position)]
     }
 
@@ -142,8 +155,25 @@ impl Level {
 
     /// Whether a body fits at `position`, inside the arena and clear of every blocker.
     pub fn has_room(&self, position: Vec2) -> bool {
-        let body = Circle::new(position, BODY_RADIUS - self.rounding());
-        position.abs().cmple(self.limit()).all()
+        self.has_room_within(self.size, position)
+    }
+
+    /// As [`has_room`](Self::has_room) would say if the arena were only `size`.
+    pub fn has_room_within(&self, size: Vec2, position: Vec2) -> bool {
+        let body = Circle::new(position, BODY_RADIUS - Self::rounding_at(size));
+        position.abs().cmple(size / 2.0 - BODY_RADIUS).all()
             && (self.is_open(position) || !self.blockers.intersects(&body))
     }
+}
+
+/// How many obstacles a body would meet at once, on average, in the part of the floor that has any.
+fn mean_depth(shapes: &[Shape], size: Vec2) -> f32 {
+    let on_floor = shapes.iter().map(|shape| {
+        let Aabb { min, max } = shape.bounds().expanded(BODY_RADIUS);
+        Aabb::new(min.max(-size / 2.0), max.min(size / 2.0))
+    });
+    let area = |aabb: Aabb| aabb.size().element_product();
+    let on_floor = on_floor.filter(|aabb| !aabb.is_empty());
+    let extent = on_floor.clone().reduce(|a, b| a.union(&b)).map_or(0.0, area);
+    on_floor.map(area).sum::<f32>() / extent.max(1.0)
 }

@@ -21,6 +21,7 @@ mod bot;
 mod bounds;
 mod crowd;
 mod error;
+mod finder;
 mod grid;
 mod hits;
 mod ids;
@@ -39,7 +40,9 @@ mod roster;
 mod run;
 mod scene;
 mod shots;
+mod shove;
 mod sim;
+mod tree;
 mod view;
 
 pub use error::SimError;

@@ -11,7 +11,7 @@ use crate::plots::Plots;
 use crate::random::{Purpose, Random};
 use crate::rig::{Avatar, Rigs};
 use crate::scene::{MAX_SIZE, SceneActor};
-use crate::{Control, Event, MAX_ACTORS, ModelSource, Scene, Sim, SimError};
+use crate::{CharacterId, Control, Event, MAX_ACTORS, ModelSource, Rig, Scene, Sim, SimError};
 
 /// With no `size`, each actor gets a square of this side.
 const ROOMY_SIDE: f32 = 80.0;
@@ -31,6 +31,21 @@ pub struct Population {
     fixed_size: Option<Vec2>,
     /// Someone may be outside the arena or inside an obstacle.
     pub may_be_trapped: bool,
+    /// What the arena has grown to. The level catches up in [`Sim::fit_level`].
+    size: Vec2,
+    /// The free places, kept until the next tick, and how many more bots they are for. Laying them out costs as
+    /// much as the whole crowd, so many small events share them until the crowd has doubled.
+    plots: Option<(Plots, usize)>,
+    /// Actors have come or gone since the last tick.
+    changed: bool,
+}
+
+impl Population {
+    /// Forgets what was kept for this tick's events. Returns whether any changed the crowd.
+    pub fn end_events(&mut self) -> bool {
+        self.plots = None;
+        std::mem::take(&mut self.changed)
+    }
 }
 
 /// Refuses more actors than the program takes. The player is not counted, so `--bots 1000000` runs.
@@ -101,21 +116,36 @@ impl Sim {
             player_weapon: player.and_then(|player| scene.actors[player].weapon.clone()),
             fixed_size: scene.size,
             may_be_trapped: true,
+            size,
+            plots: None,
+            changed: false,
         };
 
         let mut sim = Self::assemble(scene, level, rigs, crowd, population);
         sim.add_bots(scene.bots, models).map_err(at_size)?;
-        sim.refresh();
+        sim.population.end_events();
+        sim.refresh_and_sort();
         Ok(sim)
     }
 
     /// Makes a change between two ticks.
     pub fn apply(&mut self, event: &Event, models: &mut dyn ModelSource) -> Result<(), SimError> {
+        self.apply_unrefreshed(event, models)?;
+        self.refresh();
+        Ok(())
+    }
+
+    /// The part of [`apply`](Self::apply) whose cost follows the event and not the crowd. Call
+    /// [`refresh`](Self::refresh) before anything but another event.
+    pub(crate) fn apply_unrefreshed(
+        &mut self,
+        event: &Event,
+        models: &mut dyn ModelSource,
+    ) -> Result<(), SimError> {
         match *event {
             Event::SetBounds(mode) => {
-                self.hits.mode = mode;
                 // Nothing else may change, so that a replay can be watched in any mode.
-                self.hits.search(&self.crowd, &self.level);
+                self.hits.mode = mode;
                 return Ok(());
             }
             Event::SetSolid(solid) => {
@@ -129,8 +159,20 @@ impl Sim {
                 self.crowd.roster.truncate(self.actor_count() - self.bot_count().min(count as usize));
             }
         }
-        self.refresh();
+        self.population.changed = true;
         Ok(())
+    }
+
+    /// Grows the level to the size that the crowd has asked for.
+    pub(crate) fn fit_level(&mut self) {
+        if self.level.size() != self.population.size {
+            self.level = self.level_of_size(self.population.size);
+        }
+    }
+
+    fn level_of_size(&self, size: Vec2) -> Level {
+        let listed = self.crowd.roster.bodies_before(self.population.first_bot);
+        Level::new(size, self.level.solid(), self.level.shapes(), listed)
     }
 
     fn set_player_model(&mut self, model: &str, models: &mut dyn ModelSource) -> Result<(), String> {
@@ -146,7 +188,7 @@ impl Sim {
         let (roster, rig) = (&mut self.crowd.roster, self.rigs.of(avatar));
         let slot = roster.slot(player);
         roster.actors[slot].set_avatar(avatar, rig);
-        let bounds = roster.actors[slot].bounds(rig, self.level.rounding());
+        let bounds = roster.actors[slot].bounds(rig, Level::rounding_at(self.population.size));
         (roster.bounds[slot], roster.earlier_bounds[slot]) = (bounds, bounds);
         Ok(())
     }
@@ -158,13 +200,14 @@ impl Sim {
         self.shots.note_inserted(id);
         self.population.player = Some(id);
         self.population.first_bot.0 += 1;
+        self.population.plots = None;
         self.population.may_be_trapped = true;
     }
 
     fn admit(&mut self, id: ActorId, avatar: Avatar, control: Control, position: Vec2, facing: Angle) {
         let rig = self.rigs.of(avatar);
         let actor = Actor::new(avatar, rig, control, position, facing, Actor::STANDING);
-        let bounds = actor.bounds(rig, self.level.rounding());
+        let bounds = actor.bounds(rig, Level::rounding_at(self.population.size));
         self.crowd.roster.insert(id, actor, bounds);
     }
 
@@ -177,48 +220,79 @@ impl Sim {
         check_room(total, self.population.fixed_size, self.level.solid())?;
 
         let size =
-            self.population.fixed_size.unwrap_or(size_for_crowd(total as usize).max(self.level.size()));
-        let listed = self.crowd.roster.bodies_before(self.population.first_bot);
-        let larger = (size != self.level.size())
-            .then(|| Level::new(size, self.level.solid(), self.level.shapes(), listed));
-        let places = self.find_places(larger.as_ref().unwrap_or(&self.level), count)?;
-        let avatars = self.bot_avatars(count as usize, models)?;
+            self.population.fixed_size.unwrap_or(size_for_crowd(total as usize).max(self.population.size));
+        let places = self.take_places(count, size)?;
+        let characters = self.bot_characters(count as usize, models)?;
 
-        if let Some(larger) = larger {
-            self.level = larger;
-        }
-        self.crowd.roster.reserve(places.len());
-        for ((position, facing), &avatar) in places.into_iter().zip(avatars.iter().cycle()) {
+        // Nothing can fail from here on.
+        let avatars: Vec<Avatar> = characters.into_iter().map(|character| self.rigs.add(character)).collect();
+        self.population.size = size;
+        self.crowd.roster.reserve(places.list.len());
+        for (&(position, facing), &avatar) in places.list.iter().zip(avatars.iter().cycle()) {
             self.admit(self.crowd.roster.next_id(), avatar, Control::Wander, position, facing);
         }
+        match places.new_layout {
+            Some((plots, larger)) => {
+                self.population.plots = Some((plots, total as usize));
+                if let Some(larger) = larger {
+                    self.level = larger;
+                }
+            }
+            None => self.population.plots.iter_mut().for_each(|(_, left)| *left -= count as usize),
+        }
+        self.population.plots.iter_mut().for_each(|(plots, _)| plots.commit());
         Ok(())
     }
 
-    /// Avatars for the next `count` bots to take in turn. Only the models in use are loaded.
-    fn bot_avatars(&mut self, count: usize, models: &mut dyn ModelSource) -> Result<Vec<Avatar>, String> {
+    /// Characters for the next `count` bots to take in turn. Only the models in use are loaded.
+    fn bot_characters(
+        &self,
+        count: usize,
+        models: &mut dyn ModelSource,
+    ) -> Result<Vec<(CharacterId, Rig)>, String> {
         let names = models.bot_models();
         let in_turn = names.iter().cycle().skip(self.bot_count() % names.len().max(1)).take(names.len());
-        let loaded = in_turn.filter_map(|name| models.character(Some(name), None).ok());
-        let avatars: Vec<Avatar> = loaded.take(count).map(|character| self.rigs.add(character)).collect();
-        if avatars.is_empty() { Ok(vec![self.rigs.add(models.character(None, None)?)]) } else { Ok(avatars) }
+        let loaded: Vec<_> = in_turn.filter_map(|name| models.bot(name).ok()).take(count).collect();
+        if loaded.is_empty() { Ok(vec![models.character(None, None)?]) } else { Ok(loaded) }
     }
 
-    fn find_places(&self, level: &Level, count: u32) -> Result<Vec<(Vec2, Angle)>, String> {
-        let mut plots = Plots::new(level, &self.crowd.roster.bodies);
-        let place = |placed: u32| {
-            let mut random =
-                Random::new(self.seed, Purpose::Placing, self.tick, self.crowd.roster.next_id().0 + placed);
-            let position = match plots.take(&mut random) {
-                Some(position) => position,
-                None if !level.solid() => (random.point() * 2.0 - 1.0) * level.limit(),
-                None => {
-                    return Err(format!(
-                        "there is free floor for only {placed} of {count} bots; raise `size`"
-                    ));
-                }
+    /// Places for `count` bots: from the plots that are kept if they serve, or else from new ones over `size`.
+    fn take_places(&mut self, count: u32, size: Vec2) -> Result<Places, String> {
+        self.update_blockers();
+        let (seed, tick, first) = (self.seed, self.tick, self.crowd.roster.next_id().0);
+        let take_from = |plots: &mut Plots, level: &Level| {
+            let place = |placed: u32| {
+                let mut random = Random::new(seed, Purpose::Placing, tick, first + placed);
+                let position = match plots.take(level, &mut random) {
+                    Some(position) => position,
+                    None if !level.solid() => plots.anywhere(&mut random),
+                    None => {
+                        return Err(format!(
+                            "there is free floor for only {placed} of {count} bots; raise `size`"
+                        ));
+                    }
+                };
+                Ok((position, Angle::from_steps(random.bits())))
             };
-            Ok((position, Angle::from_steps(random.bits())))
+            (0..count).map(place).collect::<Result<Vec<_>, _>>()
         };
-        (0..count).map(place).collect()
+        if let Some((plots, left)) = &mut self.population.plots {
+            // A refused event is not recorded, so what it took must not show in this one.
+            plots.roll_back();
+            if let Some(Ok(list)) = (*left >= count as usize).then(|| take_from(plots, &self.level)) {
+                return Ok(Places { list, new_layout: None });
+            }
+        }
+        let larger = (size != self.level.size()).then(|| self.level_of_size(size));
+        let mut plots = Plots::new(size, &self.crowd.roster.bodies);
+        let list = take_from(&mut plots, larger.as_ref().unwrap_or(&self.level))?;
+        Ok(Places { list, new_layout: Some((plots, larger)) })
     }
+}
+
+/// Where new bots stand and face.
+struct Places {
+    list: Vec<(Vec2, Angle)>,
+    /// If the plots were laid out anew: those, and the level if it had to grow.
+    new_layout: Option<(Plots, Option<Level>)>,
 }

@@ -12,14 +12,26 @@ use crate::grid::Grid;
 use crate::ids::Slot;
 use crate::level::Level;
 use crate::random::{Purpose, Random};
+use crate::shove::Shover;
 use crate::{BODY_RADIUS, TICK_RATE};
 
 /// Pairs this near are watched, as a push elsewhere may close the gap.
 const WATCH_DISTANCE: f32 = 2.0 * (BODY_RADIUS + PUSH_SLACK);
 /// An overlap this slight is left alone, so that bodies at rest stay exactly where they are.
 const SLOP: f32 = 0.02;
-/// Each list of neighbours gets this many pushes, and about two more an actor. The next tick does the rest.
-const PUSH_BUDGET: usize = 16_384;
+/// Each list of neighbours gets this many pushes, and two more for each pair. The next tick does the rest.
+const PUSHES_PER_LIST: usize = 16_384;
+/// The work that one pair may take in a tick, counted in pushes. Bodies with too little room never settle, so
+/// this is what a crush costs.
+const WORK_PER_PAIR: u32 = 512;
+/// The further work of a push, for each unit of its depth. A pile that can settle needs many shallow pushes,
+/// while a pair that stays deep has no room, and is given up sooner.
+const WORK_PER_UNIT: f32 = 12.0;
+/// The work of an exact slide among blockers.
+const SLIDE_WORK: u32 = 8;
+/// The most bodies that one looks at in a tick, for new neighbours. The next tick's search for hits finds any
+/// that it misses.
+const MOST_LOOKS: u16 = 512;
 const NO_PAIR: u32 = u32::MAX;
 
 /// What pushing reads and changes.
@@ -34,7 +46,9 @@ pub struct Bodies<'a> {
 struct Pair {
     actors: [Slot; 2],
     next: [u32; 2],
+    /// Stays set once its work is used up.
     queued: bool,
+    work: u32,
 }
 
 /// A push queues the other pairs of both bodies, so the work follows the pushes and not the crowd.
@@ -45,6 +59,9 @@ pub struct Pusher {
     pairs: Vec<Pair>,
     /// The head of each actor's list of pairs.
     first_pair: Vec<u32>,
+    /// How many bodies each actor has looked at on this tick.
+    looks: Vec<u16>,
+    shover: Shover,
     queue: VecDeque<u32>,
 }
 
@@ -53,7 +70,7 @@ impl Pusher {
     /// `newcomers` have since come to a new place by other means than moving.
     pub fn separate<'a>(
         &mut self,
-        neighbours: impl ExactSizeIterator<Item = &'a [[Slot; 2]]>,
+        neighbours: impl Iterator<Item = &'a [[Slot; 2]]>,
         newcomers: &[Slot],
         mut bodies: Bodies,
     ) {
@@ -63,26 +80,29 @@ impl Pusher {
         self.pairs.clear();
         self.first_pair.clear();
         self.first_pair.resize(bodies.list.len(), NO_PAIR);
+        self.looks.clear();
+        self.looks.resize(bodies.list.len(), 0);
+        self.shover.begin(bodies.list.len());
         for &newcomer in newcomers.iter().rev() {
             self.look_around(newcomer, &bodies);
         }
         // One list at a time, while its bodies are in the cache.
-        let budget = PUSH_BUDGET + 2 * bodies.list.len() / neighbours.len();
         for neighbours in neighbours {
             bodies.keep_near(neighbours, &mut self.near);
             for index in 0..self.near.len() {
                 self.watch([Slot((self.near[index] >> 32) as u32), Slot(self.near[index] as u32)]);
             }
-            self.settle(&mut bodies, budget);
+            self.settle(&mut bodies, PUSHES_PER_LIST + 2 * self.near.len());
         }
+        self.shover.finish(bodies.list, bodies.level);
     }
 
     fn settle(&mut self, bodies: &mut Bodies, mut budget: usize) {
         while budget > 0
             && let Some(index) = self.queue.pop_front()
         {
-            let actors = self.pairs[index as usize].actors;
-            if let Some(depth) = bodies.push(actors[0], actors[1]) {
+            let Pair { actors, ref mut work, .. } = self.pairs[index as usize];
+            if let Some(depth) = bodies.push(actors, &mut self.shover, work) {
                 budget -= 1;
                 for actor in actors {
                     self.wake(actor);
@@ -91,7 +111,8 @@ impl Pusher {
                     }
                 }
             }
-            self.pairs[index as usize].queued = false;
+            let pair = &mut self.pairs[index as usize];
+            pair.queued = pair.work >= WORK_PER_PAIR;
         }
         self.queue.clear();
     }
@@ -99,7 +120,7 @@ impl Pusher {
     fn watch(&mut self, actors: [Slot; 2]) {
         let index = self.pairs.len() as u32;
         let next = actors.map(|actor| std::mem::replace(&mut self.first_pair[actor], index));
-        self.pairs.push(Pair { actors, next, queued: true });
+        self.pairs.push(Pair { actors, next, queued: true, work: 0 });
         self.queue.push_back(index);
     }
 
@@ -115,6 +136,9 @@ impl Pusher {
 
     /// Pairs an actor that has come a long way with those that it now finds near.
     fn look_around(&mut self, actor: Slot, bodies: &Bodies) {
+        if self.looks[actor] == MOST_LOOKS {
+            return;
+        }
         let mut known = [actor; MOST_NEIGHBOURS];
         let (mut count, mut index) = (0, self.first_pair[actor]);
         while let Some(pair) = self.pairs.get(index as usize).filter(|_| count < MOST_NEIGHBOURS) {
@@ -123,8 +147,16 @@ impl Pusher {
             count += 1;
         }
         let others = bodies.grid.around(bodies.list[actor].position, WATCH_DISTANCE + MAX_STEP);
-        let new = others.filter(|&other| bodies.are_near([actor, other]) && !known.contains(&other));
-        new.take(MOST_NEIGHBOURS - count).for_each(|other| self.watch([actor, other]));
+        for other in others.take(usize::from(MOST_LOOKS - self.looks[actor])) {
+            if count == MOST_NEIGHBOURS {
+                break;
+            }
+            self.looks[actor] += 1;
+            if bodies.are_near([actor, other]) && !known.contains(&other) {
+                self.watch([actor, other]);
+                count += 1;
+            }
+        }
     }
 }
 
@@ -146,11 +178,12 @@ impl Bodies<'_> {
         near.truncate(kept);
         // An order that stays the same from tick to tick lets a crush settle instead of churning.
         near.sort_unstable();
+        near.dedup();
     }
 
     /// Returns how deeply the two overlapped, if they did.
     #[inline]
-    fn push(&mut self, a: Slot, b: Slot) -> Option<f32> {
+    fn push(&mut self, [a, b]: [Slot; 2], shover: &mut Shover, work: &mut u32) -> Option<f32> {
         let nearest = 2.0 * BODY_RADIUS - SLOP;
         if self.list[a].position.distance_squared(self.list[b].position) >= nearest * nearest {
             return None;
@@ -163,10 +196,13 @@ impl Bodies<'_> {
         };
 
         // Each takes half. What a wall keeps one from taking goes to the other.
+        *work += 1 + (contact.depth * WORK_PER_UNIT) as u32;
         let starts = [a, b].map(|actor| self.list[actor].position);
         let mut shove = |actor: Slot, sign: f32, distance: f32| {
             let position = &mut self.list[actor].position;
-            let start = std::mem::replace(position, self.level.slide(*position, normal * (sign * distance)));
+            let (end, slid) = shover.shove(actor, *position, normal * (sign * distance), self.level);
+            *work += u32::from(slid) * SLIDE_WORK;
+            let start = std::mem::replace(position, end);
             ((*position - start).dot(normal) * sign).max(0.0).min(distance)
         };
         let mut left = contact.depth - shove(a, -1.0, contact.depth / 2.0);

@@ -1,17 +1,22 @@
 //! Puts actors back in the open: the dead, and whoever is caught inside an obstacle.
 
+use std::collections::HashMap;
+
+use collide::Aabb;
 use md3::Angle;
 use md3::glam::Vec2;
 
 use crate::BODY_RADIUS;
 use crate::actor::Actor;
 use crate::crowd::Crowd;
+use crate::finder::{Finder, Query};
 use crate::ids::{ActorId, Slot};
 use crate::level::Level;
 use crate::plots::Plots;
 use crate::random::Random;
 use crate::rig::Rigs;
 use crate::roster::Roster;
+use crate::tree::{DONE, Volume};
 
 const BODY_WIDTH: f32 = 2.0 * BODY_RADIUS;
 const RANDOM_TRIES: usize = 64;
@@ -24,6 +29,46 @@ const ELBOW_ROOM: f32 = 64.0;
 pub struct Respawner {
     /// Those who came back on this tick. The grid does not know yet where they are.
     pub returned: Vec<Slot>,
+    /// The movable ones among them, in lists by square of `ELBOW_ROOM`: the head of each list, and its links.
+    newest_in_square: HashMap<[i32; 2], usize>,
+    arrivals: Vec<(Vec2, Option<usize>)>,
+    finder: Finder,
+}
+
+fn square_of(position: Vec2) -> [i32; 2] {
+    (position / ELBOW_ROOM).floor().to_array().map(|index| index as i32)
+}
+
+/// The search for a body within `distance` of `position`.
+struct Clearance<'a> {
+    crowd: &'a Crowd,
+    position: Vec2,
+    distance: f32,
+    blocked: bool,
+}
+
+impl Clearance<'_> {
+    fn is_blocked_by(&self, other: Vec2) -> bool {
+        other.distance_squared(self.position) < self.distance * self.distance
+    }
+}
+
+impl Query for Clearance<'_> {
+    fn area(&self) -> Aabb {
+        Aabb::new(self.position - self.distance, self.position + self.distance)
+    }
+
+    fn cost(&self, volume: &Volume) -> f32 {
+        volume.gap(&Volume::point(self.position))
+    }
+
+    fn limit(&self) -> f32 {
+        if self.blocked { DONE } else { self.distance }
+    }
+
+    fn visit(&mut self, slot: Slot) {
+        self.blocked |= self.is_blocked_by(self.crowd.roster.bodies[slot].position);
+    }
 }
 
 impl Respawner {
@@ -37,6 +82,9 @@ impl Respawner {
         random: impl Fn(ActorId) -> Random,
     ) {
         self.returned.clear();
+        self.newest_in_square.clear();
+        self.arrivals.clear();
+        self.finder.reset();
         for &slot in waiting {
             let (mut random, body) = (random(crowd.roster.ids[slot]), crowd.roster.bodies[slot]);
             debug_assert!(!body.alive);
@@ -53,6 +101,9 @@ impl Respawner {
             bounds[slot] = actors[slot].bounds(rigs.of(avatar), level.rounding());
             if body.still {
                 level.note_still_changed();
+            } else {
+                let previous = self.newest_in_square.insert(square_of(position), self.arrivals.len());
+                self.arrivals.push((position, previous));
             }
             self.returned.push(slot);
         }
@@ -82,11 +133,22 @@ impl Respawner {
         if !level.solid() && distance <= BODY_WIDTH {
             return true;
         }
-        let in_the_way = |slot: Slot| {
-            let body = &crowd.roster.bodies[slot];
-            body.is_movable() && body.position.distance_squared(position) < distance * distance
+        let mut clearance = Clearance { crowd, position, distance, blocked: false };
+        let bodies = &crowd.roster.bodies;
+        let obstacle = |slot: Slot| bodies[slot].is_movable().then(|| Volume::point(bodies[slot].position));
+        self.finder.search(crowd, obstacle, &mut clearance);
+        !clearance.blocked && !self.arrivals_near(position).any(|other| clearance.is_blocked_by(other))
+    }
+
+    /// At least those within `ELBOW_ROOM`.
+    fn arrivals_near(&self, position: Vec2) -> impl Iterator<Item = Vec2> {
+        let [x, y] = square_of(position);
+        let squares = [0, -1, 1].into_iter().flat_map(move |dx| [0, -1, 1].map(|dy| [x + dx, y + dy]));
+        let list = |square| {
+            let newest = self.newest_in_square.get(&square).copied();
+            std::iter::successors(newest, |&index| self.arrivals[index].1).map(|index| self.arrivals[index].0)
         };
-        !crowd.grid.around(position, distance).chain(self.returned.iter().copied()).any(in_the_way)
+        squares.flat_map(list)
     }
 }
 
@@ -104,9 +166,9 @@ pub fn free_the_trapped(roster: &mut Roster, level: &Level, random: impl Fn(Acto
     if trapped.is_empty() {
         return moved;
     }
-    let mut plots = Plots::new(level, &roster.bodies);
+    let mut plots = Plots::new(level.size(), &roster.bodies);
     for slot in trapped {
-        let place = plots.take(&mut random(roster.ids[slot]));
+        let place = plots.take(level, &mut random(roster.ids[slot]));
         roster.bodies[slot].position = place.unwrap_or(roster.bodies[slot].position);
     }
     true

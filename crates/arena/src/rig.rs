@@ -23,6 +23,11 @@ pub trait ModelSource {
     fn bot_models(&mut self) -> Vec<String> {
         Vec::new()
     }
+
+    /// The character for one of the [`bot_models`](Self::bot_models). One that fails to load is passed over.
+    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
+        self.character(Some(model), None)
+    }
 }
 
 /// A player model and its muzzle, ready to simulate. Clones are cheap.

@@ -96,9 +96,19 @@ impl Roster {
 
     /// Keeps the first `count` ids.
     pub fn truncate(&mut self, count: usize) {
-        let order = self.slots[..count].to_vec();
-        self.slots.truncate(count);
-        self.arrange(&order);
+        while self.len() > count
+            && let Some(Slot(slot)) = self.slots.pop()
+        {
+            let index = slot as usize;
+            self.actors.swap_remove(index);
+            self.bodies.swap_remove(index);
+            self.bounds.swap_remove(index);
+            self.earlier_bounds.swap_remove(index);
+            self.ids.swap_remove(index);
+            if let Some(moved) = self.ids.get(index) {
+                self.slots[moved.index()] = Slot(slot);
+            }
+        }
     }
 
     /// Moves the actor in slot `order[i]` to slot `i`.

@@ -43,10 +43,16 @@ impl ModelSource for Fallback<'_> {
     fn bot_models(&mut self) -> Vec<String> {
         self.models.bot_models()
     }
+
+    /// A bot's model that failed was passed over when it was recorded, too.
+    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
+        self.models.bot(model)
+    }
 }
 
 fn note(differences: &mut Vec<String>, difference: String) {
-    if !differences.contains(&difference) {
+    const MOST_NOTED: usize = 32;
+    if differences.len() < MOST_NOTED && !differences.contains(&difference) {
         differences.push(difference);
     }
 }
@@ -137,17 +143,20 @@ impl Run {
     /// Applies the script's events up to this tick, and compares with the recording if it ends here.
     fn catch_up(&mut self, models: &mut dyn ModelSource) -> Result<(), SimError> {
         let tick = self.sim.tick_count();
-        let mut outcome = Ok(());
+        let (mut outcome, first_event) = (Ok(()), self.next_event);
         while let Some(row) = self.scene.events.get(self.next_event).filter(|row| row.tick <= tick) {
             self.next_event += 1;
             let differences = self.scene.recording.is_some().then_some(&mut self.differences);
-            match self.sim.apply(&row.event, &mut Fallback { models, differences }) {
+            match self.sim.apply_unrefreshed(&row.event, &mut Fallback { models, differences }) {
                 Ok(()) => self.recorded_events.push(row.clone()),
                 Err(cause) => {
                     let cause = self.scene.locate(row.line, format_args!("at tick {tick}: {cause}"));
                     outcome = outcome.and(Err(SimError(cause)));
                 }
             }
+        }
+        if self.next_event > first_event {
+            self.sim.refresh();
         }
         if let Some(recording) = self.scene.recording.as_ref().filter(|recording| recording.last_tick == tick)
         {

@@ -5,10 +5,12 @@ use md3::glam::{Vec2, Vec3};
 use serde::Serialize;
 
 use crate::crowd::Crowd;
+use crate::finder::{Finder, Query};
 use crate::ids::{ActorId, Slot};
 use crate::level::Level;
 use crate::random::StateHasher;
 use crate::rig::Rigs;
+use crate::tree::{DONE, Volume};
 use crate::{Control, TICK_SECONDS};
 
 /// In units a second.
@@ -62,6 +64,7 @@ pub(crate) struct Shots {
     pub flying: Vec<(Projectile, ActorId)>,
     pub impacts: Vec<Impact>,
     pub score: Score,
+    finder: Finder,
 }
 
 impl Shots {
@@ -87,6 +90,7 @@ impl Shots {
             impact.age < Impact::SECONDS
         });
 
+        self.finder.reset();
         let mut flying = std::mem::take(&mut self.flying);
         flying.retain_mut(|(projectile, shooter)| {
             let motion = projectile.velocity * TICK_SECONDS;
@@ -121,25 +125,15 @@ impl Shots {
         level: &mut Level,
     ) -> bool {
         let shot = Circle::new(from.truncate(), RADIUS);
-        let end = shot.center + motion;
         let obstacle = level.obstacles().sweep(&shot, motion).map(|found| found.hit.t);
         let edge = edge_crossing(level.size(), shot.center, motion);
-        let mut first = [obstacle, edge].into_iter().flatten().fold(f32::INFINITY, f32::min);
+        let first = [obstacle, edge].into_iter().flatten().fold(f32::INFINITY, f32::min);
 
-        let mut victim = None;
-        let way = Aabb::new(shot.center.min(end), shot.center.max(end)).expanded(RADIUS);
-        for slot in crowd.grid.near(way.expanded(crowd.reach())) {
-            let circle = crowd.roster.placed_bounds(slot).circle;
-            if circle.bounds().intersects(&way)
-                && crowd.roster.bodies[slot].alive
-                && crowd.roster.ids[slot] != shooter
-                && let Some(hit) = shot.sweep(motion, &circle)
-                && hit.t < first
-            {
-                (first, victim) = (hit.t, Some(slot));
-            }
-        }
-
+        let roster = &crowd.roster;
+        let target = |slot: Slot| roster.bodies[slot].alive.then(|| roster.placed_bounds(slot).circle.into());
+        let mut sweep = Sweep { crowd, shot, motion, shooter, first, victim: None };
+        self.finder.search(crowd, target, &mut sweep);
+        let Sweep { first, victim, .. } = sweep;
         if first == f32::INFINITY {
             return true;
         }
@@ -158,6 +152,62 @@ impl Shots {
         (body.alive, body.velocity) = (false, Vec2::ZERO);
         if body.still {
             level.note_still_changed();
+        }
+    }
+}
+
+/// The search for the first actor in a projectile's way.
+struct Sweep<'a> {
+    crowd: &'a Crowd,
+    shot: Circle,
+    motion: Vec2,
+    shooter: ActorId,
+    /// The fraction of the motion at which it is stopped, so far.
+    first: f32,
+    victim: Option<Slot>,
+}
+
+impl Sweep<'_> {
+    fn way(&self) -> Aabb {
+        let (start, end) = (self.shot.center, self.shot.center + self.motion);
+        Aabb::new(start.min(end), start.max(end)).expanded(RADIUS)
+    }
+}
+
+impl Query for Sweep<'_> {
+    fn area(&self) -> Aabb {
+        self.way().expanded(self.crowd.reach())
+    }
+
+    fn cost(&self, &Volume { core, radius }: &Volume) -> f32 {
+        /// Circles that would be hit no more than this much sooner are skipped, or a whole pile would be tried.
+        const TIE: f32 = 1e-4;
+        // Only a circle whose centre is ahead can be run into.
+        let foremost = Vec2::select(self.motion.cmpgt(Vec2::ZERO), core.max, core.min);
+        if (foremost - self.shot.center).dot(self.motion) <= 0.0 {
+            return f32::INFINITY;
+        }
+        let grown = Circle::new(self.shot.center, (RADIUS + radius).next_up());
+        let entry = if grown.intersects(&core) {
+            Some(0.0)
+        } else {
+            grown.sweep(self.motion, &core).map(|hit| hit.t)
+        };
+        entry.map_or(f32::INFINITY, |t| t + TIE)
+    }
+
+    fn limit(&self) -> f32 {
+        if self.first > 0.0 { self.first } else { DONE }
+    }
+
+    fn visit(&mut self, slot: Slot) {
+        let circle = self.crowd.roster.placed_bounds(slot).circle;
+        if circle.bounds().intersects(&self.way())
+            && self.crowd.roster.ids[slot] != self.shooter
+            && let Some(hit) = self.shot.sweep(self.motion, &circle)
+            && hit.t < self.first
+        {
+            (self.first, self.victim) = (hit.t, Some(slot));
         }
     }
 }

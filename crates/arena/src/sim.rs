@@ -124,10 +124,13 @@ impl Sim {
     fn make_room(&mut self) {
         let (seed, tick) = (self.seed, self.tick);
         let random = |id: ActorId| Random::new(seed, Purpose::Placing, tick, id.0);
+        if self.population.end_events() {
+            self.refresh_and_sort();
+        }
         if std::mem::take(&mut self.population.may_be_trapped) {
             self.update_blockers();
             if free_the_trapped(&mut self.crowd.roster, &self.level, random) {
-                self.refresh();
+                self.refresh_and_sort();
             }
         }
         let Stages { respawner, acting, .. } = &mut self.stages;
@@ -173,7 +176,7 @@ impl Sim {
                 for (actor, bounds) in actors.iter().zip(&mut *bounds) {
                     *bounds = actor.bounds(rigs.of(actor.avatar), rounding);
                 }
-                ActorBounds::reach(bounds)
+                ActorBounds::greatest_reach(bounds)
             });
             reaches.reduce(|| 0.0, f32::max)
         };
@@ -189,8 +192,17 @@ impl Sim {
         self.stages.acting.find_pending(&self.crowd.roster);
     }
 
-    /// Works out again all that follows from the bodies, after they changed between ticks.
+    /// Works out again all that follows from the bodies, after they changed between ticks. It changes no state, so
+    /// events may share one call: a replay, which does that, ends as the game that it was recorded from.
     pub(crate) fn refresh(&mut self) {
+        self.fit_level();
+        self.crowd.reindex(&self.level);
+        self.hits.search(&self.crowd, &self.level);
+    }
+
+    /// The order of the slots decides the order of pushes, so unlike `refresh`, this is part of the state.
+    pub(crate) fn refresh_and_sort(&mut self) {
+        self.fit_level();
         self.crowd.reindex(&self.level);
         self.sort_by_place();
         self.hits.search(&self.crowd, &self.level);

@@ -66,7 +66,7 @@ impl Command {
             file.write_still(offscreen.capture(&stage.frame)?)?;
         }
         if let Some(file) = recording {
-            file.write(game.recording().as_bytes())?;
+            file.write(game.recording()?.as_bytes())?;
         }
         if self.json {
             return Ok(output::print_json(&sim.report())?);

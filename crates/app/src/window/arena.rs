@@ -294,7 +294,7 @@ impl Arena {
     fn save_recording(&mut self) -> Result<()> {
         let Some((path, saved)) = &mut self.record else { return Ok(()) };
         *saved = Instant::now();
-        OutputFile::open(path)?.write(self.game.recording().as_bytes())
+        OutputFile::open(path)?.write(self.game.recording()?.as_bytes())
     }
 
     pub(super) fn finish(&mut self) -> Result<()> {

@@ -30,27 +30,77 @@ fn advice(given: &str, known: &[&str]) -> String {
     }
 }
 
+/// The first thing on a line, outside quotes and comments, that looks like TOML but is not; and what to do.
+fn pasted_character(line: &str) -> Option<(usize, String)> {
+    if ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence)) {
+        return Some((0, "this line is a Markdown fence; delete it".into()));
+    }
+    let mut quote = None;
+    for (offset, character) in line.char_indices() {
+        let (what, plain) = match (quote, character) {
+            (None, '#') => break,
+            (None, '"' | '\'') => {
+                quote = Some(character);
+                continue;
+            }
+            (Some(open), _) => {
+                quote = quote.filter(|_| character != open);
+                continue;
+            }
+            (_, '\u{a0}' | '\u{202f}') => ("a non-breaking space", "a plain space"),
+            (_, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') => ("an invisible character", "nothing"),
+            (_, '\u{2018}'..='\u{201f}') => ("a curly quote", "a straight one"),
+            (_, '\u{2010}'..='\u{2015}' | '\u{2212}') => ("a typographic dash", "`-`"),
+            _ if character.is_whitespace() && !character.is_ascii() => ("an unusual space", "a plain space"),
+            _ => continue,
+        };
+        return Some((
+            offset,
+            format!("this is {what} (U+{:04X}); replace it with {plain}", u32::from(character)),
+        ));
+    }
+    None
+}
+
 /// The text of a file, to turn offsets into lines.
 pub struct Source<'a> {
     text: &'a str,
     label: &'a str,
+    /// The number of lines in the file before `text`.
+    earlier_lines: usize,
     line_starts: Vec<usize>,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(text: &'a str, label: &'a str) -> Self {
+    pub fn new(text: &'a str, label: &'a str, earlier_lines: usize) -> Self {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { text, label, line_starts }
+        Self { text, label, earlier_lines, line_starts }
     }
 
     fn line(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        self.earlier_lines + self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// Parses the text. Where that fails on something pasted from a web page or a chat, the error names it.
+    pub fn parse(&self) -> Result<Spanned<DeTable<'a>>> {
+        DeTable::parse(self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let start = self.line_starts[self.line(offset) - self.earlier_lines - 1];
+            let line = self.text[start..].lines().next().unwrap_or("");
+            match pasted_character(line) {
+                Some((column, cause)) => self.error(start + column, format!("not valid TOML: {cause}")),
+                None => self.error(offset, format!("not valid TOML: {}", error.message())),
+            }
+        })
     }
 
     pub fn error(&self, offset: usize, cause: impl Display) -> SceneError {
         let line = self.line(offset);
-        let column =
-            self.text.get(self.line_starts[line - 1]..offset).map_or(0, |text| text.chars().count()) + 1;
+        let column = self
+            .text
+            .get(self.line_starts[line - self.earlier_lines - 1]..offset)
+            .map_or(0, |text| text.chars().count())
+            + 1;
         SceneError { file: self.label.into(), place: Some((line, column)), cause: cause.to_string() }
     }
 }

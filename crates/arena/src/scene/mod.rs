@@ -1,6 +1,7 @@
 //! Scene files, of which recordings are a kind. `docs/scenes.md` describes the format.
 
 mod fields;
+mod pieces;
 mod read;
 mod write;
 
@@ -121,6 +122,7 @@ pub struct SceneActor {
     pub torso: Animation,
     /// Where in the file to look, for errors about its model.
     pub(crate) model_line: Option<usize>,
+    pub(crate) position_line: Option<usize>,
 }
 
 impl SceneActor {
@@ -138,6 +140,7 @@ impl Default for SceneActor {
             legs: Animation::LegsIdle,
             torso: Animation::TorsoStand,
             model_line: None,
+            position_line: None,
         }
     }
 }
@@ -205,15 +208,13 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The longest that a scene's text may be: 16 MiB.
-    pub const MAX_BYTES: usize = 16 << 20;
+    /// The longest that a scene's text may be: 256 MiB.
+    pub const MAX_BYTES: usize = 256 << 20;
 
     /// Reads the contents of a scene file. `label` names it in errors.
     pub fn from_bytes(bytes: &[u8], label: &str) -> Result<Self, SceneError> {
         let failure = |cause: String| SceneError { file: label.into(), place: None, cause };
-        if bytes.len() > Self::MAX_BYTES {
-            return Err(failure("a scene may be at most 16 MiB".into()));
-        }
+        pieces::check_length(bytes.len(), label)?;
         match str::from_utf8(bytes) {
             Ok(text) => Self::parse(text, label),
             Err(_) if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) => {
@@ -221,8 +222,11 @@ impl Scene {
             }
             Err(error) => {
                 let text = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+                let (earlier, line) = text
+                    .rsplit_once('\n')
+                    .map_or((0, &*text), |(earlier, line)| (earlier.matches('\n').count() + 1, line));
                 let cause = "this byte is not UTF-8, and a scene is TOML: save it as UTF-8";
-                Err(fields::Source::new(&text, label).error(text.len(), cause))
+                Err(fields::Source::new(line, label, earlier).error(line.len(), cause))
             }
         }
     }
@@ -261,9 +265,33 @@ impl Scene {
         }
     }
 
+    /// What the scene says but probably does not mean, each with its line: actors that start outside the arena.
+    pub fn warnings(&self) -> Vec<String> {
+        const MOST_NAMED: usize = 10;
+        let Some(size) = self.size else { return Vec::new() };
+        let mut outside = self.actors.iter().filter(|actor| actor.position.abs().cmpgt(size / 2.0).any());
+        let warning = |actor: &SceneActor| {
+            let outcome = if actor.control == Control::Still { "stays there" } else { "is moved inside" };
+            let (Vec2 { x, y }, Vec2 { x: width, y: depth }) = (actor.position, size);
+            let cause =
+                format!("the actor at ({x}, {y}) is outside the arena of {width} x {depth}, and {outcome}");
+            self.locate(actor.position_line, cause)
+        };
+        let mut warnings: Vec<String> = outside.by_ref().take(MOST_NAMED).map(warning).collect();
+        if let more @ 1.. = outside.count() {
+            warnings.push(self.locate(None, format_args!("{more} more actors are outside the arena")));
+        }
+        warnings
+    }
+
     /// The scene as text that [`Scene::parse`] reads back the same.
-    pub fn to_toml(&self) -> String {
-        write::Toml(self).to_string()
+    ///
+    /// # Errors
+    /// If the text would be too long for that.
+    pub fn to_toml(&self) -> Result<String, SceneError> {
+        let text = write::Toml(self).to_string();
+        pieces::cut(&text, &self.label)?;
+        Ok(text)
     }
 }
 

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use collide::{Aabb, Circle, Shape};
 use md3::Animation;
 use md3::glam::{Vec2, Vec3};
-use toml::de::DeTable;
 
 use super::fields::{Field, Result, Source, Table};
+use super::pieces;
 use super::{
     BoundsMode, CameraSetting, Control, EventRow, InputRow, MAX_SIZE, Recording, Scene, SceneActor, VERSION,
 };
@@ -26,13 +26,22 @@ const IN_WORLD: RangeInclusive<f32> = -1e9..=1e9;
 const DEFAULT_FOV: f32 = 50.0;
 
 pub fn scene(text: &str, label: &str) -> Result<Scene> {
-    let source = Source::new(text, label);
-    let document = DeTable::parse(text).map_err(|error| {
-        source
-            .error(error.span().map_or(0, |span| span.start), format!("not valid TOML: {}", error.message()))
-    })?;
-    let root = Table::root(&source, document.get_ref());
+    let mut scene: Option<Scene> = None;
+    for (piece, earlier_lines) in pieces::cut(text, label)? {
+        let source = Source::new(piece, label, earlier_lines);
+        let document = source.parse()?;
+        let root = Table::root(&source, document.get_ref());
+        let scene = match &mut scene {
+            Some(scene) => root.allow(TABLES, SETTINGS).map(|_| scene)?,
+            None => scene.insert(settings(root, label)?),
+        };
+        add_tables(scene, root)?;
+    }
+    Ok(scene.expect("even an empty text is one piece"))
+}
 
+/// A scene with no rows yet.
+fn settings(root: Table, label: &str) -> Result<Scene> {
     // A newer version explains any key that is unknown here, so it is reported first.
     if let Some(field) = root.get("version") {
         let version = field.whole(1..=u64::MAX)?;
@@ -47,7 +56,6 @@ pub fn scene(text: &str, label: &str) -> Result<Scene> {
         return Err(root.error(format!("the scene needs `version = {VERSION}` at the top")));
     }
 
-    let (mut input_tick, mut event_tick) = (0, 0);
     Ok(Scene {
         label: label.into(),
         seed: root.optional("seed", |field| field.whole(ANY_WHOLE))?.unwrap_or(0),
@@ -58,12 +66,36 @@ pub fn scene(text: &str, label: &str) -> Result<Scene> {
         camera: root.optional("camera", camera)?.unwrap_or_default(),
         explain: root.optional("explain", Field::boolean)?.unwrap_or(false),
         bots: root.optional("bots", bot_count)?.unwrap_or(0),
-        actors: root.rows("actor", actor)?,
-        obstacles: root.rows("obstacle", obstacle)?,
-        inputs: root.rows("input", |row| input(row, &mut input_tick))?,
-        events: root.rows("event", |row| event(row, &mut event_tick))?,
-        recording: root.optional("recording", recording)?,
+        actors: Vec::new(),
+        obstacles: Vec::new(),
+        inputs: Vec::new(),
+        events: Vec::new(),
+        recording: None,
     })
+}
+
+fn add_tables(scene: &mut Scene, root: Table) -> Result<()> {
+    let mut actors = scene.actors.len();
+    scene.actors.extend(root.rows("actor", |row| {
+        actors += 1;
+        // One more may be the player.
+        if actors > MAX_ACTORS + 1 {
+            Err(row.error("this actor is over the limit of 1,000,000"))
+        } else {
+            actor(row)
+        }
+    })?);
+    scene.obstacles.extend(root.rows("obstacle", obstacle)?);
+    let mut latest = scene.inputs.last().map_or(0, |row| row.tick);
+    scene.inputs.extend(root.rows("input", |row| input(row, &mut latest))?);
+    let mut latest = scene.events.last().map_or(0, |row| row.tick);
+    scene.events.extend(root.rows("event", |row| event(row, &mut latest))?);
+    if let Some(field) = root.get("recording")
+        && scene.recording.replace(recording(field)?).is_some()
+    {
+        return Err(field.error("is given twice"));
+    }
+    Ok(())
 }
 
 fn bot_count(field: Field) -> Result<u32> {
@@ -120,6 +152,7 @@ fn actor(row: Table) -> Result<SceneActor> {
         torso: row
             .optional("torso", |field| animation(field, "torso", |a| a.moves_torso()))?
             .unwrap_or(default.torso),
+        position_line: row.get("position").map(|field| field.line()),
         model_line: Some(row.get("model").or(row.get("weapon")).map_or(row.line(), |field| field.line())),
     })
 }

@@ -104,6 +104,27 @@ fn too_large_a_crowd_is_refused() {
 }
 
 #[test]
+fn the_narrowest_arenas_take_all_the_bots_that_they_may() {
+    for (size, bots) in
+        [([20.0, 20_000.0], 390), ([20_000.0, 20.5], 400), ([21.0, 49.0], 1), ([43.0, 900.0], 37)]
+    {
+        let mut game = Game::new(&format!("size = {size:?}\nbots = {bots}"));
+        let limit = Vec2::from(size) / 2.0 - 10.0;
+        assert!(game.step(30).living().iter().all(|position| position.abs().cmple(limit).all()), "{size:?}");
+        assert_eq!(game.living().len(), bots);
+    }
+}
+
+#[test]
+fn many_small_events_give_each_bot_a_place_of_its_own() {
+    let rows = "[[event]]\nadd_bots = 2\n[[event]]\nremove_bots = 1\n".repeat(2500);
+    let game = Game::new(&rows);
+    let bots = game.living();
+    assert_eq!((bots.len(), game.sim().size()), (2500, Vec2::splat(4001.0)));
+    assert!(bots.iter().enumerate().all(|(i, a)| bots[..i].iter().all(|b| a.distance(*b) >= 20.0)));
+}
+
+#[test]
 fn a_refused_event_changes_nothing() {
     let mut game = Game::new(&format!("size = [320, 320]\nsolid = false\nbots = 200\n{PLAYER}"));
     let before = game.step(5).run.recording(Vec::new());

@@ -6,7 +6,7 @@ use md3::glam::Vec2;
 
 use crate::support::{Game, PLAYER, actor, block, hold, pillar};
 
-fn assert_hits_equal_brute_force(game: &Game) {
+pub fn assert_hits_equal_brute_force(game: &Game) {
     let (sim, actors) = (game.sim(), game.actors());
     let mode = sim.bounds_mode();
     let shapes: Vec<[Shape; 2]> =
@@ -69,6 +69,21 @@ fn a_pile_is_searched_without_listing_its_pairs() {
         assert_hits_equal_brute_force(&game);
         game.step(1);
     }
+}
+
+#[test]
+fn a_pile_hides_no_hit_elsewhere() {
+    let pair = actor("still", 200.0, -5.0) + &actor("still", 200.0, 5.0);
+    let pile = actor("still", -200.0, -200.0).repeat(4096);
+    let mut game = Game::new(&format!("size = [640, 640]\nsolid = false\n{pair}{pile}"));
+    assert!(game.step(1).actors().iter().all(|actor| actor.box_hit && actor.circle_hit));
+}
+
+#[test]
+fn a_pile_in_one_cell_of_a_huge_arena_lists_no_pairs() {
+    // Listed, they would take ten gigabytes.
+    let pile = actor("wander", 7.0, 7.0).repeat(50_000);
+    assert_eq!(Game::new(&format!("size = [2000000, 2000000]\n{pile}")).step(2).sim().hit_count(), 50_000);
 }
 
 #[test]

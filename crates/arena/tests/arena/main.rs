@@ -7,6 +7,7 @@ mod bots;
 mod footprints;
 mod hits;
 mod movement;
+mod random;
 mod replays;
 mod scenes;
 mod shots;

@@ -63,17 +63,17 @@ fn the_hash_follows_the_state_and_not_the_view() {
 #[test]
 fn a_recording_replays_to_the_same_state_and_records_as_itself() {
     let session = session();
-    let text = session.run.recording(vec!["C:\\games\\\"q3\"".into()]).to_toml();
+    let text = session.run.recording(vec!["C:\\games\\\"q3\"".into()]).to_toml().unwrap();
     let replayed = replay(&text, Models::puppets());
     assert_eq!((replayed.run.recorded_end(), replayed.run.differences()), (Some(175), Vec::new()));
     assert_eq!((replayed.sim().hash(), replayed.actors()), (session.sim().hash(), session.actors()));
     let assets = replayed.run.scene().recording.clone().unwrap().assets;
-    assert_eq!(replayed.run.recording(assets).to_toml(), text);
+    assert_eq!(replayed.run.recording(assets).to_toml().unwrap(), text);
 }
 
 #[test]
 fn keys_work_again_after_a_replay_and_an_event_takes_it_over() {
-    let text = session().run.recording(Vec::new()).to_toml();
+    let text = session().run.recording(Vec::new()).to_toml().unwrap();
     let mut ended = replay(&text, Models::puppets());
     assert_eq!(ended.press(Input::CROUCH, 20).first().legs.animation, "LEGS_IDLECR");
 
@@ -82,14 +82,14 @@ fn keys_work_again_after_a_replay_and_an_event_takes_it_over() {
 
     let mut taken = Game::with(Scene::parse(&text, "replay.toml").unwrap(), Models::puppets());
     assert!(!taken.step(10).apply(Event::AddBots(1)).run.replaying());
-    let again = taken.press(Input::LEFT, 200).run.recording(Vec::new()).to_toml();
+    let again = taken.press(Input::LEFT, 200).run.recording(Vec::new()).to_toml().unwrap();
     assert_eq!((taken.sim().actor_count(), taken.run.differences()), (26, Vec::new()));
     assert_eq!(replay(&again, Models::puppets()).sim().hash(), taken.sim().hash());
 }
 
 #[test]
 fn a_replay_says_what_differs_and_plays_on() {
-    let text = session().run.recording(Vec::new()).to_toml();
+    let text = session().run.recording(Vec::new()).to_toml().unwrap();
     let differences =
         |from: &str, to: &str| replay(&text.replace(from, to), Models::puppets()).run.differences();
 

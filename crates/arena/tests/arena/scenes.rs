@@ -76,8 +76,8 @@ fn written_text_reads_back_the_same() {
         "version = 1\nseed = 18446744073709551615\n[[actor]]\nposition = [1e-30, 999999.94]\nfacing = 3e38";
     let bundled = ["arena", "box-box", "circle-circle", "circle-box"].map(bundled_scene);
     for first in bundled.into_iter().chain([EVERY_KEY, extreme].map(parse)) {
-        let second = parse(&first.to_toml());
-        assert_eq!(first.to_toml(), second.to_toml());
+        let second = parse(&first.to_toml().unwrap());
+        assert_eq!(first.to_toml().unwrap(), second.to_toml().unwrap());
         let data = |scene: Scene| {
             let actors: Vec<_> = scene
                 .actors
@@ -98,7 +98,7 @@ fn text_reads_the_same_however_it_was_saved() {
         EVERY_KEY.replace(" = ", "\t=\t").replace('\n', " \t\n\n\t"),
         EVERY_KEY.trim_end().into(),
     ] {
-        assert_eq!(parse(&variant).to_toml(), parse(EVERY_KEY).to_toml());
+        assert_eq!(parse(&variant).to_toml().unwrap(), parse(EVERY_KEY).to_toml().unwrap());
     }
     let error = Scene::parse("\u{feff}version = 1\r\n\r\n\tbot = 2\r\n", "test.toml").unwrap_err();
     assert!(error.to_string().starts_with("test.toml:3:2: "));
@@ -164,6 +164,20 @@ fn each_mistake_is_named_with_its_place() {
             "[[event]]\ntick = 9",
             "2:1: the event needs exactly one of: bounds, solid, player, add_bots, remove_bots",
         ),
+        ("```", "2:1: not valid TOML: this line is a Markdown fence; delete it"),
+        (
+            "bots =\u{a0}3",
+            "2:7: not valid TOML: this is a non-breaking space (U+00A0); replace it with a plain space",
+        ),
+        (
+            "\u{2003}bots = 3",
+            "2:1: not valid TOML: this is an unusual space (U+2003); replace it with a plain space",
+        ),
+        (
+            "bounds = “box”",
+            "2:10: not valid TOML: this is a curly quote (U+201C); replace it with a straight one",
+        ),
+        ("size = [−1, 5]", "2:9: not valid TOML: this is a typographic dash (U+2212); replace it with `-`"),
         ("seed = 1\nseed = 2", "3:1: not valid TOML: duplicate key"),
     ];
     for (text, expected) in cases {
@@ -195,7 +209,8 @@ fn a_file_that_is_no_scene_is_explained() {
     let error = |bytes: &[u8]| Scene::from_bytes(bytes, "bad.toml").unwrap_err().to_string();
     assert_eq!(error(b"\xff\xfev\0"), "bad.toml: this is UTF-16, and a scene is TOML: save it as UTF-8");
     assert!(error(b"version = 1\n# caf\xe9").starts_with("bad.toml:2:6: this byte is not UTF-8"));
-    assert_eq!(error(&vec![b' '; (16 << 20) + 1]), "bad.toml: a scene may be at most 16 MiB");
+    assert!(error(&vec![b' '; (16 << 20) + 1]).starts_with("bad.toml:1:1: a scene of over 16 MiB must be"));
+    assert_eq!(error(&vec![0; Scene::MAX_BYTES + 1]), "bad.toml: a scene may be at most 256 MiB");
 }
 
 #[test]
@@ -209,4 +224,41 @@ fn choosing_a_model_changes_the_player_or_adds_one() {
             (actors, Control::Player, Some("sarge"))
         );
     }
+}
+
+#[test]
+fn a_scene_that_is_written_longer_than_it_was_read_reads_back_with_its_lines() {
+    let rows: String = (0..250_000).map(|x| format!("[[actor]]\nposition = [{x}, 1]\n")).collect();
+    let first = scene(&format!("{rows}[[input]]\ntick = 7\n"));
+    let text = first.to_toml().unwrap();
+    assert!(rows.len() < 8 << 20 && text.len() > 16 << 20, "{} and {}", rows.len(), text.len());
+    assert!(parse(&text).to_toml().unwrap() == text);
+
+    let error = Scene::parse(&format!("{text}[[input]]\ntick = 2"), "long.toml").unwrap_err().to_string();
+    assert!(
+        error.starts_with(&format!("long.toml:{}:8: this row's tick", text.lines().count() + 2)),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_scene_that_could_not_be_read_back_is_not_written() {
+    let mut scene = scene(&"[[actor]]\n".repeat(2));
+    scene.actors[1].model = Some("a".repeat(17 << 20));
+    assert!(scene.to_toml().unwrap_err().to_string().contains("at most 1 MiB"));
+}
+
+#[test]
+fn actors_outside_the_arena_are_named_with_their_lines() {
+    let rows = "[[actor]]\nposition = [200, -200]\n[[actor]]\nposition = [5000, 0]\n";
+    assert_eq!(
+        scene(&format!("size = [400, 400]\n{rows}{PLAYER}position = [0, -201]")).warnings(),
+        [
+            "test.toml:6: the actor at (5000, 0) is outside the arena of 400 x 400, and stays there",
+            "test.toml:9: the actor at (0, -201) is outside the arena of 400 x 400, and is moved inside",
+        ]
+    );
+    assert_eq!(scene(rows).warnings(), [""; 0]);
+    let many = scene(&format!("size = [400, 400]\n{}", rows.repeat(25))).warnings();
+    assert_eq!((many.len(), &*many[10]), (11, "test.toml: 15 more actors are outside the arena"));
 }

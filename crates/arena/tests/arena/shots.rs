@@ -114,3 +114,14 @@ fn the_player_dies_and_respawns_somewhere_free() {
         assert!(back[0].distance(back[1]) >= 20.0 && back.iter().all(|position| position.y <= 40.0));
     }
 }
+
+#[test]
+fn every_shot_into_a_pile_kills_one_and_they_all_come_back() {
+    // So many searches of one place go by a tree in place of the grid.
+    let shooters = format!("{PLAYER}facing = 0\n").repeat(500);
+    let pile = actor("still", 300.0, 0.0).repeat(2000);
+    let mut game = Game::new(&format!("solid = false\n{shooters}{pile}{}{}", hold(0, "fire"), hold(1, "")));
+    game.step(20);
+    assert_eq!((score(&game), game.living().len()), ([500, 0], 2000));
+    assert_eq!(game.step(200).living().len(), 2500);
+}

@@ -9,6 +9,7 @@
 //! | `bare` | No tags, a torso with no surface, and fewer frames than its animations name |
 //! | `empty` | No vertex at all |
 //! | `giant` | Reaches hundreds of units |
+//! | `tiny` | A few hundredths of a unit across, with no tags |
 //! | `bighead` | A head of 50,000 vertices |
 
 use std::sync::OnceLock;
@@ -40,7 +41,7 @@ fn rotation(axis: usize, angle: f32) -> Mat3 {
 
 fn part(name: &str, frames: usize, reach: Option<Vec3>, tags: &[(&str, Vec3)]) -> Vec<u8> {
     let mut model = ModelBuilder::new(name, frames);
-    for (phase, &(tag, origin)) in tags.iter().enumerate().filter(|_| name != "bare") {
+    for (phase, &(tag, origin)) in tags.iter().enumerate().filter(|_| !matches!(name, "bare" | "tiny")) {
         let at = |frame| {
             let swing = if matches!(name, "wild" | "tumbling") { 3.0 } else { 0.1 };
             let mut axes =
@@ -69,6 +70,7 @@ fn player(name: &str) -> [(&'static str, Vec<u8>); 4] {
     let scale = match name {
         "broad" => 1.6,
         "giant" => 25.0,
+        "tiny" => 0.001,
         _ => 1.0,
     };
     let frames = if name == "bare" { 20 } else { FRAMES };
@@ -96,6 +98,7 @@ pub fn files() -> GameFiles {
         "bare",
         "empty",
         "giant",
+        "tiny",
         "bighead",
     ];
     let contents = FILES.get_or_init(|| {
