@@ -26,32 +26,34 @@ pub struct Image {
 impl Image {
     /// Decodes a TGA, JPEG or PNG, known by its contents, since files often carry the wrong extension.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        // The last argument is the most pixels that one byte of the format can hold.
-        match bytes {
-            [0x89, b'P', b'N', b'G', ..] => {
-                pixels("PNG", PngDecoder::new(Cursor::new(bytes)), bytes, 8 * 1032)
-            }
-            [0xff, 0xd8, ..] => pixels("JPEG", JpegDecoder::new(Cursor::new(bytes)), bytes, 4096),
-            _ => {
-                let header = tga::Header::read(bytes)
-                    .ok_or_else(|| Error::invalid("offset 0: not a TGA, JPEG or PNG image").at_offset(0))?;
-                let repaired = Cursor::new(header.repaired()).chain(&bytes[tga::HEADER_BYTES..]);
-                pixels("TGA", TgaDecoder::new(BufReader::new(repaired)), bytes, 64)
-            }
-        }
+        let (format, decoder) = open(bytes)?;
+        let (width, height) = decoder.dimensions();
+        let image = DynamicImage::from_decoder(decoder).map_err(|error| damaged(format, error))?;
+        Ok(Self { width, height, rgba: image.into_rgba8().into_raw() })
+    }
+
+    /// The width and height that [`decode`](Self::decode) would give, from the header alone.
+    pub fn size_of(bytes: &[u8]) -> Result<[u32; 2], Error> {
+        Ok(open(bytes)?.1.dimensions().into())
     }
 }
 
-fn pixels(
-    format: &str,
-    decoder: Result<impl ImageDecoder, ImageError>,
-    file: &[u8],
-    most_pixels_a_byte: u64,
-) -> Result<Image, Error> {
-    let damaged = |error: ImageError| {
-        Error::invalid(format!("the {format} is damaged or cut short: {error}")).caused_by(error)
+/// The format's name, and a decoder whose header has been checked.
+fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error> {
+    fn boxed<'a>(decoder: impl ImageDecoder + 'a) -> Box<dyn ImageDecoder + 'a> {
+        Box::new(decoder)
+    }
+    let (format, decoder, most_pixels_a_byte) = match file {
+        [0x89, b'P', b'N', b'G', ..] => ("PNG", PngDecoder::new(Cursor::new(file)).map(boxed), 8 * 1032),
+        [0xff, 0xd8, ..] => ("JPEG", JpegDecoder::new(Cursor::new(file)).map(boxed), 4096),
+        _ => {
+            let header = tga::Header::read(file)
+                .ok_or_else(|| Error::invalid("offset 0: not a TGA, JPEG or PNG image").at_offset(0))?;
+            let repaired = Cursor::new(header.repaired()).chain(&file[tga::HEADER_BYTES..]);
+            ("TGA", TgaDecoder::new(BufReader::new(repaired)).map(boxed), 64)
+        }
     };
-    let decoder = decoder.map_err(damaged)?;
+    let decoder = decoder.map_err(|error| damaged(format, error))?;
     let (width, height) = decoder.dimensions();
     let size = format!("{format} header: {width} x {height} pixels");
     if width.max(height) > MAX_IMAGE_SIDE {
@@ -63,8 +65,11 @@ fn pixels(
     if !(1..=file.len() as u64 * most_pixels_a_byte).contains(&(u64::from(width) * u64::from(height))) {
         return Err(Error::invalid(format!("{size} cannot be right in a file of {} bytes", file.len())));
     }
-    let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().into_raw();
-    Ok(Image { width, height, rgba })
+    Ok((format, decoder))
+}
+
+fn damaged(format: &str, error: ImageError) -> Error {
+    Error::invalid(format!("the {format} is damaged or cut short: {error}")).caused_by(error)
 }
 
 impl fmt::Debug for Image {
