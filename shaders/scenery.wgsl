@@ -10,9 +10,25 @@ struct Lit {
     @location(0) uv_light: vec3f,
 }
 
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) light: f32,
+    // What multiplies each of u and v: 0 is nothing, and 1 and 2 are the placement's repeats.
+    @location(3) repeat: vec2u,
+}
+
+struct Placement {
+    @location(4) offset_repeats: vec4f,
+    @location(5) scale: vec3f,
+}
+
 @vertex
-fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @location(2) light: f32) -> Lit {
-    return Lit(select(project(position), project_farthest(position), FLOOR), vec3f(uv, light));
+fn vertex(vertex: Vertex, placement: Placement) -> Lit {
+    let position = vertex.position * placement.scale + vec3f(placement.offset_repeats.xy, 0.0);
+    let repeats = vec3f(1.0, placement.offset_repeats.zw);
+    let uv = vertex.uv * vec2f(repeats[vertex.repeat.x], repeats[vertex.repeat.y]);
+    return Lit(select(project(position), project_farthest(position), FLOOR), vec3f(uv, vertex.light));
 }
 
 @fragment

@@ -1,4 +1,4 @@
-// The camera and light, shared by every other shader: the program puts this file in front of each.
+// The camera, shared by every other shader: the program puts this file in front of each.
 
 struct View {
     world_to_clip: mat4x4f,
@@ -9,8 +9,6 @@ struct View {
     // Pixels in one point, the unit of line widths.
     point_size: f32,
     up: vec3f,
-    // Unit vector towards the key light.
-    light: vec3f,
     viewport: vec2f,
 }
 

@@ -16,6 +16,5 @@ mod viewer;
 mod window;
 
 pub use cli::run;
-pub use content::Mesh;
 pub use error::Error;
-pub use render::{Camera, Frame, Offscreen};
+pub use render::{Camera, Frame, Mesh, Offscreen};

@@ -11,7 +11,7 @@ use super::play::SCENE_HELP;
 use crate::game::Game;
 use crate::output;
 use crate::render::{Offscreen, extent};
-use crate::stage::{Moment, Stage};
+use crate::stage::{Composer, Moment};
 use arena::{Input, TICK_SECONDS};
 
 #[derive(clap::Args)]
@@ -68,11 +68,11 @@ impl Command {
         self.arena.start_threads();
         let mut game = Game::start(&self.arena.setup(self.scene, false))?;
         let mut offscreen = Offscreen::with(self.picture.size(), self.picture.antialias)?;
-        let (mut stage, size) = (Stage::new(game.run.scene()), extent(self.picture.size()));
+        let (mut composer, size) = (Composer::new(game.run.scene()), extent(self.picture.size()));
 
         // Loading, uploading and compiling happen once, so an untimed frame comes first.
-        stage.compose(game.sim(), &game.content, Moment::NEWEST, size, 0.0);
-        offscreen.submit(&stage.frame);
+        composer.compose(game.sim(), &game.content, Moment::NEWEST, size, 0.0);
+        offscreen.submit(&composer.frame)?;
         offscreen.gpu().wait()?;
 
         let mut samples = Vec::new();
@@ -81,7 +81,7 @@ impl Command {
             game.step(Input::NONE)?;
             let ticked = Instant::now();
             // Between two ticks, as nearly every frame in the window is.
-            stage.compose(
+            composer.compose(
                 game.sim(),
                 &game.content,
                 Moment { alpha: 0.5, interpolate: true },
@@ -89,7 +89,7 @@ impl Command {
                 TICK_SECONDS,
             );
             let prepared = Instant::now();
-            let stats = offscreen.submit(&stage.frame);
+            let stats = offscreen.submit(&composer.frame)?;
             offscreen.gpu().wait()?;
             samples.push(Sample {
                 frame: prepared.elapsed(),

@@ -6,7 +6,7 @@ use super::Outcome;
 use super::flags::{ArenaFlags, PictureFlags};
 use crate::game::Game;
 use crate::output::OutputFile;
-use crate::window::{self, Arena};
+use crate::window::{self, GameScreen};
 
 pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
 
@@ -47,6 +47,6 @@ impl Flags {
         }
         self.arena.start_threads();
         let game = Game::start(&self.arena.setup(scene, self.record.is_some()))?;
-        Ok(window::run(Some(Arena::new(game, self.record, self.ticks)), None, self.picture.window())?)
+        Ok(window::run(Some(GameScreen::new(game, self.record, self.ticks)), None, self.picture.window())?)
     }
 }

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use glam::Vec3;
 use image::{ImageFormat, RgbaImage};
 use md3::{Animation, Blend, Bounds, Clip, Part};
+use md3_wgpu::Mesh;
 
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, PictureFlags, parse_number};
 use super::pictures::{GIF_FPS, PictureFile, Sheet};
 use super::{Failure, Outcome};
-use crate::content::{Mesh, Painter, Subject};
+use crate::content::Subject;
 use crate::error::{Error, Result};
 use crate::output::{self, refuse_to_replace};
 use crate::render::{Antialias, Camera, Frame, Offscreen, extent};
@@ -88,7 +88,7 @@ impl Command {
             return Err(Failure::Usage("--spin needs --out to be a .gif".into()));
         }
         let assets = self.assets.open()?;
-        let subject = Subject::load(&self.outfit.on(&self.model), &assets, &Painter::new(&assets.files))?;
+        let subject = Subject::load(&self.outfit.on(&self.model), &assets)?;
         refuse_to_replace(&self.out, &subject.sources(), "name another file")?;
         let shots = self.shots(&subject, loops)?;
 
@@ -100,7 +100,7 @@ impl Command {
         let size = sheet.as_ref().map_or(self.picture.size(), |sheet| sheet.cell);
         // One picture is worth the cost on any driver.
         let antialias = if self.picture.antialias == Antialias::Off { Antialias::Off } else { Antialias::On };
-        let mut studio = Studio {
+        let mut renderer = ShotRenderer {
             offscreen: Offscreen::with(size, antialias)?,
             camera: self.camera(&subject, &shots, size),
             command: &self,
@@ -109,7 +109,7 @@ impl Command {
             background: frame.background,
         };
         let progress = output::progress(shots.len() as u64, "frames");
-        let pictures = progress.wrap_iter(shots.iter()).map(|shot| studio.take(shot));
+        let pictures = progress.wrap_iter(shots.iter()).map(|shot| renderer.draw(shot));
         if loops {
             file.write_loop(pictures)?;
         } else if let Some(mut sheet) = sheet {
@@ -118,7 +118,7 @@ impl Command {
             }
             file.write_still(sheet.image)?;
         } else {
-            file.write_still(studio.take(&shots[0])?)?;
+            file.write_still(renderer.draw(&shots[0])?)?;
         }
         Ok(())
     }
@@ -189,23 +189,26 @@ impl Command {
     }
 }
 
-struct Studio<'a> {
+struct ShotRenderer<'a> {
     command: &'a Command,
     subject: &'a Subject,
     offscreen: Offscreen,
     camera: Camera,
-    meshes: HashMap<&'static str, Arc<Mesh>>,
+    /// By piece.
+    meshes: HashMap<usize, Option<Mesh>>,
     background: [u8; 4],
 }
 
-impl Studio<'_> {
-    fn take(&mut self, shot: &Shot) -> Result<RgbaImage> {
+impl ShotRenderer<'_> {
+    fn draw(&mut self, shot: &Shot) -> Result<RgbaImage> {
         let camera = self.command.view_of(shot, self.camera.target, self.camera.distance());
         let mut frame =
             Frame { background: self.background, time: shot.seconds.into(), ..Frame::new(camera) };
         for placed in self.subject.placed(shot.frames, self.command.flash) {
-            let build = || placed.piece.stored_mesh(placed.lod(self.command.lod), |_| true);
-            frame.add(self.meshes.entry(placed.name).or_insert_with(build), placed.transform, placed.at);
+            let build = || self.subject.mesh(&placed, self.command.lod, |_| true);
+            if let Some(mesh) = self.meshes.entry(placed.index).or_insert_with(build) {
+                frame.models.add_mesh(mesh, placed.transform, placed.frames);
+            }
         }
         self.offscreen.capture(&frame)
     }

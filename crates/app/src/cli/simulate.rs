@@ -9,7 +9,7 @@ use super::{Failure, Outcome, counted};
 use crate::game::Game;
 use crate::output::{self, OutputFile};
 use crate::render::{Offscreen, extent};
-use crate::stage::{Moment, Stage};
+use crate::stage::{Composer, Moment};
 use arena::Input;
 
 #[derive(clap::Args)]
@@ -61,9 +61,9 @@ impl Command {
 
         let sim = game.sim();
         if let Some((file, mut offscreen)) = screenshot.zip(offscreen) {
-            let mut stage = Stage::new(game.run.scene());
-            stage.compose(sim, &game.content, Moment::NEWEST, extent(self.picture.size()), 0.0);
-            file.write_still(offscreen.capture(&stage.frame)?)?;
+            let mut composer = Composer::new(game.run.scene());
+            composer.compose(sim, &game.content, Moment::NEWEST, extent(self.picture.size()), 0.0);
+            file.write_still(offscreen.capture(&composer.frame)?)?;
         }
         if let Some(file) = recording {
             file.write(game.recording()?.as_bytes())?;

@@ -107,7 +107,6 @@ pub(crate) fn name_of_dropped(path: &Path) -> Result<String> {
 /// A weapon, and the files that its materials are in.
 #[derive(Clone)]
 pub(crate) struct Held {
-    pub name: String,
     pub weapon: md3::Weapon,
     pub files: GameFiles,
 }
@@ -115,6 +114,6 @@ pub(crate) struct Held {
 impl Held {
     /// `source` is the asset that the weapon came with.
     pub fn new(source: &Asset, weapon: &md3::Weapon) -> Self {
-        Self { name: source.name().into(), weapon: weapon.clone(), files: source.files().clone() }
+        Self { weapon: weapon.clone(), files: source.files().clone() }
     }
 }

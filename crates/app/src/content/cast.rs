@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
-use md3::{Asset, Player};
+use md3::{Asset, Figure, Player};
+use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
 
-use super::assets::DEFAULT_WEAPON;
-use super::look::Prop;
-use super::{Assets, DEFAULT_PLAYER, Held, Look, Painter, Picture, bundled_files};
+use super::art::warn_of;
+use super::{Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, bundled_files};
 use crate::error::Result;
 use crate::output;
 use arena::{CharacterId, ModelSource, Rig};
@@ -28,7 +28,7 @@ pub(crate) struct Character {
     weapon: Option<String>,
     held: Option<Held>,
     rig: Rig,
-    look: OnceLock<Look>,
+    drawable: OnceLock<Drawable>,
 }
 
 impl Character {
@@ -66,8 +66,7 @@ pub(crate) struct Content {
     /// Loaded ahead, but given an id only when asked for.
     waiting: HashMap<Names, Character>,
     bot_models: Vec<String>,
-    painter: OnceLock<Painter>,
-    weapons: Mutex<Vec<(Held, Arc<Prop>)>>,
+    art: OnceLock<Art>,
 }
 
 impl Content {
@@ -80,8 +79,7 @@ impl Content {
             characters: Vec::new(),
             ids: HashMap::new(),
             waiting: HashMap::new(),
-            painter: OnceLock::new(),
-            weapons: Mutex::default(),
+            art: OnceLock::new(),
         }
     }
 
@@ -115,7 +113,7 @@ impl Content {
             weapon: weapon.clone(),
             held,
             rig,
-            look: OnceLock::new(),
+            drawable: OnceLock::new(),
         })
     }
 
@@ -124,7 +122,7 @@ impl Content {
         let known = self.ids.len();
         self.ids.retain(|(name, _), _| name.as_deref() != Some(model));
         if self.ids.len() < known {
-            self.painter.take();
+            self.art.take();
         }
     }
 
@@ -146,49 +144,42 @@ impl Content {
         players
     }
 
-    fn painter(&self) -> &Painter {
-        self.painter.get_or_init(|| Painter::new(&self.assets.files))
+    fn art(&self) -> &Art {
+        self.art.get_or_init(|| Art::new(&self.assets.files))
     }
 
-    pub fn picture(&self, name: &str) -> Arc<Picture> {
-        self.painter().picture(&self.assets.files, name)
-    }
-
-    #[inline]
-    pub fn look(&self, id: CharacterId) -> &Look {
-        self.look_of(self.get(id))
+    pub fn texture(&self, name: &str) -> Texture {
+        self.art().texture(&self.assets.files, name)
     }
 
     #[inline]
-    fn look_of<'a>(&self, character: &'a Character) -> &'a Look {
-        character.look.get_or_init(|| {
-            let weapon = character.held.as_ref().map(|held| self.prop(held));
-            Look::new(&character.asset, &character.player, weapon, self.painter())
+    pub fn drawable(&self, id: CharacterId) -> &Drawable {
+        self.drawable_of(self.get(id))
+    }
+
+    #[inline]
+    fn drawable_of<'a>(&self, character: &'a Character) -> &'a Drawable {
+        character.drawable.get_or_init(|| {
+            let figure = Figure::new(&self.art().materials, character.asset.files(), &character.player);
+            self.art().load(figure, character.held.as_ref())
         })
     }
 
-    /// Everyone who holds the same weapon shares its meshes, and so its draw calls.
-    fn prop(&self, held: &Held) -> Arc<Prop> {
-        let mut known = self.weapons.lock().unwrap_or_else(PoisonError::into_inner);
-        let (new, same_place) = (&held.weapon, |old: &md3::Weapon| old.sources() == held.weapon.sources());
-        let same = known.iter().find(|(old, _)| {
-            same_place(&old.weapon) && old.weapon.lods() == new.lods() && old.weapon.skin() == new.skin()
-        });
-        let same = same.map(|(_, prop)| Arc::clone(prop));
-        same.unwrap_or_else(|| {
-            Arc::clone(&known.push_mut((held.clone(), Arc::new(Prop::new(held, self.painter())))).1)
-        })
-    }
-
-    /// Paints every character, side by side.
-    pub fn load_looks(&self) {
-        self.painter();
-        self.characters.par_iter().for_each(|character| _ = self.look_of(character));
+    /// Makes every character ready to draw, side by side, and gives the warnings.
+    pub fn load_drawables(&self) {
+        if self.characters.iter().any(|character| character.drawable.get().is_none()) {
+            self.art();
+            self.characters.par_iter().for_each(|character| _ = self.drawable_of(character));
+            // Only now, since one character's images may have scaled down another's.
+            self.characters
+                .iter()
+                .for_each(|character| warn_of(self.drawable_of(character), character.short_name()));
+        }
     }
 
     /// No actor draws anything farther than this from its origin.
-    pub fn greatest_reach(&self) -> f32 {
-        self.characters.iter().map(|character| self.look_of(character).reach).fold(0.0, f32::max)
+    pub fn greatest_radius(&self) -> f32 {
+        self.characters.iter().map(|character| self.drawable_of(character).radius()).fold(0.0, f32::max)
     }
 }
 

@@ -1,13 +1,11 @@
-//! Builds the floor, the walls, and a crate or pillar for each obstacle.
+//! Builds the floor and the walls, and the crate and the pillar that obstacles are drawn with.
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use collide::{Aabb, Circle, Shape};
+use collide::Shape;
 use glam::{Vec2, Vec3, vec2};
-
-use super::Picture;
+use md3_wgpu::Texture;
 
 /// Unit vector towards the arena's key light, which is over the camera's left shoulder.
 pub(crate) const SUN: Vec3 = Vec3::new(-0.48, -0.36, 0.8);
@@ -21,49 +19,105 @@ const WALL_SHADE: f32 = 40.0;
 const CRATE_HEIGHT: f32 = 48.0;
 const PILLAR_HEIGHT: f32 = 80.0;
 const PILLAR_SIDES: u32 = 32;
+const FAR_PILLAR_SIDES: u32 = 8;
+/// Under this radius in pixels, the fewer sides are off by less than a quarter of one.
+const FAR_PILLAR_PIXELS: f32 = 3.0;
 /// How much of its light a side keeps where it meets the floor.
 const FOOT_LIGHT: f32 = 0.72;
 
-/// Triangles that never move, grouped by image.
+/// Triangles that never move.
 pub(crate) struct Scenery {
     pub size: Vec2,
     /// Under everything else, so it needs no depth test.
     pub floor: Patch,
-    pub solids: [Patch; 4],
+    pub walls: Patch,
+    /// One unit in size, to be drawn at each [`Placement`].
+    pub props: Vec<(Prop, Patch)>,
 }
 
+/// What an obstacle is drawn as.
+#[derive(Clone, Copy)]
+pub(crate) enum Prop {
+    Crate,
+    Pillar,
+    FarPillar,
+}
+
+/// Triangles with one texture.
 pub(crate) struct Patch {
-    pub picture: Arc<Picture>,
+    pub texture: Texture,
     /// Three to a triangle, counter-clockwise.
     pub vertices: Vec<SceneryVertex>,
 }
 
+/// `Vertex` in `scenery.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct SceneryVertex {
     position: Vec3,
     uv: Vec2,
     light: f32,
+    /// What multiplies each of u and v.
+    repeat: [u32; 2],
+}
+
+const ONCE: u32 = 0;
+const REPEATS_X: u32 = 1;
+const REPEATS_Y: u32 = 2;
+
+/// `Placement` in `scenery.wgsl`: where a prop stands, and how large it is.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Placement {
+    offset: Vec2,
+    /// Copies of the image along x and y, or round a pillar.
+    repeats: Vec2,
+    scale: Vec3,
+}
+
+impl Placement {
+    pub const IDENTITY: Self = Self { offset: Vec2::ZERO, repeats: Vec2::ONE, scale: Vec3::ONE };
+
+    /// For an obstacle that is seen at `scale` pixels to a unit.
+    pub fn of(obstacle: &Shape, scale: f32) -> (Prop, Self) {
+        let height = height_of(obstacle);
+        match obstacle {
+            // A long box is drawn as a row of crates.
+            Shape::Aabb(aabb) => {
+                let size = aabb.size();
+                let tile = size.min_element().clamp(height, 2.0 * CRATE_HEIGHT);
+                let repeats = size.map(|side| repeats(side, tile));
+                (Prop::Crate, Self { offset: aabb.min, repeats, scale: size.extend(height) })
+            }
+            Shape::Circle(circle) => {
+                let prop =
+                    if circle.radius * scale < FAR_PILLAR_PIXELS { Prop::FarPillar } else { Prop::Pillar };
+                let repeats = Vec2::splat(repeats(circle.radius * TAU, 2.5 * height));
+                (
+                    prop,
+                    Self { offset: circle.center, repeats, scale: Vec2::splat(circle.radius).extend(height) },
+                )
+            }
+        }
+    }
 }
 
 impl Scenery {
-    /// `picture` loads an image by its name in the assets.
-    pub fn new(size: Vec2, obstacles: &[Shape], mut picture: impl FnMut(&str) -> Arc<Picture>) -> Self {
-        let [mut floor, mut walls, mut crates, mut pillars, mut caps] =
-            ["floor", "wall", "crate", "pillar", "cap"].map(|name| Patch {
-                picture: picture(&format!("textures/arena/{name}.png")),
-                vertices: Vec::new(),
-            });
+    /// `texture` loads an image by its name in the assets.
+    pub fn new(size: Vec2, texture: impl Fn(&str) -> Texture) -> Self {
+        let patch =
+            |name| Patch { texture: texture(&format!("textures/arena/{name}.png")), vertices: Vec::new() };
+        let [mut floor, mut walls, mut unit_crate] = ["floor", "wall", "crate"].map(patch);
         floor.add_floor(size / 2.0);
         walls.add_walls(size / 2.0);
-        for obstacle in obstacles {
-            let height = height_of(obstacle);
-            match *obstacle {
-                Shape::Aabb(aabb) => crates.add_crate(aabb, height),
-                Shape::Circle(circle) => add_pillar(&mut pillars, &mut caps, circle, height),
-            }
+        unit_crate.add_crate();
+        let mut props = vec![(Prop::Crate, unit_crate)];
+        for (prop, count) in [(Prop::Pillar, PILLAR_SIDES), (Prop::FarPillar, FAR_PILLAR_SIDES)] {
+            let [mut sides, mut cap] = ["pillar", "cap"].map(patch);
+            add_pillar(&mut sides, &mut cap, count);
+            props.extend([(prop, sides), (prop, cap)]);
         }
-        Self { size, floor, solids: [walls, crates, pillars, caps] }
+        Self { size, floor, walls, props }
     }
 }
 
@@ -85,7 +139,7 @@ fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
 }
 
 fn vertex(at: Vec2, z: f32, uv: Vec2, light: f32) -> SceneryVertex {
-    SceneryVertex { position: at.extend(z), uv, light }
+    SceneryVertex { position: at.extend(z), uv, light, repeat: [ONCE; 2] }
 }
 
 impl Patch {
@@ -94,15 +148,17 @@ impl Patch {
     }
 
     /// An upright face, seen with `ends[0]` on the left.
-    fn add_side(&mut self, ends: [Vec2; 2], height: f32, u: [f32; 2], light: [f32; 2]) {
+    fn add_side(&mut self, ends: [Vec2; 2], height: f32, u: [f32; 2], light: [f32; 2], repeat: u32) {
         let foot = |i: usize| vertex(ends[i], 0.0, vec2(u[i], 1.0), light[i] * FOOT_LIGHT);
         let top = |i: usize| vertex(ends[i], height, vec2(u[i], 0.0), light[i]);
-        self.add_quad([foot(0), foot(1), top(1), top(0)]);
+        self.add_quad(
+            [foot(0), foot(1), top(1), top(0)].map(|v| SceneryVertex { repeat: [repeat, ONCE], ..v }),
+        );
     }
 
-    fn add_flat_side(&mut self, left: Vec2, right: Vec2, height: f32, tile: f32) {
+    fn add_flat_side(&mut self, left: Vec2, right: Vec2, height: f32, copies: f32, repeat: u32) {
         let light = light_on((left - right).perp().normalize_or_zero().extend(0.0));
-        self.add_side([left, right], height, [0.0, repeats(left.distance(right), tile)], [light; 2]);
+        self.add_side([left, right], height, [0.0, copies], [light; 2], repeat);
     }
 
     fn add_floor(&mut self, half: Vec2) {
@@ -119,8 +175,9 @@ impl Patch {
     fn add_walls(&mut self, half: Vec2) {
         let (inner, outer) = (corners(-half, half), corners(-half - WALL_THICKNESS, half + WALL_THICKNESS));
         for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            self.add_flat_side(inner[next], inner[i], WALL_HEIGHT, WALL_TILE);
-            self.add_flat_side(outer[i], outer[next], WALL_HEIGHT, WALL_TILE);
+            for (left, right) in [(inner[next], inner[i]), (outer[i], outer[next])] {
+                self.add_flat_side(left, right, WALL_HEIGHT, repeats(left.distance(right), WALL_TILE), ONCE);
+            }
             // The top borrows the trim along the image's upper edge.
             let along = (inner[next] - inner[i]).normalize_or_zero() / WALL_TILE;
             let top = |point: Vec2, v: f32| vertex(point, WALL_HEIGHT, vec2(point.dot(along), v), FOOT_LIGHT);
@@ -133,40 +190,24 @@ impl Patch {
         }
     }
 
-    /// A long box is drawn as a row of crates.
-    fn add_crate(&mut self, aabb: Aabb, height: f32) {
-        let size = aabb.max - aabb.min;
-        let tile = size.min_element().clamp(height, 2.0 * CRATE_HEIGHT);
-        let base = corners(aabb.min, aabb.max);
-        for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            self.add_flat_side(base[i], base[next], height, tile);
+    fn add_crate(&mut self) {
+        let base = corners(Vec2::ZERO, Vec2::ONE);
+        for (i, next, repeat) in [(0, 1, REPEATS_X), (1, 2, REPEATS_Y), (2, 3, REPEATS_X), (3, 0, REPEATS_Y)]
+        {
+            self.add_flat_side(base[i], base[next], 1.0, 1.0, repeat);
         }
-        let uvs = corners(vec2(0.0, repeats(size.y, tile)), vec2(repeats(size.x, tile), 0.0));
-        self.add_quad([0, 1, 2, 3].map(|i| vertex(base[i], height, uvs[i], light_on(Vec3::Z))));
+        let top = |at: Vec2| vertex(at, 1.0, vec2(at.x, 1.0 - at.y), light_on(Vec3::Z));
+        self.add_quad(base.map(|at| SceneryVertex { repeat: [REPEATS_X, REPEATS_Y], ..top(at) }));
     }
 }
 
-fn add_pillar(sides: &mut Patch, caps: &mut Patch, circle: Circle, height: f32) {
-    let wraps = repeats(circle.radius * TAU, 2.5 * height);
-    let cap = |out: Vec2| {
-        vertex(
-            circle.center + out * circle.radius,
-            height,
-            vec2(out.x, -out.y) * 0.49 + 0.5,
-            light_on(Vec3::Z),
-        )
-    };
-    for side in 0..PILLAR_SIDES {
-        let turns = [side, side + 1].map(|step| step as f32 / PILLAR_SIDES as f32);
+fn add_pillar(sides: &mut Patch, cap: &mut Patch, count: u32) {
+    let top = |out: Vec2| vertex(out, 1.0, vec2(out.x, -out.y) * 0.49 + 0.5, light_on(Vec3::Z));
+    for side in 0..count {
+        let turns = [side, side + 1].map(|step| step as f32 / count as f32);
         let out = turns.map(|turn| Vec2::from_angle(turn * TAU));
-        let ends = out.map(|out| circle.center + out * circle.radius);
-        sides.add_side(
-            ends,
-            height,
-            turns.map(|turn| turn * wraps),
-            out.map(|out| light_on(out.extend(0.0))),
-        );
-        caps.vertices.extend([cap(Vec2::ZERO), cap(out[0]), cap(out[1])]);
+        sides.add_side(out, 1.0, turns, out.map(|out| light_on(out.extend(0.0))), REPEATS_X);
+        cap.vertices.extend([top(Vec2::ZERO), top(out[0]), top(out[1])]);
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use md3::material::Material;
-use md3::{Asset, Blend, Clip, Part};
+use md3::{Animation, Asset, Blend, Clip, Figure, Part, Piece, Placed, Player, WeaponState};
+use md3_wgpu::{Drawable, Mesh};
 
-use super::look::{Prop, paint_parts, rest_frames};
-use super::{Assets, Held, Painter, Piece};
+use super::art::warn_of;
+use super::{Art, Assets, Held};
 use crate::error::Result;
 
 /// The speed of a model that has no `animation.cfg`.
@@ -25,26 +26,13 @@ pub(crate) struct Choice {
 
 pub(crate) struct Subject {
     pub asset: Asset,
-    pub held: Option<Held>,
-    /// A player's.
-    parts: Option<[Piece; 3]>,
-    /// The model itself, or a player's weapon.
-    prop: Option<Prop>,
+    held: Option<Held>,
+    pub drawable: Drawable,
 }
 
-/// A piece in a pose.
-pub(crate) struct Placed<'a> {
-    pub name: &'static str,
-    pub piece: &'a Piece,
-    pub transform: Affine3A,
-    pub at: Blend,
-}
-
-impl Placed<'_> {
-    /// The file nearest to `lod` that this piece has.
-    pub fn lod(&self, lod: usize) -> usize {
-        lod.min(self.piece.geometry.lods.len() - 1)
-    }
+/// The frames of the legs and torso that a player rests in.
+pub(crate) fn rest_frames(player: &Player) -> [Blend; 2] {
+    [Animation::LegsIdle, Animation::TorsoStand].map(|animation| player.config().clip(animation).at(0.0))
 }
 
 impl Choice {
@@ -60,12 +48,16 @@ impl Choice {
 }
 
 impl Subject {
-    pub fn load(choice: &Choice, assets: &Assets, painter: &Painter) -> Result<Self> {
+    pub fn load(choice: &Choice, assets: &Assets) -> Result<Self> {
         let (asset, held) = choice.open(assets)?;
-        let single = asset.weapon().map(|weapon| Held::new(&asset, weapon));
-        let parts = asset.player().map(|player| paint_parts(&asset, player, painter));
-        let prop = single.as_ref().or(held.as_ref()).map(|held| Prop::new(held, painter));
-        Ok(Self { asset, held, parts, prop })
+        let art = Art::new(&assets.files);
+        let drawable = art.load(Figure::of_asset(&art.materials, &asset), held.as_ref());
+        warn_of(&drawable, asset.name());
+        Ok(Self { asset, held, drawable })
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        self.drawable.figure().pieces()
     }
 
     /// The frames of the legs and the torso at rest. A single model goes by the first alone.
@@ -82,39 +74,39 @@ impl Subject {
 
     /// Every vertex.
     pub fn positions(&self, frames: [Blend; 2], firing: bool) -> impl Iterator<Item = Vec3> + use<'_> {
-        self.placed(frames, firing).into_iter().flat_map(|Placed { piece, transform, at, .. }| {
+        self.placed(frames, firing).flat_map(|Placed { piece, transform, frames: at, .. }| {
             let positions =
-                piece.geometry.lods[0].surfaces().iter().flat_map(move |surface| surface.iter_positions(at));
+                piece.lods[0].surfaces().iter().flat_map(move |surface| surface.iter_positions(at));
             positions.map(move |position| transform.transform_point3(position))
         })
     }
 
     /// The files on disk that its models, skins, animations, scripts and images come from.
     pub fn sources(&self) -> Vec<PathBuf> {
-        let pieces = self.placed(self.rest(), true).into_iter().map(|placed| placed.piece);
-        let materials =
-            pieces.flat_map(|piece| piece.paints.iter().flatten()).flat_map(|paint| &paint.material);
+        let materials = self.pieces().iter().flat_map(|piece| piece.materials.iter().flatten());
         let models =
             self.asset.sources().iter().chain(self.held.iter().flat_map(|held| held.weapon.sources()));
         models.cloned().chain(materials.flat_map(Material::sources)).collect()
     }
 
     /// The pieces that show, always in the same order; the flash, if `firing`, comes last.
-    pub fn placed(&self, [legs, torso]: [Blend; 2], firing: bool) -> Vec<Placed<'_>> {
-        let mut placed = Vec::new();
-        let (mut hand, mut at) = (Affine3A::IDENTITY, legs);
-        if let (Some(player), Some(parts)) = (self.asset.player(), &self.parts) {
-            let pose = player.pose_at(legs, torso);
-            for ((part, piece), name) in Part::ALL.into_iter().zip(parts).zip(["legs", "torso", "head"]) {
-                placed.push(Placed { name, piece, transform: pose.transform(part), at: pose.frames(part) });
-            }
-            (hand, at) = (pose.weapon_transform(), 0.0.into());
-        }
-        for (name, piece, on_body) in self.prop.iter().flat_map(|prop| prop.pieces(at, firing)) {
-            let name = if name == "model" && self.parts.is_some() { "weapon" } else { name };
-            let at = if name == "model" { piece.geometry.lods[0].clamp(at) } else { 0.0.into() };
-            placed.push(Placed { name, piece, transform: hand * on_body, at });
-        }
-        placed
+    pub fn placed(
+        &self,
+        [legs, torso]: [Blend; 2],
+        firing: bool,
+    ) -> impl Iterator<Item = Placed<'_>> + use<'_> {
+        let (figure, weapon) =
+            (self.drawable.figure(), if firing { WeaponState::Firing } else { WeaponState::Held });
+        figure.place(&figure.player().pose_at(legs, torso).with_weapon(weapon))
     }
+
+    /// A new mesh of a piece, from its file nearest to `lod`, with only the surfaces that are `shown`.
+    pub fn mesh(&self, placed: &Placed<'_>, lod: usize, shown: impl Fn(usize) -> bool) -> Option<Mesh> {
+        self.drawable.mesh(placed.index, nearest_lod(placed.piece, lod), shown)
+    }
+}
+
+/// The file nearest to `lod` that a piece has.
+pub(crate) fn nearest_lod(piece: &Piece, lod: usize) -> usize {
+    lod.min(piece.lods.len() - 1)
 }

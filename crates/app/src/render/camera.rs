@@ -1,7 +1,8 @@
 //! Where a frame is seen from, and what that view can see.
 
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec3};
+use md3_wgpu::View;
 
 /// A perspective camera in Quake's space: X forward, Y left, Z up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,15 +59,12 @@ impl Camera {
         let near = (self.distance() / 200.0).clamp(0.01, 4.0);
         // Reversed depth keeps its precision from one model's buckle to a million-actor arena.
         let projection = directx::perspective_infinite_reverse(self.fov.to_radians(), size.x / size.y, near);
-        let world_to_clip = projection * view::look_to_mat4(self.eye, forward, up);
-        let [x, y, w] = [0, 1, 3].map(|row| world_to_clip.row(row));
-        let sides = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.xyz().length());
+        let world_to_camera = view::look_to_mat4(self.eye, forward, up);
         Lens {
             camera: *self,
             size,
-            world_to_clip,
-            sides: Mat4::from_cols(sides[0], sides[1], sides[2], sides[3]).transpose(),
-            depth: w,
+            view: View::new(world_to_camera, projection, size.y as u32),
+            world_to_clip: projection * world_to_camera,
             pixel_size: 2.0 * self.half_height() / size.y,
         }
     }
@@ -80,23 +78,10 @@ pub(crate) struct Lens {
     pub world_to_clip: Mat4,
     /// World units that one pixel covers, one unit in front of the eye.
     pub pixel_size: f32,
-    /// Each row is a side of the view, facing in.
-    sides: Mat4,
-    depth: Vec4,
+    pub view: View,
 }
 
 impl Lens {
-    #[inline]
-    pub fn sees(&self, center: Vec3, radius: f32) -> bool {
-        (self.sides * center.extend(1.0)).min_element() > -radius
-    }
-
-    /// Pixels that one world unit covers at `point`.
-    #[inline]
-    pub fn scale_at(&self, point: Vec3) -> f32 {
-        1.0 / (self.pixel_size * self.depth.dot(point.extend(1.0)).max(1e-3))
-    }
-
     /// The pixel that shows `point`, from the top left; `None` behind the eye.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
         let clip = self.world_to_clip * point.extend(1.0);
@@ -134,7 +119,7 @@ mod tests {
         let lens = Camera::new(Vec3::Z * 300.0, Vec3::ZERO, 90.0).lens(SIZE);
         let pixel = lens.pixel_of(Vec3::new(100.0, 50.0, 0.0)).unwrap();
         assert!(pixel.abs_diff_eq(Vec2::new(500.0, 250.0), 0.01), "{pixel}");
-        assert!((lens.scale_at(Vec3::ZERO) - 1.0).abs() < 1e-4);
+        assert!((lens.view.pixels_per_unit(Vec3::ZERO) - 1.0).abs() < 1e-4);
         assert_eq!(lens.pixel_of(Vec3::Z * 400.0), None);
     }
 
@@ -149,7 +134,7 @@ mod tests {
                 + Vec3::Z * (i / 10_000 * 60) as f32;
             let on_screen =
                 lens.pixel_of(point).is_some_and(|p| p.cmpgt(Vec2::ZERO).all() && p.cmplt(SIZE).all());
-            assert_eq!(lens.sees(point, 0.0), on_screen, "{point}");
+            assert_eq!(lens.view.sees(point, 0.0), on_screen, "{point}");
             assert!(!on_screen || point.truncate().clamp(min, max) == point.truncate(), "{point}");
             visible += usize::from(on_screen);
         }

@@ -1,209 +1,172 @@
-//! Puts a frame's contents in drawing order, as a list of draw calls.
+//! Puts a frame's contents in drawing order: the arena's own draw calls, around the models'.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bytemuck::Pod;
-use glam::Vec3;
-use wgpu::CompareFunction;
+use md3_wgpu::Prepared;
+use wgpu::{BindingResource, BufferUsages, CompareFunction};
 
-use super::frame::{Batch, Batches};
-use super::pipelines::{Pipelines, Recipe};
+use super::pipelines::{PipelineKey, Pipelines};
 use super::shaders::Shader;
-use super::stream::{Span, Stream};
-use super::uploads::{GpuMesh, Uploads};
-use super::{Frame, Gpu};
-use crate::content::{Paint, Scenery};
+use super::{DrawStats, Frame, Gpu};
+use crate::content::{Patch, Placement, Prop, Scenery};
 
-/// Moving materials start over after this many seconds, before an `f32` makes them stutter.
-const MATERIAL_PERIOD: f64 = 3600.0;
-const MOST_SORTED: usize = 256;
-
-pub(super) struct Draw {
-    pipeline: wgpu::RenderPipeline,
-    shape: Shape,
+/// The scenery, on the GPU.
+pub(super) struct GpuScenery {
+    source: Weak<Scenery>,
+    floor: GpuPatch,
+    walls: GpuPatch,
+    props: Vec<(Prop, GpuPatch)>,
 }
 
-enum Shape {
-    /// One quad for each item.
-    Quads(Span),
-    Patch {
-        image: wgpu::BindGroup,
-        vertices: wgpu::Buffer,
-        count: u32,
-    },
-    Meshes {
-        mesh: GpuMesh,
-        indices: Range<u32>,
-        layers: Option<wgpu::BindGroup>,
-        instances: Span,
-    },
+#[derive(Clone)]
+struct GpuPatch {
+    texture: wgpu::BindGroup,
+    vertices: wgpu::Buffer,
+    count: u32,
 }
 
-impl Draw {
-    pub fn triangles(&self) -> u64 {
-        match &self.shape {
-            Shape::Quads(quads) => 2 * u64::from(quads.count),
-            Shape::Patch { count, .. } => u64::from(count / 3),
-            Shape::Meshes { indices, instances, .. } => indices.len() as u64 / 3 * u64::from(instances.count),
+impl GpuScenery {
+    pub fn new(
+        scenery: &Arc<Scenery>,
+        gpu: &Gpu,
+        pipelines: &Pipelines,
+        models: &mut md3_wgpu::Renderer,
+    ) -> Self {
+        let mut upload = |patch: &Patch| {
+            let view = models.texture_view(&patch.texture);
+            let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(models.sampler())];
+            GpuPatch {
+                texture: gpu.bind(&pipelines.texture_layout, &resources),
+                vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&patch.vertices)),
+                count: patch.vertices.len() as u32,
+            }
+        };
+        Self {
+            source: Arc::downgrade(scenery),
+            floor: upload(&scenery.floor),
+            walls: upload(&scenery.walls),
+            props: scenery.props.iter().map(|(prop, patch)| (*prop, upload(patch))).collect(),
         }
     }
 
-    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_pipeline(&self.pipeline);
-        match &self.shape {
-            Shape::Quads(quads) => {
-                pass.set_vertex_buffer(0, quads.buffer.slice(quads.bytes.clone()));
-                pass.draw(0..4, 0..quads.count);
-            }
-            Shape::Patch { image, vertices, count } => {
-                pass.set_bind_group(1, image, &[]);
-                pass.set_vertex_buffer(0, vertices.slice(..));
-                pass.draw(0..*count, 0..1);
-            }
-            Shape::Meshes { mesh, indices, layers, instances } => {
-                pass.set_bind_group(1, &mesh.keyframes, &[]);
-                pass.set_bind_group(2, layers.as_ref(), &[]);
-                pass.set_vertex_buffer(0, instances.buffer.slice(instances.bytes.clone()));
-                pass.set_vertex_buffer(1, mesh.vertices.slice(..));
-                pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(indices.clone(), 0, 0..instances.count);
-            }
-        }
+    pub fn is_of(&self, scenery: &Arc<Scenery>) -> bool {
+        self.source.as_ptr() == Arc::as_ptr(scenery)
     }
+}
+
+/// A buffer of instances, and how many it holds.
+type InstanceBuffer = (wgpu::Buffer, u32);
+
+enum Step {
+    /// With no patch, it draws one quad for each instance.
+    Draw {
+        pipeline: wgpu::RenderPipeline,
+        instances: InstanceBuffer,
+        patch: Option<GpuPatch>,
+    },
+    OpaqueModels,
+    BlendedModels,
 }
 
 pub(super) struct DrawList<'a> {
-    pub gpu: &'a Gpu,
-    pub pipelines: &'a mut Pipelines,
-    pub uploads: &'a mut Uploads,
-    pub stream: &'a mut Stream,
-    pub draws: Vec<Draw>,
+    gpu: &'a Gpu,
+    pipelines: &'a mut Pipelines,
+    steps: Vec<Step>,
 }
 
-impl DrawList<'_> {
-    pub fn of(mut self, frame: &Frame) -> Vec<Draw> {
-        let behind_scenery = Recipe {
+impl<'a> DrawList<'a> {
+    pub fn new(
+        frame: &Frame,
+        scenery: Option<&GpuScenery>,
+        gpu: &'a Gpu,
+        pipelines: &'a mut Pipelines,
+    ) -> Self {
+        let mut list = Self { gpu, pipelines, steps: Vec::new() };
+        let (solid, translucent) = (PipelineKey::solid(Shader::Scenery), PipelineKey::translucent);
+        let in_place = scenery.map(|scenery| (scenery, list.send(&[Placement::IDENTITY])));
+
+        if let Some((scenery, in_place)) = &in_place {
+            list.add(solid, in_place, Some(&scenery.walls));
+            let placements = frame.props.each_ref().map(|placements| list.send(placements));
+            scenery
+                .props
+                .iter()
+                .for_each(|(prop, patch)| list.add(solid, &placements[*prop as usize], Some(patch)));
+        }
+        // Drawn before the models, so that no obstacle hides an outline, but an actor does.
+        let outlines = [&frame.outlines, &frame.top_outlines].map(|outlines| list.send(outlines)).concat();
+        let behind_scenery = PipelineKey {
             depth_test: CompareFunction::Less,
-            ..Recipe::translucent(Shader::Outline).with("HIDDEN")
+            flag: Some("HIDDEN"),
+            ..translucent(Shader::Outline)
         };
-        let floor = Recipe { depth_write: false, ..Recipe::solid(Shader::Scenery).with("FLOOR") };
-        let mut meshes =
-            self.mesh_draws(&frame.meshes, frame.camera.eye, (frame.time % MATERIAL_PERIOD) as f32);
-        let blended = meshes.split_off(meshes.partition_point(|(paint, _)| !paint.is_blended()));
+        list.add(behind_scenery, &outlines, None);
+        list.steps.push(Step::OpaqueModels);
 
-        self.add_scenery(frame.scenery.as_ref(), 1..usize::MAX, &Recipe::solid(Shader::Scenery));
-        // No obstacle hides an outline, but an actor does.
-        let outlines =
-            [&frame.outlines, &frame.top_outlines].map(|list| self.stream.push(self.gpu, list)).concat();
-        self.add_spans(outlines.clone(), &behind_scenery);
-        self.add_quads(&frame.specks, &Recipe::solid(Shader::Speck));
-        self.draws.extend(meshes.into_iter().map(|(_, draw)| draw));
+        if let Some((scenery, in_place)) = &in_place {
+            list.add(
+                PipelineKey { depth_write: false, flag: Some("FLOOR"), ..solid },
+                in_place,
+                Some(&scenery.floor),
+            );
+        }
+        list.add(translucent(Shader::Shadow), &list.send(&frame.shadows), None);
+        list.add(translucent(Shader::Outline), &outlines, None);
+        list.steps.push(Step::BlendedModels);
 
-        self.add_scenery(frame.scenery.as_ref(), 0..1, &floor);
-        self.add_quads(&frame.shadows, &Recipe::translucent(Shader::Shadow));
-        self.add_spans(outlines, &Recipe::translucent(Shader::Outline));
-
-        self.draws.extend(blended.into_iter().map(|(_, draw)| draw));
-        self.add_ghosts(&frame.ghosts);
-        self.add_quads(&frame.glows, &Recipe::translucent(Shader::Glow));
-        self.add_quads(&frame.lines, &Recipe::translucent(Shader::Line));
-        self.add_quads(
-            &frame.top_lines,
-            &Recipe { depth_test: CompareFunction::Always, ..Recipe::translucent(Shader::Line) },
-        );
-        self.draws
+        list.add(translucent(Shader::Glow), &list.send(&frame.glows), None);
+        list.add(translucent(Shader::Line), &list.send(&frame.lines), None);
+        let on_top = PipelineKey { depth_test: CompareFunction::Always, ..translucent(Shader::Line) };
+        list.add(on_top, &list.send(&frame.top_lines), None);
+        list
     }
 
-    fn add_quads(&mut self, items: &[impl Pod], recipe: &Recipe) {
-        let spans = self.stream.push(self.gpu, items);
-        self.add_spans(spans, recipe);
+    /// A list too long for one buffer is split over several, so no crowd passes the device's limit.
+    fn send<T: Pod>(&self, items: &[T]) -> Vec<InstanceBuffer> {
+        let most = self.gpu.device.limits().max_buffer_size.min(1 << 30) as usize / size_of::<T>();
+        let send = |chunk: &[T]| {
+            (self.gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(chunk)), chunk.len() as u32)
+        };
+        items.chunks(most).map(send).collect()
     }
 
-    fn add_spans(&mut self, spans: Vec<Span>, recipe: &Recipe) {
-        for span in spans {
-            self.draws.push(Draw { pipeline: self.pipelines.get(recipe), shape: Shape::Quads(span) });
+    fn add(&mut self, key: PipelineKey, buffers: &[InstanceBuffer], patch: Option<&GpuPatch>) {
+        for instances in buffers.iter().cloned() {
+            self.steps.push(Step::Draw {
+                pipeline: self.pipelines.get(key),
+                instances,
+                patch: patch.cloned(),
+            });
         }
     }
 
-    fn add_scenery(&mut self, scenery: Option<&Arc<Scenery>>, which: Range<usize>, recipe: &Recipe) {
-        let Some(scenery) = scenery else { return };
-        let patches = self.uploads.scenery(scenery, self.pipelines).iter().take(which.end).skip(which.start);
-        for patch in patches.filter(|patch| patch.count > 0) {
-            let shape = Shape::Patch {
-                image: patch.image.clone(),
-                vertices: patch.vertices.clone(),
-                count: patch.count,
-            };
-            self.draws.push(Draw { pipeline: self.pipelines.get(recipe), shape });
-        }
-    }
-
-    /// Opaque surfaces come first, then blended ones; each kind goes by its materials' order.
-    fn mesh_draws<'f>(&mut self, batches: &'f Batches, eye: Vec3, seconds: f32) -> Vec<(&'f Paint, Draw)> {
-        let mut ordered = Vec::new();
-        for batch in batches.iter().filter(|batch| !batch.mesh.groups.is_empty()) {
-            let (mesh, spans) =
-                (self.uploads.mesh(&batch.mesh, self.pipelines), self.send_instances(batch, eye));
-            for group in &batch.mesh.groups {
-                for (pipeline, layers) in self.uploads.passes(&group.paint, seconds, self.pipelines) {
-                    for instances in spans.iter().cloned() {
-                        let (mesh, indices, layers) =
-                            (mesh.clone(), group.indices.clone(), Some(layers.clone()));
-                        let draw = Draw {
-                            pipeline: pipeline.clone(),
-                            shape: Shape::Meshes { mesh, indices, layers, instances },
-                        };
-                        ordered.push((&*group.paint, draw));
+    pub fn record(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        view: &wgpu::BindGroup,
+        models: &Prepared,
+    ) -> DrawStats {
+        let mut stats = DrawStats { draw_calls: models.draw_calls(), triangles: models.triangles() };
+        for step in &self.steps {
+            match step {
+                Step::OpaqueModels => models.render_opaque(pass),
+                Step::BlendedModels => models.render_blended(pass),
+                Step::Draw { pipeline, instances: (buffer, count), patch } => {
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, view, &[]);
+                    pass.set_vertex_buffer(0, buffer.slice(..));
+                    if let Some(patch) = patch {
+                        pass.set_bind_group(1, &patch.texture, &[]);
+                        pass.set_vertex_buffer(1, patch.vertices.slice(..));
                     }
+                    pass.draw(0..patch.as_ref().map_or(4, |patch| patch.count), 0..*count);
+                    stats.draw_calls += 1;
+                    stats.triangles +=
+                        u64::from(patch.as_ref().map_or(2, |patch| patch.count / 3)) * u64::from(*count);
                 }
             }
         }
-        ordered
-            .sort_by(|(a, _), (b, _)| a.is_blended().cmp(&b.is_blended()).then(a.order.total_cmp(&b.order)));
-        ordered
-    }
-
-    /// Instances with blended surfaces go from far to near. Others go from near to far, so that hidden
-    /// pixels are not shaded, unless they are so many that each must be tiny.
-    fn send_instances(&mut self, batch: &Batch, eye: Vec3) -> Vec<Span> {
-        let blended = batch.mesh.groups.iter().any(|group| group.paint.is_blended());
-        if !blended && batch.instances.len() > MOST_SORTED {
-            return self.stream.push(self.gpu, &batch.instances);
-        }
-        let mut sorted = batch.instances.clone();
-        sorted.sort_by_cached_key(|instance| instance.position().distance_squared(eye).to_bits());
-        if blended {
-            sorted.reverse();
-        }
-        self.stream.push(self.gpu, &sorted)
-    }
-
-    /// Depth goes down first, so that a ghost shows only its nearest surface.
-    fn add_ghosts(&mut self, batches: &Batches) {
-        let unchanged = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::Zero,
-            dst_factor: wgpu::BlendFactor::One,
-            operation: wgpu::BlendOperation::Add,
-        };
-        let glass = Recipe::translucent(Shader::Ghost);
-        let depth_only = Recipe {
-            blend: Some(wgpu::BlendState { color: unchanged, alpha: unchanged }),
-            depth_write: true,
-            ..glass.clone()
-        };
-        for recipe in [depth_only, glass] {
-            for batch in batches.iter() {
-                for instances in self.stream.push(self.gpu, &batch.instances) {
-                    let mesh = self.uploads.mesh(&batch.mesh, self.pipelines);
-                    for group in &batch.mesh.groups {
-                        let (mesh, indices, instances) =
-                            (mesh.clone(), group.indices.clone(), instances.clone());
-                        let shape = Shape::Meshes { mesh, indices, layers: None, instances };
-                        self.draws.push(Draw { pipeline: self.pipelines.get(&recipe), shape });
-                    }
-                }
-            }
-        }
+        stats
     }
 }

@@ -3,21 +3,35 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec2, Vec3};
-use md3::Blend;
+use glam::{Affine3A, Vec2, Vec3};
+use image::RgbaImage;
+use md3::material::Image;
+use md3::{Blend, Model};
+use md3_wgpu::{Instances, Texture};
 
 use super::Camera;
-use crate::content::{Mesh, Scenery};
+use crate::content::{Placement, Scenery};
 
 /// Red, green, blue and opacity, as they appear on screen.
 pub(crate) type Color = [u8; 4];
+
+/// An MD3 model with its materials. Its keyframes go to the GPU once, when it is first drawn.
+pub struct Mesh(md3_wgpu::Mesh);
+
+impl Mesh {
+    /// The model with one image on every surface.
+    pub fn textured(model: Model, texture: RgbaImage) -> Arc<Self> {
+        let image = Image { width: texture.width(), height: texture.height(), rgba: texture.into_raw() };
+        Arc::new(Self(md3_wgpu::Mesh::textured(model, Texture::new(image))))
+    }
+}
 
 /// Everything to draw in one picture.
 pub struct Frame {
     pub(crate) camera: Camera,
     pub(crate) background: Color,
-    /// Unit vector towards the key light.
-    pub(crate) light: Vec3,
+    /// Towards the key light; `None` is over the camera's left shoulder.
+    pub(crate) light: Option<Vec3>,
     /// Seconds, for materials that move.
     pub(crate) time: f64,
     /// Pixels in one point, the unit of line widths.
@@ -25,11 +39,11 @@ pub struct Frame {
     /// The part of the target to draw in, as x, y, width and height; `None` for all of it.
     pub(crate) viewport: Option<[u32; 4]>,
     pub(crate) scenery: Option<Arc<Scenery>>,
-    pub(crate) meshes: Batches,
-    pub(crate) ghosts: Batches,
-    pub(crate) specks: Vec<Speck>,
+    /// For each kind of `Prop`.
+    pub(crate) props: [Vec<Placement>; 3],
+    pub(crate) models: Instances,
     pub(crate) shadows: Vec<Shadow>,
-    /// Drawn over the scenery and under the meshes, in this order.
+    /// Drawn over the scenery and under the models, in this order.
     pub(crate) outlines: Vec<Outline>,
     /// Drawn over `outlines`.
     pub(crate) top_outlines: Vec<Outline>,
@@ -43,18 +57,16 @@ pub struct Frame {
 impl Frame {
     /// An empty picture, lit from over the camera's left shoulder.
     pub fn new(camera: Camera) -> Self {
-        let [right, up, forward] = camera.axes();
         Self {
             camera,
             background: [0x2b, 0x30, 0x3a, 255],
-            light: (up * 0.65 - right * 0.45 - forward * 0.7).normalize(),
+            light: None,
             time: 0.0,
             point_size: 1.0,
             viewport: None,
             scenery: None,
-            meshes: Batches::default(),
-            ghosts: Batches::default(),
-            specks: Vec::new(),
+            props: Default::default(),
+            models: Instances::new(),
             shadows: Vec::new(),
             outlines: Vec::new(),
             top_outlines: Vec::new(),
@@ -67,14 +79,13 @@ impl Frame {
     /// Adds `mesh` at a fractional frame, such as `2.4`, or at any [`Blend`] of two frames.
     #[inline]
     pub fn add(&mut self, mesh: &Arc<Mesh>, transform: Affine3A, at: impl Into<Blend>) {
-        self.meshes.add(mesh, transform, at.into(), [255; 4]);
+        self.models.add_mesh(&mesh.0, transform, at);
     }
 
     /// Empties the lists and keeps their memory for the next picture.
     pub(crate) fn clear(&mut self) {
-        self.meshes.clear();
-        self.ghosts.clear();
-        self.specks.clear();
+        self.props.iter_mut().for_each(Vec::clear);
+        self.models.clear();
         self.shadows.clear();
         self.outlines.clear();
         self.top_outlines.clear();
@@ -82,68 +93,6 @@ impl Frame {
         self.lines.clear();
         self.top_lines.clear();
     }
-}
-
-/// Instances, grouped by mesh: each group is drawn at once, however many it holds.
-#[derive(Default)]
-pub(crate) struct Batches {
-    /// Sorted by the mesh's id, which makes the drawing order repeatable.
-    batches: Vec<Batch>,
-}
-
-pub(crate) struct Batch {
-    id: u64,
-    pub mesh: Arc<Mesh>,
-    pub instances: Vec<Instance>,
-}
-
-impl Batches {
-    pub fn add(&mut self, mesh: &Arc<Mesh>, transform: Affine3A, at: Blend, tint: Color) {
-        let slot = self.batches.binary_search_by_key(&mesh.id, |batch| batch.id).unwrap_or_else(|slot| {
-            self.batches.insert(slot, Batch { id: mesh.id, mesh: Arc::clone(mesh), instances: Vec::new() });
-            slot
-        });
-        let at = mesh.model.clamp(at);
-        let rows = Mat4::from(transform).transpose().to_cols_array_2d();
-        let instance =
-            Instance { rows: [rows[0], rows[1], rows[2]], frames: [at.from, at.to], weight: at.weight, tint };
-        self.batches[slot].instances.push(instance);
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Batch> {
-        self.batches.iter().filter(|batch| !batch.instances.is_empty())
-    }
-
-    fn clear(&mut self) {
-        // Letting go of an unused mesh frees it once its owner has too.
-        self.batches.retain(|batch| !batch.instances.is_empty());
-        self.batches.iter_mut().for_each(|batch| batch.instances.clear());
-    }
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Instance {
-    rows: [[f32; 4]; 3],
-    frames: [u32; 2],
-    weight: f32,
-    tint: Color,
-}
-
-impl Instance {
-    pub fn position(&self) -> Vec3 {
-        Vec3::from(self.rows.map(|row| row[3]))
-    }
-}
-
-/// A figure too small on screen to be worth a mesh.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Speck {
-    pub feet: Vec3,
-    pub height: f32,
-    pub lower: Color,
-    pub upper: Color,
 }
 
 /// A box on the floor or, with no size, a circle; blurred.

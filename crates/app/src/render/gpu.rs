@@ -119,29 +119,24 @@ impl Gpu {
         })
     }
 
-    pub fn texture(&self, spec: TextureSpec) -> wgpu::Texture {
+    /// A texture to draw into, with any further `usage`.
+    pub fn target(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        samples: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: spec.size[0], height: spec.size[1], depth_or_array_layers: 1 },
-            mip_level_count: spec.levels,
-            sample_count: spec.samples,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
-            format: spec.format,
-            usage: spec.usage,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         })
-    }
-
-    /// Fills one mip level with tightly packed rows.
-    pub fn write_level(&self, texture: &wgpu::Texture, level: u32, bytes: &[u8]) {
-        let size = texture.size().mip_level_size(level, wgpu::TextureDimension::D2);
-        let row = bytes.len() as u32 / size.height;
-        self.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { mip_level: level, ..texture.as_image_copy() },
-            bytes,
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None },
-            size,
-        );
     }
 
     /// A bind group whose bindings are numbered from 0.
@@ -155,20 +150,5 @@ impl Gpu {
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })
             .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct TextureSpec {
-    pub size: [u32; 2],
-    pub format: wgpu::TextureFormat,
-    pub usage: wgpu::TextureUsages,
-    pub levels: u32,
-    pub samples: u32,
-}
-
-impl TextureSpec {
-    pub fn new(size: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> Self {
-        Self { size, format, usage, levels: 1, samples: 1 }
     }
 }

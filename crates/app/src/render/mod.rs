@@ -1,34 +1,29 @@
 //! Draws a [`Frame`] into any texture view. It knows no window and no game rule.
 //!
-//! Keyframes are uploaded once and blended in the vertex shader. Everything is instanced, so the number of
-//! draw calls depends on the meshes and materials in view, and never on how many actors wear them.
+//! `md3-wgpu` draws the models. This owns the render pass, and draws the scenery, outlines and effects.
 
 mod camera;
 mod draws;
 mod frame;
 mod gpu;
 mod offscreen;
-mod passes;
 mod pipelines;
 mod shaders;
-mod stream;
-mod uploads;
 
 pub use camera::Camera;
 pub(crate) use camera::Lens;
-use draws::{Draw, DrawList};
-pub use frame::Frame;
-pub(crate) use frame::{Color, Glow, Line, Outline, Pen, Shadow, Speck};
+use draws::{DrawList, GpuScenery};
+pub(crate) use frame::{Color, Glow, Line, Outline, Pen, Shadow};
+pub use frame::{Frame, Mesh};
 use glam::{Mat4, Vec2};
-use gpu::TextureSpec;
 pub(crate) use gpu::{Antialias, Gpu};
 pub use offscreen::Offscreen;
 use pipelines::{DEPTH_FORMAT, Pipelines};
-use stream::Stream;
-use uploads::Uploads;
+
+use crate::error::Result;
 
 /// `View` in `view.wgsl`.
-type ViewUniform = [[f32; 4]; 9];
+type ViewUniform = [[f32; 4]; 8];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DrawStats {
@@ -39,8 +34,8 @@ pub(crate) struct DrawStats {
 pub(crate) struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
-    uploads: Uploads,
-    stream: Stream,
+    models: md3_wgpu::Renderer,
+    scenery: Option<GpuScenery>,
     view_buffer: wgpu::Buffer,
     view: wgpu::BindGroup,
     attachments: Option<Attachments>,
@@ -56,8 +51,8 @@ struct Attachments {
 impl Attachments {
     fn new(gpu: &Gpu, size: [u32; 2], pipelines: &Pipelines) -> Self {
         let attachment = |format| {
-            let spec = TextureSpec::new(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            gpu.texture(TextureSpec { samples: pipelines.samples, ..spec }).create_view(&Default::default())
+            gpu.target(size, format, pipelines.samples, wgpu::TextureUsages::empty())
+                .create_view(&Default::default())
         };
         let multisampled = (pipelines.samples > 1).then(|| attachment(pipelines.format));
         Self { size, depth: attachment(DEPTH_FORMAT), multisampled }
@@ -66,36 +61,48 @@ impl Attachments {
 
 impl Renderer {
     /// `format` must not be an sRGB one: colours are blended as they are stored, as in Quake 3.
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, antialias: Antialias) -> Self {
-        let pipelines = Pipelines::new(gpu, format, gpu.samples(antialias, format));
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, antialias: Antialias) -> Result<Self> {
+        let mut options = md3_wgpu::Options::new(format, DEPTH_FORMAT);
+        (options.samples, options.reversed_depth, options.linear_output) =
+            (gpu.samples(antialias, format), true, false);
+        if gpu.software {
+            // There, blending mip levels makes a frame half as slow again, and anisotropy sixty times slower.
+            options.filter = md3_wgpu::Filter::Bilinear;
+        }
+        let models =
+            md3_wgpu::Renderer::new(&gpu.device, &gpu.queue, options).map_err(|error| gpu.failed(error))?;
+        let pipelines = Pipelines::new(gpu, format, options.samples);
         let view_buffer = gpu.empty_buffer(wgpu::BufferUsages::UNIFORM, size_of::<ViewUniform>() as u64);
-        let view = gpu.bind(&pipelines.layouts.view, &[view_buffer.as_entire_binding()]);
-        let (uploads, stream) = (Uploads::new(gpu), Stream::default());
-        Self { gpu: gpu.clone(), pipelines, uploads, stream, view_buffer, view, attachments: None }
+        let view = gpu.bind(&pipelines.view_layout, &[view_buffer.as_entire_binding()]);
+        Ok(Self { gpu: gpu.clone(), pipelines, models, scenery: None, view_buffer, view, attachments: None })
     }
 
     /// Submits the frame, and does not wait for it.
-    pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> DrawStats {
-        let Self { gpu, pipelines, uploads, stream, .. } = self;
+    pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Result<DrawStats> {
+        let Self { gpu, pipelines, models, .. } = self;
         let size = [target.texture().width(), target.texture().height()];
         let [x, y, width, height] = frame.viewport.unwrap_or([0, 0, size[0], size[1]]);
         let corner = extent([x, y]).min(extent(size) - 1.0);
         let viewport = extent([width, height]).clamp(Vec2::ONE, extent(size) - corner);
-        gpu.queue.write_buffer(&self.view_buffer, 0, bytemuck::bytes_of(&view_uniform(frame, viewport)));
-        uploads.sweep();
-        stream.rewind(gpu);
-        let draws = DrawList { gpu, pipelines, uploads, stream, draws: Vec::new() }.of(frame);
+        let lens = frame.camera.lens(viewport);
+        gpu.queue.write_buffer(&self.view_buffer, 0, bytemuck::bytes_of(&view_uniform(frame, &lens)));
+        let view = frame.light.map_or(lens.view, |light| lens.view.lit_from(light)).at_time(frame.time);
+        let prepared = models.prepare(&view, &frame.models).map_err(|error| gpu.failed(error))?;
+        self.scenery = frame.scenery.as_ref().map(|scenery| {
+            let sent = self.scenery.take().filter(|sent| sent.is_of(scenery));
+            sent.unwrap_or_else(|| GpuScenery::new(scenery, gpu, pipelines, models))
+        });
 
         self.attachments.take_if(|attachments| attachments.size != size);
         let attachments = self.attachments.get_or_insert_with(|| Attachments::new(gpu, size, pipelines));
+        let draws = DrawList::new(frame, self.scenery.as_ref(), gpu, pipelines);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = begin_pass(&mut encoder, target, attachments, frame.background);
         pass.set_viewport(corner.x, corner.y, viewport.x, viewport.y, 0.0, 1.0);
-        pass.set_bind_group(0, &self.view, &[]);
-        draws.iter().for_each(|draw| draw.record(&mut pass));
+        let stats = draws.record(&mut pass, &self.view, &prepared);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        DrawStats { draw_calls: draws.len(), triangles: draws.iter().map(Draw::triangles).sum() }
+        Ok(stats)
     }
 }
 
@@ -104,14 +111,12 @@ pub(crate) fn extent([width, height]: [u32; 2]) -> Vec2 {
     Vec2::new(width as f32, height as f32)
 }
 
-fn view_uniform(frame: &Frame, viewport: Vec2) -> ViewUniform {
-    let lens = frame.camera.lens(viewport);
+fn view_uniform(frame: &Frame, lens: &Lens) -> ViewUniform {
     let [right, up, _] = frame.camera.axes();
     let Mat4 { x_axis, y_axis, z_axis, w_axis } = lens.world_to_clip;
     let (eye, right) = (frame.camera.eye.extend(lens.pixel_size), right.extend(frame.point_size));
-    let viewport = viewport.extend(0.0).extend(0.0);
-    [x_axis, y_axis, z_axis, w_axis, eye, right, up.extend(0.0), frame.light.extend(0.0), viewport]
-        .map(Into::into)
+    let viewport = lens.size.extend(0.0).extend(0.0);
+    [x_axis, y_axis, z_axis, w_axis, eye, right, up.extend(0.0), viewport].map(Into::into)
 }
 
 fn begin_pass<'a>(

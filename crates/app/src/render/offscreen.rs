@@ -2,7 +2,6 @@
 
 use image::RgbaImage;
 
-use super::gpu::TextureSpec;
 use super::{Antialias, DrawStats, Frame, Gpu, Renderer};
 use crate::error::{Error, Result};
 
@@ -34,9 +33,8 @@ impl Offscreen {
                 gpu.name()
             )));
         }
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = gpu.texture(TextureSpec::new(size, FORMAT, usage));
-        Ok(Self { renderer: Renderer::new(&gpu, FORMAT, antialias), gpu, texture })
+        let texture = gpu.target(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
+        Ok(Self { renderer: Renderer::new(&gpu, FORMAT, antialias)?, gpu, texture })
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -44,7 +42,7 @@ impl Offscreen {
     }
 
     /// Hands the frame to the device without waiting for it.
-    pub(crate) fn submit(&mut self, frame: &Frame) -> DrawStats {
+    pub(crate) fn submit(&mut self, frame: &Frame) -> Result<DrawStats> {
         self.renderer.draw(frame, &self.texture.create_view(&Default::default()))
     }
 
@@ -53,7 +51,7 @@ impl Offscreen {
     /// # Errors
     /// If the device fails, for example by running out of memory.
     pub fn capture(&mut self, frame: &Frame) -> Result<RgbaImage, Error> {
-        self.submit(frame);
+        self.submit(frame)?;
         let mut image = RgbaImage::new(self.texture.width(), self.texture.height());
         let row = image.width() as usize * 4;
         // In bands, so that no picture is too large for one buffer.

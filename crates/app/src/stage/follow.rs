@@ -130,7 +130,7 @@ mod tests {
             let camera =
                 FollowCamera::new(CameraSetting::Top).advance(0.0, size / 3.0, size, window.x / window.y);
             for corner in [size, -size, size * Vec2::new(1.0, -1.0), size * Vec2::new(-1.0, 1.0)] {
-                assert!(camera.lens(window).sees((corner / 2.0).extend(0.0), 0.0), "{corner}");
+                assert!(camera.lens(window).view.sees((corner / 2.0).extend(0.0), 0.0), "{corner}");
             }
         }
     }

@@ -15,7 +15,7 @@ use follow::FollowCamera;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use md3::{Part, Pose};
 
-use crate::content::{Content, SUN, Scenery, height_of};
+use crate::content::{Content, Placement, SUN, Scenery, height_of};
 use crate::render::{Camera, Color, Frame, Glow, Lens, Line, Shadow};
 use arena::{ActorId, BoundsMode, Impact, Scene, Sim, TICK_RATE};
 
@@ -55,7 +55,7 @@ impl Moment {
     }
 }
 
-pub(crate) struct Stage {
+pub(crate) struct Composer {
     pub camera: FollowCamera,
     pub explain: bool,
     pub ghosts: bool,
@@ -66,11 +66,11 @@ pub(crate) struct Stage {
     pub explanations: Vec<Explanation>,
 }
 
-impl Stage {
+impl Composer {
     pub fn new(scene: &Scene) -> Self {
         let frame = Frame {
             background: BACKGROUND,
-            light: SUN,
+            light: Some(SUN),
             ..Frame::new(Camera::new(Vec3::Z, Vec3::ZERO, 45.0))
         };
         let camera = FollowCamera::new(scene.camera);
@@ -99,11 +99,10 @@ impl Stage {
         let Self { frame, labels, .. } = self;
         frame.clear();
         labels.clear();
+        content.load_drawables();
         // The arena grows as bots are added.
         if frame.scenery.as_ref().is_none_or(|scenery| scenery.size != sim.size()) {
-            content.load_looks();
-            frame.scenery =
-                Some(Arc::new(Scenery::new(sim.size(), sim.obstacles(), |name| content.picture(name))));
+            frame.scenery = Some(Arc::new(Scenery::new(sim.size(), |name| content.texture(name))));
         }
         frame.camera = self.camera.advance(seconds, player, sim.size(), size.x / size.y);
         frame.time =
@@ -131,8 +130,17 @@ fn add_obstacles(frame: &mut Frame, lens: &Lens, sim: &Sim) {
             Shape::Aabb(aabb) => (aabb.min.midpoint(aabb.max), (aabb.max - aabb.min) / 2.0, 0.0),
             Shape::Circle(circle) => (circle.center, Vec2::ZERO, circle.radius),
         };
-        let throw = -SUN.xy() / SUN.z * height_of(&obstacle);
-        if !lens.sees(center.extend(0.0), half_size.length() + radius + throw.length() + 16.0) {
+        let (height, reach) = (height_of(&obstacle), half_size.length() + radius);
+        if lens.view.sees(center.extend(height / 2.0), reach + height / 2.0) {
+            let scale = lens
+                .view
+                .pixels_per_unit(center.extend(0.0))
+                .max(lens.view.pixels_per_unit(center.extend(height)));
+            let (prop, placement) = Placement::of(&obstacle, scale);
+            frame.props[prop as usize].push(placement);
+        }
+        let throw = -SUN.xy() / SUN.z * height;
+        if !lens.view.sees(center.extend(0.0), reach + throw.length() + 16.0) {
             continue;
         }
         frame.shadows.push(Shadow {
@@ -144,7 +152,7 @@ fn add_obstacles(frame: &mut Frame, lens: &Lens, sim: &Sim) {
             darkness: 0.42,
         });
         if sim.bounds_mode() != BoundsMode::Off {
-            let points = lens.scale_at(center.extend(0.0)) / frame.point_size;
+            let points = lens.view.pixels_per_unit(center.extend(0.0)) / frame.point_size;
             bounds::add_obstacle(frame, obstacle, sim.obstacle_hit(index), points);
         }
     }
@@ -153,8 +161,9 @@ fn add_obstacles(frame: &mut Frame, lens: &Lens, sim: &Sim) {
 /// A chevron over its head, the same size from any distance.
 fn mark_player(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, alpha: f32) {
     let Some(player) = sim.player().map(|player| sim.summary(player, alpha)) else { return };
-    let head = player.position + Vec3::Z * content.look(player.character).height;
-    let [right, up, _] = frame.camera.axes().map(|axis| axis * frame.point_size / lens.scale_at(head));
+    let head = player.position + Vec3::Z * content.drawable(player.character).height();
+    let [right, up, _] =
+        frame.camera.axes().map(|axis| axis * frame.point_size / lens.view.pixels_per_unit(head));
     let tip = head + up * 12.0;
     for (color, width) in [(BACKGROUND, 5.0), (MARKER, 2.6)] {
         let arms =
@@ -167,7 +176,7 @@ fn add_shots(frame: &mut Frame, lens: &Lens, sim: &Sim, alpha: f32) {
     let [red, green, blue] = BOLT;
     let mut add = |glow: Glow| {
         let extent = glow.radius + glow.head.distance(glow.tail);
-        if lens.sees(glow.head, extent) && extent * lens.scale_at(glow.head) > 2.0 {
+        if lens.view.sees(glow.head, extent) && extent * lens.view.pixels_per_unit(glow.head) > 2.0 {
             frame.glows.push(glow);
         }
     };

@@ -3,7 +3,7 @@
 use egui::{Align2, RichText};
 
 use super::{ACCENT, DIM, History, TEXT, TROUBLE, card, color};
-use crate::stage::{CLEAR, Explanation, Stage};
+use crate::stage::{CLEAR, Composer, Explanation};
 use arena::Sim;
 
 /// A message shown for a while.
@@ -14,7 +14,7 @@ pub(crate) struct Notice {
 
 pub(crate) struct Hud<'a> {
     pub sim: &'a Sim,
-    pub stage: &'a Stage,
+    pub composer: &'a Composer,
     pub history: &'a History,
     pub player_name: Option<&'a str>,
     pub notice: Option<&'a Notice>,
@@ -30,8 +30,10 @@ impl Hud<'_> {
     pub fn show(&self, context: &egui::Context) {
         card(context, "status", Align2::LEFT_TOP, |ui| self.status(ui));
         card(context, "keys", Align2::LEFT_BOTTOM, |ui| self.keys(ui));
-        if self.stage.explain {
-            card(context, "explanation", Align2::RIGHT_TOP, |ui| explanations(ui, &self.stage.explanations));
+        if self.composer.explain {
+            card(context, "explanation", Align2::RIGHT_TOP, |ui| {
+                explanations(ui, &self.composer.explanations)
+            });
         }
         if let Some(notice) = self.notice {
             card(context, "notice", Align2::RIGHT_BOTTOM, |ui| {
@@ -81,10 +83,10 @@ impl Hud<'_> {
             ("F, G", "fire, gesture", ""),
             ("B", "bounds", self.sim.bounds_mode().name()),
             ("X", "solid", on_off(self.sim.solid())),
-            ("E", "explain the test", on(self.stage.explain)),
-            ("K", "keyframe ghosts", on(self.stage.ghosts)),
+            ("E", "explain the test", on(self.composer.explain)),
+            ("K", "keyframe ghosts", on(self.composer.ghosts)),
             ("I", "interpolation", on_off(self.interpolate)),
-            ("T, + −", "camera, zoom", self.stage.camera.name()),
+            ("T, + −", "camera, zoom", self.composer.camera.name()),
             ("P", "pause", on(self.paused)),
             ("O", "slow motion", on(self.slow_motion)),
             ("M, N", "model, skin", ""),

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use md3::Code;
 use md3::check::{Finding, check_asset, check_paths};
 use md3::material::Material;
+use md3::{Code, PieceKind};
+use md3_wgpu::Warning;
 
-use crate::content::{Assets, Choice, Painter, Subject};
+use crate::content::{Assets, Choice, Subject};
 use crate::error::{Error, Result};
 use crate::output;
 
@@ -21,13 +22,14 @@ pub(super) struct Document {
 
 impl Document {
     pub fn load(choice: Choice, assets: &Assets) -> Result<Self> {
-        let painter = Painter::new(&assets.files);
-        let subject = Subject::load(&choice, assets, &painter)?;
+        let subject = Subject::load(&choice, assets)?;
         let mut findings = check_asset(&subject.asset);
         findings.extend(script_faults(&subject, assets));
         findings.sort_by(|a, b| a.severity.cmp(&b.severity).then(a.cmp(b)));
         findings.dedup();
-        Ok(Self { choice, subject, findings, broken_images: painter.broken_images() })
+        let warnings = subject.drawable.warnings().into_iter();
+        let broken = warnings.filter(|warning| matches!(warning, Warning::Image(_)));
+        Ok(Self { choice, subject, findings, broken_images: broken.map(|error| error.to_string()).collect() })
     }
 
     /// Loads the same choice again. A model opens in spite of a bad image, skin or script, but a save that
@@ -64,16 +66,11 @@ impl Document {
     }
 
     /// By piece and surface name.
-    fn materials(&self) -> BTreeMap<(&'static str, &str), &Material> {
+    fn materials(&self) -> BTreeMap<(PieceKind, &str), &Material> {
         let mut materials = BTreeMap::new();
-        for placed in self.subject.placed(self.subject.rest(), true) {
-            for (surface, paint) in
-                placed.piece.geometry.lods[0].surfaces().iter().zip(&placed.piece.paints[0])
-            {
-                materials.extend(
-                    paint.material.as_ref().map(|material| ((placed.name, surface.name()), material)),
-                );
-            }
+        for piece in self.subject.pieces() {
+            let names = piece.lods[0].surfaces().iter().map(|surface| (piece.kind, surface.name()));
+            materials.extend(names.zip(&piece.materials[0]));
         }
         materials
     }
@@ -122,7 +119,10 @@ mod tests {
         assert!(error.contains("head_default.skin") && error.contains("shiny"), "{error}");
         let script = "../../../scripts/ada.shader";
         let document = save(&document, script, "shiny\n{\n{\nmap $whiteimage\n}\n}\n").unwrap();
-        assert!(matches!(document.materials()[&("head", "h_head")].source, Source::Script { .. }));
+        assert!(matches!(
+            document.materials()[&(PieceKind::Part(md3::Part::Head), "h_head")].source,
+            Source::Script { .. }
+        ));
         assert!(document.subject.sources().iter().any(|source| source.ends_with("ada.shader")));
 
         let document = save(&document, "animation.cfg", &"0 1 0 7\n".repeat(25)).unwrap();

@@ -3,42 +3,45 @@
 use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea};
 use md3::check::{Finding, Severity};
 use md3::material::Source;
+use md3::{Piece, PieceKind};
 
 use super::document::Document;
 use super::library::{Library, short_name};
 use super::overlays::{COMPUTED, STORED};
-use super::scene::Scene;
-use crate::content::{Choice, NO_WEAPON, Placed, triangle_count};
+use super::viewport::Viewport;
+use crate::content::{Choice, NO_WEAPON, nearest_lod};
 use crate::ui::{ACCENT, DIM, TROUBLE, color};
 
 pub(super) fn show(
     ui: &mut egui::Ui,
     document: &Document,
     library: &Library,
-    scene: &mut Scene,
+    viewport: &mut Viewport,
     choice: &mut Choice,
 ) {
     let subject = &document.subject;
-    let pieces = subject.placed(subject.rest(), true);
+    let pieces = subject.pieces();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.add_space(8.0);
         ui.add(egui::Label::new(RichText::new(subject.asset.name()).heading()).truncate());
-        let triangles =
-            pieces.iter().map(|placed| triangle_count(&placed.piece.geometry.lods[placed.lod(scene.lod())]));
-        ui.colored_label(DIM, format!("{} triangles", triangles.sum::<usize>()));
+        let shown = pieces.iter().flat_map(|piece| piece.lods[nearest_lod(piece, viewport.lod())].surfaces());
+        ui.colored_label(
+            DIM,
+            format!("{} triangles", shown.map(|surface| surface.triangles().len()).sum::<usize>()),
+        );
         ui.add_space(4.0);
         egui::Grid::new("outfit").show(ui, |ui| {
             if let Some(player) = subject.asset.player() {
                 outfit(ui, player, library, choice);
             }
-            lod(ui, &pieces, scene);
+            lod(ui, pieces, viewport);
         });
-        if pieces.iter().any(|placed| placed.name == "flash") {
-            ui.checkbox(&mut scene.firing, "Muzzle flash");
+        if pieces.iter().any(|piece| piece.kind == PieceKind::Flash) {
+            ui.checkbox(&mut viewport.firing, "Muzzle flash");
         }
-        section(ui, "Overlays", None, |ui| overlays(ui, scene));
+        section(ui, "Overlays", None, |ui| overlays(ui, viewport));
         section(ui, "Check", Some(document.findings.len()), |ui| findings(ui, &document.findings));
-        section(ui, "Surfaces", None, |ui| pieces.iter().for_each(|placed| surfaces(ui, placed, scene)));
+        section(ui, "Surfaces", None, |ui| pieces.iter().for_each(|piece| surfaces(ui, piece, viewport)));
     });
 }
 
@@ -77,20 +80,20 @@ fn outfit(ui: &mut egui::Ui, player: &md3::Player, library: &Library, choice: &m
     ui.end_row();
 }
 
-fn lod(ui: &mut egui::Ui, pieces: &[Placed<'_>], scene: &mut Scene) {
+fn lod(ui: &mut egui::Ui, pieces: &[Piece], viewport: &mut Viewport) {
     ui.label("LOD");
     ui.horizontal(|ui| {
-        for lod in 0..pieces.iter().map(|placed| placed.piece.geometry.lods.len()).max().unwrap_or(1) {
-            if ui.selectable_label(scene.lod() == lod, lod.to_string()).clicked() {
-                scene.set_lod(lod);
+        for lod in 0..pieces.iter().map(|piece| piece.lods.len()).max().unwrap_or(1) {
+            if ui.selectable_label(viewport.lod() == lod, lod.to_string()).clicked() {
+                viewport.set_lod(lod);
             }
         }
     });
     ui.end_row();
 }
 
-fn overlays(ui: &mut egui::Ui, scene: &mut Scene) {
-    let overlays = &mut scene.overlays;
+fn overlays(ui: &mut egui::Ui, viewport: &mut Viewport) {
+    let overlays = &mut viewport.overlays;
     egui::Grid::new("overlays").show(ui, |ui| {
         ui.checkbox(&mut overlays.tags, "Tags");
         ui.checkbox(&mut overlays.grid, "Grid");
@@ -124,24 +127,22 @@ fn findings(ui: &mut egui::Ui, findings: &[Finding]) {
     }
 }
 
-fn surfaces(ui: &mut egui::Ui, placed: &Placed<'_>, scene: &mut Scene) {
-    let lod = placed.lod(scene.lod());
-    let model = &placed.piece.geometry.lods[lod];
-    ui.colored_label(ACCENT, format!("{} · frames: {}", placed.name, model.frame_count()));
-    for (index, (surface, paint)) in model.surfaces().iter().zip(&placed.piece.paints[lod]).enumerate() {
-        if ui.checkbox(&mut scene.is_shown(placed.name, index), surface.name()).changed() {
-            scene.toggle(placed.name, index);
+fn surfaces(ui: &mut egui::Ui, piece: &Piece, viewport: &mut Viewport) {
+    let lod = nearest_lod(piece, viewport.lod());
+    let model = &piece.lods[lod];
+    ui.colored_label(ACCENT, format!("{} · frames: {}", piece.kind.name(), model.frame_count()));
+    for (index, (surface, material)) in model.surfaces().iter().zip(&piece.materials[lod]).enumerate() {
+        if ui.checkbox(&mut viewport.is_shown(piece.kind, index), surface.name()).changed() {
+            viewport.toggle(piece.kind, index);
         }
-        ui.indent((placed.name, index), |ui| {
+        ui.indent((piece.kind, index), |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let counts =
                 format!("{} vertices, {} triangles", surface.vertex_count(), surface.triangles().len());
             ui.label(RichText::new(counts).small().color(DIM));
-            if let Some(material) = &paint.material {
-                let shade = if material.warnings.is_empty() { DIM } else { TROUBLE };
-                let found = RichText::new(briefly(&material.source)).small().color(shade);
-                ui.label(found).on_hover_text(format!("{}\n{}", material.name, material.source));
-            }
+            let shade = if material.warnings.is_empty() { DIM } else { TROUBLE };
+            let found = RichText::new(briefly(&material.source)).small().color(shade);
+            ui.label(found).on_hover_text(format!("{}\n{}", material.name, material.source));
         });
     }
 }

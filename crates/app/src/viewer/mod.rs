@@ -5,9 +5,9 @@ mod inspector;
 mod library;
 mod orbit;
 mod overlays;
-mod scene;
 mod timeline;
 mod transport;
+mod viewport;
 mod watch;
 
 use std::path::Path;
@@ -17,8 +17,8 @@ use std::time::{Duration, Instant};
 use document::Document;
 use egui::{Key, Panel};
 use library::Library;
-use scene::Scene;
 use timeline::Timeline;
+use viewport::Viewport;
 use watch::FolderWatch;
 
 use crate::content::{Assets, Choice, name_of_dropped};
@@ -36,7 +36,7 @@ pub(crate) struct Viewer {
     assets: Assets,
     library: Library,
     document: Document,
-    scene: Scene,
+    viewport: Viewport,
     timeline: Timeline,
     /// Why the last thing asked for is not what is shown.
     error: Option<Error>,
@@ -52,7 +52,7 @@ impl Viewer {
         let document = Document::load(choice, &assets)?;
         Ok(Self {
             library: Library::new(&assets),
-            scene: Scene::new(&document.subject),
+            viewport: Viewport::new(&document.subject),
             assets,
             document,
             timeline: Timeline::default(),
@@ -105,14 +105,14 @@ impl Viewer {
     }
 
     pub fn frame(&self) -> &Frame {
-        &self.scene.frame
+        &self.viewport.frame
     }
 
     fn choose(&mut self, choice: Choice) {
         let another_model = choice.model != self.document.choice.model;
         let loaded = Document::load(choice, &self.assets);
         if another_model && let Ok(document) = &loaded {
-            self.scene.start_over(&document.subject);
+            self.viewport.start_over(&document.subject);
             self.timeline.lanes.iter_mut().for_each(|lane| lane.step = 0.0);
         }
         self.replace(loaded);
@@ -135,7 +135,7 @@ impl Viewer {
         match loaded {
             Ok(document) => {
                 (self.document, self.error) = (document, None);
-                self.scene.forget_meshes();
+                self.viewport.forget_meshes();
                 self.renew_watch();
             }
             Err(error) => self.report(error),
@@ -163,7 +163,7 @@ impl Viewer {
             .default_size(if narrow { 150.0 } else { 210.0 })
             .show(ui, |ui| self.library.show(ui, &mut choice));
         Panel::right("inspector").default_size(if narrow { 230.0 } else { 290.0 }).show(ui, |ui| {
-            inspector::show(ui, &self.document, &self.library, &mut self.scene, &mut choice);
+            inspector::show(ui, &self.document, &self.library, &mut self.viewport, &mut choice);
         });
         Panel::bottom("transport")
             .show(ui, |ui| transport::show(ui, &self.document.subject, &mut self.timeline));
@@ -173,7 +173,7 @@ impl Viewer {
         }
 
         let area = ui.available_rect_before_wrap();
-        self.scene.show(ui, area, &self.document.subject, &self.timeline);
+        self.viewport.show(ui, area, &self.document.subject, &self.timeline);
         self.show_messages(ui, area);
         self.typing = ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx());
         if self.timeline.playing {
@@ -195,7 +195,7 @@ impl Viewer {
             }
         }
         if pressed(Key::F) {
-            self.scene.reframe();
+            self.viewport.reframe();
         }
         if pressed(Key::R) {
             match Assets::open(&self.assets.paths) {

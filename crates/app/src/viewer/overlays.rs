@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, BVec3, Vec2, Vec3};
-use md3::{Bounds, Model};
+use md3::{Bounds, Model, Placed};
 
-use crate::content::Placed;
 use crate::render::{Color, Frame, Line};
 use crate::stage::Label;
 
@@ -87,7 +86,7 @@ impl Overlays {
             .enumerate()
             .filter(|(index, _)| shown(*index) && (self.wireframe || self.normals));
         for (_, surface) in surfaces {
-            let positions = surface.positions(placed.at);
+            let positions = surface.positions(placed.frames);
             if self.wireframe {
                 let mut drawn = HashSet::new();
                 let edges = surface.triangles().iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
@@ -96,7 +95,7 @@ impl Overlays {
                 }
             }
             if self.normals {
-                for (&position, normal) in positions.iter().zip(surface.normals(placed.at)) {
+                for (&position, normal) in positions.iter().zip(surface.normals(placed.frames)) {
                     pencil.line(position, position + normal * size * 0.025, NORMAL, 1.0);
                 }
             }
@@ -106,7 +105,7 @@ impl Overlays {
 
     /// The stored ones are drawn wider, so that both show where they agree.
     fn add_bounds(&self, pencil: &mut Pencil<'_>, model: &Model, placed: &Placed<'_>) {
-        let at = model.clamp(placed.at);
+        let at = model.clamp(placed.frames);
         let Some(exact) = (self.boxes || self.spheres).then(|| model.bounds(at)).flatten() else { return };
         let [from, to] = [at.from, at.to].map(|frame| &model.frames()[frame as usize]);
         if self.boxes {
@@ -128,9 +127,9 @@ impl Overlays {
 
     /// A joint has a tag of one name on both its parts, and gets one label.
     pub fn add_tags(&self, frame: &mut Frame, labels: &mut Vec<Label>, placed: &Placed<'_>, size: f32) {
-        let model = &placed.piece.geometry.lods[0];
+        let model = &placed.piece.lods[0];
         for (index, name) in model.tag_names().enumerate().filter(|_| self.tags) {
-            let transform = placed.transform * model.tag_at(index, placed.at);
+            let transform = placed.transform * model.tag_at(index, placed.frames);
             let mut pencil = Pencil { lines: &mut frame.top_lines, transform };
             Vec3::AXES
                 .into_iter()

@@ -1,27 +1,27 @@
 //! The viewer's 3D picture: the pointer moves its camera, and it composes the frame.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use egui::{PointerButton, Rect, Sense};
 use glam::{Vec2, Vec3};
-use md3::Bounds;
+use md3::{Bounds, PieceKind, Player};
+use md3_wgpu::Mesh;
 
 use super::orbit::Orbit;
 use super::overlays::Overlays;
 use super::timeline::Timeline;
-use crate::content::{Mesh, ORIGIN_HEIGHT, Subject};
+use crate::content::{Subject, nearest_lod};
 use crate::render::{Camera, Frame, extent};
 use crate::ui;
 
-pub(super) struct Scene {
+pub(super) struct Viewport {
     pub frame: Frame,
     pub overlays: Overlays,
     pub firing: bool,
     lod: usize,
     /// By piece and surface index.
-    hidden: HashSet<(&'static str, usize)>,
-    meshes: HashMap<&'static str, Arc<Mesh>>,
+    hidden: HashSet<(PieceKind, usize)>,
+    meshes: HashMap<PieceKind, Option<Mesh>>,
     /// `None` until the view's shape is known.
     orbit: Option<Orbit>,
     /// The longest side of the model at rest, and the height of its floor.
@@ -29,7 +29,7 @@ pub(super) struct Scene {
     floor: f32,
 }
 
-impl Scene {
+impl Viewport {
     pub fn new(subject: &Subject) -> Self {
         let bounds = Bounds::of(subject.positions(subject.rest(), false));
         Self {
@@ -42,7 +42,7 @@ impl Scene {
             orbit: None,
             size: bounds.map_or(32.0, |bounds| bounds.size().max_element().max(0.1)),
             floor: if subject.asset.player().is_some() {
-                -ORIGIN_HEIGHT
+                -Player::ORIGIN_HEIGHT
             } else {
                 bounds.map_or(0.0, |bounds| bounds.min.z)
             },
@@ -71,15 +71,15 @@ impl Scene {
         self.forget_meshes();
     }
 
-    pub fn is_shown(&self, piece: &'static str, surface: usize) -> bool {
+    pub fn is_shown(&self, piece: PieceKind, surface: usize) -> bool {
         !self.hidden.contains(&(piece, surface))
     }
 
-    pub fn toggle(&mut self, piece: &'static str, surface: usize) {
+    pub fn toggle(&mut self, piece: PieceKind, surface: usize) {
         if !self.hidden.remove(&(piece, surface)) {
             self.hidden.insert((piece, surface));
         }
-        self.meshes.remove(piece);
+        self.meshes.remove(&piece);
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, area: Rect, subject: &Subject, timeline: &Timeline) {
@@ -106,11 +106,12 @@ impl Scene {
         let mut labels = Vec::new();
         self.overlays.add_grid(&mut self.frame, self.floor, self.size);
         for placed in subject.placed(frames, self.firing) {
-            let (lod, shown) =
-                (placed.lod(self.lod), |surface| !self.hidden.contains(&(placed.name, surface)));
-            let mesh = self.meshes.entry(placed.name).or_insert_with(|| placed.piece.stored_mesh(lod, shown));
-            self.frame.add(mesh, placed.transform, placed.at);
-            self.overlays.add(&mut self.frame, &placed, &mesh.model, shown, self.size);
+            let (kind, lod) = (placed.piece.kind, nearest_lod(placed.piece, self.lod));
+            let shown = |surface| !self.hidden.contains(&(kind, surface));
+            if let Some(mesh) = self.meshes.entry(kind).or_insert_with(|| subject.mesh(&placed, lod, shown)) {
+                self.frame.models.add_mesh(mesh, placed.transform, placed.frames);
+            }
+            self.overlays.add(&mut self.frame, &placed, &placed.piece.lods[lod], shown, self.size);
             self.overlays.add_tags(&mut self.frame, &mut labels, &placed, self.size);
         }
         ui::paint_labels(&ui.painter_at(area), area.min, &camera.lens(extent(size)), &labels);

@@ -98,7 +98,7 @@ impl Display {
         );
         let painter_options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Ok(Self {
-            renderer: Renderer::new(&gpu, view_format, options.antialias),
+            renderer: Renderer::new(&gpu, view_format, options.antialias)?,
             painter: egui_wgpu::Renderer::new(&gpu.device, view_format, painter_options),
             surface,
             config,
@@ -149,7 +149,7 @@ impl Display {
             let format = Some(self.config.format.remove_srgb_suffix());
             let view =
                 target.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-            self.renderer.draw(frame, &view);
+            self.renderer.draw(frame, &view)?;
             self.draw_overlay(size, overlay, &view);
             self.window.pre_present_notify();
             self.gpu.queue.present(target);

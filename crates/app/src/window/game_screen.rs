@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::output::{self, OutputFile};
 use crate::render::{Frame, Lens, extent};
-use crate::stage::{Moment, Stage};
+use crate::stage::{Composer, Moment};
 use crate::ui::{self, FrameTimes, History, Hud, Notice};
 use crate::viewer::Viewer;
 use arena::{Event, TICK_SECONDS};
@@ -26,9 +26,9 @@ const NOTICE_LASTS: Duration = Duration::from_secs(3);
 const ERROR_LASTS: Duration = Duration::from_secs(12);
 const WHEEL_PIXELS_A_STEP: f32 = 60.0;
 
-pub(crate) struct Arena {
+pub(crate) struct GameScreen {
     game: Game,
-    stage: Stage,
+    composer: Composer,
     lens: Option<Lens>,
     keys: HeldKeys,
     clock: Clock,
@@ -45,12 +45,12 @@ pub(crate) struct Arena {
     last_tick: u64,
 }
 
-impl Arena {
+impl GameScreen {
     pub fn new(game: Game, record: Option<PathBuf>, last_tick: Option<u64>) -> Self {
         // Before the window opens, so that its first frame is prompt.
-        game.content.load_looks();
+        game.content.load_drawables();
         Self {
-            stage: Stage { mark_player: true, ..Stage::new(game.run.scene()) },
+            composer: Composer { mark_player: true, ..Composer::new(game.run.scene()) },
             game,
             lens: None,
             keys: HeldKeys::default(),
@@ -90,7 +90,7 @@ impl Arena {
                 return self.obey(command?);
             }
             WindowEvent::Focused(false) => self.keys.release_all(),
-            WindowEvent::MouseWheel { delta, .. } => self.stage.camera.zoom_by(match delta {
+            WindowEvent::MouseWheel { delta, .. } => self.composer.camera.zoom_by(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => lines,
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / WHEEL_PIXELS_A_STEP,
             }),
@@ -117,12 +117,12 @@ impl Arena {
                 Some(name) => _ = self.play_as(name),
                 None => self.notify("This model has no other skin.".into(), false),
             },
-            Command::ToggleExplanation => self.stage.explain ^= true,
-            Command::ToggleGhosts => self.stage.ghosts ^= true,
+            Command::ToggleExplanation => self.composer.explain ^= true,
+            Command::ToggleGhosts => self.composer.ghosts ^= true,
             Command::ToggleInterpolation => self.interpolate ^= true,
-            Command::ToggleCamera => self.stage.camera.switch(),
-            Command::ZoomIn => self.stage.camera.zoom_by(1.0),
-            Command::ZoomOut => self.stage.camera.zoom_by(-1.0),
+            Command::ToggleCamera => self.composer.camera.switch(),
+            Command::ZoomIn => self.composer.camera.zoom_by(1.0),
+            Command::ZoomOut => self.composer.camera.zoom_by(-1.0),
             Command::TogglePause => self.paused ^= true,
             Command::Step => {
                 self.paused = true;
@@ -208,8 +208,8 @@ impl Arena {
             alpha: if self.paused { 1.0 } else { self.clock.alpha() },
             interpolate: self.interpolate,
         };
-        self.stage.frame.point_size = point_size;
-        self.lens = Some(self.stage.compose(
+        self.composer.frame.point_size = point_size;
+        self.lens = Some(self.composer.compose(
             self.game.sim(),
             &self.game.content,
             moment,
@@ -258,12 +258,12 @@ impl Arena {
 
     pub(super) fn show(&self, ui: &mut egui::Ui) {
         if let Some(lens) = &self.lens {
-            ui::paint_labels(ui.painter(), egui::Pos2::ZERO, lens, &self.stage.labels);
+            ui::paint_labels(ui.painter(), egui::Pos2::ZERO, lens, &self.composer.labels);
         }
         let recording = self.record.as_ref().map(|_| "recording");
         let hud = Hud {
             sim: self.game.sim(),
-            stage: &self.stage,
+            composer: &self.composer,
             history: &self.history,
             player_name: self.player().map(Character::short_name),
             notice: self.notice.as_ref().map(|(notice, _)| notice),
@@ -274,7 +274,7 @@ impl Arena {
             tape: if self.game.run.replaying() { Some("replaying") } else { recording },
         };
         hud.show(ui.ctx());
-        if !self.paused || self.stage.camera.is_moving() {
+        if !self.paused || self.composer.camera.is_moving() {
             ui.ctx().request_repaint();
         } else if let Some((_, until)) = self.notice {
             ui.ctx().request_repaint_after(until.saturating_duration_since(Instant::now()));
@@ -282,7 +282,7 @@ impl Arena {
     }
 
     pub(super) fn frame(&self) -> &Frame {
-        &self.stage.frame
+        &self.composer.frame
     }
 
     pub(super) fn drew_in(&mut self, draw: Duration) {
@@ -317,7 +317,7 @@ mod tests {
     use super::*;
     use crate::game::Setup;
 
-    fn drop_on(arena: &mut Arena, path: PathBuf) -> (String, bool) {
+    fn drop_on(arena: &mut GameScreen, path: PathBuf) -> (String, bool) {
         arena.handle(&WindowEvent::DroppedFile(path));
         let tick = arena.game.sim().tick_count();
         arena.update(0.05, [320, 240], 1.0);
@@ -329,7 +329,7 @@ mod tests {
     fn a_dropped_model_is_played_and_a_bad_one_only_shows_its_error() {
         let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/models");
         let game = Game::start(&Setup { bots: Some(0), ..Setup::default() }).unwrap();
-        let mut arena = Arena::new(game, None, None);
+        let mut arena = GameScreen::new(game, None, None);
         assert_eq!(drop_on(&mut arena, assets.join("players/wisp")), ("wisp".into(), false));
         assert_eq!(drop_on(&mut arena, assets.join("players/bastion/upper.md3")), ("bastion".into(), false));
         assert_eq!(drop_on(&mut arena, assets.join("players/wisp/default.png")), ("bastion".into(), true));
@@ -339,7 +339,7 @@ mod tests {
     #[test]
     fn the_model_and_skin_keys_go_round_them_all() {
         let game = Game::start(&Setup { bots: Some(0), ..Setup::default() }).unwrap();
-        let mut arena = Arena::new(game, None, None);
+        let mut arena = GameScreen::new(game, None, None);
         let mut press = |command| {
             arena.obey(command);
             arena.player().unwrap().name.clone()

@@ -1,15 +1,15 @@
 //! The window's event loop, which shows the arena or the viewer.
 
-mod arena;
 mod clock;
 mod display;
+mod game_screen;
 mod keys;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-pub(crate) use arena::Arena;
 use display::Display;
+pub(crate) use game_screen::GameScreen;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
@@ -46,7 +46,7 @@ enum Wake {
 }
 
 /// Shows the viewer if there is one, or else the arena, until the user closes the window.
-pub(crate) fn run(arena: Option<Arena>, viewer: Option<Viewer>, options: WindowOptions) -> Result<()> {
+pub(crate) fn run(arena: Option<GameScreen>, viewer: Option<Viewer>, options: WindowOptions) -> Result<()> {
     let event_loop = connect()?;
     let proxy = event_loop.create_proxy();
     #[cfg(unix)]
@@ -69,7 +69,7 @@ pub(crate) fn run(arena: Option<Arena>, viewer: Option<Viewer>, options: WindowO
         .run_app(&mut app)
         .map_err(|error| Error::new(format!("the window system failed: {error}")));
     // Whatever went wrong, what was played is kept.
-    let saved = app.arena.as_mut().map_or(Ok(()), Arena::finish);
+    let saved = app.arena.as_mut().map_or(Ok(()), GameScreen::finish);
     app.failure.map_or(ran, Err).and(saved)
 }
 
@@ -113,7 +113,7 @@ fn connect() -> Result<EventLoop<Wake>> {
 
 struct App {
     display: Option<Display>,
-    arena: Option<Arena>,
+    arena: Option<GameScreen>,
     viewer: Option<Viewer>,
     options: WindowOptions,
     proxy: EventLoopProxy<Wake>,
@@ -244,7 +244,7 @@ impl ApplicationHandler<Wake> for App {
                     event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
                 });
                 self.exit_on_error(event_loop, next);
-                if self.arena.as_ref().is_some_and(Arena::is_over) {
+                if self.arena.as_ref().is_some_and(GameScreen::is_over) {
                     event_loop.exit();
                 }
             }

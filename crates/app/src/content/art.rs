@@ -1,0 +1,53 @@
+//! Loads what is needed only to draw: materials, images and meshes.
+
+use md3::material::ImageRef;
+use md3::{Figure, GameFiles, Materials};
+use md3_wgpu::{Drawable, Loader, Texture, Warning};
+
+use super::Held;
+use crate::output;
+
+/// It can be used from several threads at once.
+pub(crate) struct Art {
+    pub materials: Materials,
+    loader: Loader,
+}
+
+impl Art {
+    pub fn new(files: &GameFiles) -> Self {
+        let materials = Materials::new(files);
+        materials.warnings().iter().for_each(output::warn);
+        Self { materials, loader: Loader::new() }
+    }
+
+    /// `figure`, with `held` in place of any weapon of its own.
+    pub fn load(&self, figure: Figure, held: Option<&Held>) -> Drawable {
+        self.loader.load(match held {
+            Some(held) => figure.holding(&self.materials, &held.files, Some(&held.weapon)),
+            None => figure.holding(&self.materials, &GameFiles::new(), None),
+        })
+    }
+
+    /// An image by its name in the game files, or else the placeholder.
+    pub fn texture(&self, files: &GameFiles, name: &str) -> Texture {
+        let loaded = ImageRef::in_files(files, name).and_then(|image| self.loader.texture(&image));
+        let texture = loaded.unwrap_or_else(|error| {
+            output::warn(error);
+            Texture::placeholder()
+        });
+        texture.warning().into_iter().for_each(output::warn);
+        texture
+    }
+}
+
+/// `owner` is the model's name, for a warning that has no file of its own.
+pub(super) fn warn_of(drawable: &Drawable, owner: &str) {
+    for warning in drawable.warnings() {
+        match warning {
+            Warning::Material(warning) if warning.file().is_empty() => {
+                output::warn(format_args!("{owner}: {}", warning.message()));
+            }
+            warning => output::warn(warning),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+// The camera, the light and the target's encoding. Files with no entry point go in front of every shader.
+
+// Whether the target takes linear light. Shading is done on sRGB-encoded values, as in Quake 3.
+override LINEAR_OUTPUT: bool = false;
+
+struct View {
+    world_to_clip: mat4x4f,
+    eye: vec3f,
+    // World units that one pixel covers, where the clip-space w is 1.
+    pixel_size: f32,
+    right: vec3f,
+    up: vec3f,
+    // Unit vector towards the key light.
+    light: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+fn project(world: vec3f) -> vec4f {
+    return view.world_to_clip * vec4f(world, 1.0);
+}
+
+// Decodes by the sRGB curve (IEC 61966-2-1), if the target needs that.
+fn for_target(color: vec4f) -> vec4f {
+    if !LINEAR_OUTPUT { return color; }
+    let curved = pow((max(color.rgb, vec3f(0.0)) + 0.055) / 1.055, vec3f(2.4));
+    return vec4f(select(curved, color.rgb / 12.92, color.rgb <= vec3f(0.04045)), color.a);
+}
+
+// Unlike `normalize`, gives no NaN for a zero vector.
+fn unit(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-20));
+}

@@ -1,0 +1,154 @@
+//! Turns instances into draw calls, on the host's device.
+
+mod device;
+mod options;
+mod passes;
+mod pipelines;
+mod prepared;
+mod uploads;
+
+use std::fmt;
+
+use device::{Gpu, InstanceBuffers, Span};
+pub use options::{Filter, Options};
+use pipelines::{PipelineKey, Pipelines, Shader};
+pub use prepared::Prepared;
+use prepared::{DrawCall, Triangles};
+use uploads::{GpuMesh, Uploads};
+use wgpu::{BlendComponent, BlendFactor, BlendState};
+
+use crate::instances::Batches;
+use crate::material::Material;
+use crate::mesh::Group;
+use crate::{Error, Instances, Texture, View};
+
+/// Draws [`Instances`] as a guest in your render pass. It keeps pipelines and all that it has sent to the GPU.
+pub struct Renderer {
+    gpu: Gpu,
+    options: Options,
+    pipelines: Pipelines,
+    uploads: Uploads,
+}
+
+/// The instances of one mesh, on the device.
+struct SentBatch<'a> {
+    groups: &'a [Group],
+    mesh: GpuMesh,
+    spans: Vec<Span>,
+}
+
+impl SentBatch<'_> {
+    fn calls(
+        &self,
+        group: &Group,
+        pipeline: wgpu::RenderPipeline,
+        layers: Option<wgpu::BindGroup>,
+    ) -> impl Iterator<Item = DrawCall> {
+        self.spans.iter().map(move |span| {
+            let triangles =
+                Triangles { mesh: self.mesh.clone(), indices: group.indices.clone(), layers: layers.clone() };
+            DrawCall { pipeline: pipeline.clone(), instances: span.clone(), triangles: Some(triangles) }
+        })
+    }
+}
+
+impl Renderer {
+    /// It needs no optional feature of the device.
+    ///
+    /// # Errors
+    /// If the device cannot build a pipeline for these options.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, options: Options) -> Result<Self, Error> {
+        let gpu = Gpu { device: device.clone(), queue: queue.clone(), limits: device.limits() };
+        let mut pipelines = Pipelines::new(&gpu, options);
+        // Nearly every model needs this one, and building it now finds a wrong format or a broken driver.
+        let plain = Material::plain(Texture::white());
+        pipelines.get(&passes::pipeline_key(&plain, &plain.passes[0]), false)?;
+        Ok(Self { uploads: Uploads::new(&gpu, options.filter), gpu, options, pipelines })
+    }
+
+    /// Sends what is new to the GPU, through the queue, and puts the draw calls in order.
+    ///
+    /// Several views can be prepared and drawn in one submission, as for a split screen. Their materials then
+    /// all show the time of the last.
+    ///
+    /// # Errors
+    /// If a model is too large for the device, or a material's pipeline cannot be built.
+    pub fn prepare(&mut self, view: &View, instances: &Instances) -> Result<Prepared, Error> {
+        self.uploads.sweep();
+        let mirrored = view.is_mirrored(self.options.reversed_depth);
+        let uniform = self.gpu.buffer(wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&view.uniform()));
+        let view_group = self.gpu.bind(&self.pipelines.layouts.view, &[uniform.as_entire_binding()]);
+        let mut prepared = Prepared { view: view_group, opaque: Vec::new(), blended: Vec::new() };
+
+        for span in InstanceBuffers::new(&self.gpu, &instances.specks).spans(0..instances.specks.len()) {
+            let pipeline = self.pipelines.get(&PipelineKey::new(Shader::Speck), false)?;
+            prepared.opaque.push(DrawCall { pipeline, instances: span, triangles: None });
+        }
+
+        let batches = self.send(&instances.meshes, view)?;
+        let mut groups: Vec<_> =
+            batches.iter().flat_map(|batch| batch.groups.iter().map(move |group| (batch, group))).collect();
+        groups.sort_by(|(_, a), (_, b)| a.material.sort.total_cmp(&b.material.sort));
+        for (batch, group) in groups {
+            let calls =
+                if group.material.is_blended() { &mut prepared.blended } else { &mut prepared.opaque };
+            for (key, layers) in self.uploads.passes(&group.material, view.seconds, &self.pipelines.layouts) {
+                calls.extend(batch.calls(group, self.pipelines.get(key, mirrored)?, Some(layers)));
+            }
+        }
+
+        let ghosts = self.send(&instances.ghosts, view)?;
+        for key in ghost_passes() {
+            for batch in &ghosts {
+                for group in batch.groups {
+                    prepared.blended.extend(batch.calls(group, self.pipelines.get(&key, false)?, None));
+                }
+            }
+        }
+        Ok(prepared)
+    }
+
+    /// A texture as the renderer holds it, for pipelines of your own: `Rgba8Unorm`, with sRGB-encoded values.
+    pub fn texture_view(&mut self, texture: &Texture) -> wgpu::TextureView {
+        self.uploads.texture(texture)
+    }
+
+    /// The repeating sampler that goes with [`texture_view`](Self::texture_view).
+    pub fn sampler(&self) -> &wgpu::Sampler {
+        &self.uploads.repeat
+    }
+
+    fn send<'a>(&mut self, batches: &'a Batches, view: &View) -> Result<Vec<SentBatch<'a>>, Error> {
+        let mut all = Vec::with_capacity(batches.iter().map(|batch| batch.instances.len()).sum());
+        batches.iter().for_each(|batch| batch.append_sorted(&mut all, view.eye));
+        let (buffers, mut end) = (InstanceBuffers::new(&self.gpu, &all), 0);
+        let sent = batches.iter().map(|batch| {
+            end += batch.instances.len();
+            let spans = buffers.spans(end - batch.instances.len()..end).collect();
+            let mesh = self.uploads.mesh(&batch.mesh, &self.pipelines.layouts)?;
+            Ok(SentBatch { groups: &batch.mesh.0.groups, mesh, spans })
+        });
+        sent.collect()
+    }
+}
+
+/// Depth goes down first, so that a ghost shows only its nearest surface.
+fn ghost_passes() -> [PipelineKey; 2] {
+    let unchanged =
+        BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, ..Default::default() };
+    let pass = |blend, depth_write| PipelineKey {
+        blend: Some(blend),
+        depth_write,
+        ..PipelineKey::new(Shader::Ghost)
+    };
+    [
+        pass(BlendState { color: unchanged, alpha: unchanged }, true),
+        pass(BlendState::PREMULTIPLIED_ALPHA_BLENDING, false),
+    ]
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("options", &self.options).finish_non_exhaustive()
+    }
+}

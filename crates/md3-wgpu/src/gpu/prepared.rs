@@ -1,0 +1,83 @@
+//! A picture's draw calls, in order.
+
+use std::ops::Range;
+
+use super::device::Span;
+use super::uploads::GpuMesh;
+
+/// The draw calls of one picture, ready to go into a render pass that matches the renderer's
+/// [`Options`](crate::Options).
+///
+/// Rendering sets the pass's pipeline, its bind groups 0 to 2, its vertex buffers 0 and 1 and its index buffer,
+/// so set your own again afterwards. The viewport, the scissor and the stencil stay yours.
+#[derive(Debug)]
+#[must_use = "nothing is drawn until it is rendered"]
+pub struct Prepared {
+    pub(super) view: wgpu::BindGroup,
+    pub(super) opaque: Vec<DrawCall>,
+    pub(super) blended: Vec<DrawCall>,
+}
+
+#[derive(Debug)]
+pub(super) struct DrawCall {
+    pub pipeline: wgpu::RenderPipeline,
+    pub instances: Span,
+    /// `None` draws one quad for each instance.
+    pub triangles: Option<Triangles>,
+}
+
+#[derive(Debug)]
+pub(super) struct Triangles {
+    pub mesh: GpuMesh,
+    pub indices: Range<u32>,
+    /// A ghost has none.
+    pub layers: Option<wgpu::BindGroup>,
+}
+
+impl Prepared {
+    /// Draws everything. Call it after your own opaque geometry, so that translucent surfaces blend over that.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.render_opaque(pass);
+        self.render_blended(pass);
+    }
+
+    /// The first half of [`render`](Self::render): surfaces that hide what is behind them.
+    pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.record(&self.opaque, pass);
+    }
+
+    /// The second half of [`render`](Self::render): translucent surfaces, then ghosts.
+    pub fn render_blended(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.record(&self.blended, pass);
+    }
+
+    /// How many draw calls it makes. That depends on the meshes and materials in view, not on their instances.
+    pub fn draw_calls(&self) -> usize {
+        self.opaque.len() + self.blended.len()
+    }
+
+    /// How many triangles it draws, counting each pass of a material.
+    pub fn triangles(&self) -> u64 {
+        let each = |call: &DrawCall| {
+            call.triangles.as_ref().map_or(2, |triangles| triangles.indices.len() as u64 / 3)
+        };
+        self.opaque.iter().chain(&self.blended).map(|call| each(call) * u64::from(call.instances.count)).sum()
+    }
+
+    fn record(&self, calls: &[DrawCall], pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_bind_group(0, &self.view, &[]);
+        for DrawCall { pipeline, instances, triangles } in calls {
+            pass.set_pipeline(pipeline);
+            pass.set_vertex_buffer(0, instances.buffer.slice(instances.bytes.clone()));
+            let Some(Triangles { mesh, indices, layers }) = triangles else {
+                pass.draw(0..4, 0..instances.count);
+                continue;
+            };
+            pass.set_bind_group(1, &mesh.keyframes, &[]);
+            pass.set_bind_group(2, layers.as_ref(), &[]);
+            pass.set_vertex_buffer(1, mesh.vertices.slice(..));
+            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(indices.clone(), 0, 0..instances.count);
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Derives coarser triangle lists over a model's own keyframes.
+//!
+//! It collapses the cheapest edge again and again, moving one end onto the other, so no new positions
+//! are needed. The cost is the quadric error (Garland and Heckbert, "Surface simplification using quadric
+//! error metrics", 1997), summed over several frames: simplifiers that look at one pose flatten a straight
+//! knee, which then cannot bend.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use md3::Model;
+use md3::glam::{Mat4, Vec3, Vec4};
+
+const SAMPLED_FRAMES: usize = 4;
+/// How much more it costs to move an open edge, such as a cape's hem, than a face.
+const BORDER_WEIGHT: f32 = 2.0;
+/// Among collapses that change no shape, prefers short edges, which distort the texture least.
+const LENGTH_WEIGHT: f32 = 0.002;
+
+/// A triangle's corner. It may take its position from another vertex than its texture coordinates,
+/// which lets an edge collapse across a seam without smearing the skin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Corner {
+    /// A vertex of the triangle's own surface.
+    pub uv: u32,
+    /// A surface, and one of its vertices.
+    pub position: (u32, u32),
+}
+
+/// For each surface, its triangles.
+pub(crate) type Triangles = Vec<Vec<[Corner; 3]>>;
+
+/// The model as it is stored.
+pub(crate) fn all_triangles(model: &Model) -> Triangles {
+    let corners =
+        |surface: u32, triangle: &[u32; 3]| triangle.map(|v| Corner { uv: v, position: (surface, v) });
+    (0..)
+        .zip(model.surfaces())
+        .map(|(s, surface)| surface.triangles().iter().map(|t| corners(s, t)).collect())
+        .collect()
+}
+
+/// The model with at most `budget` triangles, where it can be brought that low.
+pub(crate) fn simplified(model: &Model, budget: usize) -> Triangles {
+    let mut shape = Shape::weld(model);
+    shape.add_quadrics();
+    shape.collapse_to(budget);
+    let mut triangles = vec![Vec::new(); model.surfaces().len()];
+    for face in shape.faces.iter().filter(|face| face.alive) {
+        triangles[face.surface].push(face.corners);
+    }
+    triangles
+}
+
+/// Vertices that coincide in every sampled frame.
+struct Point {
+    at: [Vec3; SAMPLED_FRAMES],
+    quadrics: [Mat4; SAMPLED_FRAMES],
+    vertex: (u32, u32),
+    faces: Vec<usize>,
+    /// Counts changes, so that queued collapses can tell when they are out of date.
+    revision: u32,
+}
+
+struct Face {
+    surface: usize,
+    points: [usize; 3],
+    corners: [Corner; 3],
+    alive: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Collapse {
+    /// The bits of a non-negative float, which sort as it does.
+    cost: u32,
+    from: usize,
+    onto: usize,
+    revisions: (u32, u32),
+}
+
+struct Shape {
+    points: Vec<Point>,
+    faces: Vec<Face>,
+}
+
+impl Shape {
+    fn weld(model: &Model) -> Self {
+        let frames: [usize; SAMPLED_FRAMES] =
+            std::array::from_fn(|i| model.frame_count() * (2 * i + 1) / (2 * SAMPLED_FRAMES));
+        let mut shape = Self { points: Vec::new(), faces: Vec::new() };
+        let mut known = HashMap::new();
+        for (surface, triangles) in all_triangles(model).into_iter().enumerate() {
+            for corners in triangles {
+                let points = corners.map(|corner| {
+                    let samples =
+                        frames.map(|frame| model.surfaces()[surface].frame(frame)[corner.uv as usize]);
+                    *known.entry(samples.map(|vertex| vertex.position)).or_insert_with(|| {
+                        shape.points.push(Point {
+                            at: samples.map(|vertex| vertex.position()),
+                            quadrics: [Mat4::ZERO; SAMPLED_FRAMES],
+                            vertex: corner.position,
+                            faces: Vec::new(),
+                            revision: 0,
+                        });
+                        shape.points.len() - 1
+                    })
+                });
+                let [a, b, c] = points;
+                if a != b && b != c && c != a {
+                    points.iter().for_each(|&point| shape.points[point].faces.push(shape.faces.len()));
+                    shape.faces.push(Face { surface, points, corners, alive: true });
+                }
+            }
+        }
+        shape
+    }
+
+    fn add_quadrics(&mut self) {
+        let mut uses = HashMap::new();
+        for (a, b) in self.faces.iter().flat_map(|face| edges(face.points)) {
+            *uses.entry((a.min(b), a.max(b))).or_insert(0) += 1;
+        }
+        for face in &self.faces {
+            for frame in 0..SAMPLED_FRAMES {
+                let [a, b, c] = face.points.map(|point| self.points[point].at[frame]);
+                let normal = (b - a).cross(c - a);
+                let plane = quadric(a, normal, normal.length());
+                for (start, end) in edges(face.points) {
+                    self.points[start].quadrics[frame] += plane;
+                    if uses[&(start.min(end), start.max(end))] == 1 {
+                        let origin = self.points[start].at[frame];
+                        let edge = self.points[end].at[frame] - origin;
+                        let fence =
+                            quadric(origin, edge.cross(normal), edge.length_squared() * BORDER_WEIGHT);
+                        self.points[start].quadrics[frame] += fence;
+                        self.points[end].quadrics[frame] += fence;
+                    }
+                }
+            }
+        }
+    }
+
+    fn collapse_to(&mut self, budget: usize) {
+        let mut queue: BinaryHeap<_> = (self.faces.iter().flat_map(|face| edges(face.points)))
+            .map(|(a, b)| Reverse(self.cheaper_collapse(a, b)))
+            .collect();
+        let mut alive = self.faces.len();
+        while alive > budget
+            && let Some(Reverse(Collapse { from, onto, revisions, .. })) = queue.pop()
+        {
+            if revisions != (self.points[from].revision, self.points[onto].revision) {
+                continue;
+            }
+            alive -= self.collapse(from, onto);
+            let mut neighbours: Vec<_> =
+                self.points[onto].faces.iter().flat_map(|&face| self.faces[face].points).collect();
+            neighbours.sort_unstable();
+            neighbours.dedup();
+            queue.extend(
+                neighbours.iter().filter(|&&n| n != onto).map(|&n| Reverse(self.cheaper_collapse(onto, n))),
+            );
+        }
+    }
+
+    fn cheaper_collapse(&self, a: usize, b: usize) -> Collapse {
+        let price = |from: usize, onto: usize| {
+            let (moved, kept) = (&self.points[from], &self.points[onto]);
+            let error = |frame: usize| {
+                let at = kept.at[frame].extend(1.0);
+                let length_squared = moved.at[frame].distance_squared(kept.at[frame]);
+                at.dot((moved.quadrics[frame] + kept.quadrics[frame]) * at).abs()
+                    + LENGTH_WEIGHT * length_squared * length_squared
+            };
+            let cost = (0..SAMPLED_FRAMES).map(error).sum::<f32>().to_bits();
+            Collapse { cost, from, onto, revisions: (moved.revision, kept.revision) }
+        };
+        price(a, b).min(price(b, a))
+    }
+
+    /// Returns how many faces it removed.
+    fn collapse(&mut self, from: usize, onto: usize) -> usize {
+        let faces = std::mem::take(&mut self.points[from].faces);
+        // A vanishing face shows which corner at `onto` continues the texture of a corner at `from`.
+        let mut successors = Vec::new();
+        for &index in &faces {
+            let face = &mut self.faces[index];
+            if let (true, Some(old), Some(new)) = (face.alive, face.slot_of(from), face.slot_of(onto)) {
+                successors.push(((face.surface, face.corners[old].uv), face.corners[new]));
+                face.alive = false;
+            }
+        }
+        for &index in &faces {
+            let face = &mut self.faces[index];
+            if let (true, Some(slot)) = (face.alive, face.slot_of(from)) {
+                let uv = face.corners[slot].uv;
+                let successor = successors.iter().find(|(old, _)| *old == (face.surface, uv));
+                face.corners[slot] =
+                    successor.map_or(Corner { uv, position: self.points[onto].vertex }, |s| s.1);
+                face.points[slot] = onto;
+                self.points[onto].faces.push(index);
+            }
+        }
+        let quadrics = self.points[from].quadrics;
+        self.points[from].revision += 1;
+        let kept = &mut self.points[onto];
+        kept.quadrics.iter_mut().zip(quadrics).for_each(|(sum, quadric)| *sum += quadric);
+        kept.faces.retain(|&face| self.faces[face].alive);
+        kept.revision += 1;
+        successors.len()
+    }
+}
+
+impl Face {
+    fn slot_of(&self, point: usize) -> Option<usize> {
+        self.points.iter().position(|&p| p == point)
+    }
+}
+
+fn edges([a, b, c]: [usize; 3]) -> [(usize, usize); 3] {
+    [(a, b), (b, c), (c, a)]
+}
+
+/// The matrix Q for which p·Qp is `weight` times p's squared distance from a plane.
+fn quadric(on_plane: Vec3, normal: Vec3, weight: f32) -> Mat4 {
+    let normal = normal.normalize_or_zero();
+    let plane: Vec4 = normal.extend(-normal.dot(on_plane));
+    Mat4::from_cols(plane * plane.x, plane * plane.y, plane * plane.z, plane * plane.w) * weight
+}
+
+#[cfg(test)]
+mod tests {
+    use md3::{ModelBuilder, Vertex};
+
+    use super::*;
+
+    /// A strip 20 long and 4 wide, flat in frame 0 and folded up at x = 10 in frame 1.
+    fn hinge() -> Model {
+        let grid = || (0..21).flat_map(|x| (0..5).map(move |y| (x as f32, y as f32)));
+        let flat = grid().map(|(x, y)| Vec3::new(x, y, 0.0));
+        let folded = grid().map(|(x, y)| Vec3::new(x.min(10.0), y, (x - 10.0).max(0.0)));
+        let vertices = flat.chain(folded).map(|position| Vertex::new(position, Vec3::Z)).collect();
+        let cells = (0..20).flat_map(|x| (0..4).map(move |y| x * 5 + y));
+        let triangles = cells.flat_map(|v| [[v, v + 1, v + 5], [v + 1, v + 6, v + 5]]).collect();
+        let uvs = grid().map(|(x, y)| [x, y]).collect();
+        ModelBuilder::new("hinge", 2).surface("strip", "", triangles, uvs, vertices).build().unwrap()
+    }
+
+    #[test]
+    fn a_joint_survives_although_it_is_flat_in_the_first_frame() {
+        let model = hinge();
+        let triangles = simplified(&model, 6).remove(0);
+        assert!((4..=6).contains(&triangles.len()), "{}", triangles.len());
+        for frame in [0.0, 1.0] {
+            let positions = model.surfaces()[0].positions(frame);
+            let area = |triangle: &[Corner; 3]| {
+                let [a, b, c] = triangle.map(|corner| positions[corner.position.1 as usize]);
+                (b - a).cross(c - a).length() / 2.0
+            };
+            assert!((triangles.iter().map(area).sum::<f32>() - 80.0).abs() < 0.01, "frame {frame}");
+        }
+    }
+
+    #[test]
+    fn with_no_seam_the_texture_follows_the_positions() {
+        assert!(simplified(&hinge(), 20)[0].iter().flatten().all(|corner| corner.uv == corner.position.1));
+    }
+
+    #[test]
+    fn a_budget_that_is_already_met_changes_nothing() {
+        assert_eq!(simplified(&hinge(), 160), all_triangles(&hinge()));
+    }
+}

@@ -1,0 +1,6 @@
+//! Draws as a guest of a small host, and reads the pixels. One test program, so that it links once.
+
+mod host;
+mod loading;
+mod scenes;
+mod targets;

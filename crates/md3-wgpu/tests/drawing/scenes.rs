@@ -1,0 +1,126 @@
+//! Order, culling, levels of detail and instancing.
+
+use md3::glam::{Affine3A, Vec3};
+use md3::{Animation, ModelBuilder, Pose, Vertex, WeaponState};
+use md3_wgpu::{Drawable, Error, Instances, Loader, Mesh, Texture};
+
+use crate::host::{GOLD, Host, TEAL, armed, assert_middle, covered, plain, unlit, view};
+
+fn standing(drawable: &Drawable, feet: Vec3) -> Pose<'_> {
+    let player = drawable.figure().player();
+    player.pose(&player.animator()).standing_at(feet)
+}
+
+#[test]
+fn translucent_surfaces_come_in_the_second_half() {
+    let (view, mut host, mut instances) = (view(20.0), Host::new(plain()), Instances::new());
+    instances.add_model(&view, &unlit(&[("glass", 2.0), ("teal", 0.0)]), Affine3A::IDENTITY, 0.0);
+    let prepared = host.prepare(&view, &instances);
+    assert_middle(&host.pass(1.0, |pass| prepared.render_opaque(pass)), TEAL);
+    assert_middle(&host.pass(1.0, |pass| prepared.render(pass)), [130, 149, 84, 255]);
+}
+
+#[test]
+fn two_views_share_one_pass() {
+    let mut host = Host::new(plain());
+    let [near, far] = [("teal", 10.0), ("gold", 40.0)].map(|(material, distance)| {
+        let mut instances = Instances::new();
+        instances.add_model(&view(distance), &unlit(&[(material, 0.0)]), Affine3A::IDENTITY, 0.0);
+        host.prepare(&view(distance), &instances)
+    });
+    let image = host.pass(1.0, |pass| {
+        for (prepared, left) in [(near, 0.0), (far, 64.0)] {
+            pass.set_viewport(left, 0.0, 64.0, 128.0, 0.0, 1.0);
+            prepared.render(pass);
+        }
+    });
+    let count = |color| image.pixels().filter(|pixel| pixel.0 == color).count();
+    assert_eq!([count(TEAL), count(GOLD)], [64 * 128, 16 * 32]);
+}
+
+#[test]
+fn a_crowd_takes_the_draw_calls_of_one_and_fewer_triangles_from_afar() {
+    let (player, mut host) = (armed(&Loader::new(), "vanguard"), Host::new(plain()));
+    let mut cost = |distance: f32, count: u32| {
+        let mut instances = Instances::new();
+        for i in 0..count {
+            instances.add(
+                &view(distance),
+                &player,
+                &standing(&player, Vec3::new(0.0, i as f32 / 100.0, -28.0)),
+            );
+        }
+        let prepared = host.prepare(&view(distance), &instances);
+        assert!(covered(&host.pass(1.0, |pass| prepared.render(pass))) > 0);
+        (prepared.draw_calls(), prepared.triangles())
+    };
+    let (calls, triangles) = cost(35.0, 1);
+    assert_eq!(cost(35.0, 50), (calls, triangles * 50));
+    let receding = [35.0, 70.0, 140.0, 300.0, 1000.0].map(|distance| cost(distance, 1).1);
+    assert!(receding.is_sorted_by(|near, far| near > far) && receding[4] == 2, "{receding:?}");
+    assert!(player.is_speck(&view(1000.0), Vec3::ZERO) && !player.is_speck(&view(300.0), Vec3::ZERO));
+}
+
+#[test]
+fn culling_never_changes_the_picture() {
+    let (wisp, view, mut host) = (armed(&Loader::new(), "wisp"), view(30.0), Host::new(plain()));
+    let player = wisp.figure().player();
+    let meshes: Vec<_> =
+        (0..wisp.figure().pieces().len()).map(|piece| wisp.mesh(piece, 0, |_| true).unwrap()).collect();
+    let mut outcomes = [0; 2];
+    for (animation, step) in
+        [Animation::LegsRun, Animation::BothDeath1].into_iter().flat_map(|a| (0..24).map(move |s| (a, s)))
+    {
+        let clip = player.config().clip(animation);
+        let at = clip.at(clip.duration() * 0.9);
+        let pose = player.pose_at(at, at).with_weapon(WeaponState::Firing).standing_at(Vec3::new(
+            0.0,
+            step as f32 * 5.0,
+            -24.0,
+        ));
+        let (mut culled, mut whole) = (Instances::new(), Instances::new());
+        outcomes[usize::from(culled.add(&view, &wisp, &pose))] += 1;
+        for placed in wisp.figure().place(&pose) {
+            whole.add_mesh(&meshes[placed.index], placed.transform, placed.frames);
+        }
+        assert_eq!(
+            covered(&host.draw(&view, &culled)),
+            covered(&host.draw(&view, &whole)),
+            "{animation:?} {step}"
+        );
+    }
+    assert!(outcomes.iter().all(|&count| count > 8), "{outcomes:?}");
+}
+
+#[test]
+fn instances_are_split_over_buffers_and_a_model_past_the_limits_is_an_error() {
+    let limits = wgpu::Limits {
+        max_buffer_size: 1 << 16,
+        max_texture_dimension_2d: 128,
+        ..wgpu::Limits::downlevel_webgl2_defaults()
+    };
+    let (mut host, view, mut instances) = (Host::with_limits(plain(), limits), view(20.0), Instances::new());
+    let (teal, gold) = (unlit(&[("teal", 0.0)]), unlit(&[("gold", 0.0)]));
+    for i in 0..1500 {
+        instances.add_model(&view, &teal, Affine3A::from_translation(Vec3::X * -1.0), 0.0);
+        instances.add_model(
+            &view,
+            &gold,
+            Affine3A::from_translation(Vec3::X * if i < 1499 { -2.0 } else { 0.0 }),
+            0.0,
+        );
+    }
+    assert_eq!(host.prepare(&view, &instances).triangles(), 6000);
+    assert_middle(&host.draw(&view, &instances), GOLD);
+
+    let vertices = vec![Vertex::new(Vec3::ZERO, Vec3::Z); 30 * 1000];
+    let long =
+        ModelBuilder::new("long", 1000).surface("s", "", vec![[0, 1, 2]], vec![[0.0; 2]; 30], vertices);
+    instances.add_mesh(
+        &Mesh::textured(long.build().unwrap(), Texture::placeholder()),
+        Affine3A::IDENTITY,
+        0.0,
+    );
+    let error = host.renderer.prepare(&view, &instances).unwrap_err();
+    assert!(matches!(error, Error::TooLarge { bytes: 240_000, limit: 131_072, .. }), "{error}");
+}
