@@ -10,7 +10,7 @@ run *arguments:
     @scripts/need.sh window
     cargo run -p app -- "$@"
 
-# Each crate is tested on its own: together, cargo would merge their features and build wgpu a second time.
+# Only the crates that need wgpu are tested together: with others, cargo would merge features and build it again.
 [doc("Run the tests, installing what they need; no GPU or display is required")]
 test:
     @scripts/need.sh test
@@ -19,7 +19,8 @@ test:
     cargo test --locked -p md3
     cargo test --locked -p arena
     cargo test --locked -p assetgen
-    cargo test --locked -p app
+    cargo test --locked -p integration
+    cargo test --locked -p app -p md3-wgpu
 
 # Run the tests that need OpenArena's data, installing it
 test-openarena:
@@ -30,6 +31,11 @@ test-openarena:
     cargo test --locked -p md3 --tests -- --ignored
     cargo test --locked -p arena --tests -- --ignored
     cargo test --locked -p app --tests -- --ignored
+
+# Build and run the libraries' README examples in a crate outside the workspace
+test-libraries:
+    @scripts/need.sh test
+    cargo test --locked -p integration --tests -- --ignored
 
 # Check the archive, `cargo install`, and that release and dev builds simulate alike
 test-release:
@@ -43,7 +49,7 @@ lint:
     cargo clippy --locked -p md3 -- -D warnings
     cargo clippy --locked -p collide --no-default-features -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --all-features --no-deps
-    cargo package --locked --allow-dirty -p collide -p md3
+    cargo package --locked --allow-dirty -p collide -p md3 -p md3-wgpu -p arena
 
 # Measure everything in docs/performance.md; run it on an idle machine
 bench: bench-collide bench-md3 bench-crowd bench-drawing
