@@ -1,13 +1,16 @@
-//! A scene being played: the simulation together with the content that it draws on.
+//! A scene being played: the simulation, the content that it draws on, and the file that it is recorded in.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use crate::content::{Assets, Content, DEFAULT_PLAYER, open_scene};
-use crate::error::{Error, Result};
-use crate::output;
 use arena::{Control, Event, Input, Run, Scene, Sim};
+
+use crate::content::{Assets, Content, DEFAULT_PLAYER, absolute_name, anchored, open_scene, read_skin};
+use crate::error::{Error, Result};
+use crate::files::{self, OutputFile};
+use crate::terminal;
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
@@ -20,47 +23,85 @@ pub(crate) struct Setup {
     pub texture: Option<PathBuf>,
     pub bots: Option<u32>,
     pub seed: Option<u64>,
-    /// A recording may be saved in any folder, so it cannot hold paths relative to this scene.
-    pub will_record: bool,
+    pub record: Option<PathBuf>,
 }
 
 pub(crate) struct Game {
     pub run: Run,
     pub content: Content,
+    pub record: Option<OutputFile>,
 }
 
 impl Game {
     pub fn start(setup: &Setup) -> Result<Self> {
+        let record = setup.record.as_deref().map(OutputFile::open).transpose()?;
         let mut scene = open_scene(setup.scene.as_deref())?;
+        scene.warnings().iter().for_each(terminal::warn);
         let base = setup.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let assets =
             if setup.assets.is_empty() { recorded_assets(&scene, base) } else { setup.assets.clone() };
         let mut content = Content::new(Assets::open(&assets)?, base.into());
+        if let Some(recording) = &scene.recording {
+            content.prefer_assets = true;
+            // That release took its bots from every player. A new recording must hold what this one would take.
+            if recording.program == "0.1.0" && record.is_none() {
+                content.let_bots_wear_every_player();
+            }
+        }
 
         scene.bots = setup.bots.unwrap_or(scene.bots);
         scene.seed = setup.seed.unwrap_or(scene.seed);
-        if let Some(player) = &setup.player {
-            scene.set_player_model(&content.assets.anchored(player, Path::new("")));
+        let open_player = |assets: &Assets, player| assets.model(player, Path::new(""), None);
+        match &setup.player {
+            // Its path starts from the current folder, and a scene's start from the scene's.
+            Some(player) if base != Path::new("") => {
+                scene.set_player_model(&anchored(player, &open_player(&content.assets, player)?)?);
+            }
+            Some(player) => scene.set_player_model(player),
+            None => {}
         }
-        if setup.will_record {
-            scene.model_names_mut().for_each(|name| *name = content.anchored(name));
+        if record.is_some() {
+            // A recording may be saved in any folder, so it cannot hold paths that start from this scene's.
+            let mut names = HashMap::new();
+            for name in scene.model_names_mut() {
+                let known = names.entry(name.clone()).or_insert_with(|| content.anchored(name));
+                *name = known.clone()?;
+            }
         }
         if let Some(texture) = &setup.texture {
+            read_skin(texture)?;
             let player = scene.actors.iter().find(|actor| actor.control == Control::Player);
             let model = player.and_then(|player| player.model.clone()).unwrap_or(DEFAULT_PLAYER.into());
             content.retextured = Some((model, texture.clone()));
         }
 
         let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));
-        let all_loaded = content.load_ahead(actors, scene.bots as usize);
-        if let Some(player) = setup.player.as_ref().filter(|_| !all_loaded) {
-            // If this is the one at fault, its error should not blame a line of the scene.
-            content.assets.model(player, Path::new(""), setup.texture.as_deref())?;
-        }
-        let mut run = Run::new(scene, &mut content).map_err(Error::new)?;
+        content.load_ahead(actors, scene.bots as usize);
+        let mut run = Run::new(scene, &mut content).map_err(|error| {
+            // If --player is at fault, the error should not blame a line of the scene.
+            let of_player =
+                setup.player.as_ref().and_then(|player| open_player(&content.assets, player).err());
+            of_player.unwrap_or(Error::new(error))
+        })?;
         run.set_clock(|| STARTED.elapsed());
         run.differences().iter().for_each(|difference| warn_of(&run, difference));
-        Ok(Self { run, content })
+
+        let game = Self { run, content, record };
+        if let Some(file) = &game.record {
+            // Better to learn now than after the game that it cannot be saved.
+            game.spare_inputs(file)?;
+            game.recording()?;
+        }
+        Ok(game)
+    }
+
+    /// Fails if `out` is a file that this game reads, or would read if it were drawn or played on.
+    pub fn spare_inputs(&self, out: &OutputFile) -> Result<()> {
+        // Recording again over the last recording is common, and no model reads such a file.
+        if out.exists() && files::extension(&out.path) != "toml" {
+            self.content.read_everything(self.run.scene().clone().model_names_mut().map(|name| &**name));
+        }
+        out.check()
     }
 
     pub fn sim(&self) -> &Sim {
@@ -76,23 +117,26 @@ impl Game {
         stepped
     }
 
-    pub fn apply(&mut self, event: Event) -> Result<()> {
+    pub fn apply(&mut self, mut event: Event) -> Result<()> {
+        if let (Event::SetPlayerModel(name), Some(_)) = (&mut event, &self.record) {
+            *name = self.content.anchored(name)?;
+        }
         self.run.apply(event, &mut self.content).map_err(Error::new)
     }
 
-    /// The text of a scene that replays everything so far.
-    pub fn recording(&self) -> Result<String> {
-        let absolute =
-            |path: &PathBuf| std::path::absolute(path).unwrap_or(path.clone()).to_string_lossy().into();
-        self.run
-            .recording(self.content.assets.paths.iter().map(absolute).collect())
-            .to_toml()
-            .map_err(Error::new)
+    /// Writes a scene that replays everything so far, if it is being recorded.
+    pub fn save(&self) -> Result<()> {
+        self.record.as_ref().map_or(Ok(()), |file| file.write(self.recording()?.as_bytes()))
+    }
+
+    fn recording(&self) -> Result<String> {
+        let assets: Result<_> = self.content.assets.paths.iter().map(|path| absolute_name(path)).collect();
+        self.run.recording(assets?).to_toml().map_err(Error::new)
     }
 }
 
 fn warn_of(run: &Run, difference: &str) {
-    output::warn(format_args!("{}: {difference}", run.scene().label));
+    terminal::warn(format_args!("{}: {difference}", run.scene().label));
 }
 
 /// The assets that a recording was made with, as far as they are still there.
@@ -101,7 +145,7 @@ fn recorded_assets(scene: &Scene, base: &Path) -> Vec<PathBuf> {
     let (present, gone): (Vec<_>, Vec<_>) = paths.partition(|path| path.exists());
     for path in gone {
         let (file, path) = (&scene.label, path.display());
-        output::warn(format_args!(
+        terminal::warn(format_args!(
             "{file}: it was recorded with {path}, which is not here; name its place with --assets"
         ));
     }

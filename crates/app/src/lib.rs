@@ -7,10 +7,12 @@
 mod cli;
 mod content;
 mod error;
+mod exit;
+mod files;
 mod game;
-mod output;
 mod render;
 mod stage;
+mod terminal;
 mod ui;
 mod viewer;
 mod window;

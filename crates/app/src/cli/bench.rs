@@ -9,9 +9,9 @@ use super::Outcome;
 use super::flags::{ArenaFlags, PictureFlags};
 use super::play::SCENE_HELP;
 use crate::game::Game;
-use crate::output;
 use crate::render::{Offscreen, extent};
 use crate::stage::{Composer, Moment};
+use crate::terminal;
 use arena::{Input, TICK_SECONDS};
 
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ fn median_ms(samples: &[Sample], of: impl Fn(&Sample) -> Duration) -> f64 {
 impl Command {
     pub fn run(self) -> Outcome {
         self.arena.start_threads();
-        let mut game = Game::start(&self.arena.setup(self.scene, false))?;
+        let mut game = Game::start(&self.arena.setup(self.scene, None))?;
         let mut offscreen = Offscreen::with(self.picture.size(), self.picture.antialias)?;
         let (mut composer, size) = (Composer::new(game.run.scene()), extent(self.picture.size()));
 
@@ -76,7 +76,7 @@ impl Command {
         offscreen.gpu().wait()?;
 
         let mut samples = Vec::new();
-        for _ in output::progress(self.frames.into(), "frames").wrap_iter(0..self.frames) {
+        for _ in terminal::progress(self.frames.into(), "frames").wrap_iter(0..self.frames) {
             let started = Instant::now();
             game.step(Input::NONE)?;
             let ticked = Instant::now();
@@ -111,9 +111,9 @@ impl Command {
             device: offscreen.gpu().name(),
         };
         if self.json {
-            return Ok(output::print_json(&report)?);
+            return Ok(terminal::print_json(&report)?);
         }
-        Ok(output::print(|out| {
+        Ok(terminal::print(|out| {
             let Report { actors, device, draw_calls, triangles, .. } = &report;
             writeln!(
                 out,

@@ -1,7 +1,7 @@
 //! `check`: what is wrong with files, folders and pk3s.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use md3::check::{Finding, Progress, Severity, check_files, check_paths};
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::flags::AssetFlags;
 use super::{Failure, Outcome, counted};
-use crate::output;
+use crate::terminal::{self, Lines};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -26,7 +26,7 @@ pub(super) struct Command {
 impl Command {
     pub fn run(self) -> Outcome {
         let assets = self.assets.open()?;
-        let (bar, mut files) = (output::progress(0, "files"), 0);
+        let (bar, mut files) = (terminal::progress(0, "files"), 0);
         let advance = |progress: Progress<'_>| {
             files = progress.total;
             bar.set_length(progress.total as u64);
@@ -40,9 +40,9 @@ impl Command {
 
         let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         if self.json {
-            output::print_json(&json!({ "findings": findings.iter().map(to_json).collect::<Vec<_>>() }))?;
+            terminal::print_json(&json!({ "findings": findings.iter().map(to_json).collect::<Vec<_>>() }))?;
         } else {
-            output::print(|out| {
+            terminal::print(|out| {
                 write_findings(out, &findings)?;
                 let (files, warnings) = (counted(files, "file"), counted(findings.len() - errors, "warning"));
                 writeln!(out, "Checked {files}: {}, {warnings}.", counted(errors, "error"))
@@ -63,16 +63,17 @@ fn to_json(finding: &Finding) -> serde_json::Value {
 }
 
 /// A line for each finding, then the advice for each code once.
-fn write_findings(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+fn write_findings(out: &mut Lines, findings: &[Finding]) -> io::Result<()> {
     if findings.is_empty() {
         return Ok(());
     }
     let mut advice = BTreeMap::new();
     for finding in findings {
-        writeln!(out, "{}", output::printable(&finding.to_string()))?;
+        writeln!(out, "{finding}")?;
         advice.entry(finding.code.name()).or_insert((0, finding.advice())).0 += 1;
     }
-    writeln!(out, "\nWhat to do")?;
+    writeln!(out)?;
+    writeln!(out, "What to do")?;
     advice.iter().try_for_each(|(code, (count, advice))| writeln!(out, "  [{code}] x{count}: {advice}"))?;
     writeln!(out)
 }

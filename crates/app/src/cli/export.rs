@@ -6,7 +6,8 @@ use super::flags::{AssetFlags, MODEL_HELP, OutfitFlags};
 use super::{Failure, Outcome};
 use crate::content::NO_WEAPON;
 use crate::error::Error;
-use crate::output::{self, OutputFile, refuse_to_replace};
+use crate::files::{self, OutputFile};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -29,7 +30,7 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let format = output::extension(&self.out);
+        let format = files::extension(&self.out);
         if format != "glb" && format != "md3" {
             return Err(Failure::Usage(format!("{}: --out must end in .glb or .md3", self.out.display())));
         }
@@ -39,17 +40,14 @@ impl Command {
             ));
         }
         let choice = self.outfit.on(&self.model);
-        let (asset, held) = choice.open(&self.assets.open()?)?;
-        if !self.overwrite {
-            let inputs = asset.sources().iter().chain(held.iter().flat_map(|held| held.weapon.sources()));
-            refuse_to_replace(&self.out, inputs, "name another file, or add --overwrite")?;
-        }
-        let file = OutputFile::open(&self.out)?;
+        let (asset, _) = choice.open(&self.assets.open()?)?;
+        let if_input = (!self.overwrite).then_some("name another file, or add --overwrite");
+        let file = OutputFile::open_with(&self.out, if_input)?;
         if format == "glb" {
             let name = choice.weapon.as_deref().filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON));
             let weapon = name.map(|name| md3::Asset::open(asset.files(), name)).transpose()?;
             let export = md3::gltf::export(&asset, weapon.as_ref())?;
-            export.warnings.iter().for_each(output::warn);
+            export.warnings.iter().for_each(terminal::warn);
             return Ok(file.write(&export.glb)?);
         }
         let Some(model) = asset.lods().first() else {

@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use md3::{Blend, Model, Part};
@@ -8,8 +8,8 @@ use md3::{Blend, Model, Part};
 use crate::content::{Assets, Choice, rest_frames};
 use crate::error::{Error, Result};
 use crate::game::Setup;
-use crate::output;
 use crate::render::Antialias;
+use crate::terminal;
 use crate::window::WindowOptions;
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -64,13 +64,13 @@ pub(super) struct ArenaFlags {
     /// Decides where bots start and what they do
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Threads to simulate on; the result is the same with any [default: one for each core]
+    /// Threads to simulate on; the result is the same with any [default, and at most: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 impl ArenaFlags {
-    pub fn setup(&self, scene: Option<PathBuf>, will_record: bool) -> Setup {
+    pub fn setup(&self, scene: Option<PathBuf>, record: Option<PathBuf>) -> Setup {
         let (player, texture) = (self.player.clone(), self.texture.clone());
         Setup {
             scene,
@@ -79,23 +79,19 @@ impl ArenaFlags {
             texture,
             bots: self.bots,
             seed: self.seed,
-            will_record,
+            record,
         }
-    }
-
-    /// Fails if `out` is the scene, or a file that one of these flags names.
-    pub fn spare_inputs(&self, scene: Option<&PathBuf>, out: &Path) -> Result<()> {
-        let player = self.player.as_ref().map(PathBuf::from);
-        let inputs = self.assets.paths.iter().chain(scene).chain(&player).chain(&self.texture);
-        output::refuse_to_replace(out, inputs, "name another file")
     }
 
     /// Sizes the thread pool of the whole process. If a host program has started that already, it stays.
     pub fn start_threads(&self) {
+        // More threads than cores only wait for each other.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         if let Some(threads) = self.threads
-            && let Err(error) = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()
+            && let Err(error) =
+                rayon::ThreadPoolBuilder::new().num_threads(cores.min(threads.into())).build_global()
         {
-            output::warn(format_args!("--threads {threads}: {error}"));
+            terminal::warn(format_args!("--threads {threads}: {error}"));
         }
     }
 }
@@ -154,7 +150,7 @@ impl FrameFlags {
             let last = model.frame_count().saturating_sub(1);
             if !(0.0..=last as f32).contains(&frame) {
                 let name = asset.name();
-                output::warn(format_args!(
+                terminal::warn(format_args!(
                     "{name}: there is no frame {frame}; {what} frames 0 to {last}, so the nearest is used"
                 ));
             }

@@ -1,7 +1,7 @@
 //! `info`: describes a model or a player.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 
 use md3::{Blend, Bounds, Model, Part, Player};
 use serde::Serialize;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP};
 use super::{Outcome, counted};
 use crate::content::Choice;
-use crate::output::{self, printable};
+use crate::terminal::{self, Lines};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -96,17 +96,21 @@ impl Command {
     pub fn run(self) -> Outcome {
         let (asset, _) = Choice { model: self.model, ..Choice::default() }.open(&self.assets.open()?)?;
         let frames = self.frames.of(&asset)?;
-        let name = printable(asset.name());
+        let name = asset.name();
         if let Some(player) = asset.player() {
             let info = PlayerInfo::new(player, frames, self.vertices);
             return Ok(if self.json {
-                output::print_json(&info)
+                terminal::print_json(&info)
             } else {
-                output::print(|out| info.write(out, &name, player))
+                terminal::print(|out| info.write(out, name, player))
             }?);
         }
         let info = ModelInfo::new(&asset.lods()[0], frames[0], self.vertices);
-        Ok(if self.json { output::print_json(&info) } else { output::print(|out| info.write(out, &name)) }?)
+        Ok(if self.json {
+            terminal::print_json(&info)
+        } else {
+            terminal::print(|out| info.write(out, name))
+        }?)
     }
 }
 
@@ -135,15 +139,14 @@ impl<'a> ModelInfo<'a> {
         }
     }
 
-    fn write(&self, out: &mut dyn Write, name: &str) -> io::Result<()> {
+    fn write(&self, out: &mut Lines, name: &str) -> io::Result<()> {
         let triangles = counted(self.surfaces.iter().map(|surface| surface.triangles).sum(), "triangle");
         writeln!(out, "{name}: {}, {triangles}", counted(self.frames, "frame"))?;
         write_bounds(out, self.bounds.as_ref())?;
         for tag in &self.tags {
-            writeln!(out, "  tag      {:18} at {:.2?}", printable(tag.name), tag.origin)?;
+            writeln!(out, "  tag      {:18} at {:.2?}", tag.name, tag.origin)?;
         }
         for SurfaceInfo { name, shader, vertices, triangles, each_vertex } in &self.surfaces {
-            let (name, shader) = (printable(name), printable(shader));
             writeln!(out, "  surface  {name:18} {vertices:4} vertices {triangles:5} triangles  {shader}")?;
             let Some(VertexInfo { positions, normals, uvs }) = each_vertex else { continue };
             for (index, ((position, normal), uv)) in positions.iter().zip(normals).zip(*uvs).enumerate() {
@@ -173,9 +176,9 @@ impl<'a> PlayerInfo<'a> {
         }
     }
 
-    fn write(&self, out: &mut dyn Write, name: &str, player: &Player) -> io::Result<()> {
-        writeln!(out, "{name}: a player, in skin {}", printable(self.skin))?;
-        writeln!(out, "  skins    {}", printable(&self.skins.join(", ")))?;
+    fn write(&self, out: &mut Lines, name: &str, player: &Player) -> io::Result<()> {
+        writeln!(out, "{name}: a player, in skin {}", self.skin)?;
+        writeln!(out, "  skins    {}", self.skins.join(", "))?;
         write_bounds(out, self.bounds.as_ref())?;
         for stem in Part::ALL.map(Part::file_stem) {
             writeln!(out)?;
@@ -194,7 +197,7 @@ impl<'a> PlayerInfo<'a> {
     }
 }
 
-fn write_bounds(out: &mut dyn Write, bounds: Option<&BoundsInfo>) -> io::Result<()> {
+fn write_bounds(out: &mut Lines, bounds: Option<&BoundsInfo>) -> io::Result<()> {
     match bounds {
         Some(BoundsInfo { min, max }) => writeln!(out, "  bounds   {min:.2?} to {max:.2?}"),
         None => writeln!(out, "  bounds   none: it has no vertices"),

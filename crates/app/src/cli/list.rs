@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Outcome;
 use super::flags::AssetFlags;
-use crate::output;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -35,21 +35,17 @@ impl Command {
             assets.files.players().into_iter().map(|name| Player { skins: assets.files.skins(&name), name });
         let listing = Listing { players: players.collect(), models: assets.single_models().collect() };
         if self.json {
-            return Ok(output::print_json(&listing)?);
+            return Ok(terminal::print_json(&listing)?);
         }
         let width = listing.players.iter().map(|player| player.name.len()).max().unwrap_or(0);
-        Ok(output::print(|out| {
+        Ok(terminal::print(|out| {
             writeln!(out, "Players and their skins ({})", listing.players.len())?;
             for Player { name, skins } in &listing.players {
-                writeln!(
-                    out,
-                    "  {:width$}  {}",
-                    output::printable(name),
-                    output::printable(&skins.join(", "))
-                )?;
+                writeln!(out, "  {:width$}  {}", name, skins.join(", "))?;
             }
-            writeln!(out, "\nOther models ({})", listing.models.len())?;
-            listing.models.iter().try_for_each(|model| writeln!(out, "  {}", output::printable(model)))
+            writeln!(out)?;
+            writeln!(out, "Other models ({})", listing.models.len())?;
+            listing.models.iter().try_for_each(|model| writeln!(out, "  {model}"))
         })?)
     }
 }

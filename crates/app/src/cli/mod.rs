@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::Error;
-use crate::output;
+use crate::{files, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,14 +80,19 @@ type Outcome = Result<(), Failure>;
 ///
 /// The exit code is 0 on success, 1 on bad input and 2 on bad usage.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
+            // The message quotes an argument, which may be a file's name from a shell's wildcard.
+            let printable = arguments.iter().map(|argument| terminal::printable(&argument.to_string_lossy()));
+            let error = Cli::try_parse_from(printable).err().unwrap_or(error);
             // Help that nobody reads to the end is no failure.
             let _ = error.print();
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
+    files::start_record();
     let outcome = match cli.command {
         None => cli.play.run(None),
         Some(Command::Play(command)) => command.run(),
@@ -100,13 +105,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::View(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),
     };
-    let (message, code) = match outcome {
+    let (error, code) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Findings) => return ExitCode::FAILURE,
-        Err(Failure::Input(error)) => (error.to_string(), 1),
-        Err(Failure::Usage(message)) => (message, 2),
+        Err(Failure::Input(error)) => (error, 1),
+        Err(Failure::Usage(message)) => (Error::new(message), 2),
     };
-    output::note(format_args!("error: {message}"));
+    terminal::error(&error);
     ExitCode::from(code)
 }
 

@@ -1,14 +1,14 @@
 //! Picture files: stills, looping GIFs and contact sheets.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, ImageFormat, Rgba, RgbaImage, imageops};
 
 use super::Failure;
 use crate::error::{Error, Result};
-use crate::output::{self, OutputFile};
+use crate::files::{self, OutputFile};
 
 /// A GIF counts time in hundredths of a second, and this is four of them.
 pub(super) const GIF_FPS: u32 = 25;
@@ -16,14 +16,13 @@ pub(super) const GIF_FPS: u32 = 25;
 const GIF_SAMPLING: i32 = 20;
 
 pub(super) struct PictureFile {
-    file: OutputFile,
-    path: PathBuf,
+    pub file: OutputFile,
     pub format: ImageFormat,
 }
 
 impl PictureFile {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let format = match output::extension(path).as_str() {
+        let format = match files::extension(path).as_str() {
             "png" => ImageFormat::Png,
             "jpg" | "jpeg" => ImageFormat::Jpeg,
             "tga" => ImageFormat::Tga,
@@ -35,19 +34,19 @@ impl PictureFile {
                 )));
             }
         };
-        Ok(Self { file: OutputFile::open(path)?, path: path.into(), format })
+        Ok(Self { file: OutputFile::open(path)?, format })
     }
 
     pub fn write_still(self, image: RgbaImage) -> Result<()> {
         let image = DynamicImage::from(image);
         let image = if self.format == ImageFormat::Jpeg { image.into_rgb8().into() } else { image };
         let mut bytes = Cursor::new(Vec::new());
-        image.write_to(&mut bytes, self.format).map_err(|error| Error::in_file(&self.path, error))?;
+        image.write_to(&mut bytes, self.format).map_err(|error| Error::in_file(&self.file.path, error))?;
         self.file.write(bytes.get_ref())
     }
 
     pub fn write_loop(self, frames: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
-        let failed = |error| Error::in_file(&self.path, error);
+        let failed = |error| Error::in_file(&self.file.path, error);
         let mut bytes = Vec::new();
         let mut encoder = GifEncoder::new_with_speed(&mut bytes, GIF_SAMPLING);
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::flags::{ArenaFlags, PictureFlags};
 use crate::game::Game;
-use crate::output::OutputFile;
-use crate::window::{self, GameScreen};
+use crate::window::{self, Opening};
 
 pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
 
@@ -40,13 +39,8 @@ impl Command {
 
 impl Flags {
     pub fn run(self, scene: Option<PathBuf>) -> Outcome {
-        if let Some(record) = &self.record {
-            self.arena.spare_inputs(scene.as_ref(), record)?;
-            // Better to learn of a bad path now than after the game.
-            OutputFile::open(record)?;
-        }
         self.arena.start_threads();
-        let game = Game::start(&self.arena.setup(scene, self.record.is_some()))?;
-        Ok(window::run(Some(GameScreen::new(game, self.record, self.ticks)), None, self.picture.window())?)
+        let game = Game::start(&self.arena.setup(scene, self.record))?;
+        Ok(window::run(Opening::Arena { game: game.into(), last_tick: self.ticks }, self.picture.window())?)
     }
 }

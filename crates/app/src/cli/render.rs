@@ -13,8 +13,8 @@ use super::pictures::{GIF_FPS, PictureFile, Sheet};
 use super::{Failure, Outcome};
 use crate::content::Subject;
 use crate::error::{Error, Result};
-use crate::output::{self, refuse_to_replace};
 use crate::render::{Antialias, Camera, Frame, Offscreen, extent};
+use crate::terminal;
 
 const FOV: f32 = 24.0;
 const MARGIN: f32 = 1.1;
@@ -89,7 +89,7 @@ impl Command {
         }
         let assets = self.assets.open()?;
         let subject = Subject::load(&self.outfit.on(&self.model), &assets)?;
-        refuse_to_replace(&self.out, &subject.sources(), "name another file")?;
+        file.file.check()?;
         let shots = self.shots(&subject, loops)?;
 
         let mut frame = Frame::new(Camera::new(Vec3::X, Vec3::ZERO, FOV));
@@ -108,7 +108,7 @@ impl Command {
             meshes: HashMap::new(),
             background: frame.background,
         };
-        let progress = output::progress(shots.len() as u64, "frames");
+        let progress = terminal::progress(shots.len() as u64, "frames");
         let pictures = progress.wrap_iter(shots.iter()).map(|shot| renderer.draw(shot));
         if loops {
             file.write_loop(pictures)?;

@@ -4,7 +4,7 @@ use super::Outcome;
 use super::flags::{AssetFlags, MODEL_HELP, OutfitFlags, PictureFlags};
 use crate::content::{DEFAULT_PLAYER, DEFAULT_WEAPON};
 use crate::viewer::Viewer;
-use crate::window;
+use crate::window::{self, Opening};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -25,6 +25,6 @@ impl Command {
             choice.weapon.get_or_insert(DEFAULT_WEAPON.into());
         }
         let viewer = Viewer::open(self.assets.open()?, choice)?;
-        Ok(window::run(None, Some(viewer), self.picture.window())?)
+        Ok(window::run(Opening::Viewer(viewer.into()), self.picture.window())?)
     }
 }

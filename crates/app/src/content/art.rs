@@ -5,7 +5,7 @@ use md3::{Figure, GameFiles, Materials};
 use md3_wgpu::{Drawable, Loader, Texture, Warning};
 
 use super::Held;
-use crate::output;
+use crate::terminal;
 
 /// It can be used from several threads at once.
 pub(crate) struct Art {
@@ -16,7 +16,7 @@ pub(crate) struct Art {
 impl Art {
     pub fn new(files: &GameFiles) -> Self {
         let materials = Materials::new(files);
-        materials.warnings().iter().for_each(output::warn);
+        materials.warnings().iter().for_each(terminal::warn);
         Self { materials, loader: Loader::new() }
     }
 
@@ -32,10 +32,10 @@ impl Art {
     pub fn texture(&self, files: &GameFiles, name: &str) -> Texture {
         let loaded = ImageRef::in_files(files, name).and_then(|image| self.loader.texture(&image));
         let texture = loaded.unwrap_or_else(|error| {
-            output::warn(error);
+            terminal::warn(error);
             Texture::placeholder()
         });
-        texture.warning().into_iter().for_each(output::warn);
+        texture.warning().into_iter().for_each(terminal::warn);
         texture
     }
 }
@@ -45,9 +45,9 @@ pub(super) fn warn_of(drawable: &Drawable, owner: &str) {
     for warning in drawable.warnings() {
         match warning {
             Warning::Material(warning) if warning.file().is_empty() => {
-                output::warn(format_args!("{owner}: {}", warning.message()));
+                terminal::warn(format_args!("{owner}: {}", warning.message()));
             }
-            warning => output::warn(warning),
+            warning => terminal::warn(warning),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! The bundled game folder, with the user's on top.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use md3::{Asset, GameFiles, Skin};
 
 use crate::error::{Error, Result};
-use crate::output;
+use crate::files::extension;
+use crate::terminal;
 
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 pub(crate) const DEFAULT_PLAYER: &str = "vanguard";
@@ -30,54 +32,14 @@ impl Assets {
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
         let mut files = bundled_files();
         paths.iter().try_for_each(|path| files.mount(path))?;
-        files.warnings().iter().for_each(output::warn);
+        files.warnings().iter().for_each(terminal::warn);
+        paths.iter().for_each(|path| warn_if_too_high(path));
         Ok(Self { files, paths: paths.to_vec() })
     }
 
     /// Opens a MODEL, with paths on disk taken from `base`, and gives its warnings.
     pub fn model(&self, name: &str, base: &Path, texture: Option<&Path>) -> Result<Asset> {
-        let mut asset = Asset::open_relative(&self.files, name, base)?;
-        if let Some(texture) = texture {
-            // Named outright, so a bad one is an error and not a placeholder.
-            let skin = Skin::open(texture)?;
-            if let Some(image) = skin.image() {
-                md3::material::ImageRef::on_disk(image).load()?;
-            }
-            asset = asset.with_skin(&skin);
-        }
-        asset.warnings().iter().for_each(output::warn);
-        Ok(asset)
-    }
-
-    /// The weapon that `holder` carries: the one named, or else its text file's, or else `fallback`.
-    pub fn weapon(
-        &self,
-        holder: &Asset,
-        name: Option<&str>,
-        fallback: Option<&str>,
-        base: &Path,
-    ) -> Result<Option<Held>> {
-        let Some(player) = holder.player() else { return Ok(None) };
-        if let (None, Some(weapon)) = (name, player.weapon()) {
-            return Ok(Some(Held::new(holder, weapon)));
-        }
-        let Some(name) = name.or(fallback).filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON)) else {
-            return Ok(None);
-        };
-        let asset = Asset::open_relative(holder.files(), name, base)?;
-        asset.warnings().iter().for_each(output::warn);
-        let weapon = asset
-            .weapon()
-            .ok_or_else(|| Error::new(format!("{name}: is a player, and a weapon is one MD3 file")))?;
-        Ok(Some(Held::new(&asset, weapon)))
-    }
-
-    /// A name for the same model that means it from any folder.
-    pub fn anchored(&self, name: &str, base: &Path) -> String {
-        let starts_on_disk = Path::new(name).iter().next().is_some_and(|first| base.join(first).exists());
-        let path = std::path::absolute(base.join(name)).ok().filter(|_| starts_on_disk);
-        let path = path.and_then(|path| path.into_os_string().into_string().ok());
-        path.filter(|path| Asset::open(&self.files, path).is_ok()).unwrap_or_else(|| name.into())
+        dressed(Asset::open_relative(&self.files, name, base)?, texture)
     }
 
     /// Every MD3 that is not a part of a player.
@@ -88,11 +50,81 @@ impl Assets {
                     .is_none_or(|folder| !self.files.contains(&format!("{folder}/animation.cfg")))
         })
     }
+
+    /// The players to offer unasked: all but those of a game folder's packs for adults, such as OpenArena's
+    /// `pak2-players-mature.pk3`.
+    pub fn players_for_all_ages(&self) -> Vec<String> {
+        let is_mature = |pack: &PathBuf| lowercase_name(pack).contains("mature") && extension(pack) == "pk3";
+        let packs = self.paths.iter().flat_map(|path| entries(path)).filter(is_mature);
+        let mature: HashSet<_> = packs.flat_map(GameFiles::open).flat_map(|pack| pack.players()).collect();
+        self.files.players().into_iter().filter(|player| !mature.contains(player)).collect()
+    }
+}
+
+/// The image or skin file of `--texture`. It was named outright, so a bad one is an error and not a placeholder.
+pub(crate) fn read_skin(texture: &Path) -> Result<Skin> {
+    let skin = Skin::open(texture)?;
+    if let Some(image) = skin.image() {
+        md3::material::ImageRef::on_disk(image).load()?;
+    }
+    Ok(skin)
+}
+
+/// Puts `texture` on it, and gives its warnings.
+pub(super) fn dressed(mut asset: Asset, texture: Option<&Path>) -> Result<Asset> {
+    if let Some(texture) = texture {
+        asset = asset.with_skin(&read_skin(texture)?);
+    }
+    asset.warnings().iter().for_each(terminal::warn);
+    Ok(asset)
+}
+
+/// A MODEL that means `asset`, which was opened as `name`, from any folder.
+pub(crate) fn anchored(name: &str, asset: &Asset) -> Result<String> {
+    asset.path().map_or(Ok(name.into()), absolute_name)
+}
+
+/// A path as a recording holds it.
+pub(crate) fn absolute_name(path: &Path) -> Result<String> {
+    let absolute = std::path::absolute(path).map_err(|error| Error::in_file(path, error))?;
+    let not_text = |path| {
+        Error::in_file(Path::new(&path), "this path is not UTF-8, so a scene cannot name it; rename it")
+    };
+    absolute.into_os_string().into_string().map_err(not_text)
+}
+
+/// What is in a folder; nothing if it is none.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn lowercase_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// People name a game's own folder, or the one that an archive was unpacked in, for the one inside it.
+fn warn_if_too_high(path: &Path) {
+    let marks_a_game_folder = |entry: PathBuf| {
+        extension(&entry) == "pk3"
+            || ["models", "scripts", "textures"].contains(&lowercase_name(&entry).as_str())
+    };
+    let is_game_folder = |folder: &Path| entries(folder).any(marks_a_game_folder);
+    if !is_game_folder(path)
+        && let Some(inner) = entries(path).filter(|inner| is_game_folder(inner)).min()
+    {
+        let inner = path.join(inner.file_name().unwrap_or_default());
+        terminal::warn(format_args!(
+            "{}: holds no pk3 and no `models` folder; did you mean --assets {}?",
+            path.display(),
+            inner.display()
+        ));
+    }
 }
 
 /// The folder of a file that is named as a player's part is.
 fn player_part_folder(name: &str) -> Option<&str> {
     let (folder, file) = name.rsplit_once(['/', '\\'])?;
+    let file = file.to_lowercase();
     let stem = file.strip_suffix(".md3")?.trim_end_matches("_1").trim_end_matches("_2");
     md3::Part::ALL.iter().any(|part| part.file_stem() == stem).then_some(folder)
 }
@@ -100,7 +132,8 @@ fn player_part_folder(name: &str) -> Option<&str> {
 /// The MODEL that a file dropped on the window means. A player's part stands for the whole player.
 pub(crate) fn name_of_dropped(path: &Path) -> Result<String> {
     let name = path.to_str().ok_or_else(|| Error::in_file(path, "its name is not UTF-8; rename it"))?;
-    let whole = player_part_folder(name).filter(|folder| Path::new(folder).join("animation.cfg").is_file());
+    let whole = player_part_folder(name)
+        .filter(|folder| entries(Path::new(folder)).any(|file| lowercase_name(&file) == "animation.cfg"));
     Ok(whole.unwrap_or(name).into())
 }
 
@@ -112,8 +145,43 @@ pub(crate) struct Held {
 }
 
 impl Held {
-    /// `source` is the asset that the weapon came with.
-    pub fn new(source: &Asset, weapon: &md3::Weapon) -> Self {
-        Self { weapon: weapon.clone(), files: source.files().clone() }
+    /// The weapon that `holder` carries: the one named, or else its text file's, or else `fallback` from its files.
+    /// `open` finds a MODEL among some files.
+    pub fn by(
+        holder: &Asset,
+        name: Option<&str>,
+        fallback: Option<&str>,
+        open: impl Fn(&GameFiles, &str) -> Result<Asset, md3::Error>,
+    ) -> Result<Option<Self>> {
+        let Some(player) = holder.player() else { return Ok(None) };
+        let (name, asset) = match (name, player.weapon(), fallback) {
+            (Some(name), ..) if name.eq_ignore_ascii_case(NO_WEAPON) => return Ok(None),
+            (Some(name), ..) => (name, open(holder.files(), name)?),
+            (None, Some(own), _) => {
+                return Ok(Some(Self { weapon: own.clone(), files: holder.files().clone() }));
+            }
+            (None, None, Some(fallback)) => (fallback, Asset::load(holder.files(), fallback)?),
+            (None, None, None) => return Ok(None),
+        };
+        asset.warnings().iter().for_each(terminal::warn);
+        let weapon = asset
+            .weapon()
+            .ok_or_else(|| Error::new(format!("{name}: is a player, and a weapon is one MD3 file")))?;
+        Ok(Some(Self { weapon: weapon.clone(), files: asset.files().clone() }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_part_stands_for_its_player_in_any_case() {
+        let folder = tempfile::tempdir().unwrap();
+        let dropped = |file: &str| PathBuf::from(name_of_dropped(&folder.path().join(file)).unwrap());
+        assert_eq!(dropped("UPPER.MD3"), folder.path().join("UPPER.MD3"));
+        std::fs::write(folder.path().join("Animation.CFG"), "").unwrap();
+        assert_eq!([dropped("UPPER.MD3"), dropped("Lower_1.md3")], [folder.path(); 2]);
+        assert_eq!(dropped("hat.md3"), folder.path().join("hat.md3"));
     }
 }

@@ -1,23 +1,39 @@
 //! The characters in an arena. Models load when the simulation asks; materials and images, only when drawn.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use md3::{Asset, Figure, Player};
+use glam::Vec2;
+use md3::{Asset, Figure, GameFiles, Player};
 use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
 
 use super::art::warn_of;
-use super::{Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, bundled_files};
-use crate::error::Result;
-use crate::output;
+use super::assets::{anchored, dressed};
+use super::{Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, Scenery, bundled_files};
+use crate::error::{Error, Result};
+use crate::terminal;
 use arena::{CharacterId, ModelSource, Rig};
 
 const MODELS_AT_A_TIME: usize = 4;
 
 /// A model and a weapon, as a scene names them.
 type Names = (Option<String>, Option<String>);
+
+/// What the simulation asks for.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Request {
+    names: Names,
+    /// A bot's model is one of the assets, whatever lies on disk under that name.
+    for_bot: bool,
+}
+
+impl Request {
+    fn bot(model: &str) -> Self {
+        Self { names: (Some(model.into()), None), for_bot: true }
+    }
+}
 
 /// A model in one skin, with one weapon.
 pub(crate) struct Character {
@@ -59,12 +75,15 @@ pub(crate) struct Content {
     pub assets: Assets,
     /// Where relative paths start: the scene's folder.
     base: PathBuf,
+    /// Whether a name in the assets wins over a path on disk. It does in a recording, which holds its own
+    /// paths in full, and may have been saved beside anything.
+    pub prefer_assets: bool,
     /// A MODEL, and the image or skin file that it wears in place of its own.
     pub retextured: Option<(String, PathBuf)>,
     characters: Vec<Character>,
-    ids: HashMap<Names, CharacterId>,
+    ids: HashMap<Request, CharacterId>,
     /// Loaded ahead, but given an id only when asked for.
-    waiting: HashMap<Names, Character>,
+    waiting: HashMap<Request, Character>,
     bot_models: Vec<String>,
     art: OnceLock<Art>,
 }
@@ -72,9 +91,10 @@ pub(crate) struct Content {
 impl Content {
     pub fn new(assets: Assets, base: PathBuf) -> Self {
         Self {
-            bot_models: bot_models(&assets),
+            bot_models: bot_models(&assets, assets.players_for_all_ages()),
             assets,
             base,
+            prefer_assets: false,
             retextured: None,
             characters: Vec::new(),
             ids: HashMap::new(),
@@ -83,24 +103,47 @@ impl Content {
         }
     }
 
-    /// Loads these and the first bots' models side by side, and returns whether all loaded. Errors wait
-    /// until the simulation asks.
-    pub fn load_ahead(&mut self, actors: impl Iterator<Item = Names>, bots: usize) -> bool {
-        let bots = self.bot_models.iter().take(bots).map(|model| (Some(model.clone()), None));
-        let mut wanted: Vec<_> = actors.chain(bots).collect();
-        wanted.sort();
-        wanted.dedup();
-        self.waiting =
-            wanted.par_iter().filter_map(|names| Some((names.clone(), self.load(names).ok()?))).collect();
-        self.waiting.len() == wanted.len()
+    pub fn let_bots_wear_every_player(&mut self) {
+        self.bot_models = bot_models(&self.assets, self.assets.files.players());
     }
 
-    fn load(&self, (model, weapon): &Names) -> Result<Character> {
-        let name = model.as_deref().unwrap_or(DEFAULT_PLAYER);
+    /// Loads these and the first bots' models side by side. Errors wait until the simulation asks.
+    pub fn load_ahead(&mut self, actors: impl Iterator<Item = Names>, bots: usize) {
+        let bots = self.bot_models.iter().take(bots).map(|model| Request::bot(model));
+        let mut wanted: Vec<_> = actors.map(|names| Request { names, for_bot: false }).chain(bots).collect();
+        wanted.sort();
+        wanted.dedup();
+        let load = |request: Request| self.load(&request).ok().map(|character| (request, character));
+        self.waiting = wanted.into_par_iter().filter_map(load).collect();
+    }
+
+    /// Reads every file that drawing these models, or any character so far, would read.
+    pub fn read_everything<'a>(&self, models: impl Iterator<Item = &'a str>) {
+        for model in models.collect::<BTreeSet<_>>() {
+            if let Ok(character) = self.load(&Request { names: (Some(model.into()), None), for_bot: false }) {
+                self.drawable_of(&character);
+            }
+        }
+        self.characters.par_iter().for_each(|character| _ = self.drawable_of(character));
+        Scenery::new(Vec2::ONE, |name| self.texture(name));
+    }
+
+    /// Finds a MODEL that the scene names.
+    fn open(&self, files: &GameFiles, name: &str) -> Result<Asset, md3::Error> {
+        let in_assets = self.prefer_assets && Path::new(name).is_relative();
+        let found = in_assets.then(|| Asset::load(files, name).ok()).flatten();
+        found.map_or_else(|| Asset::open_relative(files, name, &self.base), Ok)
+    }
+
+    fn load(&self, Request { names: (model, weapon), for_bot }: &Request) -> Result<Character> {
+        let (name, files) = (model.as_deref().unwrap_or(DEFAULT_PLAYER), &self.assets.files);
+        let asset =
+            if *for_bot || model.is_none() { Asset::load(files, name) } else { self.open(files, name) };
         let texture =
             self.retextured.as_ref().filter(|(model, _)| model == name).map(|(_, texture)| texture.as_path());
-        let asset = self.assets.model(name, &self.base, texture)?;
-        let held = self.assets.weapon(&asset, weapon.as_deref(), Some(DEFAULT_WEAPON), &self.base)?;
+        let asset = dressed(asset?, texture)?;
+        let held =
+            Held::by(&asset, weapon.as_deref(), Some(DEFAULT_WEAPON), |files, name| self.open(files, name))?;
         let muzzle = held
             .as_ref()
             .map(|held| held.weapon.model().tag("tag_flash", 0.0).unwrap_or_default().translation.into());
@@ -120,15 +163,33 @@ impl Content {
     /// Makes the next request for `model` read it, and its materials, from disk again.
     pub fn forget(&mut self, model: &str) {
         let known = self.ids.len();
-        self.ids.retain(|(name, _), _| name.as_deref() != Some(model));
+        self.ids.retain(|request, _| request.names.0.as_deref() != Some(model));
         if self.ids.len() < known {
             self.art.take();
         }
     }
 
-    /// A name for the same model that means it from any folder.
-    pub fn anchored(&self, model: &str) -> String {
-        self.assets.anchored(model, &self.base)
+    /// A name for the same model that means it from any folder. One that does not open stays as it is.
+    pub fn anchored(&self, model: &str) -> Result<String> {
+        let asset =
+            self.open(&self.assets.files, model).ok().filter(|_| !model.eq_ignore_ascii_case(NO_WEAPON));
+        asset.map_or(Ok(model.into()), |asset| anchored(model, &asset))
+    }
+
+    fn fulfil(&mut self, request: Request) -> Result<(CharacterId, Rig)> {
+        if !self.ids.contains_key(&request) {
+            let character = self.waiting.remove(&request).map_or_else(|| self.load(&request), Ok)?;
+            // A bot and a listed actor who wear the same asset are one character.
+            let twin = self.ids.get(&Request { for_bot: !request.for_bot, ..request.clone() }).copied();
+            let twin = twin.filter(|&twin| self.get(twin).asset.path() == character.asset.path());
+            let id = twin.unwrap_or_else(|| {
+                self.characters.push(character);
+                CharacterId(self.characters.len() as u32 - 1)
+            });
+            self.ids.insert(request.clone(), id);
+        }
+        let id = self.ids[&request];
+        Ok((id, self.get(id).rig.clone()))
     }
 
     pub fn get(&self, id: CharacterId) -> &Character {
@@ -137,7 +198,7 @@ impl Content {
 
     /// The players to try in place of `current`, from the next one on.
     pub fn players_after(&self, current: Option<&Character>) -> Vec<String> {
-        let mut players = self.assets.files.players();
+        let mut players = self.assets.players_for_all_ages();
         let current =
             players.iter().position(|name| Some(name.as_str()) == current.map(Character::short_name));
         players.rotate_left(current.map_or(0, |index| index + 1));
@@ -183,11 +244,10 @@ impl Content {
     }
 }
 
-/// The user's players if there are any, or else the bundled ones in every skin but the default player's.
-fn bot_models(assets: &Assets) -> Vec<String> {
+/// The user's among `players` if there are any, or else the bundled ones in every skin but the default player's.
+fn bot_models(assets: &Assets, players: Vec<String>) -> Vec<String> {
     let bundled = bundled_files().players();
-    let (ours, theirs): (Vec<_>, Vec<_>) =
-        assets.files.players().into_iter().partition(|name| bundled.contains(name));
+    let (ours, theirs): (Vec<_>, Vec<_>) = players.into_iter().partition(|name| bundled.contains(name));
     if !theirs.is_empty() {
         // Each takes tens of milliseconds to inflate, so a few bots share a few models, and more bring the rest.
         return theirs.chunks(MODELS_AT_A_TIME).flat_map(|few| [few, few].concat()).collect();
@@ -204,19 +264,12 @@ fn bot_models(assets: &Assets) -> Vec<String> {
 impl ModelSource for Content {
     fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String> {
         let names = (model.map(String::from), weapon.map(String::from));
-        if !self.ids.contains_key(&names) {
-            let character =
-                self.waiting.remove(&names).map_or_else(|| self.load(&names), Ok).map_err(|error| {
-                    if weapon.is_none() && self.bot_models.iter().any(|bot| Some(bot.as_str()) == model) {
-                        output::warn(format_args!("bots do without a player: {error}"));
-                    }
-                    error.to_string()
-                })?;
-            self.ids.insert(names.clone(), CharacterId(self.characters.len() as u32));
-            self.characters.push(character);
-        }
-        let id = self.ids[&names];
-        Ok((id, self.get(id).rig.clone()))
+        self.fulfil(Request { names, for_bot: false }).map_err(|error| error.to_string())
+    }
+
+    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
+        let warn = |error: &Error| terminal::warn(format_args!("bots do without a player: {error}"));
+        self.fulfil(Request::bot(model)).inspect_err(warn).map_err(|error| error.to_string())
     }
 
     fn bot_models(&mut self) -> Vec<String> {

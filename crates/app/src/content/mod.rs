@@ -9,7 +9,8 @@ mod subject;
 
 pub(crate) use art::Art;
 pub(crate) use assets::{
-    Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, bundled_files, name_of_dropped,
+    Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, absolute_name, anchored, bundled_files,
+    name_of_dropped, read_skin,
 };
 pub(crate) use cast::{Character, Content};
 pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, height_of};

@@ -14,6 +14,7 @@ const DEFAULT_SCENE: &str = "arena";
 /// Reads a scene file or, if there is no such file, the bundled scene of that name.
 pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
     let Some(path) = path else { return bundled(DEFAULT_SCENE) };
+    crate::files::note_read(path);
     let (label, mut bytes) = (path.display().to_string(), Vec::new());
     let read =
         File::open(path).and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));

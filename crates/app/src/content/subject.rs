@@ -42,7 +42,7 @@ impl Choice {
         if let Some(skin) = &self.skin {
             asset = asset.with_skin_named(skin)?;
         }
-        let held = assets.weapon(&asset, self.weapon.as_deref(), None, Path::new(""))?;
+        let held = Held::by(&asset, self.weapon.as_deref(), None, Asset::open)?;
         Ok((asset, held))
     }
 }

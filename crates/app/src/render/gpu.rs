@@ -3,9 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
+use crate::terminal;
 
 const NO_DRIVER_ADVICE: &str = "Install your GPU's Vulkan or OpenGL driver, or a software one \
-    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `simulate`, `info`, `list`, `check` and `export` need none.";
+    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `simulate`, `info`, `list`, `check` and `export` need none.\n\
+    To choose a back end, set WGPU_BACKEND to vulkan, dx12, metal or gl.";
+const FAULT_ADVICE: &str = "Another back end may work: set WGPU_BACKEND to vulkan, dx12, metal or gl.";
 
 /// Whether to smooth edges with four samples a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -28,28 +31,55 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self> {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        Self::open(&Self::instance(descriptor), None)
-    }
-
     /// Leaves the drivers' slow debugging layers off in dev builds too, unless `WGPU_VALIDATION` asks.
     pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
         let flags = wgpu::InstanceFlags::empty().with_env();
         wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
     }
 
-    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self> {
+    /// Opens the best adapter on which `start` succeeds. A driver may open, and then fail to build a pipeline.
+    pub fn open<T>(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        start: impl Fn(&Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(Self::no_driver)?;
+        let best = pollster::block_on(instance.request_adapter(&options)).map_err(Self::no_driver)?;
+        let best_info = best.get_info();
+        let others = std::iter::once_with(|| {
+            let mut others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            others.retain(|other| {
+                other.get_info() != best_info
+                    && surface.is_none_or(|surface| other.is_surface_supported(surface))
+            });
+            others.sort_by_key(|other| other.get_info().device_type == wgpu::DeviceType::Cpu);
+            others
+        });
+        let mut failures = Vec::new();
+        for adapter in std::iter::once(best).chain(others.flatten()) {
+            match Self::on(adapter).and_then(|gpu| Ok((start(&gpu)?, gpu))) {
+                Ok((started, gpu)) => {
+                    failures.iter().for_each(|failure| {
+                        terminal::warn(format_args!("using {}, since {failure}", gpu.name()))
+                    });
+                    return Ok((gpu, started));
+                }
+                Err(error) => failures.push(error.message().to_owned()),
+            }
+        }
+        Err(Self::no_driver(failures.join("; ")))
+    }
+
+    fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(Self::no_driver)?;
+        let opened = pollster::block_on(adapter.request_device(&descriptor));
+        let (device, queue) = opened
+            .map_err(|error| Error::new(format!("{} did not open: {error}", adapter.get_info().name)))?;
 
         // wgpu panics on a fault unless it has somewhere to send it.
         let first_fault = Arc::new(OnceLock::new());
@@ -67,7 +97,7 @@ impl Gpu {
     }
 
     pub fn no_driver(cause: impl std::fmt::Display) -> Error {
-        Error::new(format!("no usable graphics driver was found ({cause}).\n{NO_DRIVER_ADVICE}"))
+        Error::new(format!("no usable graphics driver was found ({cause})")).with_advice(NO_DRIVER_ADVICE)
     }
 
     /// Fails if the device has reported a fault, such as running out of memory.
@@ -85,7 +115,9 @@ impl Gpu {
     }
 
     pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
-        Error::new(format!("the graphics device {} failed: {cause}", self.name()))
+        // wgpu spreads a fault over many lines.
+        let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        Error::new(format!("the graphics device {} failed: {cause}", self.name())).with_advice(FAULT_ADVICE)
     }
 
     pub fn name(&self) -> String {

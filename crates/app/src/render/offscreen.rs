@@ -24,7 +24,8 @@ impl Offscreen {
     }
 
     pub(crate) fn with(size: [u32; 2], antialias: Antialias) -> Result<Self> {
-        let gpu = Gpu::headless()?;
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let (gpu, renderer) = Gpu::open(&instance, None, |gpu| Renderer::new(gpu, FORMAT, antialias))?;
         let limit = gpu.max_side();
         if size.iter().any(|side| !(1..=limit).contains(side)) {
             let [width, height] = size;
@@ -34,7 +35,7 @@ impl Offscreen {
             )));
         }
         let texture = gpu.target(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
-        Ok(Self { renderer: Renderer::new(&gpu, FORMAT, antialias)?, gpu, texture })
+        Ok(Self { renderer, gpu, texture })
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {

@@ -9,7 +9,7 @@ use md3_wgpu::Warning;
 
 use crate::content::{Assets, Choice, Subject};
 use crate::error::{Error, Result};
-use crate::output;
+use crate::files;
 
 const TEXT_FAULTS: [Code; 4] = [Code::BadScript, Code::ScriptSyntax, Code::BadSkin, Code::SkinSyntax];
 
@@ -79,7 +79,7 @@ impl Document {
 /// What is wrong anywhere in the loose scripts that the subject's materials come from.
 fn script_faults(subject: &Subject, assets: &Assets) -> Vec<Finding> {
     let mut scripts = subject.sources();
-    scripts.retain(|source| output::extension(source) == "shader" && source.is_file());
+    scripts.retain(|source| files::extension(source) == "shader" && source.is_file());
     scripts.sort();
     scripts.dedup();
     let mut findings = check_paths(&assets.files, &scripts, |_| {});

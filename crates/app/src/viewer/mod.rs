@@ -12,7 +12,6 @@ mod watch;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use document::Document;
 use egui::{Key, Panel};
@@ -23,12 +22,10 @@ use watch::FolderWatch;
 
 use crate::content::{Assets, Choice, name_of_dropped};
 use crate::error::{Error, Result};
-use crate::output;
 use crate::render::Frame;
+use crate::terminal;
 use crate::ui::TROUBLE;
 
-/// A save is often several writes, so a reload waits until they have stopped for this long.
-const SETTLE: Duration = Duration::from_millis(150);
 /// The most time that one frame plays, so that the first after a long rest does not leap.
 const LONGEST_FRAME: f32 = 0.1;
 
@@ -42,7 +39,7 @@ pub(crate) struct Viewer {
     error: Option<Error>,
     on_change: Option<Arc<dyn Fn() + Send + Sync>>,
     watch: Option<FolderWatch>,
-    reload_at: Option<Instant>,
+    reload_due: bool,
     typing: bool,
     returns_to_arena: bool,
 }
@@ -59,7 +56,7 @@ impl Viewer {
             error: None,
             on_change: None,
             watch: None,
-            reload_at: None,
+            reload_due: false,
             typing: false,
             returns_to_arena: false,
         })
@@ -77,15 +74,11 @@ impl Viewer {
 
     fn renew_watch(&mut self) {
         let Some(changed) = self.on_change.clone() else { return };
-        match FolderWatch::new(&self.document.subject.sources(), move || changed()) {
-            Ok(watch) => self.watch = Some(watch),
-            Err(cause) => self
-                .report(Error::new(format!("saved files will not reload by themselves; press R ({cause})"))),
-        }
+        self.watch = Some(FolderWatch::new(self.document.subject.sources(), move || changed()));
     }
 
     pub fn files_changed(&mut self) {
-        self.reload_at = Some(Instant::now() + SETTLE);
+        self.reload_due = true;
     }
 
     pub fn open_path(&mut self, path: &Path) {
@@ -126,9 +119,9 @@ impl Viewer {
             self.assets = assets;
             Ok(document)
         });
-        self.replace(reloaded.map_err(|error| {
-            Error::new(format!("{error}\nThe last good model is shown. R loads it as it is."))
-        }));
+        self.replace(
+            reloaded.map_err(|error| error.with_advice("The last good model is shown. R loads it as it is.")),
+        );
     }
 
     fn replace(&mut self, loaded: Result<Document>) {
@@ -143,13 +136,13 @@ impl Viewer {
     }
 
     fn report(&mut self, error: Error) {
-        output::note(format_args!("error: {error}"));
+        terminal::error(&error);
         self.error = Some(error);
     }
 
     /// Lays out the interface and composes the frame, `seconds` after the last one.
     pub fn show(&mut self, ui: &mut egui::Ui, seconds: f32) {
-        if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
+        if std::mem::take(&mut self.reload_due) {
             self.reload();
         }
         self.timeline.advance(self.timeline.clips(&self.document.subject), seconds.min(LONGEST_FRAME));
@@ -178,8 +171,6 @@ impl Viewer {
         self.typing = ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx());
         if self.timeline.playing {
             ui.ctx().request_repaint();
-        } else if let Some(due) = self.reload_at {
-            ui.ctx().request_repaint_after(due.saturating_duration_since(Instant::now()));
         }
     }
 

@@ -1,42 +1,45 @@
 //! Notices when the files of the model in view are saved.
+//!
+//! It polls. That holds no handle, which on Windows would keep a folder from being renamed, and it still works
+//! after a folder has gone and come back, or on a network drive.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant, SystemTime};
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-
-use crate::output;
+use crate::files::extension;
 
 /// A new file of one of these kinds may be the one that was missing.
 const ASSET_KINDS: [&str; 9] = ["md3", "skin", "cfg", "shader", "tga", "jpg", "jpeg", "png", "pk3"];
+const SHORTEST_REST: Duration = Duration::from_millis(200);
+/// In a huge folder it rests this many times as long as a look takes.
+const REST_PER_LOOK: u32 = 100;
 
-/// Watches folders and not files, since many editors save by replacing the file.
+/// Stops when it is dropped.
 pub(super) struct FolderWatch {
-    _watcher: RecommendedWatcher,
+    _stop: mpsc::Sender<()>,
 }
 
 impl FolderWatch {
-    /// Calls `changed`, on another thread, when one of `files` or an asset near them changes.
-    pub fn new(files: &[PathBuf], changed: impl Fn() + Send + 'static) -> notify::Result<Self> {
-        let files: BTreeSet<_> = files
-            .iter()
-            .flat_map(|file| [std::path::absolute(file), file.canonicalize()])
-            .flatten()
-            .collect();
+    /// Calls `changed`, on another thread, when one of `files` or an asset near them has changed and then stayed
+    /// as it is: a save is often several writes.
+    pub fn new(files: Vec<PathBuf>, changed: impl Fn() + Send + 'static) -> Self {
+        let (stop, stopped) = mpsc::channel();
+        let files: BTreeSet<_> = files.iter().flat_map(std::path::absolute).collect();
         let folders = folders_of(&files);
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let matters = |path: &PathBuf| {
-                files.contains(path) || ASSET_KINDS.contains(&output::extension(path).as_str())
-            };
-            // Reloading reads the files, which must not count as a change.
-            if event.is_ok_and(|event| {
-                !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(matters)
-            }) {
-                changed();
+        let (mut seen, mut rest, mut unsettled) = (look(&files, &folders), SHORTEST_REST, false);
+        std::thread::spawn(move || {
+            while !files.is_empty() && stopped.recv_timeout(rest) == Err(RecvTimeoutError::Timeout) {
+                let started = Instant::now();
+                let before = std::mem::replace(&mut seen, look(&files, &folders));
+                if std::mem::replace(&mut unsettled, before != seen) && !unsettled {
+                    changed();
+                }
+                rest = (started.elapsed() * REST_PER_LOOK).clamp(SHORTEST_REST, Duration::from_secs(2));
             }
-        })?;
-        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
-        Ok(Self { _watcher: watcher })
+        });
+        Self { _stop: stop }
     }
 }
 
@@ -44,5 +47,21 @@ impl FolderWatch {
 fn folders_of(files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
     let parents = files.iter().filter_map(|file| file.parent());
     let scripts = parents.clone().flat_map(Path::ancestors).map(|folder| folder.join("scripts"));
-    parents.map(PathBuf::from).chain(scripts).filter(|folder| folder.is_dir()).collect()
+    parents.map(PathBuf::from).chain(scripts).collect()
+}
+
+/// The length and times of each of the files that is there, and of each asset in the folders.
+fn look(
+    files: &BTreeSet<PathBuf>,
+    folders: &BTreeSet<PathBuf>,
+) -> BTreeSet<(PathBuf, u64, [Option<SystemTime>; 2])> {
+    let entries =
+        folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
+    let assets =
+        entries.filter(|path| ASSET_KINDS.contains(&extension(path).as_str()) && !files.contains(path));
+    let stamp = |path: PathBuf| {
+        let metadata = path.metadata().ok()?;
+        Some((path, metadata.len(), [metadata.modified().ok(), metadata.created().ok()]))
+    };
+    files.iter().cloned().chain(assets).filter_map(stamp).collect()
 }

@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 use crate::render::{Frame, Gpu, Renderer};
 
 const TITLE: &str = "MD3 Arena";
-const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 720.0);
+const MOST_OF_MONITOR: f64 = 0.85;
 
 /// Fields drop in order, and the window must outlive every GPU object that draws to it.
 pub(super) struct Display {
@@ -60,10 +61,37 @@ fn drawable_size(window: PhysicalSize<u32>, max_side: u32) -> Option<[u32; 2]> {
     (window.width > 0 && window.height > 0).then(|| [window.width.min(max_side), window.height.min(max_side)])
 }
 
+/// The default size, or less where that would not fit on a monitor of that size, with a title bar and a task bar.
+fn fitting_size(monitor: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
+    let monitor = monitor.filter(|monitor| monitor.width > 0.0 && monitor.height > 0.0);
+    let room = |monitor: LogicalSize<f64>| {
+        (monitor.width / DEFAULT_SIZE.width).min(monitor.height / DEFAULT_SIZE.height)
+    };
+    let scale = monitor.map_or(1.0, |monitor| (room(monitor) * MOST_OF_MONITOR).min(1.0));
+    LogicalSize::new(DEFAULT_SIZE.width * scale, DEFAULT_SIZE.height * scale)
+}
+
+fn configuration(surface: &wgpu::Surface<'_>, gpu: &Gpu) -> Result<wgpu::SurfaceConfiguration> {
+    let config = surface.get_default_config(&gpu.adapter, 1, 1);
+    let mut config = config.ok_or_else(|| gpu.failed("it cannot draw to this window"))?;
+    // Quake 3 blends in gamma space, and so do we: the target must not convert.
+    let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+    let offered = surface.get_capabilities(&gpu.adapter).formats;
+    config.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+    if config.format.is_srgb() {
+        config.view_formats.push(config.format.remove_srgb_suffix());
+    }
+    // The one mode that every driver has and that never tears.
+    config.present_mode = wgpu::PresentMode::Fifo;
+    Ok(config)
+}
+
 impl Display {
     pub fn open(event_loop: &ActiveEventLoop, options: &WindowOptions) -> Result<Self> {
-        let size =
-            options.size.map_or(Size::from(DEFAULT_SIZE), |size| PhysicalSize::<u32>::from(size).into());
+        // Wayland names no primary monitor.
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let fitting = fitting_size(monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor())));
+        let size = options.size.map_or(Size::from(fitting), |size| PhysicalSize::<u32>::from(size).into());
         let attributes = Window::default_attributes().with_title(TITLE).with_inner_size(size);
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| Error::new(format!("cannot open a window: {error}")))?);
@@ -71,19 +99,12 @@ impl Display {
         let handle = Box::new(event_loop.owned_display_handle());
         let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(handle));
         let surface = instance.create_surface(Arc::clone(&window)).map_err(Gpu::no_driver)?;
-        let gpu = Gpu::open(&instance, Some(&surface))?;
-        let mut config = (surface.get_default_config(&gpu.adapter, 1, 1))
-            .ok_or_else(|| Gpu::no_driver(format!("{} cannot draw to this window", gpu.name())))?;
-        // Quake 3 blends in gamma space, and so do we: the target must not convert.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
-        let format = offered.into_iter().find(|format| plain.contains(format));
-        config.format = format.unwrap_or(config.format);
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let (gpu, (config, renderer)) = Gpu::open(&instance, Some(&surface), |gpu| {
+            let config = configuration(&surface, gpu)?;
+            let renderer = Renderer::new(gpu, config.format.remove_srgb_suffix(), options.antialias)?;
+            Ok((config, renderer))
+        })?;
         let view_format = config.format.remove_srgb_suffix();
-        if view_format != config.format {
-            config.view_formats.push(view_format);
-        }
 
         let context = egui::Context::default();
         crate::ui::apply_theme(&context);
@@ -98,7 +119,7 @@ impl Display {
         );
         let painter_options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Ok(Self {
-            renderer: Renderer::new(&gpu, view_format, options.antialias)?,
+            renderer,
             painter: egui_wgpu::Renderer::new(&gpu.device, view_format, painter_options),
             surface,
             config,
@@ -208,6 +229,15 @@ mod tests {
         assert_eq!(drawable_size(PhysicalSize::new(800, 0), 8192), None);
         assert_eq!(drawable_size(PhysicalSize::new(3000, 2100), 8192), Some([3000, 2100]));
         assert_eq!(drawable_size(PhysicalSize::new(9000, 600), 8192), Some([8192, 600]));
+    }
+
+    #[test]
+    fn the_default_window_fits_the_monitor() {
+        let on = |width, height| {
+            <(u32, u32)>::from(fitting_size(Some(LogicalSize::new(width, height))).cast::<u32>())
+        };
+        assert_eq!([on(1920.0, 1080.0), on(0.0, 0.0)], [(1280, 720); 2]);
+        assert_eq!([on(1920.0 / 1.5, 1080.0 / 1.5), on(1366.0, 768.0)], [(1088, 612), (1161, 653)]);
     }
 
     #[test]

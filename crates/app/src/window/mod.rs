@@ -6,10 +6,11 @@ mod game_screen;
 mod keys;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use display::Display;
-pub(crate) use game_screen::GameScreen;
+use game_screen::GameScreen;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
@@ -17,7 +18,10 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
 use crate::error::{Error, Result};
+use crate::exit::{self, Unsaved, lock};
+use crate::game::Game;
 use crate::render::Antialias;
+use crate::terminal;
 use crate::viewer::Viewer;
 
 /// With no vertical sync, as on a virtual display, frames would otherwise come as fast as they can.
@@ -26,7 +30,7 @@ const SHORTEST_FRAME: Duration = Duration::from_micros(4000);
 const HIDDEN_POLL: Duration = Duration::from_millis(200);
 
 pub(crate) struct WindowOptions {
-    /// In pixels; left out, it follows the display's scale.
+    /// In pixels; left out, it follows the monitor's scale and size.
     pub size: Option<[u32; 2]>,
     pub antialias: Antialias,
 }
@@ -41,50 +45,63 @@ enum Request {
 enum Wake {
     /// A file that the viewer watches has changed.
     FilesChanged,
-    #[cfg(unix)]
+    /// A signal asks the program to end.
     Interrupted,
 }
 
-/// Shows the viewer if there is one, or else the arena, until the user closes the window.
-pub(crate) fn run(arena: Option<GameScreen>, viewer: Option<Viewer>, options: WindowOptions) -> Result<()> {
+/// What the window shows first.
+pub(crate) enum Opening {
+    /// It closes at `last_tick`, if there is one.
+    Arena {
+        game: Box<Game>,
+        last_tick: Option<u64>,
+    },
+    Viewer(Box<Viewer>),
+}
+
+/// Runs until the user closes the window.
+pub(crate) fn run(opening: Opening, options: WindowOptions) -> Result<()> {
     let event_loop = connect()?;
-    let proxy = event_loop.create_proxy();
-    #[cfg(unix)]
-    close_on_interrupt(proxy.clone());
-    let now = Instant::now();
+    let (proxy, stopper) = (event_loop.create_proxy(), event_loop.create_proxy());
+    exit::on_signal(move || stopper.send_event(Wake::Interrupted).is_ok());
+    let last_frame = Instant::now();
     let mut app = App {
         display: None,
-        arena,
+        arena: None,
         viewer: None,
         options,
         proxy,
-        last_frame: now,
+        last_frame,
         occluded: false,
         failure: None,
     };
-    if let Some(viewer) = viewer {
-        app.show_viewer(viewer);
-    }
+    let _unsaved = match opening {
+        Opening::Arena { game, last_tick } => {
+            let (screen, game) = (GameScreen::new(&game, last_tick), Arc::new(Mutex::new(*game)));
+            app.arena = Some((screen, Arc::clone(&game)));
+            Some(Unsaved::new(move || finish(&mut lock(&game))))
+        }
+        Opening::Viewer(viewer) => {
+            app.show_viewer(*viewer);
+            None
+        }
+    };
     let ran = event_loop
         .run_app(&mut app)
         .map_err(|error| Error::new(format!("the window system failed: {error}")));
     // Whatever went wrong, what was played is kept.
-    let saved = app.arena.as_mut().map_or(Ok(()), GameScreen::finish);
+    let saved = exit::save();
     app.failure.map_or(ran, Err).and(saved)
 }
 
-/// Ctrl+C closes the window properly, so that a recording is saved. A second one ends the program at once.
-#[cfg(unix)]
-fn close_on_interrupt(proxy: EventLoopProxy<Wake>) {
-    use signal_hook::consts::{SIGINT, SIGTERM};
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
-    std::thread::spawn(move || {
-        for (count, signal) in signals.forever().enumerate() {
-            if count > 0 || proxy.send_event(Wake::Interrupted).is_err() {
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        }
-    });
+/// Saves the recording for the last time.
+fn finish(game: &mut Game) -> Result<()> {
+    game.save()?;
+    if let Some(file) = game.record.take() {
+        let (ticks, hash) = (game.sim().tick_count(), game.sim().hash());
+        terminal::note(format_args!("recorded {ticks} ticks, hash {hash:016x}, in {}", file.path.display()));
+    }
+    Ok(())
 }
 
 /// winit panics when a library that it loads is missing, so that is caught and explained.
@@ -103,17 +120,18 @@ fn connect() -> Result<EventLoop<Wake>> {
             panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into())
         }
     };
-    Err(Error::new(format!(
-        "cannot open a window: {cause}\n\
-         A window needs a display (DISPLAY or WAYLAND_DISPLAY) and its libraries \
+    Err(Error::new(format!("cannot open a window: {cause}")).with_advice(
+        "A window needs a display (DISPLAY or WAYLAND_DISPLAY) and its libraries \
          (Debian and Ubuntu: apt install libxkbcommon-x11-0 libxcursor1 libxi6).\n\
-         With no display, run `md3-arena simulate --ticks 120 --screenshot arena.png` or `md3-arena render` instead."
-    )))
+         With no display, run `md3-arena simulate --ticks 120 --screenshot arena.png` or `md3-arena render` instead.",
+    ))
 }
 
 struct App {
     display: Option<Display>,
-    arena: Option<GameScreen>,
+    /// The game is shared with the way out, which may need it while this thread is inside the window system. So
+    /// it is never locked across a call to that.
+    arena: Option<(GameScreen, Arc<Mutex<Game>>)>,
     viewer: Option<Viewer>,
     options: WindowOptions,
     proxy: EventLoopProxy<Wake>,
@@ -154,12 +172,13 @@ impl App {
         let (drawn, wait) = if let Some(viewer) = &mut self.viewer {
             let overlay = display.lay_out(|ui| viewer.show(ui, std::mem::take(&mut seconds)));
             (display.draw(size, viewer.frame(), &overlay)?, overlay.repaint_after)
-        } else if let Some(arena) = &mut self.arena {
-            arena.update(seconds, size, display.window.scale_factor() as f32);
+        } else if let Some((screen, game)) = &mut self.arena {
+            let point_size = display.window.scale_factor() as f32;
+            screen.update(&mut lock(game), seconds, size, point_size);
             let drawing = Instant::now();
-            let overlay = display.lay_out(|ui| arena.show(ui));
-            let drawn = display.draw(size, arena.frame(), &overlay)?;
-            arena.drew_in(drawing.elapsed());
+            let overlay = display.lay_out(|ui| screen.show(&lock(game), ui));
+            let drawn = display.draw(size, screen.frame(), &overlay)?;
+            screen.drew_in(drawing.elapsed());
             (drawn, overlay.repaint_after)
         } else {
             return Ok(None);
@@ -179,7 +198,7 @@ impl App {
                 (_, Some(KeyCode::Escape)) => event_loop.exit(),
                 _ => {}
             }
-        } else if let Some(arena) = &mut self.arena {
+        } else if let Some((screen, game)) = &mut self.arena {
             // The interface gets no input in the arena: after Tab, it would claim every key.
             if matches!(event, WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Focused(_)) {
                 display.pass_to_interface(event);
@@ -187,7 +206,8 @@ impl App {
             if !matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. }) {
                 display.window.request_redraw();
             }
-            match arena.handle(event) {
+            let request = screen.handle(&mut lock(game), event);
+            match request {
                 Some(Request::Show(viewer)) => self.show_viewer(*viewer),
                 Some(Request::Quit) => event_loop.exit(),
                 None => {}
@@ -244,7 +264,7 @@ impl ApplicationHandler<Wake> for App {
                     event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
                 });
                 self.exit_on_error(event_loop, next);
-                if self.arena.as_ref().is_some_and(GameScreen::is_over) {
+                if self.arena.as_ref().is_some_and(|(screen, game)| screen.is_over(&lock(game))) {
                     event_loop.exit();
                 }
             }
@@ -256,8 +276,12 @@ impl ApplicationHandler<Wake> for App {
         }
     }
 
-    /// The surface has to go while the connection to the display is still open.
+    /// After Cmd+Q on macOS, this is the last code that runs.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Err(error) = exit::save() {
+            self.failure.get_or_insert(error);
+        }
+        // The surface has to go while the connection to the display is still open.
         self.display = None;
     }
 }

@@ -7,7 +7,7 @@ use image::AnimationDecoder;
 use md3::{Model, ModelBuilder, Vertex};
 use serde_json::json;
 
-use crate::support::{Folder, assert_mentions, bundled, difference, exited, middle, squares};
+use crate::support::{Folder, assert_mentions, bundled, difference, exited, middle, player_files, squares};
 
 /// One vertex and one tag, at x = the frame's number.
 fn dot() -> Vec<u8> {
@@ -75,11 +75,14 @@ fn bad_input_exits_1_and_names_the_file_the_place_and_the_cause() {
         ("info vangaurd", &["vangaurd", "vanguard"]),
         ("info vanguard/defualt", &["defualt", "default"]),
         ("simulate scene.toml --ticks 1", &["scene.toml:3", "bost", "bots"]),
+        ("simulate boxbox --ticks 1", &["boxbox", "did you mean", "`box-box`"]),
+        ("simulate . --ticks 1", &["cannot read the scene"]),
         ("simulate cast.toml --ticks 1", &["cast.toml:", "nobody"]),
+        ("simulate --ticks 1 --player nobody", &["error: nobody"]),
         ("simulate --ticks 1 --assets nowhere", &["nowhere"]),
         ("simulate --ticks 1 --bots 2000000", &["000"]),
         ("render vanguard --texture bad.png --out a.png", &["bad.png"]),
-        ("simulate --ticks 0 --texture bad.png --screenshot bad.png", &["bad.png", "is an input"]),
+        ("simulate --ticks 0 --texture bad.png --screenshot a.png", &["error: bad.png"]),
         ("play --player cut.md3 --record cut.md3", &["cut.md3", "is an input"]),
         ("render vanguard --animation LEGS_RUM --out a.png", &["LEGS_RUN"]),
         ("render vanguard --out no/folder/a.png", &["no/folder"]),
@@ -143,24 +146,49 @@ fn flags_override_the_scene_and_threads_change_nothing() {
     let run = |flags: &str| folder.json(&format!("simulate --ticks 60 --bots 300 {flags}"));
     let one_thread = run("--threads 1");
     assert_eq!(one_thread["actors"].as_array().unwrap().len(), 301);
-    assert_eq!(one_thread, run("--threads 3"));
+    assert_eq!(one_thread, run("--threads 1024"));
     assert_ne!(one_thread["hash"], run("--seed 99")["hash"]);
     assert_ne!(one_thread["actors"][0]["box"], run("--player bastion")["actors"][0]["box"]);
 }
 
 #[test]
-fn a_recording_replays_from_another_folder_and_says_when_it_differs() {
+fn what_is_almost_right_gets_a_warning_that_says_where() {
     let folder = Folder::new();
-    folder.write_player("scenes/ada");
-    folder.write("scenes/a.toml", "version = 1\nbots = 4\n[[actor]]\nmodel = \"ada\"\ncontrol = \"player\"\n[[input]]\ntick = 3\nhold = [\"up\", \"fire\"]\n");
-    let played = folder.json("simulate scenes/a.toml --ticks 90 --record tape.toml");
-    let (replayed, warnings) = folder.exits(0, "simulate tape.toml --json");
-    assert_eq!(
-        (serde_json::from_str::<serde_json::Value>(&replayed).unwrap(), warnings.as_str()),
-        (played, "")
-    );
-    assert_mentions(&folder.exits(0, "simulate tape.toml --seed 5").1, &["tape.toml", "hash", "differs"]);
-    assert_mentions(&folder.exits(1, "simulate tape.toml --record tape.toml").1, &["is an input"]);
+    folder.write("far.toml", "version = 1\nsize = [400, 400]\n[[actor]]\nposition = [5000, 0]\n");
+    assert_mentions(&folder.exits(0, "simulate far.toml --ticks 1").1, &["warning: far.toml:4", "outside"]);
+    folder.write_pk3("quake/baseq3/ada.pk3", player_files("wisp", "ada"));
+    assert_mentions(&folder.exits(0, "list --assets quake").1, &["did you mean --assets quake", "baseq3?"]);
+    assert_eq!(folder.exits(0, "list --assets quake/baseq3").1, "");
+}
+
+#[test]
+fn players_from_a_mature_pack_come_only_when_named() {
+    let folder = Folder::new();
+    for game in ["game", "other"] {
+        folder.write_pk3(&format!("{game}/pak1.pk3"), player_files("wisp", "zed"));
+    }
+    folder.write_pk3("game/pak2-players-MATURE.pk3", player_files("bastion", "ada"));
+    folder.write_pk3("game/pak6-patch.pk3", player_files("bastion", "ada"));
+    let actors = |flags: &str| folder.json(&format!("simulate --ticks 0 --bots 4 {flags}"))["actors"].clone();
+    assert_eq!(actors("--assets game"), actors("--assets other"));
+    assert_eq!(actors("--assets game --player ada")[0], actors("--player bastion")[0]);
+    assert_ne!(actors("--assets other --assets game/pak2-players-MATURE.pk3"), actors("--assets other"));
+}
+
+#[test]
+#[cfg(unix)]
+fn any_number_of_pk3s_load_with_few_file_handles() {
+    let folder = Folder::new();
+    (0..300)
+        .for_each(|i| folder.write_pk3(&format!("game/{i:03}.pk3"), [(format!("models/{i}.md3"), dot())]));
+    folder.write_pk3("game/last.pk3", player_files("wisp", "ada"));
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "ulimit -n 64; \"$0\" render ada --assets game --size 64x64 --out a.png",
+        env!("CARGO_BIN_EXE_md3-arena"),
+    ]);
+    assert_eq!(exited(0, shell.current_dir(folder.path("")).output().unwrap()).1, "");
 }
 
 #[test]

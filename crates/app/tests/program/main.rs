@@ -2,8 +2,12 @@
 
 mod commands;
 mod drawing;
+#[cfg(target_os = "linux")]
+mod endings;
 mod materials;
 mod openarena;
+mod outputs;
+mod recordings;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,5 +1,6 @@
 //! A scratch folder to run the program in, small models, and ways to read pictures.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -34,19 +35,26 @@ impl Folder {
 
     /// Copies the default bundled player into a folder of that name.
     pub fn write_player(&self, name: &str) {
-        for file in bundled("models/players/vanguard").read_dir().unwrap().map(Result::unwrap) {
-            self.write(
-                &format!("{name}/{}", file.file_name().display()),
-                std::fs::read(file.path()).unwrap(),
-            );
+        for (path, bytes) in player_files("vanguard", "") {
+            self.write(&path.replacen("models/players/", name, 1), bytes);
         }
+    }
+
+    /// A pk3 of these files, by name.
+    pub fn write_pk3(&self, name: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>) {
+        let mut pk3 = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, bytes) in files {
+            pk3.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            pk3.write_all(&bytes).unwrap();
+        }
+        self.write(name, pk3.finish().unwrap().into_inner());
     }
 
     /// The program with no display, in this folder. `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_md3-arena"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XDG_RUNTIME_DIR");
         command
     }
 
@@ -96,6 +104,15 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
 
 pub fn bundled(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets").join(name)
+}
+
+/// A bundled player's files, as those of a player called `name`.
+pub fn player_files(player: &str, name: &str) -> impl Iterator<Item = (String, Vec<u8>)> + use<> {
+    let folder = format!("models/players/{name}");
+    let files = bundled(&format!("models/players/{player}")).read_dir().unwrap().map(Result::unwrap);
+    files.map(move |file| {
+        (format!("{folder}/{}", file.file_name().display()), std::fs::read(file.path()).unwrap())
+    })
 }
 
 /// Squares 20 wide that face +X: for each, its material and its x.

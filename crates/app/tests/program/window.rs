@@ -18,7 +18,7 @@ position = [-60, 0]
 position = [60, 0]
 ";
 
-fn meeting(flags: &str) -> Desktop {
+pub fn meeting(flags: &str) -> Desktop {
     let mut desktop = Desktop::new();
     desktop.folder.write("meeting.toml", MEETING);
     desktop.open(desktop.command(&format!("play meeting.toml {flags}")));
@@ -150,7 +150,23 @@ fn the_viewer_reloads_a_saved_texture_keeps_the_last_good_one_and_rests() {
 
     desktop.folder.write_image("game/art/skin.png", [0x55, 0xa0, 0x9e, 255]);
     desktop.wait_for("the mended texture shows", |screen| same_area(screen, TEAL));
+
+    let errors = desktop.stderr().len();
+    std::fs::rename(desktop.folder.path("game"), desktop.folder.path("away")).unwrap();
+    wait_until("the missing folder is reported", || desktop.stderr().len() > errors);
+    desktop.folder.write_image("away/art/skin.png", [200, 160, 40, 255]);
+    std::fs::rename(desktop.folder.path("away"), desktop.folder.path("game")).unwrap();
+    desktop.wait_for("the folder that came back shows", |screen| same_area(screen, [200, 160, 40]));
     desktop.quit();
+}
+
+#[test]
+fn with_no_size_given_the_window_fits_a_small_screen() {
+    let mut desktop = Desktop::new();
+    desktop.open(desktop.unsized_command("play box-box"));
+    assert_mentions(&desktop.on_window("getwindowgeometry"), &["680x383"]);
+    desktop.quit();
+    assert_eq!(desktop.stderr(), "");
 }
 
 #[test]
@@ -186,8 +202,12 @@ fn the_window_opens_and_closes_on_wayland() {
     wait_until("weston listens", || folder.path("wayland-test").exists());
     for backend in ["vulkan", "gl"] {
         let mut command = folder.command("play --size 400x300 --ticks 30 --record tape.toml");
-        let mut program =
-            Process::start(command.env("WAYLAND_DISPLAY", "wayland-test").env("WGPU_BACKEND", backend));
+        let mut program = Process::start(
+            command
+                .env("XDG_RUNTIME_DIR", folder.path(""))
+                .env("WAYLAND_DISPLAY", "wayland-test")
+                .env("WGPU_BACKEND", backend),
+        );
         assert_eq!(program.exit_code(), Some(0), "{backend}");
         assert_mentions(&folder.exits(0, "simulate tape.toml").0, &["tick 30,"]);
     }

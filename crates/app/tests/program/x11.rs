@@ -25,6 +25,17 @@ impl Process {
         )
     }
 
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh")
+                .arg("-c")
+                .arg(format!("kill -{name} {}", self.0.id()))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
     #[track_caller]
     pub fn exit_code(&mut self) -> Option<i32> {
         wait_until("it exits", || self.0.try_wait().unwrap().is_some());
@@ -50,7 +61,7 @@ pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
 
 pub struct Desktop {
     program: Option<Process>,
-    _server: Process,
+    pub server: Process,
     display: String,
     window: String,
     pub folder: Folder,
@@ -72,7 +83,7 @@ impl Desktop {
         assert!(!number.is_empty(), "Xvfb did not start");
         Self {
             program: None,
-            _server: server,
+            server,
             display: format!(":{}", number.trim()),
             window: String::new(),
             folder,
@@ -81,7 +92,11 @@ impl Desktop {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.folder.command(&format!("{arguments} --size 800x600"));
+        self.unsized_command(&format!("{arguments} --size 800x600"))
+    }
+
+    pub fn unsized_command(&self, arguments: &str) -> Command {
+        let mut command = self.folder.command(arguments);
         command
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
@@ -114,9 +129,9 @@ impl Desktop {
     }
 
     /// Runs an xdotool command on the program's window; `{}` or else the end stands for it.
-    pub fn on_window(&self, arguments: &str) {
+    pub fn on_window(&self, arguments: &str) -> String {
         let arguments = if arguments.contains("{}") { arguments.into() } else { format!("{arguments} {{}}") };
-        self.xdotool(&arguments.replace("{}", &self.window));
+        self.xdotool(&arguments.replace("{}", &self.window))
     }
 
     fn xdotool_args(&self, arguments: &[&str]) -> String {

@@ -1,0 +1,88 @@
+//! All text that leaves the program. Names come from other people's files, so every line is made safe here.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// Whether a character could drive a terminal, start a line, or reorder the text around it.
+fn is_unsafe(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(is_unsafe, "\u{fffd}")
+}
+
+/// Standard output, for `writeln!`. Each call writes one line, whatever its arguments hold.
+pub(crate) struct Lines(BufWriter<StdoutLock<'static>>);
+
+impl Lines {
+    pub fn write_fmt(&mut self, line: fmt::Arguments<'_>) -> io::Result<()> {
+        let line = line.to_string();
+        writeln!(self.0, "{}", printable(line.strip_suffix('\n').unwrap_or(&line)))
+    }
+}
+
+/// Writes a result to stdout. A reader that has gone away, as `head` does, is no error.
+pub(crate) fn print(write: impl FnOnce(&mut Lines) -> io::Result<()>) -> Result<()> {
+    let mut lines = Lines(BufWriter::new(io::stdout().lock()));
+    match write(&mut lines).and_then(|()| lines.0.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("stdout: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// JSON allows some unsafe characters in a string. This escapes them, which changes no value.
+struct SafeJson;
+
+impl serde_json::ser::Formatter for SafeJson {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        fragment.split_inclusive(is_unsafe).try_for_each(|part| match part.strip_suffix(is_unsafe) {
+            Some(safe) => part[safe.len()..]
+                .chars()
+                .try_for_each(|last| write!(out, "{safe}\\u{:04x}", u32::from(last))),
+            None => out.write_all(part.as_bytes()),
+        })
+    }
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
+    print(|Lines(out)| {
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, SafeJson))?;
+        writeln!(out)
+    })
+}
+
+/// Writes one line to stderr. If that is closed, there is nobody left to tell.
+pub(crate) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+pub(crate) fn error(error: &Error) {
+    note(format_args!("error: {}", error.message()));
+    error.advice().lines().for_each(note);
+}
+
+/// Warns once, however many models share the trouble.
+pub(crate) fn warn(warning: impl Display) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let line = format!("warning: {warning}");
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(line.clone())) {
+        note(line);
+    }
+}
+
+/// A bar on stderr that shows only on a terminal, and leaves nothing behind.
+pub(crate) fn progress(total: u64, unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
+}

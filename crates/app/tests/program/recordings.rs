@@ -1,0 +1,94 @@
+//! A recording replays to the same state, wherever it is saved and whatever its models are called.
+
+use serde_json::Value;
+
+use crate::support::{Folder, assert_mentions, player_files};
+
+const MOVING: &str = "control = 'player'\n[[input]]\ntick = 3\nhold = ['up', 'fire']\n";
+
+/// Records into `elsewhere/`, replays, and returns the state and the replay's warnings.
+#[track_caller]
+fn replayed(folder: &Folder, arguments: &str) -> (Value, String) {
+    folder.write("elsewhere/tape.toml", "");
+    let played = folder.json(&format!("simulate {arguments} --ticks 90 --record elsewhere/tape.toml"));
+    let (replayed, warnings) = folder.exits(0, "simulate elsewhere/tape.toml --json");
+    assert_eq!(serde_json::from_str::<Value>(&replayed).unwrap(), played, "{arguments}: {warnings}");
+    assert_eq!(
+        folder.json(&format!("simulate {arguments} --ticks 90")),
+        played,
+        "recording changed the game"
+    );
+    (played, warnings)
+}
+
+fn write_as(folder: &Folder, player: &str, place: &str) {
+    for (path, bytes) in player_files(player, "") {
+        folder.write(&path.replacen("models/players/", place, 1), bytes);
+    }
+}
+
+#[test]
+fn a_model_on_disk_replays_however_its_path_was_spelt() {
+    let folder = Folder::new();
+    write_as(&folder, "bastion", "sub/Mods/Zed");
+    folder.write_pk3("sub/Pack.pk3", player_files("bastion", "zed"));
+    folder.write("sub/s.toml", format!("version = 1\n[[actor]]\nmodel = 'bastion'\n{MOVING}"));
+    let expected = folder.json("simulate sub/s.toml --ticks 90");
+    for model in ["Mods/Zed", "mods/zed", "Mods\\Zed", "./mods/ZED/blue", "../sub/pack.pk3/zed"] {
+        folder.write("sub/s.toml", format!("version = 1\n[[actor]]\nmodel = '{model}'\n{MOVING}"));
+        assert_eq!(replayed(&folder, "sub/s.toml"), (expected.clone(), String::new()), "{model}");
+        folder.write("sub/s.toml", format!("version = 1\n[[event]]\ntick = 5\nplayer = '{model}'\n"));
+        assert_eq!(replayed(&folder, "sub/s.toml").1, "", "{model}");
+    }
+    assert_eq!(replayed(&folder, "--player sub/mods/zed").1, "");
+}
+
+#[test]
+fn folders_beside_a_recording_do_not_stand_in_for_its_assets() {
+    let folder = Folder::new();
+    for name in ["wisp", "vanguard"] {
+        write_as(&folder, "bastion", &format!("elsewhere/{name}"));
+    }
+    folder.write("s.toml", format!("version = 1\nbots = 6\n[[actor]]\nmodel = 'wisp'\n[[actor]]\n{MOVING}"));
+    assert_eq!(replayed(&folder, "s.toml").1, "");
+}
+
+#[test]
+fn bots_pass_over_a_broken_player_in_the_replay_too() {
+    let folder = Folder::new();
+    write_as(&folder, "wisp", "game/models/players/ada");
+    write_as(&folder, "bastion", "game/models/players/bob");
+    folder.write("game/models/players/ada/lower.md3", "IDP3");
+    let warnings = replayed(&folder, "--assets game --bots 8").1;
+    assert!(warnings.contains("bots do without") && !warnings.contains("differ"), "{warnings}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_path_that_a_recording_cannot_hold_is_refused_before_the_game() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    write_as(&folder, "wisp", "game/ada");
+    let latin = folder.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    std::fs::rename(folder.path("game"), &latin).unwrap();
+    for flags in ["--assets .", "--player ada"] {
+        let run = |record: &str| {
+            folder.command(&format!("simulate {flags} {record}")).current_dir(&latin).output().unwrap()
+        };
+        assert_mentions(
+            &crate::support::exited(1, run("--ticks 999999999 --record r.toml")).1,
+            &["caf", "not UTF-8"],
+        );
+        assert_mentions(&crate::support::exited(0, run("--ticks 1")).0, &["tick 1"]);
+    }
+}
+
+#[test]
+fn a_replay_says_when_it_differs() {
+    let folder = Folder::new();
+    replayed(&folder, "--bots 4");
+    assert_mentions(
+        &folder.exits(0, "simulate elsewhere/tape.toml --seed 5").1,
+        &["tape.toml", "hash", "differs"],
+    );
+}
