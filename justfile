@@ -1,19 +1,34 @@
-set positional-arguments := true
 set shell := ["bash", "-euo", "pipefail", "-c"]
+# Windows may have no bash. `run`, `test`, `lint` and `assets` need none; recipes that call scripts do.
+set windows-shell := ["cmd.exe", "/c"]
 
 # List the recipes
 default:
     @just --list --unsorted
 
+[private]
+[unix]
+need task:
+    @scripts/need.sh {{ task }}
+
+[private]
+[windows]
+need task:
+
 # Open the arena, installing what a window needs; arguments go to md3-arena
-run *arguments:
-    @scripts/need.sh window
+[positional-arguments]
+[unix]
+run *arguments: (need "window")
     cargo run -p app -- "$@"
+
+# Open the arena; arguments go to md3-arena
+[windows]
+run *arguments:
+    cargo run -p app -- {{ arguments }}
 
 # Only the crates that need wgpu are tested together: with others, cargo would merge features and build it again.
 [doc("Run the tests, installing what they need; no GPU or display is required")]
-test:
-    @scripts/need.sh test
+test: (need "test")
     cargo test --locked -p collide --all-features
     cargo test --locked -p collide --no-default-features --tests
     cargo test --locked -p md3
@@ -33,30 +48,38 @@ test-openarena:
     cargo test --locked -p app --tests -- --ignored
 
 # Build and run the libraries' README examples in a crate outside the workspace
-test-libraries:
-    @scripts/need.sh test
+test-libraries: (need "test")
     cargo test --locked -p integration --tests -- --ignored
 
 # Check the archive, `cargo install`, and that release and dev builds simulate alike
-test-release:
-    @scripts/need.sh window
+test-release: (need "window")
     scripts/test-release.sh
 
+# Run the Windows zip's program under Wine, installing what that needs
+test-windows:
+    scripts/test-windows.sh
+
+# Type-check the program for Windows and macOS, and the libraries for the web
+check-targets:
+    @scripts/rust-targets.sh x86_64-pc-windows-msvc aarch64-apple-darwin wasm32-unknown-unknown
+    cargo check --locked -p app --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
+    cargo check --locked -p collide -p md3 -p md3-wgpu -p arena --target wasm32-unknown-unknown
+
 # Check formatting, lints, docs, the libraries' smallest builds, and that they package
-lint:
+lint $RUSTDOCFLAGS="-D warnings":
     cargo fmt --all --check
     cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
     cargo clippy --locked -p md3 -- -D warnings
     cargo clippy --locked -p collide --no-default-features -- -D warnings
-    RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --all-features --no-deps
+    cargo doc --locked --workspace --all-features --no-deps
     cargo package --locked --allow-dirty -p collide -p md3 -p md3-wgpu -p arena
 
 # Measure everything in docs/performance.md; run it on an idle machine
-bench: bench-collide bench-md3 bench-crowd bench-drawing
+bench: bench-collide bench-md3 bench-crowd bench-drawing bench-growth
 
 # collide against broccoli and parry2d
 bench-collide *arguments:
-    cargo bench --locked -p collide -- "$@"
+    cargo bench --locked -p collide -- {{ arguments }}
 
 # Parsing against a plain copy
 bench-md3:
@@ -64,19 +87,22 @@ bench-md3:
 
 # A tick of 100,000 bots against broccoli's broad phase
 bench-crowd *arguments:
-    cargo bench --locked -p arena --bench crowd -- "$@"
+    cargo bench --locked -p arena --bench crowd -- {{ arguments }}
 
 # How drawing and start-up grow with the crowd and the assets
 bench-drawing:
     OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p app --bench drawing
 
-# Fuzz each of md3's parsers
+# How time and memory grow with each kind of input
+bench-growth *arguments:
+    cargo bench --locked -p app --bench growth -- {{ arguments }}
+
+# Fuzz each parser
 fuzz seconds="600":
     scripts/fuzz.sh {{ seconds }}
 
 # Export the bundled and OpenArena players, and run Khronos's validator on them
-validate-gltf:
-    @scripts/need.sh gltf
+validate-gltf: (need "gltf")
     OPENARENA_BASEOA=$(scripts/baseoa.sh) scripts/validate-gltf.sh
 
 # Make the bundled art again
@@ -84,10 +110,13 @@ assets:
     cargo run -p assetgen
 
 # Make the pictures in docs/images again
-capture:
-    @scripts/need.sh capture
+capture: (need "capture")
     scripts/capture.sh
 
 # Pack a release archive into dist/
 dist:
     @scripts/dist.sh
+
+# Cross-compile for Windows, and pack a zip into dist/
+dist-windows:
+    @scripts/dist.sh windows

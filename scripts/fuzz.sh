@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes each of md3's parsers for SECONDS (default 600), all at once, on the stable toolchain.
+# Fuzzes each parser for SECONDS (default 600), all at once, on the stable toolchain.
 # Usage: scripts/fuzz.sh [SECONDS [TARGET...]]
 set -euo pipefail
 cd "$(dirname "$0")/../fuzz"
@@ -20,7 +20,7 @@ fi
 targets=${*:2}
 targets=${targets:-$(cargo fuzz list --fuzz-dir .)}
 
-# Sanitizers need the nightly toolchain, and md3 has no unsafe code for them to watch.
+# Sanitizers need the nightly toolchain, and the parsers have no unsafe code for them to watch.
 cargo fuzz build --fuzz-dir . --sanitizer none --debug-assertions --codegen-units 16
 built=${CARGO_TARGET_DIR:-target}/$(rustc -vV | sed -n 's/^host: //p')/release
 
