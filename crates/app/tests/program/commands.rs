@@ -78,7 +78,7 @@ fn bad_input_exits_1_and_names_the_file_the_place_and_the_cause() {
         ("simulate boxbox --ticks 1", &["boxbox", "did you mean", "`box-box`"]),
         ("simulate . --ticks 1", &["cannot read the scene"]),
         ("simulate cast.toml --ticks 1", &["cast.toml:", "nobody"]),
-        ("simulate --ticks 1 --player nobody", &["error: nobody"]),
+        ("simulate --ticks 1 --player nobody", &["error: there is no player or model `nobody`"]),
         ("simulate --ticks 1 --assets nowhere", &["nowhere"]),
         ("simulate --ticks 1 --bots 2000000", &["000"]),
         ("render vanguard --texture bad.png --out a.png", &["bad.png"]),
