@@ -8,6 +8,7 @@ mod materials;
 mod openarena;
 mod outputs;
 mod recordings;
+mod released;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
