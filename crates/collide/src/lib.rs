@@ -41,6 +41,7 @@ mod aabb;
 mod binning;
 mod broad_phase;
 mod circle;
+mod dvec2;
 mod obstacles;
 mod query;
 mod rounded;

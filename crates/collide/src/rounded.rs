@@ -3,8 +3,9 @@
 //! A box is one with no radius, and a circle is one whose core is a point. The offsets at which one shape
 //! meets another form a rounded box too, so a question about two shapes becomes one about a point.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
+use crate::dvec2::{DVec2, ToF64, sqrt};
 use crate::{Aabb, Shape};
 
 /// Stands in for infinity, so that `inf - inf` and `0 * inf` cannot arise. It is far beyond any f32, and its
@@ -14,7 +15,7 @@ const FAR: f64 = (1u128 << 100) as f64 * (1u128 << 100) as f64;
 /// A point that is not NaN, with infinities brought in to [`FAR`].
 #[inline(always)]
 pub(crate) fn widen(point: Vec2) -> DVec2 {
-    point.as_dvec2().clamp(DVec2::splat(-FAR), DVec2::splat(FAR))
+    point.to_f64().clamp(DVec2::splat(-FAR), DVec2::splat(FAR))
 }
 
 /// A radius that is not NaN. An infinite one reaches past the corners of an infinite box.
@@ -27,19 +28,13 @@ pub(crate) fn widen_radius(radius: f32) -> f64 {
 /// The nearest finite f32 point, with no negative zero.
 #[inline(always)]
 pub(crate) fn narrow(point: DVec2) -> Vec2 {
-    point.as_vec2().clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
+    point.to_f32().clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
 }
 
 /// The nearest finite f32.
 #[inline(always)]
 pub(crate) fn narrow_length(length: f64) -> f32 {
     (length as f32).clamp(f32::MIN, f32::MAX) + 0.0
-}
-
-/// `core` has no square root; glam brings one with or without `std`.
-#[inline(always)]
-pub(crate) fn sqrt(value: f64) -> f64 {
-    DVec2::splat(value).sqrt().x
 }
 
 /// Every point within `radius` of the core, which is the box from `min` to `max`.
@@ -94,7 +89,7 @@ impl Rounded {
         match shape {
             Shape::Aabb(Aabb { min, max }) => Self { min: widen(min), max: widen(max), radius: 0.0 },
             Shape::Circle(circle) => {
-                Self { radius: widen_radius(circle.radius), ..Self::point(circle.center.as_dvec2()) }
+                Self { radius: widen_radius(circle.radius), ..Self::point(circle.center.to_f64()) }
             }
         }
     }
@@ -119,7 +114,7 @@ impl Rounded {
     /// The f32 box that meets every f32 box that this shape does.
     #[inline(always)]
     pub fn bounds(&self) -> Aabb {
-        Aabb::new((self.min - self.radius).as_vec2(), (self.max + self.radius).as_vec2())
+        Aabb::new((self.min - self.radius).to_f32(), (self.max + self.radius).to_f32())
     }
 
     /// From the nearest point of the core to the origin.

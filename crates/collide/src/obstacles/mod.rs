@@ -15,6 +15,7 @@ use grid::{Grid, MAX_OBSTACLES};
 pub use slide::{Slide, Touch};
 use tree::{Path, Tree};
 
+use crate::dvec2::ToF64;
 use crate::rounded::Rounded;
 use crate::{Aabb, Hit, Ray, Shape};
 
@@ -138,7 +139,7 @@ impl Obstacles {
         if !ray.origin.is_finite() || !ray.direction.is_finite() || max_t.is_nan() {
             return None;
         }
-        let path = Path::new(&Rounded::point(ray.origin.as_dvec2()), ray.direction.as_dvec2());
+        let path = Path::new(&Rounded::point(ray.origin.to_f64()), ray.direction.to_f64());
         self.nearest_hit(&path, max_t, |obstacle| ray.cast(obstacle))
     }
 
@@ -148,7 +149,7 @@ impl Obstacles {
         if shape.is_empty() || !motion.is_finite() {
             return None;
         }
-        let path = Path::new(&Rounded::of(shape), motion.as_dvec2());
+        let path = Path::new(&Rounded::of(shape), motion.to_f64());
         self.nearest_hit(&path, 1.0, |obstacle| shape.sweep(motion, obstacle))
     }
 

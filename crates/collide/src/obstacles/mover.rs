@@ -1,7 +1,6 @@
 //! A sliding shape is followed in f64. This is the way back to f32, where rounding must not cause an overlap.
 
-use glam::DVec2;
-
+use crate::dvec2::{DVec2, ToF64};
 use crate::rounded::{Rounded, narrow};
 use crate::{Aabb, Circle, Obstacles, Shape};
 
@@ -25,8 +24,9 @@ pub(super) struct Mover {
 impl Mover {
     pub fn new(shape: Shape) -> Self {
         let bounds = shape.bounds();
-        let finite =
-            |side: glam::Vec2| DVec2::select(side.is_finite_mask(), side.as_dvec2().abs(), DVec2::ZERO);
+        let finite = |side: glam::Vec2| {
+            DVec2::select(side.abs().cmplt(glam::Vec2::INFINITY), side.to_f64().abs(), DVec2::ZERO)
+        };
         let skin = finite(bounds.min).max(finite(bounds.max)) * SKIN_PER_COORDINATE;
         let rounded = Rounded::of(shape);
         let most = (rounded.max - rounded.min + 2.0 * rounded.radius) * SKIN_PER_SIZE;
@@ -67,7 +67,7 @@ impl Mover {
 pub(super) fn placed(shape: Shape, offset: DVec2, lean: DVec2) -> Shape {
     match shape {
         Shape::Circle(Circle { center, radius }) => {
-            let to = center.as_dvec2() + offset;
+            let to = center.to_f64() + offset;
             Circle::new([round(to.x, lean.x), round(to.y, lean.y)].into(), radius).into()
         }
         Shape::Aabb(Aabb { min, max }) => {
@@ -118,7 +118,7 @@ fn round(value: f64, lean: f64) -> f32 {
 pub(super) fn displacement(from: Shape, to: Shape) -> DVec2 {
     let (from, to) = (Rounded::of(from), Rounded::of(to));
     let (min, max) = (to.min - from.min, to.max - from.max);
-    let is_finite = |side: DVec2| narrow(side).as_dvec2().cmpeq(side);
+    let is_finite = |side: DVec2| narrow(side).to_f64().cmpeq(side);
     let by_max = is_finite(to.max) & (to.max.abs().cmpge(to.min.abs()) | !is_finite(to.min));
     DVec2::select(by_max, max, min)
 }

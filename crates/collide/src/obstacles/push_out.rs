@@ -1,9 +1,8 @@
 //! Finds a near place with room for a shape that starts inside obstacles.
 
-use glam::DVec2;
-
 use super::mover::Mover;
 use super::tree::Path;
+use crate::dvec2::DVec2;
 use crate::rounded::{Grazing, Nearest, Rounded};
 use crate::{Obstacles, Shape};
 
@@ -30,7 +29,7 @@ pub(super) fn push_out(mover: &Mover, obstacles: &Obstacles) -> Option<Shape> {
     let shortest = -deepest.distance + search.noise;
 
     // Pushes fail among tiles, where the way out of each leads into the next. Straight lines do not.
-    let fan = FAN.into_iter().map(|direction| DVec2::from(direction).normalize());
+    let fan = FAN.into_iter().map(|[x, y]| DVec2::new(x, y).normalize());
     for (tried, first) in [deepest.normal].into_iter().chain(fan).enumerate() {
         if best.is_some_and(|(length, _)| length <= shortest || tried > 2) {
             break;
@@ -82,7 +81,7 @@ impl Search<'_> {
             let along = previous.perp();
             let slope = along.dot(way.normal);
             let in_wedge = way.normal.dot(previous) < 0.0 && slope.abs() > 0.1;
-            offset -= way.distance * if in_wedge { along / slope } else { way.normal };
+            offset -= if in_wedge { along / slope } else { way.normal } * way.distance;
             previous = way.normal;
         }
         None

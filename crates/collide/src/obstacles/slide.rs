@@ -1,10 +1,11 @@
 //! Moving a shape as far as it can go, along whatever is in its way.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::mover::{Mover, displacement, placed};
 use super::push_out::push_out;
 use super::tree::Path;
+use crate::dvec2::{DVec2, ToF64};
 use crate::rounded::{Entry, Feature, Grazing, Rounded, narrow};
 use crate::{Collider, Obstacles, Shape};
 
@@ -78,7 +79,7 @@ impl Obstacles {
         if start.is_empty() {
             return Slide { shape, moved: Vec2::ZERO, stuck: false, touches: [None; 2] };
         }
-        let motion = if motion.is_finite() { motion.as_dvec2() } else { DVec2::ZERO };
+        let motion = if motion.is_finite() { motion.to_f64() } else { DVec2::ZERO };
         let mut end = placed(start, motion, DVec2::ZERO);
         let (mut stuck, mut touches) = (false, [None; 2]);
 

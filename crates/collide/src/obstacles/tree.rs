@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
+use crate::dvec2::DVec2;
 use crate::rounded::{Rounded, widen};
 use crate::{Aabb, Shape};
 
@@ -184,7 +185,7 @@ impl Path {
             let travel = self.direction * limit.max(0.0);
             let margin = travel.abs().max_element() * Self::SLACK + radius * Self::NOISE;
             let (min, max) = (self.min + travel.min(DVec2::ZERO), self.max + travel.max(DVec2::ZERO));
-            Aabb::new((min - margin).as_vec2(), (max + margin).as_vec2())
+            Aabb::new((min - margin).to_f32(), (max + margin).to_f32())
         })
     }
 

@@ -59,7 +59,7 @@ fn any_shapes(a: Shape, b: Shape) -> Option<Contact> {
     // A depth too small for f64 or f32 to show must still be positive exactly when the shapes overlap.
     let is_clear = -nearest.distance >= offsets.radius * 1e-14 + f64::from(f32::MIN_POSITIVE);
     Some(Contact {
-        normal: Vec2::ZERO - nearest.normal.as_vec2(),
+        normal: Vec2::ZERO - nearest.normal.to_f32(),
         depth: if is_clear { narrow_length(-nearest.distance) } else { 0.0 - signed_distance(a, b) },
         point: narrow(rounded_b.boundary_point(nearest.normal, &rounded_a)),
     })

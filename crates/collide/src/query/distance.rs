@@ -2,6 +2,7 @@ use glam::Vec2;
 
 use super::intersect::{intersects, overlaps};
 use crate::Shape;
+use crate::dvec2::ToF64;
 use crate::rounded::{Rounded, narrow, narrow_length};
 
 /// The least positive f32: a gap or a depth too small to show must still have its sign.
@@ -37,6 +38,6 @@ pub(super) fn closest_point(shape: Shape, point: Vec2) -> Option<Vec2> {
     if shape.contains_point(point) {
         return Some(point);
     }
-    let (shape, point) = (Rounded::of(shape), Rounded::point(point.as_dvec2()));
+    let (shape, point) = (Rounded::of(shape), Rounded::point(point.to_f64()));
     Some(narrow(shape.boundary_point(point.offsets_meeting(&shape).nearest().normal, &point)))
 }

@@ -1,5 +1,6 @@
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
+use crate::dvec2::{DVec2, ToF64};
 use crate::rounded::{Grazing, Rounded, narrow, narrow_length};
 use crate::{Hit, Shape};
 
@@ -38,12 +39,12 @@ impl Ray {
         if shape.is_empty() || !self.origin.is_finite() || !self.direction.is_finite() {
             return None;
         }
-        let direction = self.direction.as_dvec2();
+        let direction = self.direction.to_f64();
         if shape.contains_point(self.origin) {
             let normal = narrow(-direction.normalize_or(DVec2::X));
             return Some(Hit { t: 0.0, normal, point: self.origin });
         }
-        let (origin, shape) = (Rounded::point(self.origin.as_dvec2()), Rounded::of(shape));
+        let (origin, shape) = (Rounded::point(self.origin.to_f64()), Rounded::of(shape));
         let entry = origin.offsets_meeting(&shape).entry(direction, Grazing::Hits)?;
         Some(Hit {
             t: narrow_length(entry.t),

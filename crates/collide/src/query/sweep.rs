@@ -1,5 +1,6 @@
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
+use crate::dvec2::{DVec2, ToF64};
 use crate::rounded::{Entry, Feature, Grazing, Rounded, narrow};
 use crate::{Circle, Shape};
 
@@ -22,14 +23,14 @@ const END_DOUBT: f64 = 1e-7;
 #[inline(always)]
 pub(super) fn sweep(a: Shape, motion: Vec2, b: Shape) -> Option<Hit> {
     if let (Shape::Circle(a), Shape::Circle(b)) = (a, b)
-        && circles_miss(&a, motion.as_dvec2(), &b)
+        && circles_miss(&a, motion.to_f64(), &b)
     {
         return None;
     }
     if a.is_empty() || b.is_empty() || !motion.is_finite() {
         return None;
     }
-    let (a, motion, b) = (Rounded::of(a), motion.as_dvec2(), Rounded::of(b));
+    let (a, motion, b) = (Rounded::of(a), motion.to_f64(), Rounded::of(b));
     let offsets = a.offsets_meeting(&b);
     let entry = offsets.entry(motion, Grazing::Misses)?;
     if !is_reached(&entry, &offsets, motion) {
@@ -38,7 +39,7 @@ pub(super) fn sweep(a: Shape, motion: Vec2, b: Shape) -> Option<Hit> {
     let t = entry.t.min(1.0);
     Some(Hit {
         t: t as f32 + 0.0,
-        normal: entry.normal.as_vec2() + Vec2::ZERO,
+        normal: entry.normal.to_f32() + Vec2::ZERO,
         point: narrow(b.boundary_point(entry.normal, &a.translated(motion * t))),
     })
 }
@@ -46,8 +47,7 @@ pub(super) fn sweep(a: Shape, motion: Vec2, b: Shape) -> Option<Hit> {
 /// Settles most sweeps of circles with one branch and no square root: they part, pass by or fall short.
 #[inline(always)]
 fn circles_miss(a: &Circle, motion: DVec2, b: &Circle) -> bool {
-    let (start, reach) =
-        (b.center.as_dvec2() - a.center.as_dvec2(), f64::from(a.radius) + f64::from(b.radius));
+    let (start, reach) = (b.center.to_f64() - a.center.to_f64(), f64::from(a.radius) + f64::from(b.radius));
     let (end, aside) = (start - motion, start.perp_dot(motion));
     let part = start.dot(motion) < 0.0;
     let pass_by = aside * aside > reach * reach * motion.length_squared();
