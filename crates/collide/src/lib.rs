@@ -38,18 +38,25 @@ extern crate alloc;
 extern crate std;
 
 mod aabb;
+mod any_shape;
 mod binning;
 mod broad_phase;
 mod circle;
+mod convex;
 mod dvec2;
+mod enclose;
+mod exact;
+mod minkowski;
 mod obstacles;
 mod query;
-mod rounded;
+mod scene;
 mod shape;
 
 pub use aabb::Aabb;
+pub use any_shape::{AnyShape, Geometry};
 pub use broad_phase::BroadPhase;
 pub use circle::Circle;
+pub use convex::Convex;
 pub use glam::Vec2;
 pub use obstacles::{ObstacleHit, Obstacles, Slide, Touch};
 pub use query::{Contact, Hit, Ray};

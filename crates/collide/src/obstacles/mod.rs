@@ -1,8 +1,6 @@
 //! Fixed shapes, indexed once and queried often.
 
 mod grid;
-mod mover;
-mod push_out;
 mod slide;
 mod tree;
 
@@ -13,17 +11,20 @@ use glam::Vec2;
 
 use grid::{Grid, MAX_OBSTACLES};
 pub use slide::{Slide, Touch};
-use tree::{Path, Tree};
+use tree::Tree;
 
-use crate::dvec2::ToF64;
-use crate::rounded::Rounded;
-use crate::{Aabb, Hit, Ray, Shape};
+use crate::any_shape::ShapeRef;
+use crate::minkowski::Rounded;
+use crate::query::{intersects, overlaps};
+use crate::scene::{Cast, Obstacle, Path, Scene};
+use crate::{Aabb, Geometry, Hit, Ray, Shape};
 
 /// With more listings than these in a row of the grid, the tree is quicker. It can stop at a path's first hit.
 const MOST_FOR_AN_AREA: u32 = 96;
 const MOST_FOR_A_PATH: u32 = 16;
 
-/// The fixed shapes of a level: built once, queried often.
+/// The fixed boxes and circles of a level: built once, queried often. For slopes, or for shapes that move, use a
+/// [`World`](crate::World).
 ///
 /// Obstacles are known by their index in the order given. Queries take `&self` and never allocate, so any
 /// number of threads can share one `Obstacles`.
@@ -44,7 +45,8 @@ pub struct Obstacles {
     largest_radius: f64,
 }
 
-/// The nearest hit among [`Obstacles`]. Of hits with the same `t`, it is the one with the lowest index.
+/// The nearest hit among [`Obstacles`]. Of hits with the same `t`, it is the one with the lowest index,
+/// leaving out any on a face that is buried between two obstacles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ObstacleHit {
@@ -102,16 +104,19 @@ impl Obstacles {
     #[inline]
     fn for_each_candidate(&self, area: &Aabb, mut visit: impl FnMut(u32, bool)) {
         if !area.is_empty() && !self.grid.try_for_each_candidate(area, MOST_FOR_AN_AREA, &mut visit) {
-            self.tree.for_each_near(area, &mut |index| visit(index, true));
+            self.tree.any_near(area, &mut |index| {
+                visit(index, true);
+                false
+            });
         }
     }
 
     /// Calls `visit` with the index of each obstacle that intersects `shape`, once each, in a repeatable order.
     #[inline]
-    pub fn for_each_intersecting(&self, shape: &(impl Into<Shape> + Copy), mut visit: impl FnMut(usize)) {
-        let shape: Shape = (*shape).into();
+    pub fn for_each_intersecting(&self, shape: &impl Geometry, mut visit: impl FnMut(usize)) {
+        let shape = shape.shape_ref();
         self.for_each_near(&shape.bounds(), |index| {
-            if shape.intersects(&self.shapes[index]) {
+            if intersects(shape, ShapeRef::Plain(self.shapes[index])) {
                 visit(index);
             }
         });
@@ -119,64 +124,81 @@ impl Obstacles {
 
     /// Whether any obstacle intersects `shape`: touching counts.
     #[inline]
-    pub fn intersects(&self, shape: &(impl Into<Shape> + Copy)) -> bool {
-        let mut found = false;
-        self.for_each_intersecting(shape, |_| found = true);
-        found
+    pub fn intersects(&self, shape: &impl Geometry) -> bool {
+        let shape = shape.shape_ref();
+        self.any_near(&shape.bounds(), |obstacle| intersects(shape, ShapeRef::Plain(obstacle)))
     }
 
     /// Whether any obstacle overlaps `shape`: touching does not count.
     #[inline]
-    pub fn overlaps(&self, shape: &(impl Into<Shape> + Copy)) -> bool {
-        let shape: Shape = (*shape).into();
-        let mut found = false;
-        self.for_each_near(&shape.bounds(), |index| found = found || shape.overlaps(&self.shapes[index]));
-        found
+    pub fn overlaps(&self, shape: &impl Geometry) -> bool {
+        let shape = shape.shape_ref();
+        self.any_near(&shape.bounds(), |obstacle| overlaps(shape, ShapeRef::Plain(obstacle)))
+    }
+
+    /// Whether `test` holds for an obstacle whose bounds intersect `area`. None is tested after the first that does.
+    #[inline]
+    fn any_near(&self, area: &Aabb, mut test: impl FnMut(Shape) -> bool) -> bool {
+        let (mut test, mut found) = (|index: u32| test(self.shapes[index as usize]), false);
+        let visit = |index, meets| found = found || (meets && test(index));
+        if area.is_empty() || self.grid.try_for_each_candidate(area, MOST_FOR_AN_AREA, visit) {
+            return found;
+        }
+        self.tree.any_near(area, &mut test)
     }
 
     /// The nearest [`Ray::cast`] hit with `t <= max_t`, which may be infinite.
     pub fn cast_ray(&self, ray: Ray, max_t: f32) -> Option<ObstacleHit> {
-        if !ray.origin.is_finite() || !ray.direction.is_finite() || max_t.is_nan() {
-            return None;
-        }
-        let path = Path::new(&Rounded::point(ray.origin.to_f64()), ray.direction.to_f64());
-        self.nearest_hit(&path, max_t, |obstacle| ray.cast(obstacle))
+        self.first_hit(Cast::ray(ray, max_t)?)
+    }
+
+    /// [`cast_ray`](Self::cast_ray) for a ray that starts on a surface, as a reflection does. It hits only what it
+    /// goes into, and so ignores what it leaves or merely touches.
+    ///
+    /// ```
+    /// use collide::{Aabb, Obstacles, Ray, Vec2};
+    ///
+    /// let walls = Obstacles::new([-1.0, 9.0].map(|y| Aabb::from_xywh(-99.0, y, 198.0, 1.0)));
+    /// let bounce = Ray::new(Vec2::ZERO, Vec2::ONE);
+    /// assert_eq!(walls.cast_ray(bounce, 99.0).unwrap().hit.t, 0.0);
+    /// assert_eq!(walls.cast_ray_from_surface(bounce, 99.0).unwrap().hit.t, 9.0);
+    /// ```
+    pub fn cast_ray_from_surface(&self, ray: Ray, max_t: f32) -> Option<ObstacleHit> {
+        self.first_hit(Cast::ray_from_surface(ray, max_t)?)
     }
 
     /// The first [`sweep`](Shape::sweep) hit of `shape` as it moves by `motion`.
-    pub fn sweep(&self, shape: &(impl Into<Shape> + Copy), motion: Vec2) -> Option<ObstacleHit> {
-        let shape: Shape = (*shape).into();
-        if shape.is_empty() || !motion.is_finite() {
-            return None;
-        }
-        let path = Path::new(&Rounded::of(shape), motion.to_f64());
-        self.nearest_hit(&path, 1.0, |obstacle| shape.sweep(motion, obstacle))
+    ///
+    /// Obstacles that abut act as one: even a point cannot pass between them, and a shape that starts sunk into one
+    /// tile, by up to a quarter of its size, does not hit the side of the next.
+    pub fn sweep(&self, shape: &impl Geometry, motion: Vec2) -> Option<ObstacleHit> {
+        self.first_hit(Cast::sweep(shape.shape_ref(), motion)?)
     }
 
-    fn nearest_hit(
-        &self,
-        path: &Path,
-        max_t: f32,
-        cast: impl Fn(&Shape) -> Option<Hit>,
-    ) -> Option<ObstacleHit> {
-        // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
-        let limit = |t: f32| f64::from(t.next_up());
-        let mut nearest: Option<ObstacleHit> = None;
-        self.for_each_along(path, limit(max_t), |obstacle| {
-            if let Some(hit) = cast(&self.shapes[obstacle])
-                && hit.t <= max_t
-                && nearest.is_none_or(|best| (hit.t, obstacle) < (best.hit.t, best.obstacle))
-            {
-                nearest = Some(ObstacleHit { obstacle, hit });
-            }
-            limit(nearest.map_or(max_t, |best| best.hit.t))
-        });
-        nearest
+    #[inline(always)]
+    fn first_hit(&self, cast: Cast) -> Option<ObstacleHit> {
+        cast.first(self).map(|found| ObstacleHit { obstacle: found.index, hit: found.hit })
     }
 
-    /// Visits at least each obstacle that `path` reaches by the time `limit`. `visit` returns the new limit.
+    #[inline(always)]
+    fn obstacle(&self, index: usize) -> Obstacle<'static> {
+        Obstacle { index, shape: ShapeRef::Plain(self.shapes[index]), one_way: None }
+    }
+}
+
+impl Scene for Obstacles {
+    fn count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    #[inline(always)]
+    fn for_each_near(&self, area: &Aabb, mut visit: impl FnMut(Obstacle)) {
+        self.for_each_near(area, |index| visit(self.obstacle(index)));
+    }
+
     #[inline]
-    fn for_each_along(&self, path: &Path, limit: f64, mut visit: impl FnMut(usize) -> f64) {
+    fn for_each_along(&self, path: &Path, limit: f64, mut visit: impl FnMut(Obstacle) -> f64) {
+        let mut visit = |index| visit(self.obstacle(index));
         let visit_if = |index, meets: bool| {
             if meets {
                 visit(index as usize);
@@ -204,5 +226,25 @@ impl fmt::Debug for Obstacles {
 impl<S: Into<Shape>> FromIterator<S> for Obstacles {
     fn from_iter<I: IntoIterator<Item = S>>(shapes: I) -> Self {
         Self::new(shapes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_stops_at_the_first_match() {
+        let tiles = Obstacles::new(
+            (0..10_000).map(|at| Aabb::from_xywh((at % 100) as f32, (at / 100) as f32, 1.0, 1.0)),
+        );
+        for size in [2.0, 100.0] {
+            let mut tested = 0;
+            assert!(tiles.any_near(&Aabb::from_xywh(0.0, 0.0, size, size), |_| {
+                tested += 1;
+                tested == 3
+            }));
+            assert_eq!(tested, 3);
+        }
     }
 }

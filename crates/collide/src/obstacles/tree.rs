@@ -4,8 +4,7 @@ use alloc::vec::Vec;
 
 use glam::{Vec2, Vec4};
 
-use crate::dvec2::DVec2;
-use crate::rounded::{Rounded, widen};
+use crate::scene::Path;
 use crate::{Aabb, Shape};
 
 /// Marks a child as an obstacle's index rather than a node's.
@@ -89,10 +88,10 @@ impl Tree {
         (all, index as u32)
     }
 
-    /// Visits each obstacle whose bounds intersect `area`, which is not empty.
-    pub fn for_each_near(&self, area: &Aabb, visit: &mut dyn FnMut(u32)) {
+    /// Whether `test` holds for an obstacle whose bounds intersect `area`, which is not empty. Stops at the first.
+    pub fn any_near(&self, area: &Aabb, test: &mut dyn FnMut(u32) -> bool) -> bool {
         if self.nodes.is_empty() {
-            return;
+            return false;
         }
         let (mut stack, mut waiting) = ([0; STACK_SIZE], 1);
         while waiting > 0 {
@@ -102,14 +101,15 @@ impl Tree {
             while lanes != 0 {
                 let child = node.children[lanes.trailing_zeros() as usize % 4];
                 lanes &= lanes - 1;
-                if child & LEAF != 0 {
-                    visit(child & !LEAF);
-                } else {
+                if child & LEAF == 0 {
                     stack[waiting] = child;
                     waiting += 1;
+                } else if test(child & !LEAF) {
+                    return true;
                 }
             }
         }
+        false
     }
 
     /// Visits each obstacle whose bounds `path` may reach by the time `limit`, roughly the nearest first.
@@ -155,61 +155,4 @@ fn split(items: &mut [Item], share: usize) -> (&mut [Item], &mut [Item]) {
         });
     }
     items.split_at_mut(half)
-}
-
-/// A box that moves in a straight line.
-pub(super) struct Path {
-    min: DVec2,
-    max: DVec2,
-    direction: DVec2,
-}
-
-impl Path {
-    /// Covers the rounding of the bounds to f32, and of a hit's time.
-    const SLACK: f64 = 2.0 * f32::EPSILON as f64;
-
-    /// Covers f64's rounding in a hit test, as a fraction of the largest coordinate in it.
-    const NOISE: f64 = 1e-14;
-
-    pub fn new(shape: &Rounded, direction: DVec2) -> Self {
-        let reach =
-            shape.radius + (shape.min.abs().max(shape.max.abs()).max_element() + shape.radius) * Self::NOISE;
-        Self { min: shape.min - reach, max: shape.max + reach, direction }
-    }
-
-    /// All that the box passes over by the time `limit`, if that is finite, with a margin for the rounding in a
-    /// hit test against a circle of `radius`.
-    #[inline]
-    pub fn bounds(&self, limit: f64, radius: f64) -> Option<Aabb> {
-        limit.is_finite().then(|| {
-            let travel = self.direction * limit.max(0.0);
-            let margin = travel.abs().max_element() * Self::SLACK + radius * Self::NOISE;
-            let (min, max) = (self.min + travel.min(DVec2::ZERO), self.max + travel.max(DVec2::ZERO));
-            Aabb::new((min - margin).to_f32(), (max + margin).to_f32())
-        })
-    }
-
-    /// A time no later than the first at which the box meets anything that has these `bounds`.
-    #[inline]
-    fn arrival(&self, bounds: &Aabb) -> Option<f64> {
-        if bounds.is_empty() {
-            return None;
-        }
-        let (min, max) = (widen(bounds.min), widen(bounds.max));
-        let noise = min.abs().max(max.abs()).max_element() * Self::NOISE;
-        let low = min - (min.abs() * Self::SLACK + noise) - self.max;
-        let high = max + (max.abs() * Self::SLACK + noise) - self.min;
-        let (mut enter, mut exit) = (0.0, f64::INFINITY);
-        for axis in 0..2 {
-            let speed = self.direction[axis];
-            if speed != 0.0 {
-                let (a, b) = (low[axis] / speed, high[axis] / speed);
-                (enter, exit) = (a.min(b).max(enter), a.max(b).min(exit));
-            } else if low[axis] > 0.0 || high[axis] < 0.0 {
-                return None;
-            }
-        }
-        enter *= 1.0 - Self::SLACK;
-        (enter <= exit).then_some(enter)
-    }
 }

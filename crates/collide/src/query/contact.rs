@@ -1,8 +1,9 @@
 use glam::Vec2;
 
-use super::distance::signed_distance;
-use super::intersect::{intersects, quick_circles};
-use crate::rounded::{Rounded, narrow, narrow_length};
+use super::distance::with_sign;
+use super::intersect::quick_circles;
+use crate::any_shape::ShapeRef;
+use crate::minkowski::{Difference, Outline, Rounded, Solid, narrow, narrow_length};
 use crate::{Circle, Shape};
 
 /// How two shapes meet, from `a.contact(&b)`. All its numbers are finite.
@@ -21,7 +22,10 @@ pub struct Contact {
 }
 
 #[inline(always)]
-pub(super) fn contact(a: Shape, b: Shape) -> Option<Contact> {
+pub(super) fn contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
+    let (ShapeRef::Plain(a), ShapeRef::Plain(b)) = (a, b) else {
+        return if a.bounds().intersects(&b.bounds()) { convex_contact(a, b) } else { None };
+    };
     if let (Shape::Circle(a), Shape::Circle(b)) = (a, b) {
         return match quick_circles(&a, &b) {
             Some(false) => None,
@@ -29,7 +33,7 @@ pub(super) fn contact(a: Shape, b: Shape) -> Option<Contact> {
             None => unusual_circles(a, b),
         };
     }
-    any_shapes(a, b)
+    plain_shapes(a, b)
 }
 
 /// The contact of circles that clearly overlap, in f32, or `None` if they are too near or too big for that.
@@ -45,12 +49,12 @@ fn ordinary_circles(a: &Circle, b: &Circle) -> Option<Contact> {
 
 #[cold]
 fn unusual_circles(a: Circle, b: Circle) -> Option<Contact> {
-    any_shapes(a.into(), b.into())
+    plain_shapes(a.into(), b.into())
 }
 
 #[inline(always)]
-fn any_shapes(a: Shape, b: Shape) -> Option<Contact> {
-    if !intersects(a, b) {
+fn plain_shapes(a: Shape, b: Shape) -> Option<Contact> {
+    if !a.intersects(&b) {
         return None;
     }
     let (rounded_a, rounded_b) = (Rounded::of(a), Rounded::of(b));
@@ -60,7 +64,24 @@ fn any_shapes(a: Shape, b: Shape) -> Option<Contact> {
     let is_clear = -nearest.distance >= offsets.radius * 1e-14 + f64::from(f32::MIN_POSITIVE);
     Some(Contact {
         normal: Vec2::ZERO - nearest.normal.to_f32(),
-        depth: if is_clear { narrow_length(-nearest.distance) } else { 0.0 - signed_distance(a, b) },
+        depth: if is_clear { narrow_length(-nearest.distance) } else { 0.0 - a.signed_distance(&b) },
         point: narrow(rounded_b.boundary_point(nearest.normal, &rounded_a)),
+    })
+}
+
+/// Neither shape is empty.
+fn convex_contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
+    let (a, b) = (Solid::of(a), Solid::of(b));
+    let (nearest, side) = match (&a, &b) {
+        (Solid::Box(a), Solid::Box(b)) => {
+            let offsets = a.offsets_meeting(b);
+            Some((offsets.nearest(), offsets.side())).filter(|(_, side)| side.is_le())?
+        }
+        _ => Outline::between(&a, &b).penetration()?,
+    };
+    Some(Contact {
+        normal: Vec2::ZERO - nearest.normal.to_f32(),
+        depth: 0.0 - with_sign(nearest.distance, side),
+        point: narrow(b.boundary_point(nearest.normal, &a)),
     })
 }

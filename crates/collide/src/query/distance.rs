@@ -1,43 +1,63 @@
+use core::cmp::Ordering;
+
 use glam::Vec2;
 
 use super::intersect::{intersects, overlaps};
-use crate::Shape;
+use crate::Aabb;
+use crate::any_shape::ShapeRef;
 use crate::dvec2::ToF64;
-use crate::rounded::{Rounded, narrow, narrow_length};
+use crate::minkowski::{Difference, Outline, Solid, narrow, narrow_length};
 
 /// The least positive f32: a gap or a depth too small to show must still have its sign.
 const LEAST: f32 = f32::from_bits(1);
 
-pub(super) fn signed_distance(a: Shape, b: Shape) -> f32 {
+#[inline(always)]
+pub(crate) fn signed_distance(a: ShapeRef, b: ShapeRef) -> f32 {
     if a.is_empty() || b.is_empty() {
         return f32::INFINITY;
     }
-    let distance = narrow_length(Rounded::of(a).offsets_meeting(&Rounded::of(b)).nearest().distance);
-    if !intersects(a, b) {
-        distance.max(LEAST)
-    } else if overlaps(a, b) {
-        distance.min(-LEAST)
-    } else {
-        0.0
-    }
+    let (distance, side) = match (Solid::of(a), Solid::of(b)) {
+        (Solid::Box(first), Solid::Box(second)) => {
+            let side = if !intersects(a, b) { Ordering::Greater } else { false.cmp(&overlaps(a, b)) };
+            (first.offsets_meeting(&second).nearest().distance, side)
+        }
+        (first, second) => {
+            let (distance, side) = Outline::between(&first, &second).distance();
+            // As in `intersects`, the bounds have the last word.
+            (
+                distance,
+                core::hint::select_unpredictable(a.bounds().intersects(&b.bounds()), side, Ordering::Greater),
+            )
+        }
+    };
+    with_sign(distance, side)
 }
 
-pub(super) fn closest_points(a: Shape, b: Shape) -> Option<[Vec2; 2]> {
+/// `distance` in f32, with the sign that the exact tests give it.
+#[inline(always)]
+pub(super) fn with_sign(distance: f64, side: Ordering) -> f32 {
+    let sign = f32::from(side as i8);
+    (narrow_length(distance) * sign).max(LEAST) * sign
+}
+
+#[inline]
+pub(super) fn closest_points(a: ShapeRef, b: ShapeRef) -> Option<[Vec2; 2]> {
     if a.is_empty() || b.is_empty() || overlaps(a, b) {
         return None;
     }
-    let (a, b) = (Rounded::of(a), Rounded::of(b));
-    let normal = a.offsets_meeting(&b).nearest().normal;
+    let (a, b) = (Solid::of(a), Solid::of(b));
+    let normal = a.nearest(&b).normal;
     Some([narrow(a.boundary_point(-normal, &b)), narrow(b.boundary_point(normal, &a))])
 }
 
-pub(super) fn closest_point(shape: Shape, point: Vec2) -> Option<Vec2> {
+#[inline]
+pub(super) fn closest_point(shape: ShapeRef, point: Vec2) -> Option<Vec2> {
     if shape.is_empty() || !point.is_finite() {
         return None;
     }
-    if shape.contains_point(point) {
+    if intersects(shape, ShapeRef::Plain(Aabb::new(point, point).into())) {
         return Some(point);
     }
-    let (shape, point) = (Rounded::of(shape), Rounded::point(point.to_f64()));
-    Some(narrow(shape.boundary_point(point.offsets_meeting(&shape).nearest().normal, &point)))
+    let (shape, point) = (Solid::of(shape), Solid::point(point.to_f64()));
+    Some(narrow(shape.boundary_point(point.nearest(&shape).normal, &point)))
 }

@@ -4,11 +4,34 @@ use core::cmp::Ordering;
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::exact::compare_distance;
+use crate::any_shape::ShapeRef;
+use crate::exact::compare_distance;
+use crate::minkowski::{Difference, Outline, Solid, with_difference};
 use crate::{Aabb, Circle, Shape};
 
 #[inline(always)]
-pub(super) fn intersects(a: Shape, b: Shape) -> bool {
+pub(crate) fn intersects(a: ShapeRef, b: ShapeRef) -> bool {
+    match (a, b) {
+        (ShapeRef::Plain(a), ShapeRef::Plain(b)) => plain_intersects(a, b),
+        _ => a.bounds().intersects(&b.bounds()) && convex_side(a, b).is_le(),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn overlaps(a: ShapeRef, b: ShapeRef) -> bool {
+    match (a, b) {
+        (ShapeRef::Plain(a), ShapeRef::Plain(b)) => plain_overlaps(a, b),
+        _ => a.bounds().intersects(&b.bounds()) && convex_side(a, b).is_lt(),
+    }
+}
+
+/// The sign of the signed distance. Neither shape is empty.
+fn convex_side(a: ShapeRef, b: ShapeRef) -> Ordering {
+    with_difference!(Solid::of(a), Solid::of(b), |offsets| offsets.side())
+}
+
+#[inline(always)]
+fn plain_intersects(a: Shape, b: Shape) -> bool {
     match (a, b) {
         (Shape::Aabb(a), Shape::Aabb(b)) => {
             let (mins, maxes) = corners(&a, &b);
@@ -23,7 +46,7 @@ pub(super) fn intersects(a: Shape, b: Shape) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn overlaps(a: Shape, b: Shape) -> bool {
+fn plain_overlaps(a: Shape, b: Shape) -> bool {
     match (a, b) {
         (Shape::Aabb(a), Shape::Aabb(b)) => {
             let (mins, maxes) = corners(&a, &b);

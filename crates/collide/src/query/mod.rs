@@ -2,7 +2,6 @@
 
 mod contact;
 mod distance;
-mod exact;
 mod intersect;
 mod ray;
 mod sweep;
@@ -14,14 +13,19 @@ pub use ray::Ray;
 
 pub use sweep::Hit;
 
-use crate::{Aabb, Circle, Shape};
+pub(crate) use intersect::{intersects, overlaps};
+pub(crate) use sweep::sweep;
 
-/// Inherent methods need no trait import. Each turns its shapes into [`Shape`]s and is inlined, so the choice
-/// between box and circle is made at compile time wherever the types are known.
+use crate::any_shape::Sealed;
+use crate::{Aabb, AnyShape, Circle, Convex, Geometry, Shape};
+
+/// Inherent methods need no trait import. Each is inlined, so the choice between the kinds of shape is
+/// made at compile time wherever the types are known.
 macro_rules! impl_queries {
     ($($shape:ty),*) => {$(
         impl $shape {
-            /// Whether the shapes share a point: touching counts. Exact for every input.
+            /// Whether the shapes share a point: touching counts. Exact for all boxes and circles; see
+            /// [`Convex`](Convex#precision) for the rest.
             ///
             /// ```
             /// # use collide::{Aabb, Circle, Vec2};
@@ -33,11 +37,12 @@ macro_rules! impl_queries {
             /// assert!(ball.intersects(&room) && room.intersects(&ball));
             /// ```
             #[inline(always)]
-            pub fn intersects(&self, other: &(impl Into<Shape> + Copy)) -> bool {
-                intersect::intersects(self.into(), (*other).into())
+            pub fn intersects(&self, other: &impl Geometry) -> bool {
+                intersect::intersects(self.shape_ref(), other.shape_ref())
             }
 
-            /// Whether the shapes reach into each other: touching does not count. Exact for every input.
+            /// Whether the shapes reach into each other: touching does not count. As exact as
+            /// [`intersects`](Self::intersects).
             ///
             /// A point or a segment overlaps what it lies inside.
             ///
@@ -48,8 +53,8 @@ macro_rules! impl_queries {
             /// assert!(resting.intersects(&floor) && !resting.overlaps(&floor));
             /// ```
             #[inline(always)]
-            pub fn overlaps(&self, other: &(impl Into<Shape> + Copy)) -> bool {
-                intersect::overlaps(self.into(), (*other).into())
+            pub fn overlaps(&self, other: &impl Geometry) -> bool {
+                intersect::overlaps(self.shape_ref(), other.shape_ref())
             }
 
             /// How to part the shapes; `Some` exactly when they [intersect](Self::intersects).
@@ -61,8 +66,8 @@ macro_rules! impl_queries {
             /// assert_eq!((contact.normal, contact.depth), (Vec2::Y, 0.75));
             /// ```
             #[inline(always)]
-            pub fn contact(&self, other: &(impl Into<Shape> + Copy)) -> Option<Contact> {
-                contact::contact(self.into(), (*other).into())
+            pub fn contact(&self, other: &impl Geometry) -> Option<Contact> {
+                contact::contact(self.shape_ref(), other.shape_ref())
             }
 
             /// Moves this shape by `motion` and finds the first `t` in `0..=1` from which going on would
@@ -80,39 +85,39 @@ macro_rules! impl_queries {
             /// assert_eq!((hit.t, hit.normal), (0.495, Vec2::NEG_X));
             /// ```
             #[inline(always)]
-            pub fn sweep(&self, motion: Vec2, other: &(impl Into<Shape> + Copy)) -> Option<Hit> {
-                sweep::sweep(self.into(), motion, (*other).into())
+            pub fn sweep(&self, motion: Vec2, other: &impl Geometry) -> Option<Hit> {
+                sweep::sweep(self.shape_ref(), motion, other.shape_ref())
             }
 
             /// The width of the gap between the shapes: zero exactly when they
             /// [intersect](Self::intersects), and infinite if one is empty.
             #[inline]
-            pub fn distance(&self, other: &(impl Into<Shape> + Copy)) -> f32 {
+            pub fn distance(&self, other: &impl Geometry) -> f32 {
                 self.signed_distance(other).max(0.0)
             }
 
             /// The [distance](Self::distance), or minus the depth exactly when the shapes
             /// [overlap](Self::overlaps).
             #[inline]
-            pub fn signed_distance(&self, other: &(impl Into<Shape> + Copy)) -> f32 {
-                distance::signed_distance(self.into(), (*other).into())
+            pub fn signed_distance(&self, other: &impl Geometry) -> f32 {
+                distance::signed_distance(self.shape_ref(), other.shape_ref())
             }
 
             /// The point of this shape and the point of `other` that are nearest to each other; `None` if
             /// the shapes [overlap](Self::overlaps) or one is empty.
             #[inline]
-            pub fn closest_points(&self, other: &(impl Into<Shape> + Copy)) -> Option<[Vec2; 2]> {
-                distance::closest_points(self.into(), (*other).into())
+            pub fn closest_points(&self, other: &impl Geometry) -> Option<[Vec2; 2]> {
+                distance::closest_points(self.shape_ref(), other.shape_ref())
             }
 
             /// The point of this shape nearest to `point`, which is `point` itself if that is inside; `None`
             /// if the shape is empty or the point is not finite.
             #[inline]
             pub fn closest_point(&self, point: Vec2) -> Option<Vec2> {
-                distance::closest_point(self.into(), point)
+                distance::closest_point(self.shape_ref(), point)
             }
 
-            /// Whether `point` is inside or on the boundary. Exact; a point that is not finite is in nothing.
+            /// Whether `point` is inside or on the boundary. A point that is not finite is in nothing.
             #[inline]
             pub fn contains_point(&self, point: Vec2) -> bool {
                 point.is_finite() && self.intersects(&Aabb::new(point, point))
@@ -121,4 +126,4 @@ macro_rules! impl_queries {
     )*};
 }
 
-impl_queries!(Aabb, Circle, Shape);
+impl_queries!(Aabb, Circle, Shape, Convex, AnyShape);

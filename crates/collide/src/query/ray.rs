@@ -1,8 +1,10 @@
 use glam::Vec2;
 
+use super::intersects;
+use crate::any_shape::ShapeRef;
 use crate::dvec2::{DVec2, ToF64};
-use crate::rounded::{Grazing, Rounded, narrow, narrow_length};
-use crate::{Hit, Shape};
+use crate::minkowski::{Grazing, Solid, narrow};
+use crate::{Aabb, Geometry, Hit};
 
 /// A half-line: the points `origin + direction * t` for every `t >= 0`.
 ///
@@ -34,22 +36,22 @@ impl Ray {
     /// From inside or on the boundary it hits at `t = 0`, at its origin, with the normal against its
     /// direction (−x if that is zero). A ray that is not finite hits nothing.
     #[inline]
-    pub fn cast(&self, shape: &(impl Into<Shape> + Copy)) -> Option<Hit> {
-        let shape: Shape = (*shape).into();
+    pub fn cast(&self, shape: &impl Geometry) -> Option<Hit> {
+        self.cast_at(shape.shape_ref())
+    }
+
+    #[inline(always)]
+    pub(crate) fn cast_at(&self, shape: ShapeRef) -> Option<Hit> {
         if shape.is_empty() || !self.origin.is_finite() || !self.direction.is_finite() {
             return None;
         }
         let direction = self.direction.to_f64();
-        if shape.contains_point(self.origin) {
+        if intersects(shape, ShapeRef::Plain(Aabb::new(self.origin, self.origin).into())) {
             let normal = narrow(-direction.normalize_or(DVec2::X));
             return Some(Hit { t: 0.0, normal, point: self.origin });
         }
-        let (origin, shape) = (Rounded::point(self.origin.to_f64()), Rounded::of(shape));
-        let entry = origin.offsets_meeting(&shape).entry(direction, Grazing::Hits)?;
-        Some(Hit {
-            t: narrow_length(entry.t),
-            normal: narrow(entry.normal),
-            point: narrow(shape.boundary_point(entry.normal, &origin.translated(direction * entry.t))),
-        })
+        let (origin, shape) = (Solid::point(self.origin.to_f64()), Solid::of(shape));
+        let entry = origin.entry(&shape, direction, Grazing::Hits)?;
+        Some(Hit::at(entry, &origin, direction, &shape))
     }
 }

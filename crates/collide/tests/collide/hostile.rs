@@ -15,8 +15,8 @@ fn is_sound(hit: &Hit) -> bool {
 #[test]
 fn pair_queries() {
     let (mut random, mut contacts, mut hits) = (Random(1), 0, 0);
-    for _ in 0..1_000_000 {
-        let (a, b, motion) = (random.hostile_shape(), random.hostile_shape(), random.hostile_point());
+    for _ in 0..2_000_000 {
+        let (a, b, motion) = (random.hostile_any_shape(), random.hostile_any_shape(), random.hostile_point());
         let (intersects, overlaps, case) = (a.intersects(&b), a.overlaps(&b), (a, motion, b));
         assert_eq!((b.intersects(&a), b.overlaps(&a)), (intersects, overlaps), "{case:?}");
         assert!(intersects || !overlaps, "{case:?}");

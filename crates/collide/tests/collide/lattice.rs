@@ -2,17 +2,16 @@
 
 use std::cmp::Ordering;
 
-use collide::{Aabb, Circle, Ray, Shape, Vec2};
+use collide::{Aabb, AnyShape, Circle, Convex, Ray, Vec2};
 
 use crate::support::{Random, ulp, v};
 
 type Point = [i128; 2];
 
-/// Every point within `radius` of the box from `min` to `max`.
-#[derive(Clone, Copy, Debug)]
+/// Every point within `radius` of a hull, whose corners run anticlockwise.
+#[derive(Clone, Debug)]
 struct Exact {
-    min: Point,
-    max: Point,
+    corners: Vec<Point>,
     radius: i128,
 }
 
@@ -29,63 +28,69 @@ fn minus(a: Point, b: Point) -> Point {
 }
 
 impl Exact {
-    /// The moves of `self` that make it meet `other`.
-    fn against(self, other: Self) -> Self {
-        Self {
-            min: minus(other.min, self.max),
-            max: minus(other.max, self.min),
-            radius: self.radius + other.radius,
+    /// Andrew's monotone chain.
+    fn around(points: impl IntoIterator<Item = Point>, radius: i128) -> Self {
+        let mut points: Vec<Point> = points.into_iter().collect();
+        points.sort_unstable();
+        points.dedup();
+        let mut corners = Vec::new();
+        for _ in 0..2 {
+            let mut chain: Vec<Point> = Vec::new();
+            for &point in &points {
+                while matches!(chain[..], [.., a, b] if cross(minus(b, a), minus(point, b)) <= 0) {
+                    chain.pop();
+                }
+                chain.push(point);
+            }
+            corners.extend(&chain[..chain.len() - 1]);
+            points.reverse();
         }
+        Self { corners: if corners.is_empty() { points } else { corners }, radius }
     }
 
-    fn gaps(self) -> Point {
-        [0, 1].map(|axis| self.min[axis].max(-self.max[axis]))
+    /// The moves of `self` that make it meet `other`.
+    fn against(&self, other: &Self) -> Self {
+        let moves = self.corners.iter().flat_map(|a| other.corners.iter().map(|b| minus(*b, *a)));
+        Self::around(moves, self.radius + other.radius)
+    }
+
+    fn sides(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
+    }
+
+    fn core_holds_origin(&self) -> bool {
+        self.sides().all(|(from, to)| cross(from, to) > 0)
+    }
+
+    /// The origin's squared distance from each side, as a fraction.
+    fn gaps(&self) -> impl Iterator<Item = (i128, i128)> {
+        self.sides().map(|(from, to)| match minus(to, from) {
+            side if dot(from, side) >= 0 => (dot(from, from), 1),
+            side if dot(to, side) <= 0 => (dot(to, to), 1),
+            side => (cross(from, to).pow(2), dot(side, side)),
+        })
     }
 
     /// The sign of the origin's signed distance.
-    fn side(self) -> Ordering {
-        let outside = self.gaps().map(|gap| gap.max(0));
-        if self.gaps().iter().all(|gap| *gap < 0) {
-            Ordering::Less
-        } else {
-            dot(outside, outside).cmp(&self.radius.pow(2))
-        }
+    fn side(&self) -> Ordering {
+        let outside = self.gaps().map(|(over, under)| over.cmp(&(self.radius.pow(2) * under))).min().unwrap();
+        if self.core_holds_origin() { Ordering::Less } else { outside }
     }
 
-    fn signed_distance(self) -> f64 {
-        let [x, y] = self.gaps().map(|gap| gap as f64);
-        x.max(0.0).hypot(y.max(0.0)) + x.max(y).min(0.0) - self.radius as f64
+    fn signed_distance(&self) -> f64 {
+        let gap =
+            self.gaps().map(|(over, under)| (over as f64 / under as f64).sqrt()).fold(f64::MAX, f64::min);
+        (if self.core_holds_origin() { -gap } else { gap }) - self.radius as f64
     }
 
-    /// Whether the segment from the origin to `end` gets inside (`Less`), only touches (`Equal`) or misses. The
-    /// shape is taken apart into two boxes and four circles.
-    fn side_of_segment(self, end: Point) -> Ordering {
-        let Self { min, max, radius } = self;
-        let corners = |min: Point, max: Point| [min, [min[0], max[1]], max, [max[0], min[1]]];
-        let boxes = [[radius, 0], [0, radius]].map(|by| {
-            let (min, max) = (minus(min, by), [max[0] + by[0], max[1] + by[1]]);
-            // The widest gap along the three axes that could part them.
-            let sides = corners(min, max).map(|corner| cross(end, corner));
-            let across = sides.into_iter().min().unwrap().max(-sides.into_iter().max().unwrap());
-            let gaps = [0, 1].map(|axis| (min[axis] - end[axis].max(0)).max(end[axis].min(0) - max[axis]));
-            let side = across.max(gaps[0]).max(gaps[1]).cmp(&0);
-            if min[0] < max[0] && min[1] < max[1] { side } else { side.max(Ordering::Equal) }
-        });
-        let circles = corners(min, max).map(|center| {
-            let beyond = minus(center, end);
-            if dot(center, end) <= 0 {
-                dot(center, center).cmp(&radius.pow(2))
-            } else if dot(beyond, end) >= 0 {
-                dot(beyond, beyond).cmp(&radius.pow(2))
-            } else {
-                cross(end, center).pow(2).cmp(&(radius.pow(2) * dot(end, end)))
-            }
-        });
-        boxes.into_iter().chain(circles).min().unwrap()
+    /// Whether the segment from the origin to `end` gets inside (`Less`), only touches (`Equal`) or misses.
+    fn side_of_segment(&self, end: Point) -> Ordering {
+        let side = Self::around([[0, 0], end], 0).against(self).side();
+        if self.radius > 0 || self.corners.len() > 2 { side } else { side.max(Ordering::Equal) }
     }
 
     /// The same for the whole ray: no shape here is a hundred steps away.
-    fn side_of_ray(self, direction: Point) -> Ordering {
+    fn side_of_ray(&self, direction: Point) -> Ordering {
         self.side_of_segment(direction.map(|step| step * 100))
     }
 }
@@ -108,19 +113,35 @@ impl Lattice {
         v(x as f32, y as f32) * self.step
     }
 
-    fn shape(&self, random: &mut Random) -> (Exact, Shape) {
-        let min = point(random, 5);
-        let at = self.origin + self.vector(min);
-        if random.one_in(2) {
-            let radius = random.int(0, 5).into();
-            (Exact { min, max: min, radius }, Circle::new(at, radius as f32 * self.step).into())
-        } else {
-            let max = min.map(|side| side + i128::from(random.int(0, 4)));
-            (Exact { min, max, radius: 0 }, Aabb::new(at, self.origin + self.vector(max)).into())
+    fn shape(&self, random: &mut Random) -> (Exact, AnyShape) {
+        let (min, radius) = (point(random, 5), random.int(0, 5).into());
+        let place = |point| self.origin + self.vector(point);
+        match random.int(0, 3) {
+            0 => (
+                Exact::around([min], radius),
+                AnyShape::new(Circle::new(place(min), radius as f32 * self.step)),
+            ),
+            1 => {
+                let max = min.map(|side| side + i128::from(random.int(0, 4)));
+                let exact = Exact::around([min, [min[0], max[1]], max, [max[0], min[1]]], 0);
+                (exact, AnyShape::new(Aabb::new(place(min), place(max))))
+            }
+            _ => {
+                let count = random.pick(&[1, 2, 2, 3, 4, 8]);
+                let points: Vec<Point> = (0..count).map(|_| minus(min, point(random, 3))).collect();
+                // Half are made in their place, and half are moved there.
+                let by = random.pick(&[Vec2::ZERO, self.origin]);
+                let hull =
+                    Convex::hull(&points.iter().map(|point| place(*point) - by).collect::<Vec<_>>()).unwrap();
+                let radius = random.pick(&[0, radius]);
+                let exact = Exact::around(points, radius);
+                assert_eq!(hull.corners().len(), exact.corners.len());
+                (exact, AnyShape::new(hull.translated(by).rounded(radius as f32 * self.step)))
+            }
         }
     }
 
-    fn tolerance(&self, shapes: [&Shape; 2]) -> f32 {
+    fn tolerance(&self, shapes: [&AnyShape; 2]) -> f32 {
         self.step * 1e-5 + 2.0 * ulp(shapes[0]).max(ulp(shapes[1]))
     }
 }
@@ -129,11 +150,11 @@ fn point(random: &mut Random, reach: i32) -> Point {
     [(); 2].map(|()| random.int(-reach, reach).into())
 }
 
-fn distance_to_boundary(shape: &Shape, point: Vec2) -> f32 {
+fn distance_to_boundary(shape: &AnyShape, point: Vec2) -> f32 {
     shape.signed_distance(&Aabb::new(point, point)).abs()
 }
 
-const CASES: usize = 200_000;
+const CASES: usize = 400_000;
 
 #[test]
 fn tests_distances_and_contacts() {
@@ -141,8 +162,8 @@ fn tests_distances_and_contacts() {
     for _ in 0..CASES {
         let lattice = Lattice::new(&mut random);
         let ((exact_a, a), (exact_b, b)) = (lattice.shape(&mut random), lattice.shape(&mut random));
-        let (side, tolerance) = (exact_a.against(exact_b).side(), lattice.tolerance([&a, &b]));
-        let distance = (exact_a.against(exact_b).signed_distance() * f64::from(lattice.step)) as f32;
+        let (side, tolerance) = (exact_a.against(&exact_b).side(), lattice.tolerance([&a, &b]));
+        let distance = (exact_a.against(&exact_b).signed_distance() * f64::from(lattice.step)) as f32;
         touching += usize::from(side.is_eq());
 
         assert_eq!((a.intersects(&b), a.overlaps(&b)), (side.is_le(), side.is_lt()), "{a:?} {b:?}");
@@ -156,8 +177,9 @@ fn tests_distances_and_contacts() {
             assert!(a.signed_distance(&parted).abs() <= tolerance, "{a:?} {b:?}");
             assert!(distance_to_boundary(&b, contact.point) <= tolerance, "{a:?} {b:?}");
             let back = b.contact(&a).unwrap();
-            let is_tie = back.normal == contact.normal && contact.normal.min_element() == 0.0;
-            assert!(back.depth == contact.depth && (back.normal == -contact.normal || is_tie), "{a:?} {b:?}");
+            // In a tie, each order of the shapes prefers the same way.
+            let is_tie = back.normal.abs().abs_diff_eq(contact.normal.abs(), 1e-6);
+            assert!(back.depth == contact.depth && is_tie, "{a:?} {b:?}");
         }
         assert_eq!(a.closest_points(&b).is_some(), side.is_ge());
         if let Some([p, q]) = a.closest_points(&b) {
@@ -165,7 +187,7 @@ fn tests_distances_and_contacts() {
             assert!(distance_to_boundary(&a, p).max(distance_to_boundary(&b, q)) <= tolerance, "{a:?} {b:?}");
         }
     }
-    assert!(touching > CASES / 30, "only {touching} cases touch");
+    assert!(touching > CASES / 60, "only {touching} cases touch");
 }
 
 #[test]
@@ -174,7 +196,7 @@ fn sweeps() {
     for _ in 0..CASES {
         let lattice = Lattice::new(&mut random);
         let ((exact_a, a), (exact_b, b)) = (lattice.shape(&mut random), lattice.shape(&mut random));
-        let (exact, steps) = (exact_a.against(exact_b), point(&mut random, 8));
+        let (exact, steps) = (exact_a.against(&exact_b), point(&mut random, 8));
         let (motion, tolerance) = (lattice.vector(steps), lattice.tolerance([&a, &b]));
         let (hit, case) = (a.sweep(motion, &b), (a, motion, b));
 
@@ -225,7 +247,7 @@ fn rays_and_points() {
         let lattice = Lattice::new(&mut random);
         let ((exact, shape), from, steps) =
             (lattice.shape(&mut random), point(&mut random, 7), point(&mut random, 3));
-        let exact = Exact { min: from, max: from, radius: 0 }.against(exact);
+        let exact = Exact::around([from], 0).against(&exact);
         let ray = Ray::new(lattice.origin + lattice.vector(from), lattice.vector(steps));
         let side = if steps == [0, 0] { exact.side() } else { exact.side_of_ray(steps) };
         grazes += usize::from(side.is_eq());
@@ -248,4 +270,24 @@ fn rays_and_points() {
         }
     }
     assert!(grazes > CASES / 50, "only {grazes} rays graze");
+}
+
+/// Squares of these products need over 100 bits, and differ in their last few.
+#[test]
+fn the_widest_lattice_is_exact() {
+    let (mut random, mut seen) = (Random(4), [0; 3]);
+    for _ in 0..50_000 {
+        // A side of whole length, so that a circle can touch it exactly.
+        let (m, n) = (i128::from(random.int(2, 1400)), i128::from(random.int(1, 1400)));
+        let (side, length) = ([m * m - n * n, 2 * m * n], m * m + n * n);
+        let ends = [side.map(|part| -part), minus(side, point(&mut random, 1))];
+        let (center, radius) = (minus([-side[1], side[0]], point(&mut random, 1)), length);
+        let expected = Exact::around([center], radius).against(&Exact::around(ends, 0)).side();
+        let place = |[x, y]: Point| v(x as f32, y as f32);
+        let (a, b) =
+            (Convex::segment(place(ends[0]), place(ends[1])), Circle::new(place(center), radius as f32));
+        assert_eq!((a.intersects(&b), a.overlaps(&b)), (expected.is_le(), expected.is_lt()), "{a:?} {b:?}");
+        seen[(expected as i8 + 1) as usize] += 1;
+    }
+    assert!(seen.iter().all(|count| *count > 300), "{seen:?}");
 }

@@ -2,6 +2,7 @@
 
 mod against_parry;
 mod broad_phase;
+mod convex;
 mod faults;
 mod hostile;
 mod lattice;

@@ -1,6 +1,8 @@
 //! Short names for shapes, seeded random ones, and comparisons.
 
-use collide::{Aabb, Circle, Shape, Vec2};
+use std::fmt::Debug;
+
+use collide::{Aabb, AnyShape, Circle, Convex, Geometry, Hit, Shape, Vec2};
 
 pub fn v(x: f32, y: f32) -> Vec2 {
     Vec2::new(x, y)
@@ -15,9 +17,13 @@ pub fn disc(x: f32, y: f32, radius: f32) -> Shape {
     Circle::new(v(x, y), radius).into()
 }
 
+pub fn polygon(corners: &[[f32; 2]]) -> Convex {
+    Convex::hull(&corners.iter().map(|&[x, y]| v(x, y)).collect::<Vec<_>>()).unwrap()
+}
+
 /// The largest coordinate of `shape`, times epsilon: one or two ulps.
-pub fn ulp(shape: &Shape) -> f32 {
-    let bounds = shape.bounds();
+pub fn ulp(shape: &impl Geometry) -> f32 {
+    let bounds = AnyShape::new(*shape).bounds();
     bounds.min.abs().max(bounds.max.abs()).max_element() * f32::EPSILON
 }
 
@@ -32,6 +38,19 @@ pub fn shrunk(shape: Shape, margin: f32) -> Shape {
 #[track_caller]
 pub fn assert_near(actual: Vec2, expected: Vec2, tolerance: f32) {
     assert!(actual.abs_diff_eq(expected, tolerance), "{actual} is not within {tolerance} of {expected}");
+}
+
+/// Asserts that `found` is among the earliest of `all`, and the first of those if they agree on the normal. If they
+/// do not, some may be buried.
+#[track_caller]
+pub fn assert_first<T: Debug + PartialEq>(found: Option<(T, Hit)>, mut all: Vec<(T, Hit)>, cast: impl Debug) {
+    let least = all.iter().fold(f32::INFINITY, |least, (_, hit)| least.min(hit.t));
+    all.retain(|(_, hit)| hit.t == least);
+    if all.iter().all(|(_, hit)| hit.normal == all[0].1.normal) {
+        assert_eq!(found.as_ref(), all.first(), "{cast:?}");
+    } else {
+        assert!(all.iter().any(|tied| Some(tied) == found.as_ref()), "{cast:?}: {found:?} is not in {all:?}");
+    }
 }
 
 /// One of the four quarter turns or their mirror images. All are exact.
@@ -61,6 +80,10 @@ impl Turn {
 
     pub fn rect(self, x: [f32; 2], y: [f32; 2]) -> Shape {
         self.shape(rect(x, y))
+    }
+
+    pub fn polygon(self, corners: &[[f32; 2]]) -> Convex {
+        polygon(&corners.iter().map(|&[x, y]| self.v(x, y).to_array()).collect::<Vec<_>>())
     }
 
     pub fn disc(self, x: f32, y: f32, radius: f32) -> Shape {
@@ -111,6 +134,37 @@ impl Random {
         }
     }
 
+    /// A unit vector, made with no trigonometry so that it is the same on every platform.
+    pub fn direction(&mut self) -> Vec2 {
+        let [x, y] = [(); 2].map(|()| self.float(0.01, 1.0) * self.pick(&[1.0, -1.0]));
+        v(x, y) / (x * x + y * y).sqrt()
+    }
+
+    /// A segment, a capsule, a turned box or a polygon, some of them rounded, placed and sized as by `shape`.
+    pub fn convex(&mut self, about: Vec2, reach: f32, most: f32) -> Convex {
+        let (center, arm) = (about + self.point(reach), self.direction() * self.float(0.1, 1.0) * most);
+        let core = match self.int(0, 2) {
+            0 => Convex::segment(center - arm, center + arm),
+            1 => Convex::rectangle(
+                center,
+                v(self.float(0.2, 2.0), self.float(0.2, 2.0)) * most,
+                self.direction(),
+            ),
+            _ => {
+                let corners: Vec<Vec2> = (0..self.int(3, 8)).map(|_| self.direction() * most).collect();
+                Convex::hull(&corners).unwrap().translated(center)
+            }
+        };
+        core.rounded(self.float(0.1, 0.5) * self.pick(&[0.0, most]))
+    }
+
+    pub fn any_shape(&mut self, about: Vec2, reach: f32, most: f32) -> AnyShape {
+        match self.one_in(2) {
+            true => AnyShape::new(self.shape(about, reach, most)),
+            false => AnyShape::new(self.convex(about, reach, most)),
+        }
+    }
+
     /// A box or a circle of positive size with whole coordinates.
     pub fn whole_shape(&mut self, reach: i32, most: i32) -> Shape {
         let [x, y] = [(); 2].map(|()| self.int(-reach, reach) as f32);
@@ -148,6 +202,19 @@ impl Random {
     pub fn hostile_box(&mut self) -> Aabb {
         let (a, b) = (self.hostile_point(), self.hostile_point());
         if self.one_in(8) { Aabb::new(a, b) } else { Aabb::new(a.min(b), a.max(b)) }
+    }
+
+    pub fn hostile_any_shape(&mut self) -> AnyShape {
+        let (a, b, radius) = (self.hostile_point(), self.hostile_point(), self.hostile());
+        let convex = match self.int(0, 7) {
+            0..=2 => return AnyShape::new(self.hostile_shape()),
+            3 => Convex::segment(a, b),
+            4 => Convex::rectangle(a, b.abs(), self.direction()),
+            5 => Convex::hull(&[a, b, self.hostile_point(), self.point(3.0)]).unwrap(),
+            6 => self.convex(Vec2::ZERO, 3.0, 2.0).translated(a),
+            _ => self.convex(Vec2::ZERO, 3.0, 2.0).rotated(a),
+        };
+        AnyShape::new(convex.rounded(self.pick(&[0.0, 0.0, radius.abs(), radius])))
     }
 
     pub fn hostile_shape(&mut self) -> Shape {

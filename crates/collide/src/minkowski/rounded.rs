@@ -1,41 +1,11 @@
-//! The one shape behind contacts, distances, sweeps, rays and slides: a box with round corners, in f64.
-//!
-//! A box is one with no radius, and a circle is one whose core is a point. The offsets at which one shape
-//! meets another form a rounded box too, so a question about two shapes becomes one about a point.
+//! A box with round corners. A box is one with no radius, a circle is one whose core is a point, and an upright
+//! capsule is one whose core has no width. The Minkowski difference of two of them is another.
 
-use glam::Vec2;
+use core::cmp::Ordering;
 
+use super::{Difference, Entry, FAR, Feature, Grazing, Nearest, widen, widen_radius};
 use crate::dvec2::{DVec2, ToF64, sqrt};
 use crate::{Aabb, Shape};
-
-/// Stands in for infinity, so that `inf - inf` and `0 * inf` cannot arise. It is far beyond any f32, and its
-/// products with f32s are exact and can be squared without overflow.
-const FAR: f64 = (1u128 << 100) as f64 * (1u128 << 100) as f64;
-
-/// A point that is not NaN, with infinities brought in to [`FAR`].
-#[inline(always)]
-pub(crate) fn widen(point: Vec2) -> DVec2 {
-    point.to_f64().clamp(DVec2::splat(-FAR), DVec2::splat(FAR))
-}
-
-/// A radius that is not NaN. An infinite one reaches past the corners of an infinite box.
-#[inline(always)]
-pub(crate) fn widen_radius(radius: f32) -> f64 {
-    let radius = f64::from(radius);
-    if radius < FAR * 4.0 { radius } else { FAR * 4.0 }
-}
-
-/// The nearest finite f32 point, with no negative zero.
-#[inline(always)]
-pub(crate) fn narrow(point: DVec2) -> Vec2 {
-    point.to_f32().clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
-}
-
-/// The nearest finite f32.
-#[inline(always)]
-pub(crate) fn narrow_length(length: f64) -> f32 {
-    (length as f32).clamp(f32::MIN, f32::MAX) + 0.0
-}
 
 /// Every point within `radius` of the core, which is the box from `min` to `max`.
 #[derive(Clone, Copy, Debug)]
@@ -43,43 +13,6 @@ pub(crate) struct Rounded {
     pub min: DVec2,
     pub max: DVec2,
     pub radius: f64,
-}
-
-/// Where the boundary is, seen from the origin.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Nearest {
-    /// Negative inside.
-    pub distance: f64,
-    /// The outward unit normal at the nearest point of the boundary.
-    pub normal: DVec2,
-}
-
-/// Where a ray from the origin goes in.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
-    /// In lengths of the direction; never negative, and not limited to 1.
-    pub t: f64,
-    /// The outward unit normal there.
-    pub normal: DVec2,
-    pub feature: Feature,
-}
-
-/// The part of the boundary that a ray goes in by. Where two are hit at once, the lesser is the better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Feature {
-    /// The ray starts inside and leads deeper.
-    Inside,
-    Face,
-    Arc,
-    /// Exactly a square corner, where either face's normal would do.
-    Corner,
-}
-
-/// Whether a ray that only touches the boundary goes in.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Grazing {
-    Hits,
-    Misses,
 }
 
 impl Rounded {
@@ -99,11 +32,6 @@ impl Rounded {
         Self { min: at, max: at, radius: 0.0 }
     }
 
-    #[inline(always)]
-    pub fn translated(&self, offset: DVec2) -> Self {
-        Self { min: self.min + offset, max: self.max + offset, radius: self.radius }
-    }
-
     /// The offsets by which `self` could move to meet `other`: their Minkowski difference. Its normals are
     /// `other`'s.
     #[inline(always)]
@@ -117,15 +45,56 @@ impl Rounded {
         Aabb::new((self.min - self.radius).to_f32(), (self.max + self.radius).to_f32())
     }
 
+    /// The shape less `skin` all round: off the radius if there is enough of that, and otherwise off the core.
+    #[inline(always)]
+    pub fn inset(&self, skin: DVec2) -> Self {
+        let thickest = skin.max_element();
+        if self.radius > 2.0 * thickest {
+            return Self { radius: self.radius - thickest, ..*self };
+        }
+        let skin = skin.min((self.max - self.min) * 0.5);
+        Self { min: self.min + skin, max: (self.max - skin).max(self.min + skin), radius: self.radius }
+    }
+
+    #[inline(always)]
+    pub fn reach(&self, direction: DVec2) -> f64 {
+        DVec2::select(direction.cmpgt(DVec2::ZERO), self.max, self.min).dot(direction) + self.radius
+    }
+
     /// From the nearest point of the core to the origin.
     #[inline(always)]
     fn away_from_core(&self) -> DVec2 {
         -DVec2::ZERO.clamp(self.min, self.max)
     }
 
-    /// The boundary nearest to the origin. In a tie x goes before y, and the low face before the high one.
+    /// The point of the boundary that has the outward `normal`. On a face, that is the middle of the stretch
+    /// that lies opposite the core of `facing`.
     #[inline(always)]
-    pub fn nearest(&self) -> Nearest {
+    pub fn boundary_point(&self, normal: DVec2, facing: &Self) -> DVec2 {
+        let (from, to) = (facing.min.clamp(self.min, self.max), facing.max.clamp(self.min, self.max));
+        // An endless stretch has no middle, so take its point nearest to zero.
+        let endless = (to - from).cmpge(DVec2::splat(FAR * 0.5));
+        let middle = DVec2::select(endless, DVec2::ZERO.clamp(from, to), (from + to) * 0.5);
+        let low_or_middle = DVec2::select(normal.cmplt(DVec2::ZERO), self.min, middle);
+        DVec2::select(normal.cmpgt(DVec2::ZERO), self.max, low_or_middle) + normal * self.radius
+    }
+}
+
+impl Difference for Rounded {
+    #[inline(always)]
+    fn translated(&self, offset: DVec2) -> Self {
+        Self { min: self.min + offset, max: self.max + offset, radius: self.radius }
+    }
+
+    fn side(&self) -> Ordering {
+        if self.min.max(-self.max).max_element() < 0.0 {
+            return Ordering::Less;
+        }
+        self.away_from_core().length_squared().total_cmp(&(self.radius * self.radius))
+    }
+
+    #[inline(always)]
+    fn nearest(&self) -> Nearest {
         let away = self.away_from_core();
         let squared = away.length_squared();
         if squared > 0.0 {
@@ -138,10 +107,8 @@ impl Rounded {
         Nearest { distance: gaps.max_element() - self.radius, normal }
     }
 
-    /// Where the ray from the origin along `direction` goes in. From inside, that is at once if it leads
-    /// deeper, and otherwise never.
     #[inline(always)]
-    pub fn entry(&self, direction: DVec2, grazing: Grazing) -> Option<Entry> {
+    fn entry(&self, direction: DVec2, grazing: Grazing) -> Option<Entry> {
         if self.min == self.max && self.min != DVec2::ZERO {
             return circle_entry(self.min, self.radius, direction, grazing);
         }
@@ -192,16 +159,14 @@ impl Rounded {
         })
     }
 
-    /// The point of the boundary that has the outward `normal`. On a face, that is the middle of the stretch
-    /// that lies opposite the core of `facing`.
-    #[inline(always)]
-    pub fn boundary_point(&self, normal: DVec2, facing: &Self) -> DVec2 {
-        let (from, to) = (facing.min.clamp(self.min, self.max), facing.max.clamp(self.min, self.max));
-        // An endless stretch has no middle, so take its point nearest to zero.
-        let endless = (to - from).cmpge(DVec2::splat(FAR * 0.5));
-        let middle = DVec2::select(endless, DVec2::ZERO.clamp(from, to), (from + to) * 0.5);
-        let low_or_middle = DVec2::select(normal.cmplt(DVec2::ZERO), self.min, middle);
-        DVec2::select(normal.cmpgt(DVec2::ZERO), self.max, low_or_middle) + normal * self.radius
+    fn exit(&self, direction: DVec2) -> f64 {
+        let faces =
+            DVec2::select(direction.cmpgt(DVec2::ZERO), self.max + self.radius, self.min - self.radius);
+        let to_faces = DVec2::select(direction.cmpeq(DVec2::ZERO), DVec2::INFINITY, faces / direction);
+        let beyond = to_faces.min_element();
+        // That leaves the square-cornered box. Looking back from there finds the arc, if there is one.
+        let back = self.translated(-direction * beyond).entry(-direction, Grazing::Hits);
+        beyond - back.map_or(0.0, |entry| entry.t)
     }
 }
 
@@ -220,7 +185,7 @@ fn slab(low: f64, high: f64, speed: f64, grazing: Grazing) -> Option<(f64, f64)>
     Some(if a < b { (a, b) } else { (b, a) })
 }
 
-/// [`Rounded::entry`] for a circle whose centre is not the origin.
+/// [`Difference::entry`] for a circle whose centre is not the origin.
 #[inline(always)]
 fn circle_entry(center: DVec2, radius: f64, direction: DVec2, grazing: Grazing) -> Option<Entry> {
     let approach = center.dot(direction);

@@ -1,0 +1,175 @@
+//! The first hit of a ray or a sweep.
+
+use glam::Vec2;
+
+use super::{Obstacle, Path, Scene, skin_of};
+use crate::any_shape::ShapeRef;
+use crate::dvec2::{DVec2, ToF64};
+use crate::minkowski::{Feature, Grazing, Solid, narrow};
+use crate::query::sweep;
+use crate::{Aabb, Hit, Ray};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// As [`Ray::cast`].
+    Ray,
+    /// As [`Shape::sweep`](crate::Shape::sweep).
+    Sweep,
+    /// The sweep of a point, for as far as a ray goes.
+    RayFromSurface,
+}
+
+/// A ray or a sweep that is able to hit something.
+pub(crate) struct Cast<'a> {
+    pub(super) kind: Kind,
+    pub(super) shape: ShapeRef<'a>,
+    pub(super) solid: Solid<'a>,
+    pub(super) motion: Vec2,
+    pub(super) max_t: f32,
+}
+
+/// A hit on the obstacle at `index`.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub index: usize,
+    pub hit: Hit,
+    /// Among hits at one time, the least goes first.
+    pub(super) demerit: u8,
+}
+
+impl Found {
+    #[inline(always)]
+    pub(super) fn new(obstacle: &Obstacle, hit: Hit) -> Self {
+        Self { index: obstacle.index, hit, demerit: 0 }
+    }
+
+    #[inline(always)]
+    fn rank(&self) -> (f32, u8, usize) {
+        (self.hit.t, self.demerit, self.index)
+    }
+}
+
+impl<'a> Cast<'a> {
+    #[inline(always)]
+    pub fn ray(ray: Ray, max_t: f32) -> Option<Self> {
+        let origin = ShapeRef::Plain(Aabb::new(ray.origin, ray.origin).into());
+        Self::new(Kind::Ray, origin, ray.direction, max_t).filter(|_| ray.origin.is_finite())
+    }
+
+    #[inline(always)]
+    pub fn ray_from_surface(ray: Ray, max_t: f32) -> Option<Self> {
+        Some(Self { kind: Kind::RayFromSurface, ..Self::ray(ray, max_t)? })
+    }
+
+    #[inline(always)]
+    pub fn sweep(shape: ShapeRef<'a>, motion: Vec2) -> Option<Self> {
+        Self::new(Kind::Sweep, shape, motion, 1.0)
+    }
+
+    #[inline(always)]
+    fn new(kind: Kind, shape: ShapeRef<'a>, motion: Vec2, max_t: f32) -> Option<Self> {
+        let is_sound = !shape.is_empty() && motion.is_finite() && max_t >= 0.0;
+        is_sound.then(|| Self { kind, shape, solid: Solid::of(shape), motion, max_t })
+    }
+
+    /// The earliest hit on a face that is not buried. Of several at one time, it is the one with the lowest index.
+    #[inline(always)]
+    pub fn first(&self, scene: &impl Scene) -> Option<Found> {
+        if self.kind != Kind::Ray && !self.solid.has_area() {
+            return self.first_exposed(scene);
+        }
+        let (first, is_contested) =
+            self.earliest(scene, |obstacle| Some(Found::new(obstacle, self.hit(obstacle)?)));
+        // Only in a tie, or from an overlap, can a buried face be the first thing met.
+        if first.is_some() && (is_contested || (self.kind != Kind::Ray && scene.blocks(self.shape))) {
+            return self.first_exposed(scene);
+        }
+        first
+    }
+
+    /// For a ray, the hit that follows `previous` in the order of time and then of index.
+    pub fn next_after(&self, scene: &impl Scene, previous: Option<(f32, usize)>) -> Option<Found> {
+        let is_later = |found: &Found| previous.is_none_or(|previous| (found.hit.t, found.index) > previous);
+        let (next, _) =
+            self.earliest(scene, |obstacle| Some(Found::new(obstacle, self.hit(obstacle)?)).filter(is_later));
+        next.map(|next| self.without_buried_normal(scene, next))
+    }
+
+    /// The best that `find` gives, and whether another at the same time has a different normal.
+    #[inline(always)]
+    pub(super) fn earliest(
+        &self,
+        scene: &impl Scene,
+        find: impl Fn(&Obstacle) -> Option<Found>,
+    ) -> (Option<Found>, bool) {
+        // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
+        let limit = |t: f32| f64::from(t.next_up());
+        let (mut best, mut is_contested) = (None::<Found>, false);
+        scene.for_each_along(&Path::new(&self.solid, self.direction()), limit(self.max_t), |obstacle| {
+            if let Some(found) = find(&obstacle)
+                && found.hit.t <= best.map_or(self.max_t, |best| best.hit.t)
+            {
+                is_contested = best.is_some_and(|best| {
+                    best.hit.t == found.hit.t && (is_contested || best.hit.normal != found.hit.normal)
+                });
+                best = Some(best.filter(|best| best.rank() < found.rank()).unwrap_or(found));
+            }
+            limit(best.map_or(self.max_t, |best| best.hit.t))
+        });
+        (best, is_contested)
+    }
+
+    #[inline(always)]
+    pub(super) fn direction(&self) -> DVec2 {
+        self.motion.to_f64()
+    }
+
+    #[inline(always)]
+    pub(super) fn grazing(&self) -> Grazing {
+        if self.kind == Kind::Ray { Grazing::Hits } else { Grazing::Misses }
+    }
+
+    /// The hit on `obstacle` if it were the only one.
+    #[inline(always)]
+    pub(super) fn hit(&self, obstacle: &Obstacle) -> Option<Hit> {
+        let hit = match self.kind {
+            Kind::Ray => Ray::new(self.shape.bounds().min, self.motion).cast_at(obstacle.shape),
+            Kind::Sweep => sweep(self.shape, self.motion, obstacle.shape),
+            Kind::RayFromSurface => self.hit_of(&self.solid, obstacle),
+        }?;
+        match obstacle.one_way {
+            None => Some(hit),
+            Some(up) => self.one_way_hit(hit, obstacle, up.to_f64()),
+        }
+    }
+
+    /// Where `solid` would hit `obstacle`, with no limit on the time.
+    pub(super) fn hit_of(&self, solid: &Solid, obstacle: &Obstacle) -> Option<Hit> {
+        let target = obstacle.solid();
+        let entry = solid.entry(&target, self.direction(), self.grazing())?;
+        Some(Hit::at(entry, solid, self.direction(), &target))
+    }
+
+    /// `hit`, if it comes from the side `up`. That is judged from a few ulps higher, so that what rests there counts
+    /// as outside, and a hit on the very corner as one on the top.
+    fn one_way_hit(&self, hit: Hit, obstacle: &Obstacle, up: DVec2) -> Option<Hit> {
+        let skin = skin_of(&self.shape.bounds()).max(skin_of(&Aabb::new(hit.point, hit.point)));
+        let raised = self.solid.translated(up * (skin.max_element() + f64::from(f32::MIN_POSITIVE)));
+        let entry = raised.entry(&obstacle.solid(), self.direction(), self.grazing())?;
+        let is_from_above = match entry.feature {
+            Feature::Inside => false,
+            Feature::Arc => entry.normal.dot(up) > 0.0 && self.direction().dot(up) < 0.0,
+            Feature::Face | Feature::Corner => entry.normal.dot(up) > LEAST_TILT,
+        };
+        let has_own_normal = hit.t > 0.0 && hit.normal.to_f64().dot(up) > LEAST_TILT;
+        is_from_above.then_some(if has_own_normal {
+            hit
+        } else {
+            Hit { normal: narrow(entry.normal), ..hit }
+        })
+    }
+}
+
+/// A face that leans towards a direction by less than this is square to it: the end of a turned plank, say, whose
+/// corners were rounded.
+pub(super) const LEAST_TILT: f64 = 1e-3;

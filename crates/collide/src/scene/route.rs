@@ -1,0 +1,106 @@
+//! Moving a shape as far as it can go, along whatever is in its way.
+
+use super::{Movable, Scene, Slider, Stop, displacement};
+use crate::dvec2::DVec2;
+
+/// The most surfaces that one slide turns at. Whatever motion is left after them is dropped.
+pub(crate) const MAX_TURNS: usize = 16;
+
+/// A skin this much thinner still hides f64's rounding, but nothing that f32 can show.
+const STRICT_SKIN: f64 = 1.0 / 65536.0;
+
+/// The way that a [`Slider`] goes, as offsets from its start.
+#[derive(Clone, Default)]
+pub(crate) struct Route {
+    pub end: DVec2,
+    /// How many corners it has had. Setting this and `end` back undoes what came since.
+    pub turns: usize,
+    /// The latest corners, in a ring.
+    corners: [DVec2; MAX_TURNS],
+    /// The normal of a slanted surface that it ends on, or zero. Rounding that way saves a nudge.
+    pub lean: DVec2,
+}
+
+impl Route {
+    #[inline]
+    pub fn turn_after(&mut self, travel: DVec2) {
+        self.end += travel;
+        self.corners[self.turns % MAX_TURNS] = self.end;
+        self.turns += 1;
+    }
+}
+
+impl<S: Scene, T: Movable> Slider<'_, S, T> {
+    /// Follows `motion` from the end of `route`, turning along each surface in the way, and tells `touch` of them.
+    pub fn slide(&self, route: &mut Route, motion: DVec2, mut touch: impl FnMut(&Stop)) {
+        // What is left of the motion, and the part of that which the last surface allows.
+        let (mut wish, mut step) = (motion, motion);
+        // The last two obstacles met without getting anywhere.
+        let mut in_the_way = [None; 2];
+        for _ in 0..MAX_TURNS {
+            if step == DVec2::ZERO {
+                break;
+            }
+            let Some(stop) = self.first_stop(route.end, step) else {
+                route.end += step;
+                break;
+            };
+            route.turn_after(stop.travel);
+            touch(&stop);
+            wish *= 1.0 - stop.t;
+            // Turning the wish, not the last step, keeps the shape from ever going against the motion.
+            let along = stop.normal.perp();
+            step = if wish.dot(stop.normal) < 0.0 { along * wish.dot(along) } else { wish };
+            if self.is_beyond_skin(stop.travel) {
+                in_the_way = [None; 2];
+            } else if in_the_way.contains(&Some(stop.obstacle)) {
+                break;
+            }
+            in_the_way = [Some(stop.obstacle), in_the_way[0]];
+        }
+    }
+
+    #[inline]
+    pub fn is_beyond_skin(&self, travel: DVec2) -> bool {
+        travel.abs().cmpgt(self.skin).any()
+    }
+
+    /// The f32 shape at the end of the route that `plan` lays, where it overlaps nothing; `None` if it can go nowhere.
+    /// `plan` may be asked again, with a thinner skin.
+    #[inline]
+    pub fn follow(&self, mut plan: impl FnMut(&Self, &mut Route)) -> Option<T> {
+        let mut route = Route::default();
+        plan(self, &mut route);
+        self.settled(route.end, route.lean).or_else(|| self.trimmed(route.end)).or_else(|| {
+            // The skin let it into a gap that is too narrow, or it is deep in a wedge.
+            let mut route = Route::default();
+            plan(&self.with_skin(self.skin * STRICT_SKIN), &mut route);
+            self.back_off(&route)
+        })
+    }
+
+    /// `end`, if that is further along `motion` than the start. A slide that gains no ground stays put, so that
+    /// rounding cannot make it shuffle to and fro.
+    #[inline]
+    pub fn if_gained(&self, end: Option<T>, motion: DVec2) -> T {
+        end.filter(|end| displacement(self.shape, end).dot(motion) > 0.0).unwrap_or(*self.shape)
+    }
+
+    /// The last place on `route` where the shape fits in f32, sought in growing steps back from its end.
+    #[cold]
+    fn back_off(&self, route: &Route) -> Option<T> {
+        let corners = (0..route.turns).rev().take(MAX_TURNS).map(|turn| route.corners[turn % MAX_TURNS]);
+        let mut to = route.end;
+        for from in corners.chain((route.turns <= MAX_TURNS).then_some(DVec2::ZERO)) {
+            for fraction in [0.0, 1.0 / 65536.0, 1.0 / 4096.0, 1.0 / 256.0, 1.0 / 16.0, 0.5] {
+                if from != to
+                    && let Some(shape) = self.settled(to + (from - to) * fraction, DVec2::ZERO)
+                {
+                    return Some(shape);
+                }
+            }
+            to = from;
+        }
+        None
+    }
+}
