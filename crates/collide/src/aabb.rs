@@ -91,6 +91,12 @@ impl Aabb {
         }
     }
 
+    /// Whether no side of `inner` is beyond this box's.
+    #[inline(always)]
+    pub(crate) fn holds(&self, inner: &Self) -> bool {
+        Vec4::from((self.min, inner.max)).cmple(Vec4::from((inner.min, self.max))).all()
+    }
+
     /// `[min.x, min.y, max.x, max.y]`, for working on all sides at once.
     #[inline(always)]
     pub(crate) fn sides(&self) -> Vec4 {

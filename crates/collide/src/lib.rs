@@ -47,10 +47,13 @@ mod dvec2;
 mod enclose;
 mod exact;
 mod minkowski;
+mod mover;
 mod obstacles;
+mod quad;
 mod query;
 mod scene;
 mod shape;
+mod world;
 
 pub use aabb::Aabb;
 pub use any_shape::{AnyShape, Geometry};
@@ -58,9 +61,11 @@ pub use broad_phase::BroadPhase;
 pub use circle::Circle;
 pub use convex::Convex;
 pub use glam::Vec2;
+pub use mover::{Mover, MoverSettings, Step, Surface};
 pub use obstacles::{ObstacleHit, Obstacles, Slide, Touch};
 pub use query::{Contact, Hit, Ray};
 pub use shape::{Collider, Shape};
+pub use world::{BodyFilter, BodyId, Filter, NearestBody, PairChanges, World, WorldHit};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

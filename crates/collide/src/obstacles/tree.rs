@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use glam::{Vec2, Vec4};
-
+use crate::quad::{Quad, set_bits};
 use crate::scene::Path;
 use crate::{Aabb, Shape};
 
@@ -13,34 +12,11 @@ const LEAF: u32 = 1 << 31;
 /// The tree is balanced, so it has at most 16 levels, and a walk leaves at most three children waiting on each.
 const STACK_SIZE: usize = 64;
 
-/// The bounds of four children. An unused lane holds NaN, which fails every comparison.
 #[derive(Clone, Debug)]
 struct Node {
-    min_x: Vec4,
-    min_y: Vec4,
-    max_x: Vec4,
-    max_y: Vec4,
+    /// The children's bounds; NaN in an unused lane.
+    boxes: Quad,
     children: [u32; 4],
-}
-
-impl Node {
-    const UNUSED: Self =
-        Self { min_x: Vec4::NAN, min_y: Vec4::NAN, max_x: Vec4::NAN, max_y: Vec4::NAN, children: [0; 4] };
-
-    fn bounds(&self, lane: usize) -> Aabb {
-        Aabb::new(
-            Vec2::new(self.min_x[lane], self.min_y[lane]),
-            Vec2::new(self.max_x[lane], self.max_y[lane]),
-        )
-    }
-
-    /// A bit for each child that `area` intersects.
-    #[inline(always)]
-    fn meeting(&self, area: &Aabb) -> u32 {
-        let x = self.min_x.cmple(Vec4::splat(area.max.x)) & self.max_x.cmpge(Vec4::splat(area.min.x));
-        let y = self.min_y.cmple(Vec4::splat(area.max.y)) & self.max_y.cmpge(Vec4::splat(area.min.y));
-        (x & y).bitmask()
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,7 +43,7 @@ impl Tree {
     /// Adds a node over `items`, and returns its bounds and index.
     fn add_node(&mut self, items: &mut [Item]) -> Item {
         let index = self.nodes.len();
-        self.nodes.push(Node::UNUSED);
+        self.nodes.push(Node { boxes: Quad::NAN, children: [0; 4] });
         // Children get a power of four each, as far as they go, so that nearly every node is full.
         let share = 1 << ((items.len() - 1).max(1).ilog2() & !1);
         let (left, right) = split(items, share);
@@ -80,8 +56,7 @@ impl Tree {
                 _ => self.add_node(quarter),
             };
             let node = &mut self.nodes[index];
-            (node.min_x[lane], node.min_y[lane]) = bounds.min.into();
-            (node.max_x[lane], node.max_y[lane]) = bounds.max.into();
+            node.boxes.set(lane, &bounds);
             node.children[lane] = child;
             all = all.union(&bounds);
         }
@@ -97,10 +72,8 @@ impl Tree {
         while waiting > 0 {
             waiting -= 1;
             let node = &self.nodes[stack[waiting] as usize];
-            let mut lanes = node.meeting(area);
-            while lanes != 0 {
-                let child = node.children[lanes.trailing_zeros() as usize % 4];
-                lanes &= lanes - 1;
+            for lane in set_bits(node.boxes.meeting(area)) {
+                let child = node.children[lane % 4];
                 if child & LEAF == 0 {
                     stack[waiting] = child;
                     waiting += 1;
@@ -119,11 +92,11 @@ impl Tree {
         if self.nodes.is_empty() {
             return;
         }
-        let (mut stack, mut waiting) = ([(0.0, 0); STACK_SIZE], 1);
+        let (slabs, mut stack, mut waiting) = (path.slabs(), [(0.0f32, 0); STACK_SIZE], 1);
         while waiting > 0 {
             waiting -= 1;
             let (arrival, child) = stack[waiting];
-            if arrival > limit {
+            if f64::from(arrival) > limit {
                 continue;
             }
             if child & LEAF != 0 {
@@ -131,11 +104,9 @@ impl Tree {
                 continue;
             }
             let (node, first) = (&self.nodes[child as usize], waiting);
-            for lane in 0..4 {
-                if let Some(arrival) = path.arrival(&node.bounds(lane)) {
-                    stack[waiting] = (arrival, node.children[lane]);
-                    waiting += 1;
-                }
+            for (arrival, child) in slabs.arrivals(&node.boxes).to_array().into_iter().zip(node.children) {
+                stack[waiting] = (arrival, child);
+                waiting += usize::from(f64::from(arrival) <= limit);
             }
             stack[first..waiting].sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         }

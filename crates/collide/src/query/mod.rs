@@ -13,6 +13,7 @@ pub use ray::Ray;
 
 pub use sweep::Hit;
 
+pub(crate) use distance::signed_distance;
 pub(crate) use intersect::{intersects, overlaps};
 pub(crate) use sweep::sweep;
 

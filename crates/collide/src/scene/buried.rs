@@ -23,6 +23,10 @@ const TOUCH_PER_STEP: f64 = 1.0 / 1024.0;
 /// A shape that is sunk by less than this fraction of its size is taken to be on the surface.
 const SHALLOW: f64 = 0.25;
 
+/// The checks set each neighbour against each other one. With more than this many in one place they are a heap and not
+/// a surface, and are taken one at a time.
+const MAX_NEIGHBOURS: usize = 256;
+
 /// [`Found::demerit`]s.
 const GRAZED: u8 = 1;
 const BURIED: u8 = 2;
@@ -31,6 +35,15 @@ impl Cast<'_> {
     /// [`first`](Self::first), with every check made.
     #[cold]
     pub(super) fn first_exposed(&self, scene: &impl Scene) -> Option<Found> {
+        let plain = self.earliest(scene, |obstacle| Some(Found::new(obstacle, self.hit(obstacle)?))).0;
+        let is_heaped = |t: f32| {
+            let mut count = 0;
+            scene.for_each_near(&self.at(t.into()).0.bounds(), |_| count += 1);
+            count > MAX_NEIGHBOURS
+        };
+        if is_heaped(0.0) || plain.is_some_and(|plain| is_heaped(plain.hit.t)) {
+            return plain;
+        }
         let is_sweep = self.grazing() == Grazing::Misses;
         let way_out = if is_sweep { way_out(scene, &self.solid, |_| true) } else { None };
         let find = |obstacle: &Obstacle| {
@@ -127,7 +140,7 @@ impl Cast<'_> {
         let lift = way.normal * (step - way.distance);
         let surfaces =
             || way_out(scene, &there.translated(lift), |_| true).is_none_or(|way| -way.distance <= rounding);
-        let is_shallow = -way.distance < self.solid.width(way.normal) * SHALLOW;
+        let is_shallow = step - way.distance < self.solid.width(way.normal) * SHALLOW;
         if !(is_in_a_seam && is_across(&way) && is_shallow && surfaces()) {
             return Some(hit);
         }

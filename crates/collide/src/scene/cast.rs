@@ -20,12 +20,15 @@ pub(super) enum Kind {
 }
 
 /// A ray or a sweep that is able to hit something.
+#[derive(Clone, Copy)]
 pub(crate) struct Cast<'a> {
     pub(super) kind: Kind,
     pub(super) shape: ShapeRef<'a>,
     pub(super) solid: Solid<'a>,
     pub(super) motion: Vec2,
     pub(super) max_t: f32,
+    /// Hits before this time need not be found.
+    from: f32,
 }
 
 /// A hit on the obstacle at `index`.
@@ -69,7 +72,7 @@ impl<'a> Cast<'a> {
     #[inline(always)]
     fn new(kind: Kind, shape: ShapeRef<'a>, motion: Vec2, max_t: f32) -> Option<Self> {
         let is_sound = !shape.is_empty() && motion.is_finite() && max_t >= 0.0;
-        is_sound.then(|| Self { kind, shape, solid: Solid::of(shape), motion, max_t })
+        is_sound.then(|| Self { kind, shape, solid: Solid::of(shape), motion, max_t, from: 0.0 })
     }
 
     /// The earliest hit on a face that is not buried. Of several at one time, it is the one with the lowest index.
@@ -90,8 +93,9 @@ impl<'a> Cast<'a> {
     /// For a ray, the hit that follows `previous` in the order of time and then of index.
     pub fn next_after(&self, scene: &impl Scene, previous: Option<(f32, usize)>) -> Option<Found> {
         let is_later = |found: &Found| previous.is_none_or(|previous| (found.hit.t, found.index) > previous);
+        let rest = Self { from: previous.map_or(0.0, |(t, _)| t), ..*self };
         let (next, _) =
-            self.earliest(scene, |obstacle| Some(Found::new(obstacle, self.hit(obstacle)?)).filter(is_later));
+            rest.earliest(scene, |obstacle| Some(Found::new(obstacle, self.hit(obstacle)?)).filter(is_later));
         next.map(|next| self.without_buried_normal(scene, next))
     }
 
@@ -105,7 +109,8 @@ impl<'a> Cast<'a> {
         // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
         let limit = |t: f32| f64::from(t.next_up());
         let (mut best, mut is_contested) = (None::<Found>, false);
-        scene.for_each_along(&Path::new(&self.solid, self.direction()), limit(self.max_t), |obstacle| {
+        let path = Path { from: self.from, ..Path::new(&self.solid, self.direction()) };
+        scene.for_each_along(&path, limit(self.max_t), |obstacle| {
             if let Some(found) = find(&obstacle)
                 && found.hit.t <= best.map_or(self.max_t, |best| best.hit.t)
             {
@@ -172,4 +177,4 @@ impl<'a> Cast<'a> {
 
 /// A face that leans towards a direction by less than this is square to it: the end of a turned plank, say, whose
 /// corners were rounded.
-pub(super) const LEAST_TILT: f64 = 1e-3;
+pub(crate) const LEAST_TILT: f64 = 1e-3;

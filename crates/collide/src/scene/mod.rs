@@ -10,11 +10,11 @@ mod route;
 mod settle;
 mod stop;
 
-pub(crate) use cast::Cast;
+pub(crate) use cast::{Cast, Found, LEAST_TILT};
 use glam::Vec2;
 pub(crate) use path::Path;
 pub(crate) use rounding::{Movable, displacement, skin_of};
-pub(crate) use route::{MAX_TURNS, Route};
+pub(crate) use route::{MAX_TURNS, Route, deflected};
 pub(crate) use stop::{Slider, Stop};
 
 use crate::Aabb;

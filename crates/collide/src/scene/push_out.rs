@@ -8,15 +8,21 @@ use crate::minkowski::{Grazing, Nearest, Solid};
 /// Pushes that have not found room after this many are going back and forth.
 const MAX_PUSHES: usize = 8;
 
-/// How far a shape may be carried once it is out of the ground, in its own widths along the way. One squeezed in a
+/// How far a shape may be carried once it is out of the ground, in its own chords along the way. One squeezed in a
 /// long corridor stays.
-const REACH_PER_WIDTH: f64 = 3.0;
+const REACH_PER_CHORD: f64 = 4.0;
 
 /// A shape with no room within this many of its sizes is lost: nothing shows which side of the ground it came from.
 const LOST_PER_SIZE: f64 = 2.0;
 
+/// A way that leads into a surface by less than this sine runs along it.
+const DIVE: f64 = 0.1;
+
 /// Overlaps under this fraction of the skin are f64's own rounding.
 const NOISE_PER_SKIN: f64 = 1.0 / 1024.0;
+
+/// How far to look for the way out of an overlap that is only rounding, in skins.
+const WEDGE_SKINS: [f64; 3] = [1.0, 4.0, 16.0];
 
 /// Directions into one quadrant, which with their quarter turns are the ones tried. The first two are always
 /// tried, and the rest only until one finds room.
@@ -33,11 +39,27 @@ impl<S: Scene, T: Movable> Slider<'_, S, T> {
             is_sunk |= self.is_sunk(DVec2::ZERO, &obstacle.solid());
         });
         // Rounding is nudged away if it can be, and is no reason to look for room elsewhere.
+        let search = Search { slider: self, noise: self.skin.max_element() * NOISE_PER_SKIN };
+
         let clear = match is_sunk {
-            true => Search { slider: self, noise: self.skin.max_element() * NOISE_PER_SKIN }.run(limit),
-            false => self.settled(DVec2::ZERO, DVec2::ZERO).or_else(|| self.trimmed(DVec2::ZERO)),
+            true => search.run(limit),
+            false => self
+                .settled(DVec2::ZERO, DVec2::ZERO)
+                .or_else(|| self.trimmed(DVec2::ZERO))
+                .or_else(|| self.out_of_a_wedge()),
         };
         clear.ok_or(is_sunk)
+    }
+
+    /// In a narrow wedge each nudge leads into the other side, so places a few skins away are tried instead.
+    fn out_of_a_wedge(&self) -> Option<T> {
+        let fan = || FAN.into_iter().flat_map(|[x, y]| quarter_turns(DVec2::new(x, y).normalize()));
+        let mut offsets = WEDGE_SKINS
+            .into_iter()
+            .flat_map(|skins| fan().map(move |way| way * self.skin.max_element() * skins));
+        offsets.find_map(|offset| {
+            Some(self.shape.placed(offset, DVec2::ZERO)).filter(|shape| self.way_out(shape).is_none())
+        })
     }
 }
 
@@ -52,8 +74,10 @@ impl<S: Scene, T: Movable> Search<'_, S, T> {
         // Nothing can be nearer than the way out of the deepest overlap alone.
         let shortest = -deepest.distance + self.noise;
         let limit = limit(-deepest.distance).min(f32::MAX.into());
-        let mut best =
-            self.by_pushes().filter(|offset| offset.length() < limit).and_then(|offset| self.accept(offset));
+        let mut best = self
+            .by_pushes()
+            .filter(|offset| offset.length() < limit)
+            .and_then(|offset| self.accept(offset, shortest));
 
         // Pushes fail among tiles, where the way out of each leads into the next. Straight lines do not.
         let fan = FAN.into_iter().map(|[x, y]| DVec2::new(x, y).normalize());
@@ -65,7 +89,7 @@ impl<S: Scene, T: Movable> Search<'_, S, T> {
                 let limit = best.map_or(limit, |(length, _)| length);
                 if let Some(length) = self.way_through(&self.slider.solid, direction, limit, Grazing::Misses)
                 {
-                    best = self.accept(direction * length).or(best);
+                    best = self.accept(direction * length, shortest).or(best);
                 }
             }
         }
@@ -117,17 +141,24 @@ impl<S: Scene, T: Movable> Search<'_, S, T> {
         None
     }
 
-    /// The length of `offset` and the shape there, unless getting there would be tunnelling or a leap.
-    fn accept(&self, offset: DVec2) -> Option<(f64, T)> {
+    /// The length of `offset` and the shape there, unless getting there would be tunnelling or a leap. No way out
+    /// is shorter than `shortest`.
+    fn accept(&self, offset: DVec2, shortest: f64) -> Option<(f64, T)> {
         let (shape, length, direction) = (&self.slider.solid, offset.length(), offset.try_normalize()?);
         let center = Solid::point((shape.boxed().min + shape.boxed().max) * 0.5);
         let buried =
             |point: &Solid| self.way_through(point, direction, length, Grazing::Hits).unwrap_or(length);
 
-        // Rising out of the ground takes what it takes. A shape whose rear is in the open would be diving through.
-        let (width, buried_center) = (shape.width(direction), buried(&center));
-        let buried_rear = buried(&center.translated(direction * (width * -0.49)));
-        if length - buried_rear > width * REACH_PER_WIDTH {
+        // Rising out of the ground takes what it takes. A shape with a heel in the open is only squeezed.
+        let (chord, buried_center) = (2.0 * center.exit(shape, direction), buried(&center));
+        let [left, middle, right] = [0.9, 0.0, -0.9].map(|aside| {
+            let heel = shape.boundary_point((direction.perp() * aside - direction).normalize(), &center);
+            buried(&center.translated((heel - center.boxed().min) * 0.98))
+        });
+        let buried_rear = left.min(middle).min(right);
+        if length - buried_rear.max(shortest) > chord * REACH_PER_CHORD
+            || (buried_rear == 0.0 && self.dives(&center, direction))
+        {
             return None;
         }
         // Once in the open, the centre stays there.
@@ -143,6 +174,19 @@ impl<S: Scene, T: Movable> Search<'_, S, T> {
             return None;
         }
         Some((length, self.slider.settled(offset, DVec2::ZERO)?))
+    }
+
+    /// Whether `center` would go along `direction` through the thick of an obstacle that the shape is in.
+    fn dives(&self, center: &Solid, direction: DVec2) -> bool {
+        let (shape, mut dives) = (&self.slider.solid, false);
+        self.slider.scene.for_each_solid_near(&shape.bounds(), |obstacle| {
+            let (target, way) = (obstacle.solid(), shape.nearest(&obstacle.solid()));
+            dives |= way.distance < -self.noise
+                && way.normal.dot(direction) < -DIVE
+                && center.entry(&target, direction, Grazing::Hits).is_some()
+                && center.exit(&target, direction) > shape.width(direction);
+        });
+        dives
     }
 
     /// Visits what `point` goes into within `length` along the unit `direction`.

@@ -13,8 +13,8 @@ const STRICT_SKIN: f64 = 1.0 / 65536.0;
 #[derive(Clone, Default)]
 pub(crate) struct Route {
     pub end: DVec2,
-    /// How many corners it has had. Setting this and `end` back undoes what came since.
-    pub turns: usize,
+    /// How many corners it has had.
+    turns: usize,
     /// The latest corners, in a ring.
     corners: [DVec2; MAX_TURNS],
     /// The normal of a slanted surface that it ends on, or zero. Rounding that way saves a nudge.
@@ -30,10 +30,33 @@ impl Route {
     }
 }
 
+/// `motion` less any part that leads into a surface with the unit `normal`.
+#[inline]
+pub(crate) fn deflected(motion: DVec2, normal: DVec2) -> DVec2 {
+    let along = normal.perp();
+    if motion.dot(normal) < 0.0 { along * motion.dot(along) } else { motion }
+}
+
 impl<S: Scene, T: Movable> Slider<'_, S, T> {
     /// Follows `motion` from the end of `route`, turning along each surface in the way, and tells `touch` of them.
+    #[inline]
     pub fn slide(&self, route: &mut Route, motion: DVec2, mut touch: impl FnMut(&Stop)) {
-        // What is left of the motion, and the part of that which the last surface allows.
+        self.steer(route, motion, &mut |stop, wish, _| {
+            touch(stop);
+            deflected(wish, stop.normal)
+        });
+    }
+
+    /// Follows `motion` from the end of `route`. At each surface `turn` is given what is left of the motion and the
+    /// offset so far, and returns the next step.
+    ///
+    /// Turning what is left, not the last step, keeps the shape from ever going against the motion.
+    pub fn steer(
+        &self,
+        route: &mut Route,
+        motion: DVec2,
+        turn: &mut dyn FnMut(&Stop, DVec2, DVec2) -> DVec2,
+    ) {
         let (mut wish, mut step) = (motion, motion);
         // The last two obstacles met without getting anywhere.
         let mut in_the_way = [None; 2];
@@ -46,11 +69,8 @@ impl<S: Scene, T: Movable> Slider<'_, S, T> {
                 break;
             };
             route.turn_after(stop.travel);
-            touch(&stop);
             wish *= 1.0 - stop.t;
-            // Turning the wish, not the last step, keeps the shape from ever going against the motion.
-            let along = stop.normal.perp();
-            step = if wish.dot(stop.normal) < 0.0 { along * wish.dot(along) } else { wish };
+            step = turn(&stop, wish, route.end);
             if self.is_beyond_skin(stop.travel) {
                 in_the_way = [None; 2];
             } else if in_the_way.contains(&Some(stop.obstacle)) {

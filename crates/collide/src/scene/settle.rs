@@ -30,9 +30,15 @@ impl<S: Scene, T: Movable> Slider<'_, S, T> {
         None
     }
 
+    /// Whether the shape may stay where it began.
+    #[inline]
+    pub fn is_clear(&self) -> bool {
+        self.way_out(self.shape).is_none()
+    }
+
     /// The way out of the first obstacle that `shape` must not be in.
     #[inline(always)]
-    fn way_out(&self, shape: &T) -> Option<Nearest> {
+    pub(super) fn way_out(&self, shape: &T) -> Option<Nearest> {
         let (shape, mut first) = (shape.shape_ref(), None::<(usize, Nearest)>);
         // Only a damaged shape can round to nothing.
         debug_assert!(!shape.is_empty());

@@ -70,7 +70,7 @@ impl<'a, S: Scene, T: Movable> Slider<'a, S, T> {
 
     /// Where `shape` stops at `obstacle`, and the times at which it goes in with and without its skin.
     #[inline(always)]
-    fn stop_at(&self, shape: &Solid, step: DVec2, obstacle: &Obstacle) -> Option<(Stop, [f64; 2])> {
+    pub fn stop_at(&self, shape: &Solid, step: DVec2, obstacle: &Obstacle) -> Option<(Stop, [f64; 2])> {
         let stops = |entry: &Entry| {
             leads_into(step, entry.normal)
                 && obstacle.one_way.is_none_or(|up| is_from_above(entry, up.to_f64()))

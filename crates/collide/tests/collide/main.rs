@@ -7,10 +7,15 @@ mod faults;
 mod hostile;
 mod lattice;
 mod memory;
+mod mover;
+mod mover_at_random;
 mod obstacles;
+mod pinned;
 mod push_out;
 mod queries;
+mod seams;
 #[cfg(feature = "serde")]
 mod serde;
 mod slide;
 mod support;
+mod world;

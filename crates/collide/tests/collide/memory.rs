@@ -3,9 +3,10 @@
 use std::hint::black_box;
 
 use allocation_counter::measure;
-use collide::{Aabb, BroadPhase, Obstacles, Ray, Shape, Vec2};
+use collide::{Aabb, BroadPhase, Filter, Obstacles, Ray, Shape, Vec2, World};
 
 use crate::broad_phase::{LAYOUTS, lay_out};
+use crate::mover_at_random::Room;
 use crate::support::Random;
 
 const COUNT: usize = 20_000;
@@ -67,4 +68,45 @@ fn obstacle_queries_and_slides_allocate_nothing() {
         }
     });
     assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn a_worlds_queries_and_a_movers_steps_allocate_nothing() {
+    let mut random = Random(5);
+    for _ in 0..20 {
+        let mut room = Room::new(&mut random, 12);
+        for _ in 0..200 {
+            room.move_shuttles();
+            let (shape, motion) = (room.hero.shape(), random.point(20.0));
+            let (world, ray) = (&room.world, Ray::new(shape.bounds().min, motion));
+            let allocations = measure(|| {
+                black_box(room.hero.step(world, motion, Filter::ALL));
+                black_box((world.sweep(&shape, motion, |_| true), world.nearest(&shape, 99.0, Filter::ALL)));
+                black_box((
+                    world.cast_ray(ray, 99.0, Filter::ALL),
+                    world.ray_hits(ray, 99.0, Filter::ALL).count(),
+                ));
+                world.for_each_intersecting(&shape.bounds().expanded(50.0), Filter::ALL, |id| {
+                    _ = black_box(id)
+                });
+            });
+            assert_eq!(allocations.count_total, 0);
+        }
+    }
+}
+
+#[test]
+fn a_warm_world_moves_its_bodies_and_lists_their_pairs_without_allocating() {
+    let (mut random, mut world) = (Random(6), World::new());
+    let bodies: Vec<_> = (0..2000)
+        .map(|_| (world.insert(random.shape(Vec2::ZERO, 30.0, 1.0), 1), random.point(0.1)))
+        .collect();
+    let mut there_and_back = || {
+        for sign in [[1.0; 20], [-1.0; 20]].as_flattened() {
+            bodies.iter().for_each(|(body, speed)| world.translate(*body, *speed * *sign));
+            assert!(world.pair_changes(1, 1).pairs.len() > 1000);
+        }
+    };
+    assert!(measure(|| (0..8).for_each(|_| there_and_back())).count_total > 0);
+    assert_eq!(measure(there_and_back).count_total, 0);
 }

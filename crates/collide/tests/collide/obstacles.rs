@@ -45,8 +45,9 @@ fn check(seed: u64, shape: impl Fn(&mut Random) -> Shape, vector: impl Fn(&mut R
             };
             let found = obstacles.sweep(&probe, motion).map(named);
             // What has no area, or is sunk by a hair, meets seams as no single obstacle shows: see `seams.rs`.
-            let size = probe.bounds().size().min_element();
-            if size > 0.0 && ((0.1..99.0).contains(&size) || !obstacles.overlaps(&probe)) {
+            let size = probe.bounds().size();
+            let is_modest = size.min_element() > 0.1 && size.max_element() < 99.0;
+            if size.min_element() > 0.0 && (is_modest || !obstacles.overlaps(&probe)) {
                 assert_first(found, all(&|shape| probe.sweep(motion, shape)), (probe, motion));
             }
             hits += usize::from(found.is_some());

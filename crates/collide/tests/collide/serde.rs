@@ -1,6 +1,9 @@
-use collide::Shape;
+use collide::{Aabb, Convex, Filter, Shape, Vec2, World};
+use serde_json::json;
 
-use crate::support::{disc, rect};
+use crate::mover_at_random::Room;
+use crate::support::{Random, disc, rect, v};
+use crate::world::{SCATTERED, Twins};
 
 #[test]
 fn shapes_have_a_plain_form() {
@@ -14,4 +17,98 @@ fn shapes_have_a_plain_form() {
 fn a_misspelt_field_is_named() {
     let error = serde_json::from_str::<Shape>(r#"{"circle":{"centre":[0,0],"radius":1}}"#).unwrap_err();
     assert!(error.to_string().contains("centre"), "{error}");
+}
+
+fn through_json<T: ::serde::Serialize + ::serde::de::DeserializeOwned>(value: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}
+
+#[test]
+fn a_convex_comes_back_the_same() {
+    let mut random = Random(1);
+    for _ in 0..2000 {
+        let shape = random.convex(Vec2::ZERO, 100.0, 3.0).translated(random.point(9.0));
+        assert_eq!(format!("{:?}", through_json(&shape)), format!("{shape:?}"));
+    }
+    let nine: Vec<_> = (0..9).map(|x| [x, x * x]).collect();
+    let error = serde_json::from_value::<Convex>(json!({ "corners": nine })).unwrap_err();
+    assert!(error.to_string().contains("at most 8 corners"), "{error}");
+}
+
+#[test]
+fn a_world_that_was_saved_and_loaded_goes_on_as_the_original_does() {
+    let (mut random, mut twins) = (Random(2), Twins::default());
+    for _ in 0..30 {
+        for _ in 0..200 {
+            twins.change(&mut random, SCATTERED, 300);
+        }
+        twins.world.pair_changes(1, 3);
+        twins.change(&mut random, SCATTERED, 300);
+        let futures = [twins.world.clone(), through_json(&twins.world)].map(|mut world| {
+            let (mut random, mut seen) = (Random(3), Vec::new());
+            for _ in 0..20 {
+                let body = random.pick(&world.bodies().collect::<Vec<_>>());
+                world.translate(body, random.point(9.0));
+                seen.push(world.insert(random.any_shape(v(20.0, -300.0), 30.0, 2.0), 1));
+                world.remove(random.pick(&[body, seen[0]]));
+                world.for_each_near(&Aabb::from_xywh(0.0, -320.0, 30.0, 30.0), Filter::ALL, |id| {
+                    seen.push(id)
+                });
+                let changes = world.pair_changes(1, 3);
+                seen.extend([changes.pairs, changes.began, changes.ended].concat().as_flattened());
+            }
+            (seen, serde_json::to_string(&world).unwrap())
+        });
+        assert!(futures[0] == futures[1] && futures[0].0.len() > 100);
+    }
+}
+
+#[test]
+fn a_game_can_roll_back_at_any_point_of_a_tick() {
+    let mut random = Random(4);
+    for _ in 0..10 {
+        let mut room = Room::new(&mut random, 20);
+        for _ in 0..100 {
+            room.move_shuttles();
+            if random.one_in(9) {
+                room.hero.drop_through();
+            }
+            let (motion, (world, mut hero)) =
+                (random.point(9.0), through_json(&(room.world.clone(), room.hero.clone())));
+            assert_eq!(
+                hero.step(&world, motion, Filter::ALL),
+                room.hero.step(&room.world, motion, Filter::ALL)
+            );
+            assert_eq!(hero, room.hero);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_world_is_refused() {
+    let mut world = World::new();
+    let ids = [0.0, 5.0].map(|x| world.insert(disc(x, 0.0, 1.0), 1));
+    world.remove(ids[0]);
+    for (place, value, complaint) in [
+        ("/vacant", json!([1]), "vacant"),
+        ("/vacant", json!([0, 0]), "vacant"),
+        ("/vacant", json!([2]), "vacant"),
+        ("/slots/1/generation", json!(2), "generation"),
+        ("/slots/1/body/one_way", json!([0, 0]), "one_way"),
+    ] {
+        let mut stored = serde_json::to_value(&world).unwrap();
+        *stored.pointer_mut(place).unwrap() = value;
+        let error = serde_json::from_value::<World>(stored).unwrap_err();
+        assert!(error.to_string().contains(complaint), "{error}");
+    }
+}
+
+#[test]
+fn a_slot_that_has_run_out_of_generations_is_not_used_again() {
+    let slots = json!([{ "generation": u32::MAX - 1, "body": null }]);
+    let stored = json!({ "slots": slots, "vacant": [0], "time": 0, "histories": [] });
+    let mut world: World = serde_json::from_value(stored).unwrap();
+    let last = world.insert(disc(0.0, 0.0, 1.0), 1);
+    world.remove(last);
+    assert_eq!((last.index(), through_json(&world).insert(disc(0.0, 0.0, 1.0), 1).index()), (0, 1));
 }

@@ -1,0 +1,98 @@
+//! The bodies around a mover. A step makes several short casts, and one search of the tree serves them all.
+
+use glam::Vec2;
+
+use crate::Aabb;
+use crate::quad::set_bits;
+use crate::scene::{Obstacle, Path, Scene};
+use crate::world::View;
+
+/// One for each bit of a `u32`.
+const CAPACITY: usize = 32;
+
+/// The slots of all the bodies in an area.
+pub(super) struct Gathered {
+    /// Empty if they did not fit.
+    area: Aabb,
+    slots: [u32; CAPACITY],
+    count: usize,
+}
+
+impl Gathered {
+    #[inline]
+    pub fn new(view: &View, area: Aabb) -> Self {
+        let mut gathered = Self { area, slots: [0; CAPACITY], count: 0 };
+        let is_too_many = view.any_near(&area, |slot| {
+            gathered.slots[gathered.count % CAPACITY] = slot as u32;
+            gathered.count += 1;
+            gathered.count > CAPACITY
+        });
+        if is_too_many {
+            gathered.area = Aabb::new(Vec2::NAN, Vec2::NAN);
+        }
+        gathered
+    }
+}
+
+/// A view that answers from what was gathered where it can.
+#[derive(Clone, Copy)]
+pub(super) struct Nearby<'a> {
+    pub view: &'a View<'a>,
+    pub gathered: &'a Gathered,
+    /// Which bodies to pass through.
+    pub ignores: Option<&'a dyn Fn(&Obstacle) -> bool>,
+}
+
+impl Nearby<'_> {
+    #[inline(always)]
+    pub fn is_ignored(&self, obstacle: &Obstacle) -> bool {
+        self.ignores.is_some_and(|ignores| ignores(obstacle))
+    }
+
+    /// Visits the bodies in `area`, or returns false if they were not all gathered.
+    #[inline(always)]
+    fn try_for_each_near(&self, area: &Aabb, mut visit: impl FnMut(Obstacle)) -> bool {
+        if !self.gathered.area.holds(area) {
+            return false;
+        }
+        let slots = &self.gathered.slots[..self.gathered.count];
+        let meets = |slot: &u32| u32::from(self.view.bounds(*slot as usize).intersects(area));
+        for at in set_bits(slots.iter().rev().fold(0, |bits, slot| bits << 1 | meets(slot))) {
+            let obstacle = self.view.obstacle(slots[at] as usize);
+            if !self.is_ignored(&obstacle) {
+                visit(obstacle);
+            }
+        }
+        true
+    }
+}
+
+impl Scene for Nearby<'_> {
+    fn count(&self) -> usize {
+        self.view.count()
+    }
+
+    #[inline(always)]
+    fn for_each_near(&self, area: &Aabb, mut visit: impl FnMut(Obstacle)) {
+        if !self.try_for_each_near(area, &mut visit) {
+            self.view.for_each_near(area, |obstacle| {
+                if !self.is_ignored(&obstacle) {
+                    visit(obstacle);
+                }
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_along(&self, path: &Path, mut limit: f64, mut visit: impl FnMut(Obstacle) -> f64) {
+        let area = path.bounds(limit, 0.0);
+        if !area.is_some_and(|area| self.try_for_each_near(&area, |obstacle| _ = visit(obstacle))) {
+            self.view.for_each_along(path, limit, |obstacle| {
+                if !self.is_ignored(&obstacle) {
+                    limit = visit(obstacle);
+                }
+                limit
+            });
+        }
+    }
+}

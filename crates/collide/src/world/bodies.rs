@@ -1,0 +1,111 @@
+//! What a world knows of each body, by slot.
+
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+use super::BodyId;
+use super::pool::Pool;
+use super::tree::Tree;
+use crate::any_shape::{Sealed, ShapeRef};
+use crate::quad::{greater, lesser};
+use crate::scene::Obstacle;
+use crate::{Aabb, AnyShape, Shape};
+
+/// The index of the [`Detail`] of a box that is solid from every side: its bounds say it all.
+const PLAIN: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+struct Detail {
+    shape: AnyShape,
+    one_way: Option<Vec2>,
+}
+
+/// A body's latest move. It tells a mover which way it is being pushed, and the pair lists how fast the body goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub(crate) struct Move {
+    /// How many moves the world had seen after this one; zero if the body has never moved.
+    pub time: u64,
+    pub by: Vec2,
+}
+
+/// The arrays are apart so that each loop reads only what it needs.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Bodies {
+    pub tree: Tree,
+    /// Odd while the slot has a body.
+    pub generations: Vec<u32>,
+    pub moves: Vec<Move>,
+    detail_indices: Vec<u32>,
+    details: Pool<Detail>,
+}
+
+impl Bodies {
+    /// Adds a vacant slot.
+    pub fn add_slot(&mut self) {
+        self.tree.add_slot();
+        self.generations.push(0);
+        self.moves.push(Move::default());
+        self.detail_indices.push(PLAIN);
+    }
+
+    #[inline(always)]
+    pub fn id(&self, slot: usize) -> BodyId {
+        BodyId { slot: slot as u32, generation: self.generations[slot] }
+    }
+
+    #[inline(always)]
+    pub fn slot_of(&self, body: BodyId) -> Option<usize> {
+        let is_current = self.generations.get(body.index()) == Some(&body.generation);
+        (is_current & (body.generation % 2 == 1)).then_some(body.index())
+    }
+
+    /// Whether every body is a box, and so meets whatever its bounds do.
+    pub fn are_all_boxes(&self) -> bool {
+        self.details.is_empty()
+    }
+
+    /// The body in `slot`, even if it is empty.
+    #[inline(always)]
+    pub fn obstacle(&self, slot: usize) -> Obstacle<'_> {
+        let (shape, one_way) = match self.detail_indices[slot] {
+            PLAIN => (ShapeRef::Plain(self.tree.bounds()[slot].into()), None),
+            index => (self.details[index].shape.shape_ref(), self.details[index].one_way),
+        };
+        Obstacle { index: slot, shape, one_way }
+    }
+
+    /// Gives the body in `slot` another shape, and returns its bounds.
+    #[inline(always)]
+    pub fn set_shape(&mut self, slot: usize, shape: ShapeRef) -> Aabb {
+        if !(matches!(shape, ShapeRef::Plain(Shape::Aabb(_))) && self.detail_indices[slot] == PLAIN) {
+            self.set_detail(slot, shape.to_owned(), self.obstacle(slot).one_way);
+        }
+        let bounds = shape.bounds();
+        self.tree.set_bounds(slot, bounds);
+        bounds
+    }
+
+    pub fn set_detail(&mut self, slot: usize, shape: AnyShape, one_way: Option<Vec2>) {
+        let index = &mut self.detail_indices[slot];
+        match (matches!(shape, AnyShape::Aabb(_)) && one_way.is_none(), *index) {
+            (true, PLAIN) => {}
+            (true, _) => self.details.release(core::mem::replace(index, PLAIN)),
+            (false, PLAIN) => *index = self.details.add(Detail { shape, one_way }),
+            (false, _) => self.details[*index] = Detail { shape, one_way },
+        }
+    }
+}
+
+/// How far a body went whose bounds changed `from` one box `to` another: on each axis, as far as both sides went
+/// together. So a box that only grows has not moved. It is always finite.
+#[inline(always)]
+pub(crate) fn shift_between(from: &Aabb, to: &Aabb) -> Vec2 {
+    // An endless side gives NaN, and goes as far as the other does.
+    let sides = to.sides() - from.sides();
+    let sides = Vec4::select(sides.cmpeq(sides), sides, sides.zwxy());
+    let (least, most) = (lesser(sides, sides.zwxy()), greater(sides, sides.zwxy()));
+    let shared = greater(least, Vec4::ZERO) + lesser(most, Vec4::ZERO);
+    Vec4::select(shared.abs().cmple(Vec4::MAX), shared, Vec4::ZERO).xy()
+}

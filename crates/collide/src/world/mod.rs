@@ -1,0 +1,215 @@
+//! Shapes that come, move and go.
+
+mod bodies;
+mod filter;
+mod pairs;
+mod pool;
+mod query;
+#[cfg(feature = "serde")]
+mod stored;
+mod tree;
+mod view;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+pub(crate) use bodies::shift_between;
+use bodies::{Bodies, Move};
+pub use filter::{BodyFilter, Filter};
+use glam::Vec2;
+pub use pairs::PairChanges;
+use pairs::{History, PairCache};
+pub use query::{NearestBody, WorldHit};
+pub(crate) use view::View;
+
+use crate::any_shape::ShapeRef;
+use crate::dvec2::ToF64;
+use crate::minkowski::narrow;
+use crate::{Aabb, AnyShape, Geometry};
+
+/// As many as the broad phase takes.
+const MAX_BODIES: usize = 1 << 30;
+
+/// Names a body of a [`World`]. Once the body is removed it names nothing, ever again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId {
+    slot: u32,
+    generation: u32,
+}
+
+impl BodyId {
+    /// A small number that no other body in the world has, for keeping your own data in a `Vec`. A later body may
+    /// get it once this one is removed.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+/// Bodies of any shape that come, move and go, with nothing to tune.
+///
+/// A body is in up to 32 layers, one for each bit, and every query takes a [`Filter`]. A body that is in no layer, or
+/// whose shape is empty, is seen by none. Queries take `&self`, see every change made before them, and never
+/// allocate. The same calls give the same results, in the same order, and so does a copy made by `clone` or through
+/// `serde`.
+///
+/// ```
+/// use collide::{Aabb, Filter, Ray, Vec2, World};
+///
+/// let mut world = World::new();
+/// let door = world.insert(Aabb::from_xywh(4.0, -1.0, 1.0, 2.0), 1);
+/// let gaze = Ray::new(Vec2::ZERO, Vec2::X);
+/// assert_eq!(world.cast_ray(gaze, 9.0, Filter::ALL).unwrap().body, door);
+/// world.translate(door, Vec2::new(0.0, 2.0));
+/// assert_eq!(world.cast_ray(gaze, 9.0, Filter::ALL), None);
+/// ```
+#[derive(Clone, Default)]
+pub struct World {
+    bodies: Bodies,
+    len: usize,
+    /// The slots to fill next, the last first.
+    vacant: Vec<u32>,
+    /// How many moves there have been.
+    time: u64,
+    pair_cache: PairCache,
+    histories: Vec<History>,
+}
+
+impl World {
+    /// A world with no bodies.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a body in `layers`, which are bits.
+    ///
+    /// # Panics
+    ///
+    /// With more than 2³⁰ bodies at once.
+    pub fn insert(&mut self, shape: impl Geometry, layers: u32) -> BodyId {
+        let slot = self.vacant.pop().map_or_else(|| self.add_slot(), |slot| slot as usize);
+        self.bodies.generations[slot] += 1;
+        self.fill(slot, shape.shape_ref(), layers);
+        self.bodies.id(slot)
+    }
+
+    /// Takes `body` out, and says whether it was there.
+    pub fn remove(&mut self, body: BodyId) -> bool {
+        let Some(slot) = self.bodies.slot_of(body) else { return false };
+        self.bodies.tree.set_layers(slot, 0);
+        self.bodies.set_detail(slot, AnyShape::Aabb(Aabb::EMPTY), None);
+        self.bodies.tree.set_bounds(slot, Aabb::EMPTY);
+        self.bodies.moves[slot] = Move::default();
+        self.bodies.generations[slot] = body.generation.wrapping_add(1);
+        // A slot that has run out of generations is not used again.
+        if body.generation != u32::MAX {
+            self.vacant.push(body.slot);
+        }
+        self.len -= 1;
+        true
+    }
+
+    /// Gives `body` another shape or place. Like every change, it does nothing to a body that was removed.
+    #[inline]
+    pub fn set_shape(&mut self, body: BodyId, shape: impl Geometry) {
+        if let Some(slot) = self.bodies.slot_of(body) {
+            self.reshape(slot, shape.shape_ref());
+        }
+    }
+
+    /// Moves `body` by `offset`.
+    #[inline]
+    pub fn translate(&mut self, body: BodyId, offset: Vec2) {
+        let Some(slot) = self.bodies.slot_of(body) else { return };
+        match self.bodies.obstacle(slot).shape {
+            ShapeRef::Plain(shape) => self.reshape(slot, ShapeRef::Plain(shape.translated(offset))),
+            ShapeRef::Convex(convex) => self.reshape(slot, ShapeRef::Convex(&convex.translated(offset))),
+        }
+    }
+
+    /// Puts `body` in other layers.
+    pub fn set_layers(&mut self, body: BodyId, layers: u32) {
+        if let Some(slot) = self.bodies.slot_of(body).filter(|slot| self.bodies.tree.layers(*slot) != layers)
+        {
+            self.bodies.tree.set_layers(slot, layers);
+            self.pair_cache.note_stray(slot);
+        }
+    }
+
+    /// Makes `body` solid only to the rays, sweeps and movers that come from the side that `up` points to. With `None`,
+    /// or a vector that has no direction, it is solid from every side. Areas and pairs find it either way.
+    pub fn set_one_way(&mut self, body: BodyId, up: Option<Vec2>) {
+        if let Some(slot) = self.bodies.slot_of(body) {
+            let up = up.and_then(|up| up.to_f64().try_normalize()).map(narrow);
+            self.bodies.set_detail(slot, self.bodies.obstacle(slot).shape.to_owned(), up);
+        }
+    }
+
+    /// The shape of `body`; `None` if it was removed.
+    pub fn shape(&self, body: BodyId) -> Option<AnyShape> {
+        Some(self.bodies.obstacle(self.bodies.slot_of(body)?).shape.to_owned())
+    }
+
+    /// The layers of `body`; `None` if it was removed.
+    pub fn layers(&self, body: BodyId) -> Option<u32> {
+        Some(self.bodies.tree.layers(self.bodies.slot_of(body)?))
+    }
+
+    /// The unit vector to the only side from which `body` is solid, if it is [one-way](Self::set_one_way).
+    pub fn one_way(&self, body: BodyId) -> Option<Vec2> {
+        self.bodies.obstacle(self.bodies.slot_of(body)?).one_way
+    }
+
+    /// Whether `body` is still there.
+    pub fn contains(&self, body: BodyId) -> bool {
+        self.bodies.slot_of(body).is_some()
+    }
+
+    /// Every body, in order.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        (0..self.bodies.generations.len())
+            .map(|slot| self.bodies.id(slot))
+            .filter(|body| self.contains(*body))
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    fn add_slot(&mut self) -> usize {
+        let slot = self.bodies.generations.len();
+        assert!(slot < MAX_BODIES, "a world takes at most {MAX_BODIES} bodies");
+        self.bodies.add_slot();
+        self.pair_cache.add_slot();
+        slot
+    }
+
+    /// Puts a body in a vacant `slot`.
+    fn fill(&mut self, slot: usize, shape: ShapeRef, layers: u32) {
+        self.bodies.set_shape(slot, shape);
+        self.bodies.tree.set_layers(slot, layers);
+        self.pair_cache.note_stray(slot);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    fn reshape(&mut self, slot: usize, shape: ShapeRef) {
+        let from = self.bodies.tree.bounds()[slot];
+        let to = self.bodies.set_shape(slot, shape);
+        self.time = self.time.wrapping_add(1);
+        self.bodies.moves[slot] = Move { time: self.time, by: shift_between(&from, &to) };
+        self.pair_cache.note_move(slot, &to);
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("World").field("len", &self.len).finish_non_exhaustive()
+    }
+}

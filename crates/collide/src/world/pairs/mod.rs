@@ -1,0 +1,97 @@
+//! Which bodies intersect, and which began or ceased to.
+
+mod cache;
+mod forecast;
+mod list;
+
+use alloc::borrow::ToOwned;
+use alloc::vec::Vec;
+
+pub(super) use cache::PairCache;
+
+use super::{BodyId, World};
+
+/// The result of [`World::pair_changes`]. Each list is in order, and its pairs are as in [`World::pairs`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PairChanges<'a> {
+    /// The pairs that intersect now.
+    pub pairs: &'a [[BodyId; 2]],
+    /// Those of them that did not the time before.
+    pub began: &'a [[BodyId; 2]],
+    /// The pairs that did then and do not now. Their bodies may have been removed.
+    pub ended: &'a [[BodyId; 2]],
+}
+
+/// What [`World::pair_changes`] last said of two sets of layers.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub(super) struct History {
+    layers: [u32; 2],
+    pairs: Vec<[BodyId; 2]>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    began: Vec<[BodyId; 2]>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    ended: Vec<[BodyId; 2]>,
+}
+
+impl World {
+    /// Each pair of bodies whose shapes intersect, once: the first is in one of `layers_a`, and the second in one of
+    /// `layers_b`. If either could come first, the lesser id does. The pairs are in order.
+    ///
+    /// It takes `&mut self` because it keeps its work for the next call. That changes no result, and it allocates only
+    /// when the bodies or their pairs have grown in number.
+    pub fn pairs(&mut self, layers_a: u32, layers_b: u32) -> &[[BodyId; 2]] {
+        self.pair_cache.pairs(&self.bodies, self.time, [layers_a, layers_b])
+    }
+
+    /// [`pairs`](Self::pairs), and how they have changed since this was last called with the same two masks. The first
+    /// time, all have just begun.
+    ///
+    /// ```
+    /// use collide::{Circle, Vec2, World};
+    ///
+    /// const HERO: u32 = 1;
+    /// const TRAPS: u32 = 2;
+    /// let mut world = World::new();
+    /// let [hero, trap] = [HERO, TRAPS].map(|layer| world.insert(Circle::new(Vec2::ZERO, 1.0), layer));
+    /// assert_eq!(world.pair_changes(HERO, TRAPS).began, [[hero, trap]]);
+    /// assert!(world.pair_changes(HERO, TRAPS).began.is_empty());
+    /// world.remove(trap);
+    /// assert_eq!(world.pair_changes(HERO, TRAPS).ended, [[hero, trap]]);
+    /// ```
+    pub fn pair_changes(&mut self, layers_a: u32, layers_b: u32) -> PairChanges<'_> {
+        let layers = [layers_a, layers_b];
+        let at = self.histories.iter().position(|history| history.layers == layers).unwrap_or_else(|| {
+            self.histories.push(History { layers, ..History::default() });
+            self.histories.len() - 1
+        });
+        self.histories[at].advance(self.pair_cache.pairs(&self.bodies, self.time, layers))
+    }
+}
+
+impl History {
+    fn advance(&mut self, now: &[[BodyId; 2]]) -> PairChanges<'_> {
+        let Self { pairs, began, ended, .. } = self;
+        began.clear();
+        ended.clear();
+        let mut before = pairs.iter().copied().peekable();
+        for pair in now {
+            while let Some(gone) = before.next_if(|old| old < pair) {
+                ended.push(gone);
+            }
+            if before.next_if_eq(pair).is_none() {
+                began.push(*pair);
+            }
+        }
+        ended.extend(before);
+        // A change of layers can turn a pair round, and it has then neither begun nor ended.
+        let is_in = |list: &[[BodyId; 2]], [a, b]: [BodyId; 2]| list.binary_search(&[b, a]).is_ok();
+        if self.layers[0] != self.layers[1] {
+            began.retain(|pair| !is_in(pairs, *pair));
+            ended.retain(|pair| !is_in(now, *pair));
+        }
+        now.clone_into(pairs);
+        PairChanges { pairs, began, ended }
+    }
+}

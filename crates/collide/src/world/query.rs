@@ -1,0 +1,173 @@
+//! Rays, sweeps, areas, points and the nearest body.
+
+use glam::Vec2;
+
+use super::{BodyFilter, BodyId, View, World};
+use crate::any_shape::ShapeRef;
+use crate::query::{intersects, overlaps, signed_distance};
+use crate::scene::{Cast, Found};
+use crate::{Aabb, Geometry, Hit, Ray};
+
+/// A hit on a body of a [`World`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct WorldHit {
+    /// What is hit.
+    pub body: BodyId,
+    /// Where and when.
+    pub hit: Hit,
+}
+
+/// The result of [`World::nearest`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct NearestBody {
+    /// Which it is.
+    pub body: BodyId,
+    /// The width of the gap; zero if the shapes intersect.
+    pub distance: f32,
+}
+
+impl World {
+    /// The nearest [`Ray::cast`] hit with `t <= max_t`, which may be infinite.
+    ///
+    /// Of hits with the same `t` it is the one with the least id, leaving out any on a face that is buried between two
+    /// bodies.
+    #[inline]
+    pub fn cast_ray(&self, ray: Ray, max_t: f32, filter: impl BodyFilter) -> Option<WorldHit> {
+        View::new(self, &filter).first_hit(&Cast::ray(ray, max_t)?)
+    }
+
+    /// [`cast_ray`](Self::cast_ray) for a ray that starts on a surface, as a reflection does. It hits only what it
+    /// goes into, and so ignores what it leaves or merely touches.
+    #[inline]
+    pub fn cast_ray_from_surface(&self, ray: Ray, max_t: f32, filter: impl BodyFilter) -> Option<WorldHit> {
+        View::new(self, &filter).first_hit(&Cast::ray_from_surface(ray, max_t)?)
+    }
+
+    /// Every body that `ray` hits with `t <= max_t`, in the order of `t` and then of id. Each is found only when it is
+    /// asked for.
+    ///
+    /// Where the ray enters a body by a face that is buried against another, the normal is against its direction, as
+    /// for a ray that starts inside.
+    ///
+    /// ```
+    /// use collide::{Circle, Filter, Ray, Vec2, World};
+    ///
+    /// let mut world = World::new();
+    /// let [far, near] = [9.0, 4.0].map(|x| world.insert(Circle::new(Vec2::new(x, 0.0), 1.0), 1));
+    /// let pierced = world.ray_hits(Ray::new(Vec2::ZERO, Vec2::X), f32::INFINITY, Filter::ALL);
+    /// assert!(pierced.map(|found| (found.body, found.hit.t)).eq([(near, 3.0), (far, 8.0)]));
+    /// ```
+    pub fn ray_hits(&self, ray: Ray, max_t: f32, filter: impl BodyFilter) -> impl Iterator<Item = WorldHit> {
+        let (cast, mut previous) = (Cast::ray(ray, max_t), None);
+        core::iter::from_fn(move || {
+            let next = View::new(self, &filter).hit_after(cast.as_ref()?, previous)?;
+            previous = Some((next.hit.t, next.body.index()));
+            Some(next)
+        })
+    }
+
+    /// The first [`sweep`](Aabb::sweep) hit of `shape` as it moves by `motion`. Ties go as in
+    /// [`cast_ray`](Self::cast_ray).
+    ///
+    /// Bodies that abut act as one: even a point cannot pass between them, and a shape that starts sunk into one tile,
+    /// by up to a quarter of its size, does not hit the side of the next.
+    #[inline]
+    pub fn sweep(&self, shape: &impl Geometry, motion: Vec2, filter: impl BodyFilter) -> Option<WorldHit> {
+        View::new(self, &filter).first_hit(&Cast::sweep(shape.shape_ref(), motion)?)
+    }
+
+    /// Calls `visit` with each body whose *bounds* intersect `area`, once each.
+    #[inline]
+    pub fn for_each_near(&self, area: &Aabb, filter: impl BodyFilter, mut visit: impl FnMut(BodyId)) {
+        let view = View::new(self, &filter);
+        view.any_near(area, |slot| {
+            visit(view.id(slot));
+            false
+        });
+    }
+
+    /// Calls `visit` with each body that intersects `shape`, once each.
+    #[inline]
+    pub fn for_each_intersecting(
+        &self,
+        shape: &impl Geometry,
+        filter: impl BodyFilter,
+        mut visit: impl FnMut(BodyId),
+    ) {
+        let shape = shape.shape_ref();
+        self.for_each_near(&shape.bounds(), filter, |body| {
+            if intersects(shape, self.bodies.obstacle(body.index()).shape) {
+                visit(body);
+            }
+        });
+    }
+
+    /// Calls `visit` with each body that [contains](Aabb::contains_point) `point`, once each.
+    #[inline]
+    pub fn for_each_at(&self, point: Vec2, filter: impl BodyFilter, visit: impl FnMut(BodyId)) {
+        if point.is_finite() {
+            self.for_each_intersecting(&Aabb::new(point, point), filter, visit);
+        }
+    }
+
+    /// Whether any body intersects `shape`: touching counts. It stops at the first.
+    #[inline]
+    pub fn intersects(&self, shape: &impl Geometry, filter: impl BodyFilter) -> bool {
+        let (view, shape) = (View::new(self, &filter), shape.shape_ref());
+        view.any_near(&shape.bounds(), |slot| intersects(shape, view.obstacle(slot).shape))
+    }
+
+    /// Whether any body overlaps `shape`: touching does not count. It stops at the first.
+    #[inline]
+    pub fn overlaps(&self, shape: &impl Geometry, filter: impl BodyFilter) -> bool {
+        let (view, shape) = (View::new(self, &filter), shape.shape_ref());
+        view.any_near(&shape.bounds(), |slot| overlaps(shape, view.obstacle(slot).shape))
+    }
+
+    /// The body at the least [distance](Aabb::distance) from `shape`, if that is at most `max_distance`, which may be
+    /// infinite. In a tie it is the one with the least id. For a point, pass a circle of radius zero.
+    #[inline]
+    pub fn nearest(
+        &self,
+        shape: &impl Geometry,
+        max_distance: f32,
+        filter: impl BodyFilter,
+    ) -> Option<NearestBody> {
+        View::new(self, &filter).nearest(shape.shape_ref(), max_distance)
+    }
+}
+
+impl View<'_> {
+    fn first_hit(&self, cast: &Cast) -> Option<WorldHit> {
+        cast.first(self).map(|found| self.named(found))
+    }
+
+    fn hit_after(&self, cast: &Cast, previous: Option<(f32, usize)>) -> Option<WorldHit> {
+        cast.next_after(self, previous).map(|found| self.named(found))
+    }
+
+    fn named(&self, found: Found) -> WorldHit {
+        WorldHit { body: self.id(found.index), hit: found.hit }
+    }
+
+    fn nearest(&self, shape: ShapeRef, max_distance: f32) -> Option<NearestBody> {
+        if shape.is_empty() {
+            return None;
+        }
+        let (bounds, mut best) = (shape.bounds(), (max_distance, usize::MAX));
+        let visit = |slot| {
+            if self.accepts(slot) {
+                let next = (signed_distance(shape, self.obstacle(slot).shape).max(0.0), slot);
+                best = if next < best { next } else { best };
+            }
+            best.0 * best.0
+        };
+        let (tree, limit) = (&self.world.bodies.tree, max_distance * max_distance);
+        tree.for_each_within(limit, self.rule.layers, |boxes| boxes.gaps_squared(&bounds), visit);
+        (best.1 != usize::MAX).then(|| NearestBody { body: self.id(best.1), distance: best.0 })
+    }
+}

@@ -1,0 +1,338 @@
+//! The world's index: a loose quadtree (Ulrich, "Loose Octrees", 2000) with its empty levels left out, as in a
+//! PATRICIA trie.
+//!
+//! A body is listed once, in the square that holds the least corner of its bounds. A square's box covers its bodies
+//! wherever in the square they go, so most moves write nothing but the new bounds. A square is split exactly when it
+//! has more than [`LEAF_SIZE`] bodies, and a leaf is kept in order. So the order of a search depends only on where
+//! the bodies are now, and a world that was saved and loaded answers as the original does.
+
+mod cell;
+mod search;
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use cell::Key;
+use glam::{Vec2, Vec4};
+
+use super::pool::Pool;
+use crate::Aabb;
+use crate::quad::Quad;
+
+const LEAF_SIZE: usize = 24;
+
+/// Room for a body to grow, so that one that turns, or whose sides round differently, is seldom listed anew.
+const GROWTH: f32 = 1.0625;
+
+/// Marks a child as a leaf's index rather than a node's.
+const LEAF: u32 = 1 << 31;
+
+/// No child, or no leaf.
+const NONE: u32 = u32::MAX;
+
+/// It is always there, however few the bodies.
+const ROOT: u32 = 0;
+
+/// A quadrant of a node.
+#[derive(Clone, Copy, Debug, Default)]
+struct Place(u32);
+
+impl Place {
+    fn new(node: u32, lane: usize) -> Self {
+        Self(node << 2 | lane as u32)
+    }
+
+    fn node(self) -> u32 {
+        self.0 >> 2
+    }
+
+    fn lane(self) -> usize {
+        self.0 as usize & 3
+    }
+}
+
+/// What a search needs to know of a child before it goes in.
+#[derive(Clone, Copy, PartialEq)]
+struct Summary {
+    bounds: Aabb,
+    layers: u32,
+}
+
+impl Summary {
+    const EMPTY: Self = Self { bounds: Aabb::EMPTY, layers: 0 };
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        let (a, b) = (self.bounds, other.bounds);
+        let corner = |is_first, first, second| Vec2::select(is_first, first, second);
+        Self {
+            bounds: Aabb::new(
+                corner(a.min.cmplt(b.min), a.min, b.min),
+                corner(a.max.cmpgt(b.max), a.max, b.max),
+            ),
+            layers: self.layers | other.layers,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+struct Node {
+    boxes: Quad,
+    /// All the layers below each child; none in an unused lane.
+    layers: [u32; 4],
+    children: [u32; 4],
+    /// Every key below has the same bits as this one above `bit`.
+    key: Key,
+    bit: u32,
+    parent: Place,
+}
+
+impl Node {
+    fn new(key: Key, bit: u32, parent: Place) -> Self {
+        Self { boxes: Quad::new([&Aabb::EMPTY; 4]), layers: [0; 4], children: [NONE; 4], key, bit, parent }
+    }
+
+    #[inline(always)]
+    fn summary_of(&self, lane: usize) -> Summary {
+        Summary { bounds: self.boxes.get(lane), layers: self.layers[lane] }
+    }
+
+    fn summary(&self) -> Summary {
+        (1..4).fold(self.summary_of(0), |all, lane| all.union(self.summary_of(lane)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Leaf {
+    len: u32,
+    parent: Place,
+    /// In rising order. The places after them hold some slot too, so that a search can read four at a time.
+    slots: [u32; LEAF_SIZE],
+}
+
+impl Leaf {
+    #[inline(always)]
+    fn slots(&self) -> &[u32] {
+        &self.slots[..self.len as usize]
+    }
+
+    fn add(&mut self, slot: u32) {
+        let (at, len) = (self.slots().iter().filter(|other| **other < slot).count(), self.len as usize);
+        self.slots.copy_within(at..len, at + 1);
+        (self.slots[at], self.len) = (slot, self.len + 1);
+    }
+
+    fn remove(&mut self, slot: u32) {
+        let at = self.slots().iter().filter(|other| **other < slot).count();
+        self.slots.copy_within(at + 1..self.len as usize, at);
+        self.len -= 1;
+    }
+}
+
+/// How a body is listed.
+#[derive(Clone, Copy, Debug)]
+struct Listing {
+    /// Its bounds may go anywhere in this box without a change to the tree,
+    range: Aabb,
+    /// so long as their least corner stays below this.
+    corner_limit: Vec2,
+    leaf: u32,
+    layers: u32,
+}
+
+impl Listing {
+    const fn none(layers: u32) -> Self {
+        Self { range: Aabb::EMPTY, corner_limit: Vec2::NAN, leaf: NONE, layers }
+    }
+
+    #[inline(always)]
+    fn allows(&self, bounds: &Aabb) -> bool {
+        let is_in_square = Vec4::from((bounds.min, bounds.min))
+            .cmplt(Vec4::from((self.corner_limit, self.corner_limit)))
+            .all();
+        self.range.holds(bounds) & is_in_square & !bounds.is_empty()
+    }
+}
+
+/// The bounds and layers of each slot. One that is empty, or in no layer, is not listed.
+#[derive(Clone, Debug)]
+pub(super) struct Tree {
+    bounds: Vec<Aabb>,
+    listings: Vec<Listing>,
+    nodes: Pool<Node>,
+    leaves: Pool<Leaf>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        let mut nodes = Pool::default();
+        nodes.add(Node::new(Key::default(), Key::TOP_BIT, Place::default()));
+        Self { bounds: vec![], listings: vec![], nodes, leaves: Pool::default() }
+    }
+}
+
+impl Tree {
+    pub fn add_slot(&mut self) {
+        self.bounds.push(Aabb::EMPTY);
+        self.listings.push(Listing::none(0));
+    }
+
+    /// By slot.
+    #[inline(always)]
+    pub fn bounds(&self) -> &[Aabb] {
+        &self.bounds
+    }
+
+    #[inline(always)]
+    pub fn layers(&self, slot: usize) -> u32 {
+        self.listings[slot].layers
+    }
+
+    #[inline(always)]
+    pub fn set_bounds(&mut self, slot: usize, bounds: Aabb) {
+        self.bounds[slot] = bounds;
+        if !self.listings[slot].allows(&bounds) {
+            self.set_layers(slot, self.layers(slot));
+        }
+    }
+
+    /// Lists `slot` anew.
+    #[inline(never)]
+    pub fn set_layers(&mut self, slot: usize, layers: u32) {
+        let leaf = core::mem::replace(&mut self.listings[slot], Listing::none(layers)).leaf;
+        if leaf != NONE {
+            self.unlist(slot as u32, leaf);
+        }
+        if layers != 0 && !self.bounds[slot].is_empty() {
+            self.list(slot as u32, ROOT);
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self, slot: u32) -> Key {
+        Key::new(self.bounds[slot as usize].min, slot)
+    }
+
+    /// Lists `slot` below `node`, whose square holds it.
+    fn list(&mut self, slot: u32, mut node: u32) {
+        let key = self.key(slot);
+        loop {
+            let place = Place::new(node, key.lane(self.nodes[node].bit));
+            node = match self.nodes[node].children[place.lane()] {
+                NONE => {
+                    let leaf = self.leaves.add(Leaf::default());
+                    self.attach(place, leaf | LEAF);
+                    return self.add_to_leaf(slot, key, leaf);
+                }
+                child if child & LEAF == 0 => match key.difference(self.nodes[child].key) {
+                    difference if difference >> self.nodes[child].bit <= 1 => child,
+                    difference => self.fork(place, child, difference.ilog2()),
+                },
+                child if self.leaves[child ^ LEAF].slots().len() < LEAF_SIZE => {
+                    return self.add_to_leaf(slot, key, child ^ LEAF);
+                }
+                child => self.split(place, child ^ LEAF, key),
+            };
+        }
+    }
+
+    fn add_to_leaf(&mut self, slot: u32, key: Key, leaf: u32) {
+        self.leaves[leaf].add(slot);
+        let place = self.leaves[leaf].parent;
+        let node = &self.nodes[place.node()];
+        let (square, bounds) = (key.quadrant(node.bit), self.bounds[slot as usize]);
+        let range = Aabb::new(square.min, (square.max + bounds.size() * GROWTH).max(bounds.max));
+        let layers = self.layers(slot as usize);
+        self.listings[slot as usize] = Listing { range, corner_limit: square.max, leaf, layers };
+        self.summarise(place, node.summary_of(place.lane()).union(Summary { bounds: range, layers }));
+    }
+
+    /// Puts a node that splits on `bit` between `place` and its `child`, and returns it.
+    fn fork(&mut self, place: Place, child: u32, bit: u32) -> u32 {
+        let key = self.nodes[child].key;
+        let node = self.nodes.add(Node::new(key, bit, place));
+        let below = Place::new(node, key.lane(bit));
+        self.attach(place, node);
+        self.attach(below, child);
+        self.summarise(below, self.nodes[child].summary());
+        node
+    }
+
+    /// Replaces a full leaf with the least node that holds its bodies and `key`, and returns that.
+    fn split(&mut self, place: Place, leaf: u32, key: Key) -> u32 {
+        let slots = self.leaves[leaf].slots;
+        self.leaves.release(leaf);
+        let difference = slots.iter().fold(0, |bits, slot| bits | key.difference(self.key(*slot)));
+        let node = self.nodes.add(Node::new(key, difference.ilog2(), place));
+        self.attach(place, node);
+        slots.into_iter().for_each(|slot| self.list(slot, node));
+        node
+    }
+
+    fn unlist(&mut self, slot: u32, leaf: u32) {
+        self.leaves[leaf].remove(slot);
+        let place = self.leaves[leaf].parent;
+        let listings = self.leaves[leaf].slots().iter().map(|slot| &self.listings[*slot as usize]);
+        let summary = listings.fold(Summary::EMPTY, |all, listing| {
+            all.union(Summary { bounds: listing.range, layers: listing.layers })
+        });
+        if self.leaves[leaf].len == 0 {
+            self.leaves.release(leaf);
+            self.attach(place, NONE);
+        }
+        self.summarise(place, summary);
+        if place.node() != ROOT {
+            self.prune(place.node());
+        }
+    }
+
+    /// Takes out `node` if it has lost all children but one, or has too few bodies to be split.
+    fn prune(&mut self, node: u32) {
+        let Node { children, parent, .. } = self.nodes[node];
+        let children = children.into_iter().filter(|child| *child != NONE);
+        let bodies = |child: u32| match child & LEAF {
+            0 => LEAF_SIZE + 1,
+            _ => self.leaves[child ^ LEAF].slots().len(),
+        };
+        if children.clone().map(bodies).sum::<usize>() <= LEAF_SIZE {
+            self.nodes.release(node);
+            let merged = self.leaves.add(Leaf::default());
+            self.attach(parent, merged | LEAF);
+            for leaf in children.map(|child| child ^ LEAF) {
+                for &slot in { self.leaves[leaf] }.slots() {
+                    self.add_to_leaf(slot, self.key(slot), merged);
+                }
+                self.leaves.release(leaf);
+            }
+        } else if children.clone().count() == 1 {
+            self.nodes.release(node);
+            children.for_each(|child| self.attach(parent, child));
+        }
+    }
+
+    fn attach(&mut self, place: Place, child: u32) {
+        self.nodes[place.node()].children[place.lane()] = child;
+        match child {
+            NONE => {}
+            _ if child & LEAF == 0 => self.nodes[child].parent = place,
+            _ => self.leaves[child ^ LEAF].parent = place,
+        }
+    }
+
+    /// Sets the summary at `place`, and those above it as far as they change.
+    fn summarise(&mut self, mut place: Place, mut summary: Summary) {
+        loop {
+            let node = &mut self.nodes[place.node()];
+            if node.summary_of(place.lane()) == summary {
+                return;
+            }
+            node.boxes.set(place.lane(), &summary.bounds);
+            node.layers[place.lane()] = summary.layers;
+            if place.node() == ROOT {
+                return;
+            }
+            (place, summary) = (node.parent, node.summary());
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use glam::Vec2;
+
+use super::filter::Rule;
+use super::{BodyFilter, BodyId, World};
+use crate::Aabb;
+use crate::scene::{Obstacle, Path, Scene};
+
+/// The bodies of a world that a filter lets through. An obstacle's index is its slot.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(super) world: &'a World,
+    pub(super) rule: Rule<'a>,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    pub fn new(world: &'a World, filter: &'a impl BodyFilter) -> Self {
+        Self { world, rule: filter.rule() }
+    }
+
+    #[inline(always)]
+    pub fn id(&self, slot: usize) -> BodyId {
+        self.world.bodies.id(slot)
+    }
+
+    #[inline(always)]
+    pub fn obstacle(&self, slot: usize) -> Obstacle<'a> {
+        self.world.bodies.obstacle(slot)
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, slot: usize) -> &'a Aabb {
+        &self.world.bodies.tree.bounds()[slot]
+    }
+
+    /// The slot of `body`, if a query could find it.
+    #[inline]
+    pub fn find(&self, body: BodyId) -> Option<usize> {
+        self.world.bodies.slot_of(body).filter(|&slot| {
+            let is_in_layers = self.world.bodies.tree.layers(slot) & self.rule.layers != 0;
+            is_in_layers && !self.bounds(slot).is_empty() && self.accepts(slot)
+        })
+    }
+
+    /// How many moves the world has seen.
+    #[inline(always)]
+    pub fn time(&self) -> u64 {
+        self.world.time
+    }
+
+    /// The latest move of the body in `slot`, if that came after `time`.
+    #[inline]
+    pub fn move_since(&self, slot: usize, time: u64) -> Option<Vec2> {
+        let latest = self.world.bodies.moves[slot];
+        (latest.time > time).then_some(latest.by)
+    }
+
+    /// Whether `test` holds for a slot whose bounds intersect `area`. It stops at the first.
+    #[inline(always)]
+    pub fn any_near(&self, area: &Aabb, mut test: impl FnMut(usize) -> bool) -> bool {
+        self.world.bodies.tree.any_near(area, self.rule.layers, |slot| self.accepts(slot) && test(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn accepts(&self, slot: usize) -> bool {
+        self.rule.accepts(|| self.id(slot))
+    }
+
+    #[inline(never)]
+    fn visit_near(&self, area: &Aabb, visit: &mut dyn FnMut(Obstacle)) {
+        self.any_near(area, |slot| {
+            visit(self.obstacle(slot));
+            false
+        });
+    }
+
+    #[inline(never)]
+    fn visit_along(&self, path: &Path, limit: f64, visit: &mut dyn FnMut(Obstacle) -> f64) {
+        let (slabs, mut limit) = (path.slabs(), limit as f32);
+        let tree = &self.world.bodies.tree;
+        tree.for_each_within(
+            limit,
+            self.rule.layers,
+            |boxes| slabs.arrivals(boxes),
+            |slot| {
+                if self.accepts(slot) {
+                    limit = visit(self.obstacle(slot)) as f32;
+                }
+                limit
+            },
+        );
+    }
+}
+
+/// The searches are compiled once, not for each of the many closures that casts and slides pass in.
+impl Scene for View<'_> {
+    fn count(&self) -> usize {
+        self.world.len
+    }
+
+    #[inline(always)]
+    fn for_each_near(&self, area: &Aabb, mut visit: impl FnMut(Obstacle)) {
+        self.visit_near(area, &mut visit);
+    }
+
+    #[inline(always)]
+    fn for_each_along(&self, path: &Path, limit: f64, mut visit: impl FnMut(Obstacle) -> f64) {
+        self.visit_along(path, limit, &mut visit);
+    }
+}
