@@ -62,7 +62,7 @@ impl Room {
 
     pub fn move_shuttles(&mut self) {
         self.ticks += 1;
-        let sign = if self.ticks / 40 % 2 == 0 { 1.0 } else { -1.0 };
+        let sign = if self.ticks % 80 < 40 { 1.0 } else { -1.0 };
         self.shuttles.iter().for_each(|(body, speed)| self.world.translate(*body, *speed * sign));
     }
 

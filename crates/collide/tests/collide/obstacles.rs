@@ -2,14 +2,7 @@
 
 use collide::{Aabb, BroadPhase, Hit, ObstacleHit, Obstacles, Ray, Shape, Vec2};
 
-use crate::support::{Random, assert_first, v};
-
-fn sorted(search: impl FnOnce(&mut dyn FnMut(usize))) -> Vec<usize> {
-    let mut found = Vec::new();
-    search(&mut |index| found.push(index));
-    found.sort_unstable();
-    found
-}
+use crate::support::{Random, assert_first, sorted, v};
 
 fn check(seed: u64, shape: impl Fn(&mut Random) -> Shape, vector: impl Fn(&mut Random) -> Vec2) {
     let (mut random, mut hits) = (Random(seed), 0);

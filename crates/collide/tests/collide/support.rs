@@ -40,6 +40,14 @@ pub fn assert_near(actual: Vec2, expected: Vec2, tolerance: f32) {
     assert!(actual.abs_diff_eq(expected, tolerance), "{actual} is not within {tolerance} of {expected}");
 }
 
+/// All that `search` visits, in order.
+pub fn sorted<T: Ord>(search: impl FnOnce(&mut dyn FnMut(T))) -> Vec<T> {
+    let mut found = Vec::new();
+    search(&mut |item| found.push(item));
+    found.sort_unstable();
+    found
+}
+
 /// Asserts that `found` is among the earliest of `all`, and the first of those if they agree on the normal. If they
 /// do not, some may be buried.
 #[track_caller]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use collide::{Aabb, AnyShape, BodyId, Circle, Convex, Filter, Hit, Ray, Vec2, World, WorldHit};
 
-use crate::support::{Random, Turn, assert_first, disc, v};
+use crate::support::{Random, Turn, assert_first, disc, sorted, v};
 
 /// A world, and what it should hold.
 #[derive(Default)]
@@ -93,24 +93,18 @@ impl Twins {
         let those = |test: &dyn Fn(&AnyShape) -> bool| -> Vec<BodyId> {
             seen().filter(|(_, (shape, _))| test(shape)).map(|(id, _)| *id).collect()
         };
-        let sorted = |search: &dyn Fn(&mut dyn FnMut(BodyId))| {
-            let mut found = Vec::new();
-            search(&mut |id| found.push(id));
-            found.sort_unstable();
-            found
-        };
         let (probe, motion) = ((style.shape)(random), (style.vector)(random));
         let (area, point) = (probe.bounds().union(&(style.shape)(random).bounds()), probe.bounds().min);
         let near = those(&|shape| shape.bounds().intersects(&area));
-        assert_eq!(sorted(&|visit| world.for_each_near(&area, filter, visit)), near, "{area:?}");
+        assert_eq!(sorted(|visit| world.for_each_near(&area, filter, visit)), near, "{area:?}");
         let meeting = those(&|shape| shape.intersects(&probe));
-        assert_eq!(sorted(&|visit| world.for_each_intersecting(&probe, filter, visit)), meeting, "{probe:?}");
+        assert_eq!(sorted(|visit| world.for_each_intersecting(&probe, filter, visit)), meeting, "{probe:?}");
         let closure = |id| id != left_out && world.layers(id).unwrap() & mask != 0;
-        assert_eq!(sorted(&|visit| world.for_each_intersecting(&probe, closure, visit)), meeting);
+        assert_eq!(sorted(|visit| world.for_each_intersecting(&probe, closure, visit)), meeting);
         assert_eq!(world.intersects(&probe, filter), !meeting.is_empty());
         assert_eq!(world.overlaps(&probe, filter), !those(&|shape| shape.overlaps(&probe)).is_empty());
         assert_eq!(
-            sorted(&|visit| world.for_each_at(point, filter, visit)),
+            sorted(|visit| world.for_each_at(point, filter, visit)),
             those(&|shape| shape.contains_point(point))
         );
 
