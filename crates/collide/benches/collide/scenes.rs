@@ -164,6 +164,12 @@ impl Scene {
         }
     }
 
+    #[allow(dead_code, reason = "for `benches/collide-peers`, which shares this file")]
+    pub fn with_speed(mut self, factor: f32) -> Self {
+        self.movers.iter_mut().for_each(|[_, velocity]| *velocity *= factor);
+        self
+    }
+
     #[inline(never)]
     pub fn advance(&mut self) {
         for (index, ([center, velocity], aabb)) in self.movers.iter_mut().zip(&mut self.moving).enumerate() {
