@@ -83,6 +83,12 @@ mod sealed {
             }
         }
 
+        /// Whether it has a side that runs along neither axis.
+        #[inline(always)]
+        pub(crate) fn is_slanted(self) -> bool {
+            matches!(self, Self::Convex(convex) if !convex.is_upright)
+        }
+
         #[inline]
         pub(crate) fn to_owned(self) -> AnyShape {
             match self {

@@ -43,6 +43,7 @@ mod binning;
 mod broad_phase;
 mod circle;
 mod convex;
+mod corners;
 mod dvec2;
 mod enclose;
 mod exact;

@@ -66,17 +66,20 @@ impl Quad {
 /// Where `a` is NaN this gives `b`, which `Vec4::max` does only on some CPUs.
 #[inline(always)]
 pub(crate) fn greater(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::select(a.cmpgt(b), a, b)
+    let (a, b) = (a.to_array(), b.to_array());
+    Vec4::from_array(core::array::from_fn(|lane| if a[lane] > b[lane] { a[lane] } else { b[lane] }))
 }
 
 #[inline(always)]
 pub(crate) fn lesser(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::select(a.cmplt(b), a, b)
+    let (a, b) = (a.to_array(), b.to_array());
+    Vec4::from_array(core::array::from_fn(|lane| if a[lane] < b[lane] { a[lane] } else { b[lane] }))
 }
 
 /// The places of the bits that are set, the lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
     core::iter::from_fn(move || {
         let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

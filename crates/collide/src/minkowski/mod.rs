@@ -8,6 +8,7 @@
 mod outline;
 mod polygon;
 mod rounded;
+mod sieve;
 
 use core::cmp::Ordering;
 
@@ -15,6 +16,7 @@ use glam::Vec2;
 pub(crate) use outline::Outline;
 use polygon::{Polygon, Ring};
 pub(crate) use rounded::Rounded;
+pub(crate) use sieve::{LEAST_SIDE, Sieve, Witness};
 
 use crate::Aabb;
 use crate::any_shape::ShapeRef;
@@ -137,7 +139,7 @@ impl<'a> Solid<'a> {
         match shape {
             ShapeRef::Plain(shape) => Self::Box(Rounded::of(shape)),
             ShapeRef::Convex(convex) if convex.is_upright => {
-                let corner = |place: u8| convex.corners[usize::from(place)].to_f64() + convex.offset.to_f64();
+                let corner = |place: u8| convex.corners.get(place.into()).to_f64() + convex.offset.to_f64();
                 Self::Box(Rounded {
                     min: corner(0),
                     max: corner(convex.last),

@@ -58,7 +58,7 @@ impl<'a> Polygon<'a> {
     #[inline(always)]
     pub(super) fn ring(&self) -> Ring {
         Ring {
-            corners: self.convex.corners.map(|corner| corner.to_f64() * self.scale),
+            corners: self.convex.corners.all().map(|corner| corner.to_f64() * self.scale),
             count: self.convex.count.into(),
             last: self.convex.last.into(),
             offset: self.offset,

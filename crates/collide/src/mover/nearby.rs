@@ -57,7 +57,7 @@ impl Nearby<'_> {
         }
         let slots = &self.gathered.slots[..self.gathered.count];
         let meets = |slot: &u32| u32::from(self.view.bounds(*slot as usize).intersects(area));
-        for at in set_bits(slots.iter().rev().fold(0, |bits, slot| bits << 1 | meets(slot))) {
+        for at in set_bits(slots.iter().rev().fold(0u32, |bits, slot| bits << 1 | meets(slot))) {
             let obstacle = self.view.obstacle(slots[at] as usize);
             if !self.is_ignored(&obstacle) {
                 visit(obstacle);

@@ -3,7 +3,7 @@ use glam::Vec2;
 use super::distance::with_sign;
 use super::intersect::quick_circles;
 use crate::any_shape::ShapeRef;
-use crate::minkowski::{Difference, Outline, Rounded, Solid, narrow, narrow_length};
+use crate::minkowski::{Difference, Outline, Rounded, Sieve, Solid, Witness, narrow, narrow_length};
 use crate::{Circle, Shape};
 
 /// How two shapes meet, from `a.contact(&b)`. All its numbers are finite.
@@ -71,6 +71,16 @@ fn plain_shapes(a: Shape, b: Shape) -> Option<Contact> {
 
 /// Neither shape is empty.
 fn convex_contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
+    let Some(witness) = Sieve::ask(a, b, |sieve| sieve.penetration()) else { return close_contact(a, b) };
+    witness.map(|Witness { nearest, point }| Contact {
+        normal: Vec2::ZERO - nearest.normal.to_f32(),
+        depth: narrow_length(-nearest.distance),
+        point: narrow(point),
+    })
+}
+
+#[inline(never)]
+fn close_contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
     let (a, b) = (Solid::of(a), Solid::of(b));
     let (nearest, side) = match (&a, &b) {
         (Solid::Box(a), Solid::Box(b)) => {

@@ -6,7 +6,7 @@ use super::intersect::{intersects, overlaps};
 use crate::Aabb;
 use crate::any_shape::ShapeRef;
 use crate::dvec2::ToF64;
-use crate::minkowski::{Difference, Outline, Solid, narrow, narrow_length};
+use crate::minkowski::{Outline, Sieve, Solid, narrow, narrow_length};
 
 /// The least positive f32: a gap or a depth too small to show must still have its sign.
 const LEAST: f32 = f32::from_bits(1);
@@ -16,21 +16,30 @@ pub(crate) fn signed_distance(a: ShapeRef, b: ShapeRef) -> f32 {
     if a.is_empty() || b.is_empty() {
         return f32::INFINITY;
     }
-    let (distance, side) = match (Solid::of(a), Solid::of(b)) {
-        (Solid::Box(first), Solid::Box(second)) => {
-            let side = if !intersects(a, b) { Ordering::Greater } else { false.cmp(&overlaps(a, b)) };
-            (first.offsets_meeting(&second).nearest().distance, side)
-        }
-        (first, second) => {
-            let (distance, side) = Outline::between(&first, &second).distance();
-            // As in `intersects`, the bounds have the last word.
-            (
-                distance,
-                core::hint::select_unpredictable(a.bounds().intersects(&b.bounds()), side, Ordering::Greater),
-            )
-        }
-    };
-    with_sign(distance, side)
+    match (a, b) {
+        (ShapeRef::Plain(_), ShapeRef::Plain(_)) => between_upright(a, b),
+        _ => between_convex(a, b),
+    }
+}
+
+#[inline(always)]
+fn between_upright(a: ShapeRef, b: ShapeRef) -> f32 {
+    let side = if !intersects(a, b) { Ordering::Greater } else { false.cmp(&overlaps(a, b)) };
+    with_sign(Solid::of(a).nearest(&Solid::of(b)).distance, side)
+}
+
+fn between_convex(a: ShapeRef, b: ShapeRef) -> f32 {
+    Sieve::ask(a, b, |sieve| sieve.distance()).map_or_else(|| between_close(a, b), narrow_length)
+}
+
+#[inline(never)]
+fn between_close(a: ShapeRef, b: ShapeRef) -> f32 {
+    if !(a.is_slanted() || b.is_slanted()) {
+        return between_upright(a, b);
+    }
+    let (distance, side) = Outline::between(&Solid::of(a), &Solid::of(b)).distance();
+    // As in `intersects`, the bounds have the last word.
+    with_sign(distance, if a.bounds().intersects(&b.bounds()) { side } else { Ordering::Greater })
 }
 
 /// `distance` in f32, with the sign that the exact tests give it.

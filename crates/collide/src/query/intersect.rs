@@ -6,14 +6,14 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::any_shape::ShapeRef;
 use crate::exact::compare_distance;
-use crate::minkowski::{Difference, Outline, Solid, with_difference};
+use crate::minkowski::{Difference, Outline, Sieve, Solid, with_difference};
 use crate::{Aabb, Circle, Shape};
 
 #[inline(always)]
 pub(crate) fn intersects(a: ShapeRef, b: ShapeRef) -> bool {
     match (a, b) {
         (ShapeRef::Plain(a), ShapeRef::Plain(b)) => plain_intersects(a, b),
-        _ => a.bounds().intersects(&b.bounds()) && convex_side(a, b).is_le(),
+        _ => boxes_intersect(&a.bounds(), &b.bounds()) && convex_side(a, b).is_le(),
     }
 }
 
@@ -21,22 +21,33 @@ pub(crate) fn intersects(a: ShapeRef, b: ShapeRef) -> bool {
 pub(crate) fn overlaps(a: ShapeRef, b: ShapeRef) -> bool {
     match (a, b) {
         (ShapeRef::Plain(a), ShapeRef::Plain(b)) => plain_overlaps(a, b),
-        _ => a.bounds().intersects(&b.bounds()) && convex_side(a, b).is_lt(),
+        _ => boxes_intersect(&a.bounds(), &b.bounds()) && convex_side(a, b).is_lt(),
     }
 }
 
 /// The sign of the signed distance. Neither shape is empty.
 fn convex_side(a: ShapeRef, b: ShapeRef) -> Ordering {
+    match Sieve::ask(a, b, |sieve| sieve.overlap()) {
+        Some(overlap) => {
+            if overlap {
+                Ordering::Less
+            } else {
+                Ordering::Greater
+            }
+        }
+        None => close_side(a, b),
+    }
+}
+
+#[inline(never)]
+fn close_side(a: ShapeRef, b: ShapeRef) -> Ordering {
     with_difference!(Solid::of(a), Solid::of(b), |offsets| offsets.side())
 }
 
 #[inline(always)]
 fn plain_intersects(a: Shape, b: Shape) -> bool {
     match (a, b) {
-        (Shape::Aabb(a), Shape::Aabb(b)) => {
-            let (mins, maxes) = corners(&a, &b);
-            (mins.cmple(maxes) & mins.cmple(maxes.zwxy())).all()
-        }
+        (Shape::Aabb(a), Shape::Aabb(b)) => boxes_intersect(&a, &b),
         (Shape::Circle(a), Shape::Circle(b)) => quick_circles(&a, &b)
             .unwrap_or_else(|| exact_circles(a.center, a.radius, b.center, b.radius).is_le()),
         (Shape::Aabb(aabb), Shape::Circle(circle)) | (Shape::Circle(circle), Shape::Aabb(aabb)) => {
@@ -58,6 +69,13 @@ fn plain_overlaps(a: Shape, b: Shape) -> bool {
             quick_circle_box(&circle, &aabb).unwrap_or_else(|| exact_circle_box(circle, aabb).is_lt())
         }
     }
+}
+
+/// Calling [`Aabb::intersects`] from this file would make [`intersects`] recursive, and so never inlined.
+#[inline(always)]
+fn boxes_intersect(a: &Aabb, b: &Aabb) -> bool {
+    let (mins, maxes) = corners(a, b);
+    (mins.cmple(maxes) & mins.cmple(maxes.zwxy())).all()
 }
 
 /// Both `min` corners and both `max` corners. Compared straight, they show that neither box is empty, and

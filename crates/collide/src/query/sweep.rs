@@ -3,7 +3,7 @@ use glam::Vec2;
 use crate::any_shape::ShapeRef;
 use crate::dvec2::{DVec2, ToF64};
 use crate::minkowski::{
-    Difference, Entry, Feature, Grazing, Outline, Solid, narrow, narrow_length, with_difference,
+    Difference, Entry, Feature, Grazing, Outline, Sieve, Solid, narrow, narrow_length, with_difference,
 };
 use crate::{Circle, Shape};
 
@@ -49,6 +49,9 @@ pub(crate) fn sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
 }
 
 fn convex_sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
+    if a.is_empty() || b.is_empty() || Sieve::ask(a, b, |sieve| Some(sieve.misses(motion))) == Some(true) {
+        return None;
+    }
     any_shapes(a, motion, b)
 }
 

@@ -81,12 +81,13 @@ impl Convex {
     /// The same shape to within an ulp, with its first corner as its offset. It then moves in steps as fine as a
     /// circle's, and sheds the rounding in its size as a box does.
     pub(crate) fn anchored(&self) -> Self {
-        let first = self.corners[0];
+        let first = self.corners.get(0);
         if first == Vec2::ZERO {
             return *self;
         }
-        let farthest = self.corners.iter().fold(Vec2::ZERO, |farthest, corner| farthest.max(corner.abs()));
-        let corners = self.corners.map(|corner| {
+        let farthest =
+            self.corners.all().iter().fold(Vec2::ZERO, |farthest, corner| farthest.max(corner.abs()));
+        let corners = self.corners.all().map(|corner| {
             let from_first = corner.to_f64() - first.to_f64();
             narrow(DVec2::new(
                 in_whole_ulps(from_first.x, farthest.x),
