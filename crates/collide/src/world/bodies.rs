@@ -76,15 +76,13 @@ impl Bodies {
         Obstacle { index: slot, shape, one_way }
     }
 
-    /// Gives the body in `slot` another shape, and returns its bounds.
+    /// Gives the body in `slot` another shape, and says whether that is within its limits.
     #[inline(always)]
-    pub fn set_shape(&mut self, slot: usize, shape: ShapeRef) -> Aabb {
+    pub fn set_shape(&mut self, slot: usize, shape: ShapeRef) -> bool {
         if !(matches!(shape, ShapeRef::Plain(Shape::Aabb(_))) && self.detail_indices[slot] == PLAIN) {
             self.set_detail(slot, shape.to_owned(), self.obstacle(slot).one_way);
         }
-        let bounds = shape.bounds();
-        self.tree.set_bounds(slot, bounds);
-        bounds
+        self.tree.set_bounds(slot, shape.bounds())
     }
 
     pub fn set_detail(&mut self, slot: usize, shape: AnyShape, one_way: Option<Vec2>) {

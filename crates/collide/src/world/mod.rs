@@ -2,6 +2,7 @@
 
 mod bodies;
 mod filter;
+mod limits;
 mod pairs;
 mod pool;
 mod query;
@@ -90,6 +91,7 @@ impl World {
         let slot = self.vacant.pop().map_or_else(|| self.add_slot(), |slot| slot as usize);
         self.bodies.generations[slot] += 1;
         self.fill(slot, shape.shape_ref(), layers);
+        self.pair_cache.note_stray(slot);
         self.bodies.id(slot)
     }
 
@@ -99,6 +101,7 @@ impl World {
         self.bodies.tree.set_layers(slot, 0);
         self.bodies.set_detail(slot, AnyShape::Aabb(Aabb::EMPTY), None);
         self.bodies.tree.set_bounds(slot, Aabb::EMPTY);
+        self.pair_cache.note_stray(slot);
         self.bodies.moves[slot] = Move::default();
         self.bodies.generations[slot] = body.generation.wrapping_add(1);
         // A slot that has run out of generations is not used again.
@@ -194,17 +197,27 @@ impl World {
     fn fill(&mut self, slot: usize, shape: ShapeRef, layers: u32) {
         self.bodies.set_shape(slot, shape);
         self.bodies.tree.set_layers(slot, layers);
-        self.pair_cache.note_stray(slot);
         self.len += 1;
     }
 
     #[inline(always)]
     fn reshape(&mut self, slot: usize, shape: ShapeRef) {
-        let from = self.bodies.tree.bounds()[slot];
-        let to = self.bodies.set_shape(slot, shape);
+        let (from, to) = (self.bodies.tree.bounds()[slot], shape.bounds());
+        let is_within_limits = self.bodies.set_shape(slot, shape);
         self.time = self.time.wrapping_add(1);
         self.bodies.moves[slot] = Move { time: self.time, by: shift_between(&from, &to) };
-        self.pair_cache.note_move(slot, &to);
+        if !is_within_limits {
+            self.reindex(slot);
+        }
+    }
+
+    /// Tells the tree and the pair cache of a move that one of them may mind.
+    #[inline(never)]
+    fn reindex(&mut self, slot: usize) {
+        let tree = &mut self.bodies.tree;
+        let limits = self.pair_cache.note_move(slot, &tree.bounds()[slot]);
+        tree.update(slot);
+        tree.set_limits(slot, &limits);
     }
 }
 

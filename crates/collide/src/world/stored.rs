@@ -1,4 +1,4 @@
-//! A world as `serde` sees it: all that any later result depends on. The tree and the pair cache are made anew.
+//! A world as `serde` sees it: all that any later result depends on. The tree is made anew.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -8,7 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::bodies::Move;
-use super::pairs::History;
+use super::pairs::{History, StoredCache};
 use super::{BodyId, MAX_BODIES, World};
 use crate::AnyShape;
 use crate::any_shape::Sealed;
@@ -20,6 +20,7 @@ struct Stored<'a> {
     vacant: Cow<'a, [u32]>,
     time: u64,
     histories: Cow<'a, [History]>,
+    pair_cache: StoredCache,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,7 +53,8 @@ impl Serialize for World {
         let ids = (0..self.bodies.generations.len()).map(|slot| self.bodies.id(slot));
         let slots = ids.map(|id| Slot { generation: id.generation, body: body(id) }).collect();
         let (vacant, histories) = (Cow::from(&self.vacant), Cow::from(&self.histories));
-        Stored { slots, vacant, time: self.time, histories }.serialize(serializer)
+        Stored { slots, vacant, time: self.time, histories, pair_cache: self.pair_cache.stored() }
+            .serialize(serializer)
     }
 }
 
@@ -71,6 +73,7 @@ impl<'de> Deserialize<'de> for World {
                 world.bodies.moves[slot] = body.latest_move;
             }
         }
+        world.pair_cache.restore(stored.pair_cache, &world.bodies).map_err(D::Error::custom)?;
         Ok(world)
     }
 }

@@ -36,5 +36,5 @@ fn the_results_are_pinned() {
         });
         world.pair_changes(1, 1).began.iter().for_each(|[a, b]| note(v(a.index() as f32, b.index() as f32)));
     }
-    assert_eq!(hash, 0xc54b_50ab_78a1_619b);
+    assert_eq!(hash, 0x8378_7d02_4ae8_5438);
 }

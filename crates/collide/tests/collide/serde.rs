@@ -42,6 +42,15 @@ fn a_world_that_was_saved_and_loaded_goes_on_as_the_original_does() {
         for _ in 0..200 {
             twins.change(&mut random, SCATTERED, 300);
         }
+        for _ in 0..random.int(1, 9) {
+            twins
+                .world
+                .bodies()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|body| twins.world.translate(body, random.point(0.03)));
+            twins.world.pairs(1, 1);
+        }
         twins.world.pair_changes(1, 3);
         twins.change(&mut random, SCATTERED, 300);
         let futures = [twins.world.clone(), through_json(&twins.world)].map(|mut world| {
@@ -54,12 +63,15 @@ fn a_world_that_was_saved_and_loaded_goes_on_as_the_original_does() {
                 world.for_each_near(&Aabb::from_xywh(0.0, -320.0, 30.0, 30.0), Filter::ALL, |id| {
                     seen.push(id)
                 });
+                seen.extend(world.pairs(1, 1).as_flattened());
                 let changes = world.pair_changes(1, 3);
                 seen.extend([changes.pairs, changes.began, changes.ended].concat().as_flattened());
             }
             (seen, serde_json::to_string(&world).unwrap())
         });
-        assert!(futures[0] == futures[1] && futures[0].0.len() > 100);
+        assert!(futures[0].0.len() > 100);
+        assert!(futures[0].0 == futures[1].0, "they answer differently");
+        assert!(futures[0].1 == futures[1].1, "they are saved differently");
     }
 }
 
@@ -93,6 +105,7 @@ fn a_damaged_world_is_refused() {
         ("/vacant", json!([1]), "vacant"),
         ("/vacant", json!([0, 0]), "vacant"),
         ("/vacant", json!([2]), "vacant"),
+        ("/pair_cache/strays", json!([2]), "pair cache"),
         ("/slots/1/generation", json!(2), "generation"),
         ("/slots/1/body/one_way", json!([0, 0]), "one_way"),
     ] {
@@ -105,8 +118,8 @@ fn a_damaged_world_is_refused() {
 
 #[test]
 fn a_slot_that_has_run_out_of_generations_is_not_used_again() {
-    let slots = json!([{ "generation": u32::MAX - 1, "body": null }]);
-    let stored = json!({ "slots": slots, "vacant": [0], "time": 0, "histories": [] });
+    let mut stored = serde_json::to_value(World::new()).unwrap();
+    (stored["slots"], stored["vacant"]) = (json!([{ "generation": u32::MAX - 1, "body": null }]), json!([0]));
     let mut world: World = serde_json::from_value(stored).unwrap();
     let last = world.insert(disc(0.0, 0.0, 1.0), 1);
     world.remove(last);

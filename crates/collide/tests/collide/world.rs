@@ -150,7 +150,7 @@ impl Twins {
                 }
             }
         }
-        assert_eq!(self.world.pairs(a, b), expected);
+        assert_eq!(sorted(|visit| self.world.pairs(a, b).iter().copied().for_each(visit)), expected);
 
         let before = self.reported.insert([a, b], expected.clone()).unwrap_or_default();
         let lacking = |some: &[[BodyId; 2]], others: &[[BodyId; 2]]| -> Vec<_> {

@@ -1,4 +1,4 @@
-//! How fat to make the boxes. It is all guesswork, and affects speed alone.
+//! How fat to make the boxes. It is all guesswork: a bad guess costs time, and loses no pair.
 
 use core::ops::Range;
 
@@ -18,7 +18,7 @@ const TURN: f32 = 0.25;
 const MAX_MARGIN: f32 = 2.0;
 
 pub(super) struct Forecast {
-    /// How many ticks the fat boxes are meant to last; at least one.
+    /// How many ticks the fat boxes are meant to last.
     pub ticks: u32,
     /// The share of all slots whose bodies are moving.
     pub moving_share: f32,
@@ -54,19 +54,21 @@ impl Forecast {
         // The ticks in which a body goes its own length. The cost of rebuilds falls as one over their period, and that
         // of candidates grows in step with it, so the best period goes as the square root.
         let crossing = moving / (paces * moves_per_tick);
-        let ticks = (2.0 * sqrt(crossing.into()) as f32).min(crossing * 0.75).clamp(1.0, MAX_TICKS) as u32;
-        let moves = if ticks > 1 { (ticks as f32 + 0.25) * moves_per_tick } else { 0.0 };
+        let ticks = (2.0 * sqrt(crossing.into()) as f32).clamp(2.0, MAX_TICKS) as u32;
+        let moves = (ticks as f32 + 0.1) * moves_per_tick;
         Self { ticks, moving_share: moving / samples as f32, since, moves, size: sizes / moving }
     }
 
+    /// The thin and the fat box for a body that has these `bounds` and made this `latest` move.
     #[inline(always)]
-    pub fn fat_box(&self, bounds: &Aabb, latest: &Move) -> Aabb {
-        let margin = latest.by.abs() * self.moves;
+    pub fn boxes(&self, bounds: &Aabb, latest: &Move) -> [Aabb; 2] {
+        // Far from the origin, rounding makes one move a poor guide to the next.
+        let margin = (latest.by.abs() + bounds.max.abs() * f32::EPSILON) * self.moves;
         let (most, size) = (margin.max_element(), (bounds.max - bounds.min).max_element());
-        if latest.time <= self.since || most > size.max(self.size) * MAX_MARGIN || !most.is_finite() {
-            return *bounds;
+        if latest.time <= self.since || most > size.max(self.size) * MAX_MARGIN || !margin.is_finite() {
+            return [*bounds; 2];
         }
         let margin = margin.max(Vec2::splat(most * TURN));
-        Aabb::new(bounds.min - margin, bounds.max + margin)
+        [-margin, margin].map(|margin| Aabb::new(bounds.min - margin, bounds.max + margin))
     }
 }

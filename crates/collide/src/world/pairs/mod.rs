@@ -3,15 +3,18 @@
 mod cache;
 mod forecast;
 mod list;
+#[cfg(feature = "serde")]
+mod stored;
 
-use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 
 pub(super) use cache::PairCache;
+#[cfg(feature = "serde")]
+pub(super) use stored::StoredCache;
 
 use super::{BodyId, World};
 
-/// The result of [`World::pair_changes`]. Each list is in order, and its pairs are as in [`World::pairs`].
+/// The result of [`World::pair_changes`]. Each list is sorted, and its pairs are as in [`World::pairs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PairChanges<'a> {
@@ -33,16 +36,19 @@ pub(super) struct History {
     began: Vec<[BodyId; 2]>,
     #[cfg_attr(feature = "serde", serde(skip))]
     ended: Vec<[BodyId; 2]>,
+    /// The pairs of the time before that.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    earlier: Vec<[BodyId; 2]>,
 }
 
 impl World {
     /// Each pair of bodies whose shapes intersect, once: the first is in one of `layers_a`, and the second in one of
-    /// `layers_b`. If either could come first, the lesser id does. The pairs are in order.
+    /// `layers_b`. If either could come first, the lesser id does. The order of the list is repeatable.
     ///
-    /// It takes `&mut self` because it keeps its work for the next call. That changes no result, and it allocates only
+    /// It takes `&mut self` because it keeps its work for the next call. It allocates only
     /// when the bodies or their pairs have grown in number.
     pub fn pairs(&mut self, layers_a: u32, layers_b: u32) -> &[[BodyId; 2]] {
-        self.pair_cache.pairs(&self.bodies, self.time, [layers_a, layers_b])
+        self.pair_cache.pairs(&mut self.bodies, self.time, [layers_a, layers_b])
     }
 
     /// [`pairs`](Self::pairs), and how they have changed since this was last called with the same two masks. The first
@@ -66,17 +72,19 @@ impl World {
             self.histories.push(History { layers, ..History::default() });
             self.histories.len() - 1
         });
-        self.histories[at].advance(self.pair_cache.pairs(&self.bodies, self.time, layers))
+        self.histories[at].advance(self.pair_cache.pairs(&mut self.bodies, self.time, layers))
     }
 }
 
 impl History {
     fn advance(&mut self, now: &[[BodyId; 2]]) -> PairChanges<'_> {
-        let Self { pairs, began, ended, .. } = self;
-        began.clear();
-        ended.clear();
-        let mut before = pairs.iter().copied().peekable();
-        for pair in now {
+        let Self { layers, pairs, began, ended, earlier } = self;
+        core::mem::swap(pairs, earlier);
+        [&mut *pairs, began, ended].into_iter().for_each(Vec::clear);
+        pairs.extend(now);
+        pairs.sort_unstable_by_key(|[a, b]| u64::from(a.slot) << 32 | u64::from(b.slot));
+        let mut before = earlier.iter().copied().peekable();
+        for pair in &*pairs {
             while let Some(gone) = before.next_if(|old| old < pair) {
                 ended.push(gone);
             }
@@ -87,11 +95,10 @@ impl History {
         ended.extend(before);
         // A change of layers can turn a pair round, and it has then neither begun nor ended.
         let is_in = |list: &[[BodyId; 2]], [a, b]: [BodyId; 2]| list.binary_search(&[b, a]).is_ok();
-        if self.layers[0] != self.layers[1] {
-            began.retain(|pair| !is_in(pairs, *pair));
-            ended.retain(|pair| !is_in(now, *pair));
+        if layers[0] != layers[1] {
+            began.retain(|pair| !is_in(earlier, *pair));
+            ended.retain(|pair| !is_in(pairs, *pair));
         }
-        now.clone_into(pairs);
         PairChanges { pairs, began, ended }
     }
 }

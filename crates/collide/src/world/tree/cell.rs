@@ -43,7 +43,7 @@ impl Key {
         (self.0[0] >> bit & 1 | (self.0[1] >> bit & 1) << 1) as usize
     }
 
-    /// The corners in that quadrant: those from `min` up to but not including `max`.
+    /// The box of all the corners that are in that quadrant.
     #[inline]
     pub fn quadrant(self, bit: u32) -> Aabb {
         let free = bit.saturating_sub(SLOT_BITS);
@@ -51,7 +51,7 @@ impl Key {
             let low = (key >> SLOT_BITS >> free << free) as i64 - ZERO;
             [low, low + (1 << free)].map(least_coordinate)
         });
-        Aabb::new(Vec2::new(x[0], y[0]), Vec2::new(x[1], y[1]))
+        Aabb::new(Vec2::new(x[0], y[0]), Vec2::new(x[1].next_down(), y[1].next_down()))
     }
 }
 

@@ -13,13 +13,14 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use cell::Key;
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4Swizzles};
 
+use super::limits::Limits;
 use super::pool::Pool;
 use crate::Aabb;
 use crate::quad::Quad;
 
-const LEAF_SIZE: usize = 24;
+const LEAF_SIZE: usize = 28;
 
 /// Room for a body to grow, so that one that turns, or whose sides round differently, is seldom listed anew.
 const GROWTH: f32 = 1.0625;
@@ -104,6 +105,7 @@ impl Node {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 struct Leaf {
     len: u32,
     parent: Place,
@@ -133,32 +135,21 @@ impl Leaf {
 /// How a body is listed.
 #[derive(Clone, Copy, Debug)]
 struct Listing {
-    /// Its bounds may go anywhere in this box without a change to the tree,
-    range: Aabb,
-    /// so long as their least corner stays below this.
-    corner_limit: Vec2,
+    /// Where its bounds may go without a change to the tree.
+    limits: Limits,
     leaf: u32,
-    layers: u32,
 }
 
 impl Listing {
-    const fn none(layers: u32) -> Self {
-        Self { range: Aabb::EMPTY, corner_limit: Vec2::NAN, leaf: NONE, layers }
-    }
-
-    #[inline(always)]
-    fn allows(&self, bounds: &Aabb) -> bool {
-        let is_in_square = Vec4::from((bounds.min, bounds.min))
-            .cmplt(Vec4::from((self.corner_limit, self.corner_limit)))
-            .all();
-        self.range.holds(bounds) & is_in_square & !bounds.is_empty()
-    }
+    const NONE: Self = Self { limits: Limits::NONE, leaf: NONE };
 }
 
 /// The bounds and layers of each slot. One that is empty, or in no layer, is not listed.
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
     bounds: Vec<Aabb>,
+    limits: Vec<Limits>,
+    layers: Vec<u32>,
     listings: Vec<Listing>,
     nodes: Pool<Node>,
     leaves: Pool<Leaf>,
@@ -168,14 +159,23 @@ impl Default for Tree {
     fn default() -> Self {
         let mut nodes = Pool::default();
         nodes.add(Node::new(Key::default(), Key::TOP_BIT, Place::default()));
-        Self { bounds: vec![], listings: vec![], nodes, leaves: Pool::default() }
+        Self {
+            bounds: vec![],
+            limits: vec![],
+            layers: vec![],
+            listings: vec![],
+            nodes,
+            leaves: Pool::default(),
+        }
     }
 }
 
 impl Tree {
     pub fn add_slot(&mut self) {
         self.bounds.push(Aabb::EMPTY);
-        self.listings.push(Listing::none(0));
+        self.limits.push(Limits::NONE);
+        self.layers.push(0);
+        self.listings.push(Listing::NONE);
     }
 
     /// By slot.
@@ -186,26 +186,37 @@ impl Tree {
 
     #[inline(always)]
     pub fn layers(&self, slot: usize) -> u32 {
-        self.listings[slot].layers
+        self.layers[slot]
     }
 
+    /// Says whether `bounds` are within the slot's [limits](Self::set_limits). If not, [`update`](Self::update) is due.
     #[inline(always)]
-    pub fn set_bounds(&mut self, slot: usize, bounds: Aabb) {
+    pub fn set_bounds(&mut self, slot: usize, bounds: Aabb) -> bool {
         self.bounds[slot] = bounds;
-        if !self.listings[slot].allows(&bounds) {
-            self.set_layers(slot, self.layers(slot));
+        self.limits[slot].allow(&bounds)
+    }
+
+    /// Makes the slot's limits those of its listing and the owner's `own` together, so that a move has only one test to
+    /// pass. They last until it is listed anew.
+    #[inline(always)]
+    pub fn set_limits(&mut self, slot: usize, own: &Limits) {
+        self.limits[slot] = self.listings[slot].limits.and(own);
+    }
+
+    #[inline]
+    pub fn update(&mut self, slot: usize) {
+        if !self.listings[slot].limits.allow(&self.bounds[slot]) {
+            self.set_layers(slot, self.layers[slot]);
         }
     }
 
     /// Lists `slot` anew.
-    #[inline(never)]
     pub fn set_layers(&mut self, slot: usize, layers: u32) {
-        let leaf = core::mem::replace(&mut self.listings[slot], Listing::none(layers)).leaf;
-        if leaf != NONE {
-            self.unlist(slot as u32, leaf);
-        }
+        let listing = core::mem::replace(&mut self.listings[slot], Listing::NONE);
+        let near = if listing.leaf == NONE { ROOT } else { self.unlist(slot as u32, &listing) };
+        (self.layers[slot], self.limits[slot]) = (layers, Limits::NONE);
         if layers != 0 && !self.bounds[slot].is_empty() {
-            self.list(slot as u32, ROOT);
+            self.list(slot as u32, near);
         }
     }
 
@@ -214,9 +225,12 @@ impl Tree {
         Key::new(self.bounds[slot as usize].min, slot)
     }
 
-    /// Lists `slot` below `node`, whose square holds it.
+    /// Lists `slot`, searching from `node`: a body that has moved has seldom gone far.
     fn list(&mut self, slot: u32, mut node: u32) {
         let key = self.key(slot);
+        while key.difference(self.nodes[node].key) >> self.nodes[node].bit > 1 {
+            node = self.nodes[node].parent.node();
+        }
         loop {
             let place = Place::new(node, key.lane(self.nodes[node].bit));
             node = match self.nodes[node].children[place.lane()] {
@@ -242,10 +256,11 @@ impl Tree {
         let place = self.leaves[leaf].parent;
         let node = &self.nodes[place.node()];
         let (square, bounds) = (key.quadrant(node.bit), self.bounds[slot as usize]);
-        let range = Aabb::new(square.min, (square.max + bounds.size() * GROWTH).max(bounds.max));
-        let layers = self.layers(slot as usize);
-        self.listings[slot as usize] = Listing { range, corner_limit: square.max, leaf, layers };
-        self.summarise(place, node.summary_of(place.lane()).union(Summary { bounds: range, layers }));
+        let reach = Aabb::new(square.min, (square.max + bounds.size() * GROWTH).max(bounds.max));
+        let limits = Limits::between(&Aabb::new(square.max, square.min), &reach);
+        (self.listings[slot as usize], self.limits[slot as usize]) = (Listing { limits, leaf }, Limits::NONE);
+        let summary = Summary { bounds: reach, layers: self.layers(slot as usize) };
+        self.summarise(place, node.summary_of(place.lane()).union(summary));
     }
 
     /// Puts a node that splits on `bit` between `place` and its `child`, and returns it.
@@ -270,25 +285,31 @@ impl Tree {
         node
     }
 
-    fn unlist(&mut self, slot: u32, leaf: u32) {
+    /// Takes `slot` out of its leaf, and returns a node that was above it.
+    fn unlist(&mut self, slot: u32, &Listing { limits, leaf }: &Listing) -> u32 {
         self.leaves[leaf].remove(slot);
         let place = self.leaves[leaf].parent;
-        let listings = self.leaves[leaf].slots().iter().map(|slot| &self.listings[*slot as usize]);
-        let summary = listings.fold(Summary::EMPTY, |all, listing| {
-            all.union(Summary { bounds: listing.range, layers: listing.layers })
-        });
+        // The leaf's summary may stay as it is unless this body stood out, by its size or its layers.
+        let (square, reach) = (limits.high.xy() - limits.low.xy(), limits.high.zw() - limits.high.xy());
+        let is_like_the_rest = reach.cmple(square * 2.0).all()
+            && self.nodes[place.node()].layers[place.lane()] == self.layers(slot as usize);
         if self.leaves[leaf].len == 0 {
             self.leaves.release(leaf);
             self.attach(place, NONE);
+            self.summarise(place, Summary::EMPTY);
+        } else if !is_like_the_rest {
+            let summaries = self.leaves[leaf].slots().iter().map(|&slot| Summary {
+                bounds: self.listings[slot as usize].limits.outer(),
+                layers: self.layers(slot as usize),
+            });
+            self.summarise(place, summaries.fold(Summary::EMPTY, Summary::union));
         }
-        self.summarise(place, summary);
-        if place.node() != ROOT {
-            self.prune(place.node());
-        }
+        if place.node() == ROOT { ROOT } else { self.prune(place.node()) }
     }
 
-    /// Takes out `node` if it has lost all children but one, or has too few bodies to be split.
-    fn prune(&mut self, node: u32) {
+    /// Takes out `node` if it has lost all children but one, or has too few bodies to be split. Returns it, or else its
+    /// parent.
+    fn prune(&mut self, node: u32) -> u32 {
         let Node { children, parent, .. } = self.nodes[node];
         let children = children.into_iter().filter(|child| *child != NONE);
         let bodies = |child: u32| match child & LEAF {
@@ -308,7 +329,10 @@ impl Tree {
         } else if children.clone().count() == 1 {
             self.nodes.release(node);
             children.for_each(|child| self.attach(parent, child));
+        } else {
+            return node;
         }
+        parent.node()
     }
 
     fn attach(&mut self, place: Place, child: u32) {
