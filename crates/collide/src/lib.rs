@@ -1,11 +1,12 @@
-//! 2D collision for boxes and circles.
+//! 2D collision for games: convex shapes, a world that changes, and a character mover.
 //!
-//! - [`Aabb`], [`Circle`] and [`Shape`] have the same queries, which take any of the three:
+//! - [`Aabb`], [`Circle`] and [`Convex`] have the same queries, which take any shape:
 //!   [`intersects`](Shape::intersects), [`overlaps`](Shape::overlaps), [`contact`](Shape::contact),
 //!   [`sweep`](Shape::sweep), [`distance`](Shape::distance) and more. A [`Ray`] can be cast at any of them.
-//! - [`BroadPhase`] finds the intersecting pairs among many moving boxes.
-//! - [`Obstacles`] holds a level's fixed shapes, for area queries, rays, sweeps and
-//!   [`move_and_slide`](Obstacles::move_and_slide).
+//! - A [`World`] holds bodies that come, move and go, for rays, sweeps, areas and pairs.
+//! - A [`Mover`] walks through a world: up slopes and stairs, and on platforms that move or are one-way.
+//! - [`BroadPhase`] finds the intersecting pairs in a slice of boxes, and [`Obstacles`] holds fixed boxes and circles
+//!   for queries and [`move_and_slide`](Obstacles::move_and_slide).
 //!
 //! ```
 //! use collide::{Aabb, Circle, Vec2};
@@ -22,15 +23,15 @@
 //!
 //! # Conventions
 //!
-//! Shapes include their boundary. One of zero size is a point or a segment, and sides may be infinite. One with
+//! Shapes include their boundary. One of zero size is a point or a segment, and a box's sides may be infinite. One with
 //! a NaN, a negative radius or `min > max` is empty and meets nothing. No value makes a query panic, hang or
-//! return NaN, and every result depends on the input alone.
+//! return NaN, and the same calls give the same results.
 //!
 //! # Features
 //!
 //! - `std` (default): the CPU's square root, and AVX2 where the CPU has it. Without it the crate needs only
 //!   `alloc`, and gives the same results.
-//! - `serde`: `Serialize` and `Deserialize` for shapes, rays, contacts and hits.
+//! - `serde`: `Serialize` and `Deserialize` for shapes, rays, contacts, hits, worlds and movers.
 #![no_std]
 
 extern crate alloc;
