@@ -60,7 +60,7 @@ pub(crate) struct Hips {
     /// Of the legs' facing.
     pub sector: Sector,
     pub forward: Vec2,
-    /// `tag_torso` in the legs' space, with any turn of the torso but a twist.
+    /// `tag_torso` in the legs' space, with any turn of the torso but a twist or a yaw.
     pub tag: Rows,
     pub free_turn: Option<Mat3>,
     pub torso: Rows,
@@ -217,9 +217,7 @@ impl<'a> Pose<'a> {
         let (tag, twist, free_turn) = match self.torso_turn {
             TorsoTurn::Twist(twist) => (tag, twist, None),
             TorsoTurn::Free(turn) => (turned(tag, Mat3A::IDENTITY, turn.into()), Angle::ZERO, Some(turn)),
-            TorsoTurn::Aim { yaw, pitch } => {
-                (turned(tag, yaw.yaw() * pitch.pitch(), Mat3A::IDENTITY), Angle::ZERO, None)
-            }
+            TorsoTurn::Aim { yaw, pitch } => return self.aiming_hips(tag, yaw, pitch),
         };
         let [sector, twist] = Sector::of_two(self.facing, twist);
         let (forward, twist) = (sector.direction(), twist.direction());
@@ -229,6 +227,23 @@ impl<'a> Pose<'a> {
         let torso =
             [twisted(x * forward.x - y * forward.y), twisted(x * forward.y + y * forward.x), twisted(z)];
         Hips { sector, forward, tag, free_turn, torso }
+    }
+
+    /// The tag's axes turn by the facing and the yaw together, and its origin by the facing alone.
+    #[inline(always)]
+    fn aiming_hips(&self, tag: Rows, yaw: Angle, pitch: Angle) -> Hips {
+        let tag = if pitch == Angle::ZERO { tag } else { turned(tag, pitch.pitch(), Mat3A::IDENTITY) };
+        let [sector, chest] = Sector::of_two(self.facing, self.facing + yaw);
+        let (forward, chest) = (sector.direction(), chest.direction());
+        let (cosine, sine) = (Vec3::splat(chest.x).extend(forward.x), Vec3::splat(chest.y).extend(forward.y));
+        let [x, y, z] = tag;
+        Hips {
+            sector,
+            forward,
+            tag,
+            free_turn: None,
+            torso: [x * cosine - y * sine, x * sine + y * cosine, z],
+        }
     }
 }
 
