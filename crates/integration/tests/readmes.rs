@@ -96,7 +96,7 @@ impl Game {
                 .filter(|(x, _, pixel)| (left..left + 128).contains(x) && pixel[3] > 0)
                 .count()
         };
-        assert!(covered(128) > 3000 && covered(256) > 3000 && covered(0) + covered(384) == 0);
+        assert!(covered(128) > 3000 && covered(256) > 3000 && covered(0) + covered(384) < 500);
     }
 
     /// The window example's picture, with a virtual display.

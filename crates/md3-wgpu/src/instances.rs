@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use md3::glam::{Affine3A, Mat4, Vec3};
+use md3::glam::{Affine3A, Mat4, Vec3, Vec3A};
 use md3::{Blend, PieceKind, Pose};
 
 use crate::lod::Level;
@@ -11,6 +11,8 @@ use crate::{Drawable, Mesh, View};
 
 /// Past this many, opaque instances of one mesh are not sorted: each must be tiny.
 const MOST_SORTED: usize = 256;
+/// A shadow lies this far over the ground, so as to win the depth test.
+const SHADOW_LIFT: f32 = 0.125;
 
 /// The models of one picture, grouped by mesh: each group is drawn at once, however many it holds.
 ///
@@ -19,6 +21,8 @@ const MOST_SORTED: usize = 256;
 pub struct Instances {
     pub(crate) meshes: Batches,
     pub(crate) ghosts: Batches,
+    pub(crate) silhouettes: Batches,
+    pub(crate) shadows: Batches,
     pub(crate) specks: Vec<SpeckInstance>,
 }
 
@@ -48,6 +52,8 @@ impl Instances {
     pub fn clear(&mut self) {
         self.meshes.clear();
         self.ghosts.clear();
+        self.silhouettes.clear();
+        self.shadows.clear();
         self.specks.clear();
     }
 
@@ -119,6 +125,52 @@ impl Instances {
             let mesh = drawable.pieces[placed.index].mesh(Level::FULL);
             self.ghosts.add(mesh, placed.transform, placed.frames, tint(placed.piece.kind));
         }
+    }
+
+    /// Adds a figure in one tint, only where something else hides it. Add the figure itself too.
+    pub fn add_silhouette(&mut self, view: &View, drawable: &Drawable, pose: &Pose<'_>, tint: [u8; 4]) {
+        let Some(level) = drawable.level(view, pose.origin(), 1.0) else { return };
+        // It keeps its place on screen but comes forward, so that the figure does not count as hiding itself.
+        let forward = view.towards_eye(pose.origin(), drawable.height() / 2.0);
+        for placed in drawable.figure().place(pose) {
+            let mesh = drawable.pieces[placed.index].mesh(level);
+            self.silhouettes.add(mesh, forward * placed.transform, placed.frames, tint);
+        }
+    }
+
+    /// Adds the shadow that the view's light throws from a figure on to level ground at the height `ground`.
+    /// `darkness` runs from 0 to 1. Returns false, and adds none, if the figure is too small for one to show.
+    pub fn add_shadow(
+        &mut self,
+        view: &View,
+        drawable: &Drawable,
+        pose: &Pose<'_>,
+        ground: f32,
+        darkness: f32,
+    ) -> bool {
+        let Some(level) = drawable.level(view, pose.origin(), 1.0).and_then(Level::of_shadow) else {
+            return false;
+        };
+        // A projection along the light (Blinn, "Me and my (fake) shadow", 1988). A low sun would throw it out of sight.
+        let (throw, ground) = (-view.light.truncate() / view.light.z.max(0.2), ground + SHADOW_LIFT);
+        let flatten = Affine3A::from_cols(
+            Vec3A::X,
+            Vec3A::Y,
+            throw.extend(0.0).into(),
+            (-throw * ground).extend(ground).into(),
+        );
+        for placed in drawable.figure().place(pose) {
+            let (lods, transform) = (&drawable.pieces[placed.index], flatten * placed.transform);
+            if view.sees(transform.translation.into(), lods.radius(placed.frames) * (1.0 + throw.length())) {
+                self.shadows.add(
+                    lods.mesh(level),
+                    transform,
+                    placed.frames,
+                    [0, 0, 0, (darkness * 255.0) as u8],
+                );
+            }
+        }
+        true
     }
 }
 

@@ -25,6 +25,11 @@ const SPRITE_MARGIN: f32 = 3.0;
 impl Level {
     pub const FULL: Self = Self(0);
 
+    /// The level for the shadow of a figure at this one. A shadow is only an outline, so it can be coarser.
+    pub fn of_shadow(self) -> Option<Self> {
+        (self.0 < 2).then_some(Self(self.0 + 1))
+    }
+
     /// For a player that many pixels tall; `None` if it is too small for any mesh.
     #[inline]
     pub fn at_height(pixels: f32) -> Option<Self> {

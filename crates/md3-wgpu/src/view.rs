@@ -1,6 +1,6 @@
 //! The host's camera, and what it can see.
 
-use md3::glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use md3::glam::{Affine3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 
 /// Moving materials start over after this many seconds, before an `f32` makes them stutter.
 const MATERIAL_PERIOD: f64 = 3600.0;
@@ -15,7 +15,8 @@ pub struct View {
     pub(crate) eye: Vec3,
     right: Vec3,
     up: Vec3,
-    light: Vec3,
+    backward: Vec3,
+    pub(crate) light: Vec3,
     pub(crate) seconds: f32,
     /// World units that one pixel covers, where the clip-space w is 1.
     pixel_size: f32,
@@ -46,6 +47,7 @@ impl View {
             eye: camera.w_axis.xyz(),
             right,
             up,
+            backward,
             light: (up * 0.65 - right * 0.45 + backward * 0.7).normalize_or_zero(),
             seconds: 0.0,
             pixel_size: 2.0 * camera.y_axis.length() / (projection.y_axis.y.abs() * height.max(1) as f32),
@@ -77,6 +79,15 @@ impl View {
     #[inline]
     pub fn pixels_per_unit(&self, point: Vec3) -> f32 {
         1.0 / (self.pixel_size * self.depth.dot(point.extend(1.0)).max(1e-3))
+    }
+
+    /// Brings what is near `point` that far towards the eye, and leaves it where it is on screen.
+    pub(crate) fn towards_eye(&self, point: Vec3, distance: f32) -> Affine3A {
+        if self.depth.xyz() == Vec3::ZERO {
+            return Affine3A::from_translation(self.backward * distance);
+        }
+        let scale = (1.0 - distance / self.eye.distance(point)).max(0.5);
+        Affine3A::from_translation(self.eye * (1.0 - scale)) * Affine3A::from_scale(Vec3::splat(scale))
     }
 
     /// Whether the picture is a mirror image, in which front faces wind the other way.

@@ -11,7 +11,7 @@ use std::fmt;
 
 use device::{Gpu, InstanceBuffers, Span};
 pub use options::{Filter, Options};
-use pipelines::{PipelineKey, Pipelines, Shader};
+use pipelines::{DepthTest, PipelineKey, Pipelines, Shader};
 pub use prepared::Prepared;
 use prepared::{DrawCall, Triangles};
 use uploads::{GpuMesh, Uploads};
@@ -78,7 +78,8 @@ impl Renderer {
         let mirrored = view.is_mirrored(self.options.reversed_depth);
         let uniform = self.gpu.buffer(wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&view.uniform()));
         let view_group = self.gpu.bind(&self.pipelines.layouts.view, &[uniform.as_entire_binding()]);
-        let mut prepared = Prepared { view: view_group, opaque: Vec::new(), blended: Vec::new() };
+        let mut prepared =
+            Prepared { view: view_group, opaque: Vec::new(), shadows: Vec::new(), blended: Vec::new() };
 
         for span in InstanceBuffers::new(&self.gpu, &instances.specks).spans(0..instances.specks.len()) {
             let pipeline = self.pipelines.get(&PipelineKey::new(Shader::Speck), false)?;
@@ -97,14 +98,10 @@ impl Renderer {
             }
         }
 
-        let ghosts = self.send(&instances.ghosts, view)?;
-        for key in ghost_passes() {
-            for batch in &ghosts {
-                for group in batch.groups {
-                    prepared.blended.extend(batch.calls(group, self.pipelines.get(&key, false)?, None));
-                }
-            }
-        }
+        let [shadow, ghost_depth, ghost, silhouette] = tinted_passes();
+        prepared.shadows = self.tinted(&instances.shadows, &[shadow], view)?;
+        prepared.blended.extend(self.tinted(&instances.ghosts, &[ghost_depth, ghost], view)?);
+        prepared.blended.extend(self.tinted(&instances.silhouettes, &[silhouette], view)?);
         Ok(prepared)
     }
 
@@ -116,6 +113,23 @@ impl Renderer {
     /// The repeating sampler that goes with [`texture_view`](Self::texture_view).
     pub fn sampler(&self) -> &wgpu::Sampler {
         &self.uploads.repeat
+    }
+
+    /// Draws meshes in their instances' tints. Flames and haloes have no body, and are left out.
+    fn tinted(
+        &mut self,
+        batches: &Batches,
+        keys: &[PipelineKey],
+        view: &View,
+    ) -> Result<Vec<DrawCall>, Error> {
+        let (batches, mirrored, mut calls) =
+            (self.send(batches, view)?, view.is_mirrored(self.options.reversed_depth), Vec::new());
+        for (key, batch) in keys.iter().flat_map(|key| batches.iter().map(move |batch| (key, batch))) {
+            for group in batch.groups.iter().filter(|group| !group.material.is_blended()) {
+                calls.extend(batch.calls(group, self.pipelines.get(key, mirrored)?, None));
+            }
+        }
+        Ok(calls)
     }
 
     fn send<'a>(&mut self, batches: &'a Batches, view: &View) -> Result<Vec<SentBatch<'a>>, Error> {
@@ -132,18 +146,30 @@ impl Renderer {
     }
 }
 
-/// Depth goes down first, so that a ghost shows only its nearest surface.
-fn ghost_passes() -> [PipelineKey; 2] {
+/// A shadow, a ghost's depth, a ghost, and a silhouette. A ghost's depth goes down first, so that it shows only its
+/// nearest surface.
+fn tinted_passes() -> [PipelineKey; 4] {
     let unchanged =
         BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, ..Default::default() };
-    let pass = |blend, depth_write| PipelineKey {
-        blend: Some(blend),
-        depth_write,
+    let glass = || PipelineKey {
+        blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        depth_write: false,
         ..PipelineKey::new(Shader::Ghost)
     };
     [
-        pass(BlendState { color: unchanged, alpha: unchanged }, true),
-        pass(BlendState::PREMULTIPLIED_ALPHA_BLENDING, false),
+        PipelineKey {
+            constants: vec![("FLAT", 1)],
+            depth_test: DepthTest::Nearer,
+            depth_write: true,
+            ..glass()
+        },
+        PipelineKey {
+            blend: Some(BlendState { color: unchanged, alpha: unchanged }),
+            depth_write: true,
+            ..glass()
+        },
+        glass(),
+        PipelineKey { depth_test: DepthTest::Farther, cull: Some(wgpu::Face::Back), ..glass() },
     ]
 }
 

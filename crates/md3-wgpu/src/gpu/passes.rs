@@ -3,7 +3,7 @@
 use md3::material::{AlphaTest, Cull, Factor};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-use super::pipelines::{PipelineKey, Shader};
+use super::pipelines::{DepthTest, PipelineKey, Shader};
 use crate::material::{LAYERS_PER_PASS, Layer, Material, Pass};
 
 /// `layers` in `material.wgsl`.
@@ -35,7 +35,7 @@ pub(super) fn pipeline_key(material: &Material, pass: &Pass) -> PipelineKey {
         cutout: pass.layers[0].alpha_test.is_some(),
         constants,
         blend: blend.map(blend_state),
-        depth_equal: pass.depth_equal,
+        depth_test: if pass.depth_equal { DepthTest::Equal } else { DepthTest::AsNear },
         depth_write: pass.depth_write,
         cull: match material.cull {
             Cull::Back => Some(wgpu::Face::Back),

@@ -58,6 +58,27 @@ impl Shader {
     }
 }
 
+/// Which fragments are drawn, against what the depth buffer holds, whichever way depth runs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum DepthTest {
+    AsNear,
+    Nearer,
+    Equal,
+    Farther,
+}
+
+impl DepthTest {
+    fn compare(self, reversed: bool) -> CompareFunction {
+        match (self, reversed) {
+            (Self::Equal, _) => CompareFunction::Equal,
+            (Self::AsNear, false) => CompareFunction::LessEqual,
+            (Self::AsNear, true) => CompareFunction::GreaterEqual,
+            (Self::Nearer, false) | (Self::Farther, true) => CompareFunction::Less,
+            (Self::Nearer, true) | (Self::Farther, false) => CompareFunction::Greater,
+        }
+    }
+}
+
 /// All that makes one of a renderer's pipelines differ from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct PipelineKey {
@@ -67,8 +88,7 @@ pub(super) struct PipelineKey {
     /// Values for the shader's `override`s.
     pub constants: Vec<(&'static str, u32)>,
     pub blend: Option<wgpu::BlendState>,
-    /// Draws only where the depth is the same, in place of where it is as near or nearer.
-    pub depth_equal: bool,
+    pub depth_test: DepthTest,
     pub depth_write: bool,
     pub cull: Option<wgpu::Face>,
 }
@@ -82,7 +102,7 @@ impl PipelineKey {
             cutout: false,
             constants,
             blend: None,
-            depth_equal: false,
+            depth_test: DepthTest::AsNear,
             depth_write: true,
             cull: None,
         }
@@ -197,11 +217,7 @@ impl Pipelines {
         let depth = wgpu::DepthStencilState {
             format: options.depth_format,
             depth_write_enabled: Some(key.depth_write),
-            depth_compare: Some(match (key.depth_equal, options.reversed_depth) {
-                (true, _) => CompareFunction::Equal,
-                (false, true) => CompareFunction::GreaterEqual,
-                (false, false) => CompareFunction::LessEqual,
-            }),
+            depth_compare: Some(key.depth_test.compare(options.reversed_depth)),
             stencil: Default::default(),
             bias: Default::default(),
         };

@@ -15,6 +15,7 @@ use super::uploads::GpuMesh;
 pub struct Prepared {
     pub(super) view: wgpu::BindGroup,
     pub(super) opaque: Vec<DrawCall>,
+    pub(super) shadows: Vec<DrawCall>,
     pub(super) blended: Vec<DrawCall>,
 }
 
@@ -38,22 +39,31 @@ impl Prepared {
     /// Draws everything. Call it after your own opaque geometry, so that translucent surfaces blend over that.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.render_opaque(pass);
+        self.render_shadows(pass);
         self.render_blended(pass);
     }
 
-    /// The first half of [`render`](Self::render): surfaces that hide what is behind them.
+    /// The first part of [`render`](Self::render): surfaces that hide what is behind them.
     pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.record(&self.opaque, pass);
     }
 
-    /// The second half of [`render`](Self::render): translucent surfaces, then ghosts.
+    /// The second part of [`render`](Self::render): [shadows](crate::Instances::add_shadow).
+    ///
+    /// They write depth, so that a pixel is darkened once, but rounding may let overlapping triangles darken it
+    /// twice. If your ground writes no depth, cure that by narrowing the viewport's depth range to one far value.
+    pub fn render_shadows(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.record(&self.shadows, pass);
+    }
+
+    /// The last part of [`render`](Self::render): translucent surfaces, ghosts and silhouettes.
     pub fn render_blended(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.record(&self.blended, pass);
     }
 
     /// How many draw calls it makes. That depends on the meshes and materials in view, not on their instances.
     pub fn draw_calls(&self) -> usize {
-        self.opaque.len() + self.blended.len()
+        self.opaque.len() + self.shadows.len() + self.blended.len()
     }
 
     /// How many triangles it draws, counting each pass of a material.
@@ -61,7 +71,12 @@ impl Prepared {
         let each = |call: &DrawCall| {
             call.triangles.as_ref().map_or(2, |triangles| triangles.indices.len() as u64 / 3)
         };
-        self.opaque.iter().chain(&self.blended).map(|call| each(call) * u64::from(call.instances.count)).sum()
+        self.opaque
+            .iter()
+            .chain(&self.shadows)
+            .chain(&self.blended)
+            .map(|call| each(call) * u64::from(call.instances.count))
+            .sum()
     }
 
     fn record(&self, calls: &[DrawCall], pass: &mut wgpu::RenderPass<'_>) {

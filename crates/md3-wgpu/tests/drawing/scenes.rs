@@ -1,10 +1,10 @@
 //! Order, culling, levels of detail and instancing.
 
-use md3::glam::{Affine3A, Vec3};
+use md3::glam::{Affine3A, Mat4, Vec3};
 use md3::{Animation, ModelBuilder, Pose, Vertex, WeaponState};
-use md3_wgpu::{Drawable, Error, Instances, Loader, Mesh, Texture};
+use md3_wgpu::{Drawable, Error, Instances, Loader, Mesh, Texture, View};
 
-use crate::host::{GOLD, Host, TEAL, armed, assert_middle, covered, plain, unlit, view};
+use crate::host::{GOLD, Host, SIDE, TEAL, armed, assert_middle, covered, perspective, plain, unlit, view};
 
 fn standing(drawable: &Drawable, feet: Vec3) -> Pose<'_> {
     let player = drawable.figure().player();
@@ -123,4 +123,42 @@ fn instances_are_split_over_buffers_and_a_model_past_the_limits_is_an_error() {
     );
     let error = host.renderer.prepare(&view, &instances).unwrap_err();
     assert!(matches!(error, Error::TooLarge { bytes: 240_000, limit: 131_072, .. }), "{error}");
+}
+
+#[test]
+fn a_shadow_falls_away_from_the_light_and_darkens_once() {
+    let (player, mut host, mut instances) =
+        (armed(&Loader::new(), "vanguard"), Host::new(plain()), Instances::new());
+    let from_above = View::new(Mat4::from_translation(Vec3::Z * -70.0), perspective(false), SIDE);
+    let view = from_above.lit_from(Vec3::new(-1.0, 0.0, 1.0));
+    assert!(instances.add_shadow(&view, &player, &standing(&player, Vec3::ZERO), 0.0, 0.5));
+    let prepared = host.prepare(&view, &instances);
+    let image = host.pass(1.0, |pass| {
+        pass.set_viewport(0.0, 0.0, SIDE as f32, SIDE as f32, 0.999, 0.999);
+        prepared.render_shadows(pass);
+    });
+    let shaded: Vec<_> = image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).collect();
+    assert!(shaded.len() > 400 && shaded.iter().all(|(x, _, pixel)| *x > 54 && pixel.0 == [0, 0, 0, 127]));
+    // At 45 degrees it is as long as the player is tall: 56 units, at 64 pixels to 70.
+    assert!((108..124).contains(&shaded.iter().map(|(x, ..)| *x).max().unwrap()));
+}
+
+#[test]
+fn a_silhouette_shows_only_behind_something_else() {
+    let (player, view, mut host, mut instances) =
+        (armed(&Loader::new(), "wisp"), view(90.0), Host::new(plain()), Instances::new());
+    let pose = standing(&player, Vec3::Z * -28.0);
+    instances.add(&view, &player, &pose);
+    let plain = host.draw(&view, &instances);
+    instances.add_silhouette(&view, &player, &pose, GOLD);
+    let prepared = host.prepare(&view, &instances);
+    let differing = host
+        .pass(1.0, |pass| prepared.render(pass))
+        .pixels()
+        .zip(plain.pixels())
+        .filter(|(a, b)| a != b)
+        .count();
+    assert!(differing < covered(&plain) / 20, "{differing}");
+    let behind_a_wall = host.pass(1.0 - 1.0 / 20.0, |pass| prepared.render(pass));
+    assert!(covered(&behind_a_wall) > covered(&plain) * 9 / 10);
 }
