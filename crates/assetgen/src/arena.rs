@@ -4,7 +4,7 @@ use crate::math::{ramp, repeat};
 use crate::output::Assets;
 use crate::paint::shapes::*;
 use crate::paint::{Brush, Canvas, Paint::*, Palette, noise};
-use glam::{Vec2, vec2};
+use glam::{Vec2, vec2, vec3};
 use image::ImageResult;
 
 /// Painters work in units of this many texels, which sets the width of bevels and seams.
@@ -31,7 +31,10 @@ pub fn write(assets: &mut Assets) -> ImageResult<()> {
         let canvas = Canvas::flat(size, TEXELS_A_UNIT, painter);
         assets.image(format!("textures/arena/{name}.png"), &canvas.image(&palette, 1.0))
     };
-    texture("floor", [512, 512], floor, PALETTE)?;
+    texture("floor", [1024, 1024], floor, PALETTE)?;
+    texture("yard", [256, 256], yard, PALETTE)?;
+    texture("deck", [256, 256], deck, COLUMN)?;
+    texture("hazard", [128, 128], hazard, PALETTE)?;
     texture("wall", [512, 128], wall, PALETTE)?;
     texture("crate", [256, 256], crate_face, CARGO)?;
     texture("pillar", [256, 256], pillar, COLUMN)?;
@@ -45,24 +48,82 @@ fn weather(b: &mut Brush, half_width: Vec2, amount: f32) {
     b.shade(stains * fade, 1.0 - amount);
 }
 
-/// Sixteen plates, in four bays.
+/// Sixty-four plates, in sixteen bays. A few plates are gratings, hatches or treads, so that no two views look alike.
 fn floor(b: &mut Brush) {
     let at = b.top();
     let bay = at.map(|v| repeat(v - 16.0, 32.0)).abs();
     let cell = (at / 16.0).floor();
+    let plate = at - (cell + 0.5) * 16.0;
     b.fill(Suit);
-    b.shade(1.0, 1.06 + 0.035 * noise(cell.extend(3.0)) + 0.035 * (cell.x + cell.y).rem_euclid(2.0));
+    b.shade(1.0, 1.1 + 0.07 * noise(cell.extend(3.0)) + 0.04 * (cell.x + cell.y).rem_euclid(2.0));
+    let well = panel(plate, [0.0, 0.0], [6.2, 6.2], 1.2);
+    match [cell.x as i32, cell.y as i32] {
+        [1, 1] | [-3, -2] | [2, -4] => {
+            b.inset(well, Rubber);
+            b.within(well, |b| {
+                b.plate(band(repeat(plate.x, 1.24), 0.0, 0.4).max(0.35 - plate.y.abs()), Suit)
+            });
+        }
+        [-2, 2] | [3, -1] => {
+            b.seam(well);
+            b.seam(plate.length() - 4.2);
+            b.plate(panel(plate, [0.0, 0.0], [1.8, 0.45], 0.3), Armour);
+            b.rivet(plate.abs(), [5.1, 5.1]);
+        }
+        [-4, 0] | [0, -2] | [0, 3] | [-2, -4] | [3, 2] => b.within(well, |b| {
+            let tread = plate.map(|v| repeat(v, 1.55)).abs();
+            b.raise(0.07 * ramp(0.55, 0.35, tread.x + tread.y));
+            b.shade(1.0, 1.07);
+        }),
+        _ => {}
+    }
     let joint = bay.min_element();
-    b.shade(ramp(0.16, 0.04, joint), 0.84);
+    b.shade(ramp(0.16, 0.04, joint), 0.8);
     b.raise(-0.04 * ramp(0.25, 0.0, joint));
     let edge = panel(bay, [0.0, 0.0], [15.85, 15.85], 1.5);
-    b.shade(ramp(-3.0, 0.0, edge), 0.94);
+    b.shade(ramp(-3.0, 0.0, edge), 0.92);
     b.raise(0.09 * ramp(0.05, -0.3, edge));
-    b.shade(ramp(-0.08, 0.05, edge), 0.72);
+    b.shade(ramp(-0.08, 0.05, edge), 0.68);
     let stud = 31.0 - bay.x - bay.y - 0.1;
     b.within(stud, |b| b.wash(0.7, Metal));
+    b.glow(stud + 0.55);
     b.shade(ramp(0.2, 0.08, bay.distance(vec2(14.2, 14.2))), 0.75);
-    weather(b, Vec2::splat(32.0), 0.05);
+    // Old stains, and scuffs that run one way.
+    let fade = ramp(0.0, 4.0, 64.0 - at.abs().max_element());
+    b.shade(ramp(0.25, 0.8, noise(b.at * 0.07) + 0.35 * noise(b.at * 0.4)) * fade, 0.86);
+    b.shade(ramp(0.7, 0.95, noise(vec3((at.x + at.y) * 0.12, (at.x - at.y) * 2.2, 7.0))) * fade, 1.07);
+    weather(b, Vec2::splat(64.0), 0.06);
+}
+
+/// The service floor outside the walls: gratings over pipes.
+fn yard(b: &mut Brush) {
+    let at = b.top().abs();
+    b.fill(Suit);
+    let well = panel(at, [0.0, 0.0], [13.6, 13.6], 2.5);
+    b.inset(well, Rubber);
+    b.within(well, |b| {
+        b.plate(band(at.y, 6.0, 1.6), Armour);
+        b.plate(band(repeat(at.x, 3.4), 0.0, 0.5), Suit);
+    });
+    b.glow(panel(at, [0.0, 15.2], [3.0, 0.3], 0.1));
+    b.rivet(at, [14.6, 14.6]);
+    weather(b, Vec2::splat(16.0), 0.1);
+}
+
+/// The top of a wall or a block.
+fn deck(b: &mut Brush) {
+    let at = b.top().map(|v| repeat(v, 16.0)).abs();
+    b.fill(Suit);
+    b.plate(panel(at, [0.0, 0.0], [7.7, 7.7], 1.0), Armour);
+    b.rivet(at, [6.2, 6.2]);
+    weather(b, Vec2::splat(16.0), 0.1);
+}
+
+/// What moves wears stripes.
+fn hazard(b: &mut Brush) {
+    b.fill(Rubber);
+    b.coat(band(repeat(b.at.x + b.at.y, 8.0), 0.0, 2.2), Strap);
+    weather(b, Vec2::splat(8.0), 0.15);
 }
 
 fn wall(b: &mut Brush) {
