@@ -50,6 +50,7 @@ test-openarena:
 # Build and run the libraries' README examples in a crate outside the workspace
 test-libraries: (need "test")
     cargo test --locked -p integration --tests -- --ignored
+    scripts/collide-glam.sh
 
 # Check the archive, `cargo install`, and that release and dev builds simulate alike
 test-release: (need "window")
@@ -75,11 +76,15 @@ lint $RUSTDOCFLAGS="-D warnings":
     cargo package --locked --allow-dirty -p collide -p md3 -p md3-wgpu -p arena
 
 # Measure everything in docs/performance.md; run it on an idle machine
-bench: bench-collide bench-md3 bench-crowd bench-drawing bench-growth
+bench: bench-collide bench-peers bench-md3 bench-crowd bench-drawing bench-growth
 
 # collide against broccoli and parry2d
 bench-collide *arguments:
     cargo bench --locked -p collide -- {{ arguments }}
+
+# Convex, World and Mover against parry, rapier, Box2D and hand-tuned grids; needs a C compiler
+bench-peers *arguments:
+    cargo run --release --locked --manifest-path benches/collide-peers/Cargo.toml -- {{ arguments }}
 
 # Parsing against a plain copy
 bench-md3:
