@@ -1,5 +1,8 @@
 // A segment with round ends and a width in points. A segment of no length is a dot.
 
+// Whether it is painted on the floor, as outlines are.
+override ON_FLOOR: bool = false;
+
 struct Line {
     @location(0) start: vec3f,
     @location(1) end: vec3f,
@@ -40,7 +43,8 @@ fn vertex(@builtin(vertex_index) index: u32, line: Line) -> Spread {
     let reach = corner * (radius + 1.0);
     let shift = (along * reach.x + vec2f(-along.y, along.x) * reach.y) / half_view;
     // With w = 1, `place` is interpolated evenly across the screen.
-    let clip = vec4f(at.xy / at.w + shift, select(at.z / at.w * DEPTH_LIFT, 2.0, at.w <= 0.0), 1.0);
+    let depth = select(at.z / at.w * DEPTH_LIFT, FLOOR_DEPTH, ON_FLOOR);
+    let clip = vec4f(at.xy / at.w + shift, select(depth, 2.0, at.w <= 0.0), 1.0);
     return Spread(clip, reach + vec2f(select(0.0, pixels, corner.x > 0.0), 0.0), line.color, vec2f(pixels, radius));
 }
 

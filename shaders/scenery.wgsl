@@ -20,15 +20,15 @@ struct Vertex {
 
 struct Placement {
     @location(4) offset_repeats: vec4f,
-    @location(5) scale: vec3f,
+    @location(5) scale_light: vec4f,
 }
 
 @vertex
 fn vertex(vertex: Vertex, placement: Placement) -> Lit {
-    let position = vertex.position * placement.scale + vec3f(placement.offset_repeats.xy, 0.0);
+    let position = vertex.position * placement.scale_light.xyz + vec3f(placement.offset_repeats.xy, 0.0);
     let repeats = vec3f(1.0, placement.offset_repeats.zw);
     let uv = vertex.uv * vec2f(repeats[vertex.repeat.x], repeats[vertex.repeat.y]);
-    return Lit(select(project(position), project_farthest(position), FLOOR), vec3f(uv, vertex.light));
+    return Lit(select(project(position), project_farthest(position), FLOOR), vec3f(uv, vertex.light * placement.scale_light.w));
 }
 
 @fragment

@@ -14,6 +14,9 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 
+// In reversed depth, just in front of the cleared value. Must match `FLOOR_DEPTH` in the renderer.
+const FLOOR_DEPTH = 2e-7;
+
 fn project(world: vec3f) -> vec4f {
     return view.world_to_clip * vec4f(world, 1.0);
 }
@@ -22,7 +25,7 @@ fn project(world: vec3f) -> vec4f {
 // They are drawn late, so that covered pixels are never shaded, and they cannot fight each other.
 fn project_farthest(world: vec3f) -> vec4f {
     let clip = project(world);
-    return vec4f(clip.xy, clip.w * 2e-7, clip.w);
+    return vec4f(clip.xy, clip.w * FLOOR_DEPTH, clip.w);
 }
 
 // The corners of a four-vertex triangle strip, from (-1, -1) to (1, 1).

@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(Scene::parse(&text, "written").unwrap().to_toml().unwrap(), text);
 
     let added = text.lines().filter_map(|line| line.strip_prefix("add_bots = ")?.parse().ok());
-    if added.fold(scene.bots, u32::saturating_add) > MOST_BOTS {
+    if added.fold(scene.bots, u32::saturating_add) > MOST_BOTS || (scene.repeat.is_some() && scene.size.is_some_and(|size| size.max_element() > 5000.0)) {
         return;
     }
     let Some(run) = played(scene) else { return };

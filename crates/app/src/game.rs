@@ -1,6 +1,5 @@
 //! A scene being played: the simulation, the content that it draws on, and the file that it is recorded in.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -30,6 +29,8 @@ pub(crate) struct Game {
     pub run: Run,
     pub content: Content,
     pub record: Option<OutputFile>,
+    /// What --player and --texture chose, which holds for any scene.
+    outfit: (Option<String>, Option<PathBuf>),
 }
 
 impl Game {
@@ -41,13 +42,7 @@ impl Game {
         let assets =
             if setup.assets.is_empty() { recorded_assets(&scene, base) } else { setup.assets.clone() };
         let mut content = Content::new(Assets::open(&assets)?, base.into());
-        if let Some(recording) = &scene.recording {
-            content.prefer_assets = true;
-            // That release took its bots from every player. A new recording must hold what this one would take.
-            if recording.program == "0.1.0" && record.is_none() {
-                content.let_bots_wear_every_player();
-            }
-        }
+        content.prefer_assets = scene.recording.is_some();
 
         scene.bots = setup.bots.unwrap_or(scene.bots);
         scene.seed = setup.seed.unwrap_or(scene.seed);
@@ -61,12 +56,7 @@ impl Game {
             None => {}
         }
         if record.is_some() {
-            // A recording may be saved in any folder, so it cannot hold paths that start from this scene's.
-            let mut names = HashMap::new();
-            for name in scene.model_names_mut() {
-                let known = names.entry(name.clone()).or_insert_with(|| content.anchored(name));
-                *name = known.clone()?;
-            }
+            content.anchor_names(&mut scene)?;
         }
         if let Some(texture) = &setup.texture {
             read_skin(texture)?;
@@ -77,6 +67,7 @@ impl Game {
 
         let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));
         content.load_ahead(actors, scene.bots as usize);
+        record.as_ref().map_or(Ok(()), OutputFile::check)?;
         let mut run = Run::new(scene, &mut content).map_err(|error| {
             // If --player is at fault, the error should not blame a line of the scene.
             let of_player =
@@ -86,13 +77,19 @@ impl Game {
         run.set_clock(|| STARTED.elapsed());
         run.differences().iter().for_each(|difference| warn_of(&run, difference));
 
-        let game = Self { run, content, record };
+        let game = Self { run, content, record, outfit: (setup.player.clone(), setup.texture.clone()) };
         if let Some(file) = &game.record {
             // Better to learn now than after the game that it cannot be saved.
             game.spare_inputs(file)?;
             game.recording()?;
         }
         Ok(game)
+    }
+
+    /// Another scene, with the same assets and player.
+    pub fn start_another(&self, scene: &Path) -> Result<Self> {
+        let ((player, texture), assets) = (self.outfit.clone(), self.content.assets.paths.clone());
+        Self::start(&Setup { scene: Some(scene.into()), assets, player, texture, ..Setup::default() })
     }
 
     /// Fails if `out` is a file that this game reads, or would read if it were drawn or played on.
@@ -127,6 +124,19 @@ impl Game {
     /// Writes a scene that replays everything so far, if it is being recorded.
     pub fn save(&self) -> Result<()> {
         self.record.as_ref().map_or(Ok(()), |file| file.write(self.recording()?.as_bytes()))
+    }
+
+    /// Saves the recording for the last time, and says so.
+    pub fn finish(&mut self) -> Result<()> {
+        self.save()?;
+        if let Some(file) = self.record.take() {
+            let (ticks, hash) = (self.sim().tick_count(), self.sim().hash());
+            terminal::note(format_args!(
+                "recorded {ticks} ticks, hash {hash:016x}, in {}",
+                file.path.display()
+            ));
+        }
+        Ok(())
     }
 
     fn recording(&self) -> Result<String> {

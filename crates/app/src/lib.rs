@@ -6,10 +6,12 @@
 
 mod cli;
 mod content;
+mod editor;
 mod error;
 mod exit;
 mod files;
 mod game;
+mod lessons;
 mod render;
 mod stage;
 mod terminal;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::Control;
 use crate::actor::Actor;
 use crate::body::Body;
-use crate::bot::Senses;
+use crate::bot::{PlayerSeen, Senses};
 use crate::ids::{ActorId, Slot};
 use crate::intent::Intent;
 use crate::level::Level;
@@ -16,8 +16,6 @@ use crate::roster::Roster;
 
 /// Actors in one piece of work for a thread.
 pub const BATCH: usize = 1024;
-/// This many bots come over to the player now and then, so that a newcomer soon sees a hit.
-const CURIOUS_BOTS: u32 = 2;
 
 /// Actors that fired or may respawn this tick. The serial stages visit only these.
 #[derive(Default)]
@@ -80,7 +78,8 @@ pub struct Surroundings<'a> {
     pub tick: u64,
     pub first_bot: ActorId,
     pub player_intent: Intent,
-    pub player_position: Option<Vec2>,
+    /// While it is alive.
+    pub player: Option<PlayerSeen>,
 }
 
 impl Surroundings<'_> {
@@ -92,20 +91,23 @@ impl Surroundings<'_> {
         body.fired = false;
         if !body.alive {
             actor.fall();
+            if self.level.has_moving_obstacles() && !body.still {
+                body.position = self.level.slide(body.position, Vec2::ZERO);
+            }
             return actor.animate_dead(body, rig, random(Purpose::Dying));
         }
         let intent = match actor.control {
             Control::Still => return actor.play(rig, actor.rest, 1.0),
             Control::Player => self.player_intent,
             Control::Wander => actor.brain.carry_on().unwrap_or_else(|| {
-                let curious = (self.first_bot.0..self.first_bot.0 + CURIOUS_BOTS).contains(&id.0);
                 let senses = Senses {
                     level: self.level,
                     position: body.position,
                     velocity: body.velocity,
                     aim: actor.aim,
                     tick: self.tick,
-                    player: self.player_position.filter(|_| curious),
+                    player: self.player,
+                    rank: id.0.wrapping_sub(self.first_bot.0),
                 };
                 actor.brain.think(&senses, || random(Purpose::Steering))
             }),

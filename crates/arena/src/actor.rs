@@ -38,6 +38,8 @@ pub struct Actor {
     pub height: f32,
     pub aim: Angle,
     pub locomotion: Locomotion,
+    /// How much further than its locomotion says the torso is turned, to take aim.
+    pub lead: Angle,
     pub legs: Track,
     pub torso: Track,
     pub earlier: Snapshot,
@@ -73,6 +75,7 @@ impl Actor {
             height: 0.0,
             aim: facing,
             locomotion: Locomotion::new(facing),
+            lead: Angle::ZERO,
             legs,
             torso,
             earlier: Snapshot {
@@ -103,8 +106,13 @@ impl Actor {
 
     #[inline]
     pub fn take_snapshot(&mut self, position: Vec2) {
-        let Self { height, aim, locomotion: Locomotion { legs_yaw, torso_yaw, .. }, legs, torso, .. } = *self;
-        self.earlier = Snapshot { position, height, aim, legs_yaw, torso_yaw, legs, torso };
+        let Self { height, aim, locomotion: Locomotion { legs_yaw, .. }, legs, torso, .. } = *self;
+        self.earlier = Snapshot { position, height, aim, legs_yaw, torso_yaw: self.torso_yaw(), legs, torso };
+    }
+
+    #[inline]
+    pub fn torso_yaw(&self) -> Angle {
+        self.locomotion.torso_yaw + self.lead
     }
 
     /// Changes the model. Animations start again, since another model's frames mean other things.
@@ -120,11 +128,8 @@ impl Actor {
     /// About its own position.
     #[inline(always)]
     pub fn pose<'a>(&self, rig: &'a Rig) -> Pose<'a> {
-        let Locomotion { legs_yaw, torso_yaw, .. } = self.locomotion;
-        rig.player()
-            .pose_at(self.legs.blend(), self.torso.blend())
-            .facing(legs_yaw)
-            .twisted(torso_yaw - legs_yaw)
+        let pose = rig.player().pose_at(self.legs.blend(), self.torso.blend());
+        pose.facing(self.locomotion.legs_yaw).aiming(self.torso_yaw() - self.locomotion.legs_yaw, Angle::ZERO)
     }
 
     /// About its own position. `rounding` is the error that adding a position may bring.
@@ -139,7 +144,7 @@ impl Actor {
             hasher.floats(&point.to_array());
         }
         hasher.floats(&[circle.radius, self.height, self.climb]);
-        for angle in [self.aim, locomotion.legs_yaw, locomotion.torso_yaw, self.aim_goal] {
+        for angle in [self.aim, locomotion.legs_yaw, locomotion.torso_yaw, self.lead, self.aim_goal] {
             hasher.word(angle.steps());
         }
         for track in [self.legs, self.torso] {
@@ -147,11 +152,10 @@ impl Actor {
             hasher.word(u64::from(blend.from) << 36 | u64::from(blend.to) << 8 | track.animation() as u64);
             hasher.floats(&[blend.weight]);
         }
-        for count in
-            [timers.attack.into(), locomotion.landing as u16, timers.gesture, timers.dead, self.held.bits()]
-        {
+        for count in [timers.attack.into(), locomotion.landing as u16, timers.gesture, timers.dead] {
             hasher.word(count);
         }
+        hasher.word(self.held.bits());
         let flags =
             [body.alive, locomotion.legs_swinging, locomotion.torso_swinging, locomotion.jumped_backward];
         hasher.word(flags.into_iter().fold(0u8, |bits, flag| bits << 1 | u8::from(flag)));

@@ -1,7 +1,7 @@
 //! Chooses and plays an actor's animations. `md3`'s locomotion picks the legs', and the rest is the game's rules.
 
 use md3::glam::Vec2;
-use md3::{Animation, Motion};
+use md3::{Angle, Animation, Motion};
 
 use crate::actor::{Actor, Timers};
 use crate::body::Body;
@@ -17,6 +17,10 @@ const FLASH_TICKS: u8 = 4;
 const LYING_TICKS: u16 = 90;
 /// No gesture or death holds an actor for longer, whatever its `animation.cfg` says.
 const LONGEST_CLIP_TICKS: f32 = 5.0 * TICK_RATE as f32;
+
+/// The slowest and the fastest that the torso takes up or gives back its lead, in a tick.
+const SLOWEST_LEAD: Angle = Angle::from_small_degrees(1.5);
+const FASTEST_LEAD: Angle = Angle::from_small_degrees(10.0);
 
 const DEATHS: [(Animation, Animation); 3] = [
     (Animation::BothDeath1, Animation::BothDead1),
@@ -39,12 +43,32 @@ impl Actor {
         let torso = self.choose_torso(body, intent, rig);
         let mut motion = self.motion();
         // Unless it strafes, its aim is on the way to its heading, so it counts as going forwards.
-        let heading = if intent.held.contains(Input::STRAFE) { intent.heading } else { self.aim };
+        let heading = if intent.strafes() { intent.heading } else { self.aim };
         motion.heading = intent.moves().then_some(heading);
         (motion.speed, motion.gait) = (body.velocity.length(), intent.gait());
         let stride = self.locomotion.update(rig.config(), &motion, torso, TICK_SECONDS);
         self.held = intent.held;
         self.play(rig, [stride.animation, torso], stride.rate);
+        if self.timers.attack > 0 || self.lead != Angle::ZERO || intent.held.aim().is_some() {
+            self.take_aim(intent, rig);
+        }
+    }
+
+    /// Turns the torso further than locomotion has: until the gun lies along the aim while it fires, until the
+    /// chest does while it only aims, and otherwise back again.
+    #[inline(never)]
+    fn take_aim(&mut self, intent: &Intent, rig: &Rig) {
+        let behind = self.aim - self.locomotion.torso_yaw;
+        if self.timers.attack > 0 {
+            let barrel =
+                rig.player().pose_at(self.legs.blend(), self.torso.blend()).weapon_transform().matrix3.x_axis;
+            // A gun that points up or backwards is no guide.
+            self.lead =
+                if barrel.x > 0.3 { behind - Angle::of(Vec2::new(barrel.x, barrel.y)) } else { behind };
+        } else {
+            let goal = if intent.held.aim().is_some() { behind } else { Angle::ZERO };
+            self.lead = self.lead.approach(goal, SLOWEST_LEAD, FASTEST_LEAD, TICK_SECONDS);
+        }
     }
 
     /// Its aim and its jump, as if it stood.
@@ -62,7 +86,7 @@ impl Actor {
         if self.timers.dead == 0 {
             animation = DEATHS[random.below(DEATHS.len() as u32) as usize].0;
             self.timers = Timers { dead: clip_ticks(rig, animation) + LYING_TICKS, ..Timers::default() };
-            self.locomotion.landing = 0.0;
+            (self.locomotion.landing, self.lead) = (0.0, Angle::ZERO);
             self.legs.restart(rig.config(), animation);
             self.torso.restart(rig.config(), animation);
         } else if self.timers.dead == LYING_TICKS || self.legs.finished(rig.config()) {

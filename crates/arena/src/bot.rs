@@ -8,17 +8,29 @@ use crate::level::Level;
 use crate::random::{Random, StateHasher};
 use crate::{Input, TICK_RATE};
 
-/// Bots hold their fire for this long after the start, while a new player finds the keys.
+/// Unless the player fires first, bots hold their fire for this long, while a newcomer finds the keys.
 const TRUCE_TICKS: u64 = 12 * TICK_RATE as u64;
+/// The first bots come over at the start, so that a newcomer soon sees a collision.
+const GREETERS: u32 = 2;
+/// The first bots fight the player.
+const RIVALS: u32 = 3;
 /// A moving bot looks where it is going this often.
 const LOOK_TICKS: u16 = 8;
 /// Far enough to turn in time when looking only every `LOOK_TICKS`.
 const LOOK_AHEAD: f32 = 72.0;
-/// A visit ends this near the player: the bounds meet, and the bodies do not.
-const VISIT_DISTANCE: f32 = 34.0;
-/// No bot sets out to visit from farther away.
-const VISIT_RANGE: f32 = 800.0;
-const VISIT_TICKS: u16 = 30 * LOOK_TICKS;
+/// A greeting ends this near the player: the bounds meet, and the bodies do not.
+const GREETING_DISTANCE: f32 = 32.0;
+/// No bot sets out to greet or to fight from farther away.
+const NOTICE_RANGE: f32 = 700.0;
+/// Otherwise bots keep this far from the player, so that they hide neither the figure nor its bounds.
+const PLAYER_ROOM: f32 = 120.0;
+const GREETING_TICKS: u16 = 60 * LOOK_TICKS;
+const LINGER_TICKS: u16 = 8 * LOOK_TICKS;
+const DUEL_TICKS: u16 = 30 * LOOK_TICKS;
+/// A rival faces the player for this long before its first shot.
+const REACTION_TICKS: u16 = 5 * LOOK_TICKS;
+/// The most that a rival's aim is off.
+const AIM_ERROR: f32 = 9.0;
 /// A bot that wants to move and is slower than this is stuck on something.
 const STUCK_SPEED: f32 = 20.0;
 
@@ -29,8 +41,26 @@ pub struct Senses<'a> {
     pub velocity: Vec2,
     pub aim: Angle,
     pub tick: u64,
-    /// Where the player is, if this bot is one of those that take an interest.
-    pub player: Option<Vec2>,
+    pub player: Option<PlayerSeen>,
+    /// 0 for the first bot, and very large for a listed actor.
+    pub rank: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlayerSeen {
+    pub position: Vec2,
+    pub is_firing: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Plan {
+    #[default]
+    Wander,
+    Greet,
+    /// Stand by the player for a moment.
+    Linger,
+    /// Circle the player, and shoot.
+    Duel,
 }
 
 /// A bot's current plan.
@@ -38,7 +68,7 @@ pub struct Senses<'a> {
 pub struct Brain {
     intent: Intent,
     ticks_left: u16,
-    visiting: bool,
+    plan: Plan,
 }
 
 impl Brain {
@@ -53,34 +83,50 @@ impl Brain {
 
     /// Makes a new plan or corrects the course. A jump, shot or gesture is held for this tick only.
     pub fn think(&mut self, senses: &Senses, random: impl Fn() -> Random) -> Intent {
-        let mut once = Input::NONE;
-        let mut stuck = senses.velocity.length_squared() < STUCK_SPEED * STUCK_SPEED;
-        if self.ticks_left < LOOK_TICKS {
-            once = self.plan(senses, &mut random());
-            stuck = false;
+        let (mut once, mut random) = (Input::NONE, random());
+        let mut stuck = senses.velocity.length_squared() < STUCK_SPEED * STUCK_SPEED && self.intent.moves();
+        let to_player = senses.player.map_or(Vec2::INFINITY, |player| player.position - senses.position);
+        let is_near = to_player.length_squared() < NOTICE_RANGE * NOTICE_RANGE;
+        let may_duel = is_near
+            && senses.rank < RIVALS
+            && senses.level.has_line_of_sight(senses.position, senses.position + to_player);
+        let is_over = self.ticks_left < LOOK_TICKS
+            || match self.plan {
+                Plan::Greet => !is_near,
+                Plan::Duel => !may_duel,
+                Plan::Wander | Plan::Linger => false,
+            };
+
+        let is_provoked = self.plan != Plan::Duel && senses.player.is_some_and(|player| player.is_firing);
+        if may_duel && (is_provoked || (is_over && senses.tick >= TRUCE_TICKS && random.below(5) == 0)) {
+            (self.plan, self.ticks_left) = (Plan::Duel, DUEL_TICKS);
+        } else if senses.tick == 0 && senses.rank < GREETERS && is_near {
+            (self.plan, self.ticks_left) = (Plan::Greet, GREETING_TICKS);
+        } else if is_over {
+            (once, stuck) = (self.wander(senses, &mut random), false);
         }
-        if self.visiting {
-            self.approach_player(senses);
+
+        match self.plan {
+            Plan::Greet => self.greet(to_player),
+            Plan::Duel => once = self.duel(to_player, senses, &mut random),
+            Plan::Wander
+                if to_player.length_squared() < PLAYER_ROOM * PLAYER_ROOM
+                    && self.intent.direction.dot(to_player) >= 0.0 =>
+            {
+                self.intent = Intent::new(Some(Angle::of(-to_player)), Input::NONE);
+            }
+            Plan::Wander | Plan::Linger => {}
         }
         if self.intent.moves()
             && (stuck || senses.level.blocked(senses.position, self.intent.direction * LOOK_AHEAD))
         {
-            self.turn_away(senses, &mut random());
+            self.turn_away(senses, &mut random);
         }
         self.ticks_left -= 1;
         Intent { held: self.intent.held | once, ..self.intent }
     }
 
-    fn plan(&mut self, senses: &Senses, random: &mut Random) -> Input {
-        let near_player = senses.player.is_some_and(|player| {
-            (2.0 * VISIT_DISTANCE..VISIT_RANGE).contains(&player.distance(senses.position))
-        });
-        self.visiting = near_player && (senses.tick == 0 || random.below(3) == 0);
-        if self.visiting {
-            self.ticks_left = VISIT_TICKS;
-            return Input::NONE;
-        }
-
+    fn wander(&mut self, senses: &Senses, random: &mut Random) -> Input {
         let ahead = senses.aim + Angle::from_steps((random.bits().cast_signed() / 2).cast_unsigned());
         let anywhere = Angle::from_steps(random.bits());
         let (heading, held, once) = match random.below(100) {
@@ -96,20 +142,33 @@ impl Brain {
             _ => (None, Input::NONE, Input::NONE),
         };
         self.intent = Intent::new(heading, held);
-        self.ticks_left = 40 + random.below(110) as u16;
+        (self.plan, self.ticks_left) = (Plan::Wander, 40 + random.below(110) as u16);
         once
     }
 
-    fn approach_player(&mut self, senses: &Senses) {
-        let offset = senses.player.map_or(Vec2::ZERO, |player| player - senses.position);
-        let distance = offset.length();
-        if distance < VISIT_DISTANCE {
-            (self.intent, self.visiting) = (Intent::default(), false);
-            self.ticks_left = 12 * LOOK_TICKS;
+    /// Heads for the player's left or right, where it hides nothing from the camera.
+    fn greet(&mut self, to_player: Vec2) {
+        let distance = to_player.length();
+        if distance < GREETING_DISTANCE {
+            (self.intent, self.plan, self.ticks_left) = (Intent::default(), Plan::Linger, LINGER_TICKS);
         } else {
-            let pace = if distance < 3.0 * VISIT_DISTANCE { Input::WALK } else { Input::NONE };
-            self.intent = Intent::new(Some(Angle::of(offset)), pace);
+            let beside =
+                to_player - Vec2::X * (0.5 * distance).min(2.0 * GREETING_DISTANCE).copysign(to_player.x);
+            let pace = if distance < 3.0 * GREETING_DISTANCE { Input::WALK } else { Input::NONE };
+            self.intent = Intent::new(Some(Angle::of(beside)), pace);
         }
+    }
+
+    /// Returns what is held for this tick only.
+    fn duel(&mut self, to_player: Vec2, senses: &Senses, random: &mut Random) -> Input {
+        let (bearing, side) = (Angle::of(to_player), if senses.rank.is_multiple_of(2) { 1.0 } else { -1.0 });
+        let away = if to_player.length() < 1.5 * PLAYER_ROOM { 150.0 } else { 80.0 };
+        let aim = bearing.degrees() + (2.0 * random.point().x - 1.0) * AIM_ERROR;
+        self.intent =
+            Intent::new(Some(bearing + Angle::from_small_degrees(away * side)), Input::WALK.aiming(aim));
+        let is_facing = senses.aim.direction().dot(bearing.direction()) > 0.97;
+        let fires = is_facing && self.ticks_left <= DUEL_TICKS - REACTION_TICKS && random.below(6) == 0;
+        if fires { Input::FIRE } else { Input::NONE }
     }
 
     /// Takes the smallest turn that leads into the open.
@@ -125,9 +184,7 @@ impl Brain {
     pub fn hash(&self, hasher: &mut StateHasher) {
         hasher.floats(&self.intent.direction.to_array());
         hasher.word(
-            u64::from(self.intent.held.bits()) << 32
-                | u64::from(self.ticks_left) << 1
-                | u64::from(self.visiting),
+            u64::from(self.intent.held.bits()) << 32 | u64::from(self.ticks_left) << 2 | self.plan as u64,
         );
     }
 }

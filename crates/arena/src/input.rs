@@ -4,11 +4,16 @@ use std::ops::{BitOr, BitOrAssign};
 
 use md3::Angle;
 
-use crate::BoundsMode;
+use crate::{BoundsMode, Change, Obstacle, SceneActor};
 
-/// The set of controls held during one tick. Combine them with `|`.
+/// An aim is kept in hundredths of a degree, so that a scene holds it exactly in a few digits.
+const AIM_STEPS: u32 = 36_000;
+const AIM_SHIFT: u32 = 16;
+const KEYS: u32 = (1 << AIM_SHIFT) - 1;
+
+/// The set of controls held during one tick, and perhaps an aim. Combine them with `|`: the later aim wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Input(u16);
+pub struct Input(u32);
 
 impl Input {
     /// Nothing held.
@@ -51,15 +56,34 @@ impl Input {
     /// Whether every control of `other` is held.
     #[inline]
     pub fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
+        self.0 & other.0 & KEYS == other.0 & KEYS
     }
 
     #[inline]
     pub(crate) fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+        Self(self.0 & !(other.0 & KEYS))
     }
 
-    pub(crate) fn bits(self) -> u16 {
+    /// The same keys, aiming that many degrees counter-clockwise from +X, whichever way they move.
+    #[must_use]
+    pub fn aiming(self, degrees: f32) -> Self {
+        let steps = (f64::from(degrees).rem_euclid(360.0) * 100.0).round() as u32 % AIM_STEPS;
+        Self(self.0 & KEYS | (steps + 1) << AIM_SHIFT)
+    }
+
+    /// In degrees, from 0 up to 360. With `None`, the aim follows the direction keys.
+    #[inline]
+    pub fn aim(self) -> Option<f32> {
+        (self.0 >> AIM_SHIFT).checked_sub(1).map(|steps| steps as f32 / 100.0)
+    }
+
+    /// The same keys, with no aim.
+    #[must_use]
+    pub fn keys(self) -> Self {
+        Self(self.0 & KEYS)
+    }
+
+    pub(crate) fn bits(self) -> u32 {
         self.0
     }
 
@@ -86,19 +110,19 @@ impl BitOr for Input {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self(if other.0 > KEYS { self.0 & KEYS } else { self.0 } | other.0)
     }
 }
 
 impl BitOrAssign for Input {
     #[inline]
     fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+        *self = *self | other;
     }
 }
 
 /// A change made between two ticks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// Shows other bounds, and pairs them as that mode does.
@@ -111,4 +135,8 @@ pub enum Event {
     AddBots(u32),
     /// Removes the newest bots: this many, or all that there are.
     RemoveBots(u32),
+    /// Changes [`Sim::listed_obstacles`](crate::Sim::listed_obstacles).
+    EditObstacle(Change<Obstacle>),
+    /// Changes a still one of [`Sim::listed_actors`](crate::Sim::listed_actors).
+    EditActor(Change<SceneActor>),
 }

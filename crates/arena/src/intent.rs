@@ -25,6 +25,12 @@ impl Intent {
         self.direction != Vec2::ZERO
     }
 
+    /// Whether it aims apart from where it goes.
+    #[inline]
+    pub fn strafes(&self) -> bool {
+        self.held.contains(Input::STRAFE) || self.held.aim().is_some()
+    }
+
     #[inline]
     pub fn gait(&self) -> Gait {
         let upright = if self.held.contains(Input::WALK) { Gait::Walk } else { Gait::Run };

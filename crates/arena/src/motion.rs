@@ -6,7 +6,7 @@ use crate::actor::Actor;
 use crate::body::Body;
 use crate::intent::Intent;
 use crate::level::Level;
-use crate::{Input, TICK_RATE, TICK_SECONDS};
+use crate::{Control, Input, TICK_RATE, TICK_SECONDS};
 
 // Speeds are in units a second, accelerations in units a second squared.
 const GROUND_ACCELERATION: f32 = 3200.0;
@@ -49,7 +49,13 @@ impl Actor {
 
     #[inline]
     fn turn_aim(&mut self, intent: &Intent) {
-        if intent.held.contains(Input::STRAFE) {
+        if let Some(aim) = intent.held.aim() {
+            self.aim_goal = Angle::from_degrees(aim);
+            // A person's hand has done the turning already.
+            if self.control == Control::Player {
+                self.aim = self.aim_goal;
+            }
+        } else if intent.held.contains(Input::STRAFE) {
             self.aim_goal = self.aim;
         } else if intent.moves() {
             self.aim_goal = intent.heading;

@@ -6,6 +6,7 @@ use md3::glam::Vec2;
 use crate::actor::Actor;
 use crate::crowd::Crowd;
 use crate::ids::ActorId;
+use crate::layout::Layout;
 use crate::level::Level;
 use crate::plots::Plots;
 use crate::random::{Purpose, Random};
@@ -26,13 +27,17 @@ const FITTED_MARGIN: f32 = 64.0;
 pub struct Population {
     pub first_bot: ActorId,
     pub player: Option<ActorId>,
-    player_weapon: Option<String>,
+    /// The rows of the actors before `first_bot`.
+    pub listed: Vec<SceneActor>,
+    pub layout: Layout,
+    /// An edit has made the level out of date. It catches up in [`Sim::fit_level`].
+    level_is_stale: bool,
     /// The scene's `size`. Without one the arena grows with the crowd.
     fixed_size: Option<Vec2>,
     /// Someone may be outside the arena or inside an obstacle.
     pub may_be_trapped: bool,
     /// What the arena has grown to. The level catches up in [`Sim::fit_level`].
-    size: Vec2,
+    pub size: Vec2,
     /// The free places, kept until the next tick, and how many more bots they are for. Laying them out costs as
     /// much as the whole crowd, so many small events share them until the crowd has doubled.
     plots: Option<(Plots, usize)>,
@@ -41,6 +46,10 @@ pub struct Population {
 }
 
 impl Population {
+    pub fn note_level_changed(&mut self) {
+        (self.level_is_stale, self.may_be_trapped, self.plots) = (true, true, None);
+    }
+
     /// Forgets what was kept for this tick's events. Returns whether any changed the crowd.
     pub fn end_events(&mut self) -> bool {
         self.plots = None;
@@ -77,8 +86,8 @@ fn size_for_crowd(count: usize) -> Vec2 {
 }
 
 /// The size of an arena that holds all that `scene` lists.
-fn fitted_size(scene: &Scene) -> Vec2 {
-    let corners = scene.obstacles.iter().flat_map(|shape| [shape.bounds().min, shape.bounds().max]);
+pub fn fitted_size(scene: &Scene) -> Vec2 {
+    let corners = scene.obstacles.iter().flat_map(|obstacle| [obstacle.range().min, obstacle.range().max]);
     let farthest = (corners.chain(scene.actors.iter().map(|actor| actor.position)))
         .fold(Vec2::ZERO, |farthest, point| farthest.max(point.abs()));
     let size = size_for_crowd(scene.actors.len() + scene.bots as usize);
@@ -109,11 +118,14 @@ impl Sim {
             let bounds = actor.bounds(rig, Level::rounding_at(size));
             crowd.roster.insert(crowd.roster.next_id(), actor, bounds);
         }
-        let level = Level::new(size, scene.solid, &scene.obstacles, crowd.roster.bodies.iter());
+        let layout = Layout { obstacles: scene.obstacles.clone(), repeat: scene.repeat };
+        let level = Level::new(size, scene.solid, &layout, 0, crowd.roster.bodies.iter());
         let population = Population {
             first_bot: crowd.roster.next_id(),
             player: player.map(|player| ActorId(player as u32)),
-            player_weapon: player.and_then(|player| scene.actors[player].weapon.clone()),
+            listed: scene.actors.clone(),
+            layout,
+            level_is_stale: false,
             fixed_size: scene.size,
             may_be_trapped: true,
             size,
@@ -154,6 +166,8 @@ impl Sim {
                 self.population.may_be_trapped = true;
             }
             Event::SetPlayerModel(ref model) => self.set_player_model(model, models).map_err(SimError)?,
+            Event::EditObstacle(ref change) => self.edit_obstacle(change).map_err(SimError)?,
+            Event::EditActor(ref change) => self.edit_actor(change, models).map_err(SimError)?,
             Event::AddBots(count) => self.add_bots(count, models).map_err(SimError)?,
             Event::RemoveBots(count) => {
                 self.crowd.roster.truncate(self.actor_count() - self.bot_count().min(count as usize));
@@ -163,16 +177,22 @@ impl Sim {
         Ok(())
     }
 
-    /// Grows the level to the size that the crowd has asked for.
+    /// Builds the level again if it was edited, or if the crowd has asked for a larger one.
     pub(crate) fn fit_level(&mut self) {
-        if self.level.size() != self.population.size {
+        if std::mem::take(&mut self.population.level_is_stale) || self.level.size() != self.population.size {
             self.level = self.level_of_size(self.population.size);
         }
     }
 
     fn level_of_size(&self, size: Vec2) -> Level {
         let listed = self.crowd.roster.bodies_before(self.population.first_bot);
-        Level::new(size, self.level.solid(), self.level.shapes(), listed)
+        Level::new(size, self.level.solid(), &self.population.layout, self.tick, listed)
+    }
+
+    /// Refuses more actors than the program takes, or than the arena has room for.
+    pub(crate) fn check_count(&self, count: u64) -> Result<(), String> {
+        check_limit(count, self.population.player.is_some())?;
+        check_room(count, self.population.fixed_size, self.level.solid())
     }
 
     fn set_player_model(&mut self, model: &str, models: &mut dyn ModelSource) -> Result<(), String> {
@@ -180,11 +200,13 @@ impl Sim {
         if population.player.is_none() {
             check_room(self.actor_count() as u64 + 1, population.fixed_size, self.level.solid())?;
         }
-        let avatar = self.rigs.add(models.character(Some(model), population.player_weapon.as_deref())?);
+        let weapon = population.player.and_then(|player| population.listed[player.index()].weapon.as_deref());
+        let avatar = self.rigs.add(models.character(Some(model), weapon)?);
         let Some(player) = population.player else {
-            self.add_player(avatar);
+            self.add_player(model, avatar);
             return Ok(());
         };
+        self.population.listed[player.index()].model = Some(model.into());
         let (roster, rig) = (&mut self.crowd.roster, self.rigs.of(avatar));
         let slot = roster.slot(player);
         roster.actors[slot].set_avatar(avatar, rig);
@@ -194,12 +216,12 @@ impl Sim {
     }
 
     /// The player joins at the centre, as the last of the scene's actors.
-    fn add_player(&mut self, avatar: Avatar) {
+    fn add_player(&mut self, model: &str, avatar: Avatar) {
         let id = self.population.first_bot;
         self.admit(id, avatar, Control::Player, Vec2::ZERO, Angle::from_degrees(SceneActor::FACING_CAMERA));
-        self.shots.note_inserted(id);
+        self.renumber(id, 1);
+        self.population.listed.push(SceneActor::joining_player(model));
         self.population.player = Some(id);
-        self.population.first_bot.0 += 1;
         self.population.plots = None;
         self.population.may_be_trapped = true;
     }
@@ -216,8 +238,7 @@ impl Sim {
             return Ok(());
         }
         let total = self.actor_count() as u64 + u64::from(count);
-        check_limit(total, self.population.player.is_some())?;
-        check_room(total, self.population.fixed_size, self.level.solid())?;
+        self.check_count(total)?;
 
         let size =
             self.population.fixed_size.unwrap_or(size_for_crowd(total as usize).max(self.population.size));
@@ -226,7 +247,8 @@ impl Sim {
 
         // Nothing can fail from here on.
         let avatars: Vec<Avatar> = characters.into_iter().map(|character| self.rigs.add(character)).collect();
-        self.population.size = size;
+        // Copies of the obstacles may appear on those at the old edge.
+        self.population.may_be_trapped |= std::mem::replace(&mut self.population.size, size) != size;
         self.crowd.roster.reserve(places.list.len());
         for (&(position, facing), &avatar) in places.list.iter().zip(avatars.iter().cycle()) {
             self.admit(self.crowd.roster.next_id(), avatar, Control::Wander, position, facing);
@@ -258,7 +280,10 @@ impl Sim {
 
     /// Places for `count` bots: from the plots that are kept if they serve, or else from new ones over `size`.
     fn take_places(&mut self, count: u32, size: Vec2) -> Result<Places, String> {
-        self.update_blockers();
+        if self.population.level_is_stale {
+            self.fit_level();
+        }
+        self.update_stills();
         let (seed, tick, first) = (self.seed, self.tick, self.crowd.roster.next_id().0);
         let take_from = |plots: &mut Plots, level: &Level| {
             let place = |placed: u32| {

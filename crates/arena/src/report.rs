@@ -1,5 +1,6 @@
 //! The state as `simulate --json` prints it.
 
+use collide::AnyShape;
 use md3::glam::{Vec2, Vec3};
 use md3::{Angle, Blend, Part, Track};
 use serde::{Serialize, Serializer};
@@ -27,6 +28,13 @@ struct Report<'a> {
     #[serde(serialize_with = "actors")]
     actors: &'a Sim,
     projectiles: Vec<Projectile>,
+    obstacles: Vec<ObstacleReport>,
+}
+
+#[derive(Serialize)]
+struct ObstacleReport {
+    bounds: BoxReport,
+    hit: bool,
 }
 
 #[derive(Serialize)]
@@ -86,7 +94,7 @@ fn actors<S: Serializer>(sim: &&Sim, serializer: S) -> Result<S::Ok, S::Error> {
             facing: actor.aim.degrees(),
             alive: body.alive,
             legs: part(actor.legs, pose.frames(Part::Legs), actor.locomotion.legs_yaw),
-            torso: part(actor.torso, pose.frames(Part::Torso), actor.locomotion.torso_yaw),
+            torso: part(actor.torso, pose.frames(Part::Torso), actor.torso_yaw()),
             r#box: BoxReport { min: aabb.min, max: aabb.max },
             circle: CircleReport { center: circle.center, radius: circle.radius },
             box_hit: hits & BOX_HIT != 0,
@@ -98,7 +106,12 @@ fn actors<S: Serializer>(sim: &&Sim, serializer: S) -> Result<S::Ok, S::Error> {
 impl Sim {
     /// The newest tick, for writing as JSON.
     pub fn report(&self) -> impl Serialize {
+        let obstacle = |(index, shape): (usize, &AnyShape)| ObstacleReport {
+            bounds: BoxReport { min: shape.bounds().min, max: shape.bounds().max },
+            hit: self.hits.obstacles[index] != 0,
+        };
         Report {
+            obstacles: self.obstacles().iter().enumerate().map(obstacle).collect(),
             tick: self.tick,
             hash: format!("{:016x}", self.hash()),
             size: self.size(),

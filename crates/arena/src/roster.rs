@@ -94,21 +94,33 @@ impl Roster {
         self.earlier_bounds.reserve(more);
     }
 
+    /// Gives the actor with this id a fresh start.
+    pub fn replace(&mut self, id: ActorId, actor: Actor, bounds: ActorBounds) {
+        let slot = self.slot(id);
+        self.bodies[slot] = actor.new_body();
+        (self.actors[slot], self.bounds[slot], self.earlier_bounds[slot]) = (actor, bounds, bounds);
+    }
+
+    /// Takes away the actor with this id. Those with a higher one move down.
+    pub fn remove(&mut self, id: ActorId) {
+        let slot = self.slots.remove(id.index());
+        let index = slot.0 as usize;
+        self.actors.swap_remove(index);
+        self.bodies.swap_remove(index);
+        self.bounds.swap_remove(index);
+        self.earlier_bounds.swap_remove(index);
+        self.ids.swap_remove(index);
+        if id < self.next_id() {
+            self.ids.iter_mut().for_each(|other| other.0 -= u32::from(*other > id));
+        }
+        if let Some(moved) = self.ids.get(index) {
+            self.slots[moved.index()] = slot;
+        }
+    }
+
     /// Keeps the first `count` ids.
     pub fn truncate(&mut self, count: usize) {
-        while self.len() > count
-            && let Some(Slot(slot)) = self.slots.pop()
-        {
-            let index = slot as usize;
-            self.actors.swap_remove(index);
-            self.bodies.swap_remove(index);
-            self.bounds.swap_remove(index);
-            self.earlier_bounds.swap_remove(index);
-            self.ids.swap_remove(index);
-            if let Some(moved) = self.ids.get(index) {
-                self.slots[moved.index()] = Slot(slot);
-            }
-        }
+        (count..self.len()).rev().for_each(|id| self.remove(ActorId(id as u32)));
     }
 
     /// Moves the actor in slot `order[i]` to slot `i`.

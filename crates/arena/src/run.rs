@@ -121,7 +121,11 @@ impl Run {
             self.scripted = row.hold;
             self.next_input += 1;
         }
-        let hold = if live == Input::NONE || self.replaying() { self.scripted } else { live };
+        let hold = match live.keys() {
+            _ if self.replaying() => self.scripted,
+            Input::NONE => live | self.scripted,
+            _ => live,
+        };
         if hold != self.recorded_inputs.last().map_or(Input::NONE, |row| row.hold) {
             self.recorded_inputs.push(InputRow { tick, hold });
         }
@@ -191,6 +195,26 @@ impl Run {
     /// and the hash once the last tick is reached. The list only grows.
     pub fn differences(&self) -> Vec<String> {
         self.differences.clone()
+    }
+
+    /// A scene that starts with all the edits made so far, and has no script.
+    pub fn edited_scene(&self) -> Scene {
+        let mut scene = Scene {
+            solid: self.sim.solid(),
+            bounds: self.sim.bounds_mode(),
+            bots: self.sim.bot_count() as u32,
+            actors: self.sim.listed_actors().into(),
+            obstacles: self.sim.listed_obstacles().into(),
+            inputs: Vec::new(),
+            events: Vec::new(),
+            recording: None,
+            ..self.scene.clone()
+        };
+        // Something near the edge would make a fitted floor larger than the one that it was placed on.
+        if crate::population::fitted_size(&scene) != self.sim.size() {
+            scene.size = Some(self.sim.size());
+        }
+        scene
     }
 
     /// A scene that replays everything up to now. `assets` are the game folders and pk3s in use.

@@ -39,13 +39,17 @@ pub struct Projectile {
 pub struct Impact {
     /// Where it struck.
     pub position: Vec3,
+    /// Which way the projectile flew, as a unit vector.
+    pub direction: Vec2,
+    /// Whether it killed an actor.
+    pub fatal: bool,
     /// Seconds since then, below [`Impact::SECONDS`].
     pub age: f32,
 }
 
 impl Impact {
     /// How long an impact is remembered.
-    pub const SECONDS: f32 = 0.4;
+    pub const SECONDS: f32 = 0.7;
 }
 
 /// The player's record.
@@ -76,11 +80,6 @@ impl Shots {
         }
         hasher.word(self.score.kills);
         hasher.word(self.score.deaths);
-    }
-
-    /// Call when an actor has been given this id, and those from it on have moved up.
-    pub fn note_inserted(&mut self, id: ActorId) {
-        self.flying.iter_mut().for_each(|(_, shooter)| shooter.0 += u32::from(*shooter >= id));
     }
 
     /// Moves the projectiles in flight, then starts those of this tick's `shooters`.
@@ -125,7 +124,7 @@ impl Shots {
         level: &mut Level,
     ) -> bool {
         let shot = Circle::new(from.truncate(), RADIUS);
-        let obstacle = level.obstacles().sweep(&shot, motion).map(|found| found.hit.t);
+        let obstacle = level.sweep_obstacles(shot, motion);
         let edge = edge_crossing(level.size(), shot.center, motion);
         let first = [obstacle, edge].into_iter().flatten().fold(f32::INFINITY, f32::min);
 
@@ -137,7 +136,8 @@ impl Shots {
         if first == f32::INFINITY {
             return true;
         }
-        self.impacts.push(Impact { position: from + (motion * first).extend(0.0), age: 0.0 });
+        let (position, direction) = (from + (motion * first).extend(0.0), motion.normalize_or_zero());
+        self.impacts.push(Impact { position, direction, fatal: victim.is_some(), age: 0.0 });
         if let Some(victim) = victim {
             self.kill(victim, shooter, crowd, level);
         }

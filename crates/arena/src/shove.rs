@@ -30,8 +30,7 @@ impl Clearance {
     fn new(actor: Slot, anchor: Vec2, level: &Level) -> Self {
         let (mut tangents, around) =
             ([(Vec2::ZERO, REACH); MOST_TANGENTS], Circle::new(anchor, BODY_RADIUS + REACH));
-        level.blockers().for_each_intersecting(&around, |index| {
-            let Some(contact) = around.contact(&level.blockers().shapes()[index]) else { return };
+        level.for_each_contact(around, |contact| {
             let (gap, farthest) = ((REACH - contact.depth).max(0.0), &mut tangents[MOST_TANGENTS - 1]);
             if gap < farthest.1 {
                 *farthest = (contact.normal, gap);
@@ -72,7 +71,7 @@ impl Shover {
     pub fn shove(&mut self, actor: Slot, position: Vec2, motion: Vec2, level: &Level) -> (Vec2, bool) {
         let state = &mut self.states[actor];
         if *state < EXACT_SHOVES {
-            if level.is_open(position) {
+            if level.is_open(position, motion) {
                 return (position + motion, false);
             }
             let end = level.slide(position, motion);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::act::{Acting, BATCH, Surroundings};
+use crate::bot::PlayerSeen;
 use crate::bounds::ActorBounds;
 use crate::crowd::Crowd;
 use crate::hits::Hits;
@@ -99,6 +100,7 @@ impl Sim {
         self.make_room();
         let respawning = lap();
 
+        self.level.move_obstacles(self.tick + 1);
         self.run_actors(input);
         let pushing = self.push_and_bound(clock);
         let actors = lap().saturating_sub(pushing);
@@ -128,23 +130,31 @@ impl Sim {
             self.refresh_and_sort();
         }
         if std::mem::take(&mut self.population.may_be_trapped) {
-            self.update_blockers();
+            self.update_stills();
             if free_the_trapped(&mut self.crowd.roster, &self.level, random) {
                 self.refresh_and_sort();
             }
         }
         let Stages { respawner, acting, .. } = &mut self.stages;
         respawner.run(&acting.pending.may_respawn, &mut self.crowd, &mut self.level, &self.rigs, random);
-        self.update_blockers();
+        self.update_stills();
     }
 
-    pub(crate) fn update_blockers(&mut self) {
-        self.level.update_blockers(self.crowd.roster.bodies_before(self.population.first_bot));
+    pub(crate) fn update_stills(&mut self) {
+        self.level.update_stills(self.crowd.roster.bodies_before(self.population.first_bot));
     }
 
     fn run_actors(&mut self, input: Input) {
         let roster = &mut self.crowd.roster;
-        let player = self.population.player.map(|player| &roster.bodies[roster.slot(player)]);
+        let player = self
+            .population
+            .player
+            .map(|player| roster.slot(player))
+            .filter(|&slot| roster.bodies[slot].alive);
+        let player = player.map(|slot| PlayerSeen {
+            position: roster.bodies[slot].position,
+            is_firing: roster.actors[slot].timers.attack > 0,
+        });
         let surroundings = Surroundings {
             level: &self.level,
             rigs: &self.rigs,
@@ -152,7 +162,7 @@ impl Sim {
             tick: self.tick,
             first_bot: self.population.first_bot,
             player_intent: Intent::new(input.heading(), input),
-            player_position: player.filter(|body| body.alive).map(|body| body.position),
+            player,
         };
         self.stages.acting.run(roster, &surroundings);
     }
@@ -230,6 +240,10 @@ impl Sim {
         hasher.word(self.level.solid());
         for slot in roster.slots() {
             roster.actors[slot].hash(&roster.bodies[slot], roster.bounds[slot], &mut hasher);
+        }
+        for obstacle in self.listed_obstacles() {
+            let bounds = obstacle.shape_at(self.tick as f64).bounds();
+            hasher.floats(&[bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|side| side + 0.0));
         }
         self.shots.hash(&mut hasher);
         hasher.finish()

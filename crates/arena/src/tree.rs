@@ -4,7 +4,7 @@
 //! "Real-Time Collision Detection", 2005, chapter 6). A search that stops at its first hit costs about a
 //! logarithm, however deeply the shapes lie on one another.
 
-use collide::{Aabb, Circle, Shape};
+use collide::{Aabb, AnyShape, Circle};
 use md3::glam::Vec2;
 
 use crate::ids::Slot;
@@ -52,11 +52,11 @@ impl From<Circle> for Volume {
     }
 }
 
-impl From<Shape> for Volume {
-    fn from(shape: Shape) -> Self {
+impl From<AnyShape> for Volume {
+    fn from(shape: AnyShape) -> Self {
         match shape {
-            Shape::Aabb(aabb) => aabb.into(),
-            Shape::Circle(circle) => circle.into(),
+            AnyShape::Circle(circle) => circle.into(),
+            _ => shape.bounds().into(),
         }
     }
 }

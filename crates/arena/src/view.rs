@@ -1,8 +1,8 @@
 //! What drawing and the HUD read. `alpha` runs from 0, the tick before, to 1, the newest tick.
 
-use collide::{Aabb, Circle, Shape};
+use collide::{Aabb, AnyShape, Circle};
 use md3::glam::{Vec2, Vec3};
-use md3::{Pose, WeaponState};
+use md3::{Angle, Pose, WeaponState};
 
 use crate::hits::{BOX_HIT, CIRCLE_HIT};
 use crate::ids::Slot;
@@ -83,9 +83,30 @@ impl Sim {
         self.shots.score
     }
 
-    /// The scene's obstacles, in order.
-    pub fn obstacles(&self) -> &[Shape] {
+    /// The obstacles on the newest tick: the listed ones in order, then any copies of them.
+    pub fn obstacles(&self) -> &[AnyShape] {
         self.level.shapes()
+    }
+
+    /// The ticks that have run, with a fraction.
+    pub fn time(&self, alpha: f32) -> f64 {
+        (self.tick as f64 - 1.0 + f64::from(alpha)).max(0.0)
+    }
+
+    /// One of the [`obstacles`](Self::obstacles), between two ticks.
+    pub fn obstacle(&self, obstacle: usize, alpha: f32) -> AnyShape {
+        self.level.shape_at(obstacle, self.time(alpha))
+    }
+
+    /// Which of the [listed ones](Self::listed_obstacles) an obstacle is, and how far it lies from that if it is a copy.
+    pub fn obstacle_source(&self, obstacle: usize) -> (usize, Vec2) {
+        let instance = self.level.instances()[obstacle];
+        (instance.listed, instance.offset)
+    }
+
+    /// Calls `visit` with the index of every obstacle that meets `area` at any time, and of some near it.
+    pub fn for_each_obstacle_in(&self, area: Aabb, visit: impl FnMut(usize)) {
+        self.level.ranges().for_each_near(&area, visit);
     }
 
     fn shown_hits(&self) -> u8 {
@@ -169,14 +190,14 @@ impl Sim {
             torso.advance(rig.config(), TICK_SECONDS * alpha);
         }
         let legs_yaw = from.legs_yaw.lerp(actor.locomotion.legs_yaw, alpha);
-        let torso_yaw = from.torso_yaw.lerp(actor.locomotion.torso_yaw, alpha);
+        let torso_yaw = from.torso_yaw.lerp(actor.torso_yaw(), alpha);
         let weapon = match (rig.armed() && self.crowd.roster.bodies[slot].alive, actor.flashing()) {
             (false, _) => WeaponState::Hidden,
             (true, false) => WeaponState::Held,
             (true, true) => WeaponState::Firing,
         };
         let pose = rig.player().pose_at(legs.blend(), torso.blend()).standing_at(self.feet(slot, alpha));
-        pose.facing(legs_yaw).twisted(torso_yaw - legs_yaw).with_weapon(weapon)
+        pose.facing(legs_yaw).aiming(torso_yaw - legs_yaw, Angle::ZERO).with_weapon(weapon)
     }
 
     /// The projectiles in flight.

@@ -6,7 +6,7 @@ mod models;
 use std::alloc::System;
 
 use arena::{Input, Sim};
-use collide::{Circle, Obstacles};
+use collide::Circle;
 use models::{Models, bundled_scene};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -23,9 +23,10 @@ fn held(region: &Region<System>) -> isize {
     region.change().bytes_allocated as isize - region.change().bytes_deallocated as isize
 }
 
-fn two_hundred_bots_soak_among_obstacles() {
+fn two_hundred_bots_soak_among_moving_obstacles() {
     let mut sim = arena(200, &mut Models::puppets());
-    let (obstacles, limit) = (Obstacles::new(sim.obstacles().iter().copied()), sim.size() / 2.0 - 10.0);
+    let limit = sim.size() / 2.0 - 10.0;
+    assert!(sim.listed_obstacles().iter().filter(|obstacle| obstacle.motion.is_some()).count() >= 2);
     let mut region = Region::new(ALLOCATOR);
     for tick in 1..=100_000 {
         sim.tick(Input::NONE);
@@ -34,7 +35,8 @@ fn two_hundred_bots_soak_among_obstacles() {
             let finite =
                 position.is_finite() && (aabb.min + aabb.max + circle.center + circle.radius).is_finite();
             let inside_arena = position.truncate().abs().cmple(limit).all();
-            let clear = !obstacles.overlaps(&Circle::new(position.truncate(), 10.0));
+            let body = Circle::new(position.truncate(), 10.0);
+            let clear = !sim.obstacles().iter().any(|obstacle| body.overlaps(obstacle));
             assert!(finite && inside_arena && clear, "tick {tick}: actor {actor:?} is at {position}");
         }
         if tick == 10_000 {
@@ -66,5 +68,5 @@ fn a_crowd_is_small_and_allocates_nothing_once_warm() {
 #[test]
 fn the_soak_stays_sound_and_memory_stays_flat() {
     a_crowd_is_small_and_allocates_nothing_once_warm();
-    two_hundred_bots_soak_among_obstacles();
+    two_hundred_bots_soak_among_moving_obstacles();
 }

@@ -52,6 +52,11 @@ impl Character {
         self.asset.name()
     }
 
+    /// False for a single model that stands in for one.
+    pub fn is_a_player(&self) -> bool {
+        self.asset.player().is_some()
+    }
+
     /// The MODEL of its weapon, unless that comes from its own text file.
     pub fn weapon_name(&self) -> Option<&str> {
         self.weapon.as_deref().or(self.player.weapon().is_none().then_some(DEFAULT_WEAPON))
@@ -61,8 +66,14 @@ impl Character {
     pub fn next_skin(&self) -> Option<String> {
         let (skins, worn) = (self.player.skins(), self.player.skin_name());
         let next = after(skins, worn).filter(|_| skins.len() > 1)?;
+        Some(self.in_skin(next))
+    }
+
+    /// The MODEL for another of its skins.
+    pub fn in_skin(&self, skin: &str) -> String {
+        let worn = self.player.skin_name();
         let skin_given = self.name.rsplit_once('/').filter(|(_, skin)| skin.eq_ignore_ascii_case(worn));
-        Some(format!("{}/{next}", skin_given.map_or(self.name.as_str(), |(model, _)| model)))
+        format!("{}/{skin}", skin_given.map_or(self.name.as_str(), |(model, _)| model))
     }
 }
 
@@ -91,7 +102,7 @@ pub(crate) struct Content {
 impl Content {
     pub fn new(assets: Assets, base: PathBuf) -> Self {
         Self {
-            bot_models: bot_models(&assets, assets.players_for_all_ages()),
+            bot_models: bot_models(&assets),
             assets,
             base,
             prefer_assets: false,
@@ -101,10 +112,6 @@ impl Content {
             waiting: HashMap::new(),
             art: OnceLock::new(),
         }
-    }
-
-    pub fn let_bots_wear_every_player(&mut self) {
-        self.bot_models = bot_models(&self.assets, self.assets.files.players());
     }
 
     /// Loads these and the first bots' models side by side. Errors wait until the simulation asks.
@@ -176,6 +183,15 @@ impl Content {
         asset.map_or(Ok(model.into()), |asset| anchored(model, &asset))
     }
 
+    /// Makes a scene's paths hold in whatever folder it is saved.
+    pub fn anchor_names(&self, scene: &mut arena::Scene) -> Result<()> {
+        let mut known = HashMap::new();
+        for name in scene.model_names_mut() {
+            *name = known.entry(name.clone()).or_insert_with(|| self.anchored(name)).clone()?;
+        }
+        Ok(())
+    }
+
     fn fulfil(&mut self, request: Request) -> Result<(CharacterId, Rig)> {
         if !self.ids.contains_key(&request) {
             let character = self.waiting.remove(&request).map_or_else(|| self.load(&request), Ok)?;
@@ -244,10 +260,11 @@ impl Content {
     }
 }
 
-/// The user's among `players` if there are any, or else the bundled ones in every skin but the default player's.
-fn bot_models(assets: &Assets, players: Vec<String>) -> Vec<String> {
+/// The user's players if there are any, or else the bundled ones in every skin but the default player's.
+fn bot_models(assets: &Assets) -> Vec<String> {
     let bundled = bundled_files().players();
-    let (ours, theirs): (Vec<_>, Vec<_>) = players.into_iter().partition(|name| bundled.contains(name));
+    let (ours, theirs): (Vec<_>, Vec<_>) =
+        assets.players_for_all_ages().into_iter().partition(|name| bundled.contains(name));
     if !theirs.is_empty() {
         // Each takes tens of milliseconds to inflate, so a few bots share a few models, and more bring the rest.
         return theirs.chunks(MODELS_AT_A_TIME).flat_map(|few| [few, few].concat()).collect();

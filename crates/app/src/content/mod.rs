@@ -3,6 +3,7 @@
 mod art;
 mod assets;
 mod cast;
+mod prism;
 mod scenery;
 mod scenes;
 mod subject;
@@ -13,6 +14,7 @@ pub(crate) use assets::{
     name_of_dropped, read_skin,
 };
 pub(crate) use cast::{Character, Content};
-pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, height_of};
-pub(crate) use scenes::open_scene;
+pub(crate) use prism::{Prisms, add_prism, fits_a_prop, outline_of};
+pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, WALL_HEIGHT, height_of};
+pub(crate) use scenes::{open_scene, scenes_at_hand};
 pub(crate) use subject::{Choice, Subject, nearest_lod, rest_frames};

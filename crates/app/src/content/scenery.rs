@@ -3,17 +3,20 @@
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use collide::Shape;
+use collide::AnyShape;
 use glam::{Vec2, Vec3, vec2};
 use md3_wgpu::Texture;
 
 /// Unit vector towards the arena's key light, which is over the camera's left shoulder.
 pub(crate) const SUN: Vec3 = Vec3::new(-0.48, -0.36, 0.8);
 
-const FLOOR_TILE: f32 = 256.0;
-const WALL_HEIGHT: f32 = 32.0;
+const FLOOR_TILE: f32 = 512.0;
+const YARD_TILE: f32 = 128.0;
+/// How far the ground goes on beyond the walls, fading as it goes.
+const YARD_WIDTH: f32 = 420.0;
+pub(crate) const WALL_HEIGHT: f32 = 32.0;
 const WALL_THICKNESS: f32 = 14.0;
-const WALL_TILE: f32 = WALL_HEIGHT * 4.0;
+pub(super) const WALL_TILE: f32 = WALL_HEIGHT * 4.0;
 /// How far from a wall the floor is darkened.
 const WALL_SHADE: f32 = 40.0;
 const CRATE_HEIGHT: f32 = 48.0;
@@ -23,13 +26,16 @@ const FAR_PILLAR_SIDES: u32 = 8;
 /// Under this radius in pixels, the fewer sides are off by less than a quarter of one.
 const FAR_PILLAR_PIXELS: f32 = 3.0;
 /// How much of its light a side keeps where it meets the floor.
-const FOOT_LIGHT: f32 = 0.72;
+pub(super) const FOOT_LIGHT: f32 = 0.72;
 
 /// Triangles that never move.
 pub(crate) struct Scenery {
     pub size: Vec2,
     /// Under everything else, so it needs no depth test.
     pub floor: Patch,
+    pub yard: Patch,
+    /// For each `Finish`.
+    pub finishes: [Texture; 4],
     pub walls: Patch,
     /// One unit in size, to be drawn at each [`Placement`].
     pub props: Vec<(Prop, Patch)>,
@@ -73,33 +79,35 @@ pub(crate) struct Placement {
     /// Copies of the image along x and y, or round a pillar.
     repeats: Vec2,
     scale: Vec3,
+    /// Multiplies its light.
+    pub light: f32,
 }
 
 impl Placement {
-    pub const IDENTITY: Self = Self { offset: Vec2::ZERO, repeats: Vec2::ONE, scale: Vec3::ONE };
+    pub const IDENTITY: Self = Self { offset: Vec2::ZERO, repeats: Vec2::ONE, scale: Vec3::ONE, light: 1.0 };
 
-    /// For an obstacle that is seen at `scale` pixels to a unit.
-    pub fn of(obstacle: &Shape, scale: f32) -> (Prop, Self) {
-        let height = height_of(obstacle);
+    /// For a circle, or for the bounds of anything else, seen at `scale` pixels to a unit.
+    pub fn of(obstacle: &AnyShape, height: f32, scale: f32) -> (Prop, Self) {
         match obstacle {
-            // A long box is drawn as a row of crates.
-            Shape::Aabb(aabb) => {
-                let size = aabb.size();
-                let tile = size.min_element().clamp(height, 2.0 * CRATE_HEIGHT);
-                let repeats = size.map(|side| repeats(side, tile));
-                (Prop::Crate, Self { offset: aabb.min, repeats, scale: size.extend(height) })
-            }
-            Shape::Circle(circle) => {
+            AnyShape::Circle(circle) => {
                 let prop =
                     if circle.radius * scale < FAR_PILLAR_PIXELS { Prop::FarPillar } else { Prop::Pillar };
-                let repeats = Vec2::splat(repeats(circle.radius * TAU, 2.5 * height));
-                (
-                    prop,
-                    Self { offset: circle.center, repeats, scale: Vec2::splat(circle.radius).extend(height) },
-                )
+                let (repeats, scale) =
+                    (Vec2::splat(repeats(circle.radius * TAU, 2.5 * height)), Vec2::splat(circle.radius));
+                (prop, Self { offset: circle.center, repeats, scale: scale.extend(height), light: 1.0 })
+            }
+            _ => {
+                let (offset, size) = (obstacle.bounds().min, obstacle.bounds().size());
+                let repeats = size.map(|side| repeats(side, crate_tile(size, height)));
+                (Prop::Crate, Self { offset, repeats, scale: size.extend(height), light: 1.0 })
             }
         }
     }
+}
+
+/// The length of one crate, where a long box is drawn as a row of them.
+pub(super) fn crate_tile(size: Vec2, height: f32) -> f32 {
+    size.min_element().clamp(height, 2.0 * CRATE_HEIGHT)
 }
 
 impl Scenery {
@@ -107,8 +115,9 @@ impl Scenery {
     pub fn new(size: Vec2, texture: impl Fn(&str) -> Texture) -> Self {
         let patch =
             |name| Patch { texture: texture(&format!("textures/arena/{name}.png")), vertices: Vec::new() };
-        let [mut floor, mut walls, mut unit_crate] = ["floor", "wall", "crate"].map(patch);
+        let [mut floor, mut yard, mut walls, mut unit_crate] = ["floor", "yard", "wall", "crate"].map(patch);
         floor.add_floor(size / 2.0);
+        yard.add_yard(size / 2.0 + WALL_THICKNESS);
         walls.add_walls(size / 2.0);
         unit_crate.add_crate();
         let mut props = vec![(Prop::Crate, unit_crate)];
@@ -117,19 +126,23 @@ impl Scenery {
             add_pillar(&mut sides, &mut cap, count);
             props.extend([(prop, sides), (prop, cap)]);
         }
-        Self { size, floor, walls, props }
+        let finishes = ["crate", "wall", "deck", "hazard"].map(|name| patch(name).texture);
+        Self { size, floor, yard, finishes, walls, props }
     }
 }
 
-/// Collision is flat, so an obstacle's height is only for show.
-pub(crate) fn height_of(obstacle: &Shape) -> f32 {
-    match obstacle {
-        Shape::Aabb(aabb) => (aabb.max - aabb.min).min_element().clamp(WALL_HEIGHT, CRATE_HEIGHT),
-        Shape::Circle(_) => PILLAR_HEIGHT,
-    }
+/// Collision is flat, so an obstacle's height is only for show. It goes by the unturned shape.
+pub(crate) fn height_of(obstacle: &arena::Obstacle) -> f32 {
+    let height = match obstacle.shape() {
+        AnyShape::Circle(_) => PILLAR_HEIGHT,
+        AnyShape::Aabb(aabb) => aabb.size().min_element().clamp(WALL_HEIGHT, CRATE_HEIGHT),
+        _ => WALL_HEIGHT,
+    };
+    // A door is lower than the wall that it slides into, or their tops would flicker.
+    if obstacle.motion.is_some() { height - 3.0 } else { height }
 }
 
-fn light_on(normal: Vec3) -> f32 {
+pub(super) fn light_on(normal: Vec3) -> f32 {
     0.62 + 0.55 * normal.dot(SUN).max(0.0)
 }
 
@@ -138,7 +151,7 @@ fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
     [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
 }
 
-fn vertex(at: Vec2, z: f32, uv: Vec2, light: f32) -> SceneryVertex {
+pub(super) fn vertex(at: Vec2, z: f32, uv: Vec2, light: f32) -> SceneryVertex {
     SceneryVertex { position: at.extend(z), uv, light, repeat: [ONCE; 2] }
 }
 
@@ -169,6 +182,18 @@ impl Patch {
         self.add_quad(inner);
         for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             self.add_quad([outer[i], outer[next], inner[next], inner[i]]);
+        }
+    }
+
+    fn add_yard(&mut self, half: Vec2) {
+        let ring = |out: f32, light| {
+            corners(-half - out, half + out).map(|at| vertex(at, 0.0, vec2(at.x, -at.y) / YARD_TILE, light))
+        };
+        let rings = [ring(0.0, 0.45), ring(50.0, 0.7), ring(YARD_WIDTH, 0.06)];
+        for (inner, outer) in rings.iter().zip(&rings[1..]) {
+            for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+                self.add_quad([outer[i], outer[next], inner[next], inner[i]]);
+            }
         }
     }
 
@@ -212,6 +237,6 @@ fn add_pillar(sides: &mut Patch, cap: &mut Patch, count: u32) {
 }
 
 /// Whole copies of an image, so that its border lands on the edges.
-fn repeats(length: f32, tile: f32) -> f32 {
+pub(super) fn repeats(length: f32, tile: f32) -> f32 {
     (length / tile).round().max(1.0)
 }

@@ -33,6 +33,31 @@ pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
     }
 }
 
+/// The names of the bundled scenes, and the scene files in the current folder.
+pub(crate) fn scenes_at_hand() -> [Vec<String>; 2] {
+    let files = bundled_files();
+    let bundled =
+        files.names().filter_map(|file| Some(file.strip_prefix("scenes/")?.strip_suffix(".toml")?.into()));
+    // Other programs' TOML files have no whole number for a version, or have it further down.
+    let is_scene = |name: &String| {
+        let mut start = Vec::new();
+        let read = Path::new(name).is_file()
+            && File::open(name).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
+        read && String::from_utf8_lossy(&start)
+            .lines()
+            .any(|line| line.replace(' ', "").trim_start_matches('\u{feff}').starts_with("version=1"))
+    };
+    let names = Path::new(".")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    let mut own: Vec<_> = names.filter(|name| name.ends_with(".toml")).filter(is_scene).collect();
+    own.sort();
+    [bundled.collect(), own]
+}
+
 fn bundled(name: &str) -> Result<Scene> {
     let bytes = bundled_files().read(&format!("scenes/{name}.toml"))?;
     Scene::from_bytes(&bytes, &format!("{name}.toml")).map_err(Error::new)

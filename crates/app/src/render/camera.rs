@@ -88,6 +88,15 @@ impl Lens {
         (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)
     }
 
+    /// The point at `height` that a pixel shows; `None` if it looks past that level.
+    pub fn point_at(&self, pixel: Vec2, height: f32) -> Option<Vec2> {
+        let ([right, up, forward], eye) = (self.camera.axes(), self.camera.eye);
+        let offset = (pixel - self.size / 2.0) * self.pixel_size;
+        let ray = forward + right * offset.x - up * offset.y;
+        let distance = (height - eye.z) / ray.z;
+        (distance > 0.0 && distance.is_finite()).then(|| (eye + ray * distance).truncate())
+    }
+
     /// The corners of a rectangle of floor that holds everything in view up to `height`; `None` if the view
     /// reaches the horizon.
     pub fn floor_in_view(&self, height: f32) -> Option<(Vec2, Vec2)> {
@@ -121,6 +130,7 @@ mod tests {
         assert!(pixel.abs_diff_eq(Vec2::new(500.0, 250.0), 0.01), "{pixel}");
         assert!((lens.view.pixels_per_unit(Vec3::ZERO) - 1.0).abs() < 1e-4);
         assert_eq!(lens.pixel_of(Vec3::Z * 400.0), None);
+        assert!(lens.point_at(pixel, 150.0).unwrap().abs_diff_eq(Vec2::new(50.0, 25.0), 0.01));
     }
 
     #[test]

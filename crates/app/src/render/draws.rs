@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use bytemuck::Pod;
-use md3_wgpu::Prepared;
+use md3_wgpu::{Prepared, Texture};
 use wgpu::{BindingResource, BufferUsages, CompareFunction};
 
 use super::pipelines::{PipelineKey, Pipelines};
@@ -11,11 +11,16 @@ use super::shaders::Shader;
 use super::{DrawStats, Frame, Gpu};
 use crate::content::{Patch, Placement, Prop, Scenery};
 
+/// The depth of all that is painted on the floor. Must match `FLOOR_DEPTH` in `view.wgsl`.
+const FLOOR_DEPTH: f32 = 2e-7;
+
 /// The scenery, on the GPU.
 pub(super) struct GpuScenery {
     source: Weak<Scenery>,
     floor: GpuPatch,
+    yard: GpuPatch,
     walls: GpuPatch,
+    finishes: [wgpu::BindGroup; 4],
     props: Vec<(Prop, GpuPatch)>,
 }
 
@@ -33,18 +38,24 @@ impl GpuScenery {
         pipelines: &Pipelines,
         models: &mut md3_wgpu::Renderer,
     ) -> Self {
-        let mut upload = |patch: &Patch| {
-            let view = models.texture_view(&patch.texture);
-            let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(models.sampler())];
-            GpuPatch {
-                texture: gpu.bind(&pipelines.texture_layout, &resources),
-                vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&patch.vertices)),
-                count: patch.vertices.len() as u32,
-            }
+        let mut bind = |texture: &Texture| {
+            let view = models.texture_view(texture);
+            gpu.bind(
+                &pipelines.texture_layout,
+                &[BindingResource::TextureView(&view), BindingResource::Sampler(models.sampler())],
+            )
+        };
+        let finishes = scenery.finishes.each_ref().map(&mut bind);
+        let mut upload = |patch: &Patch| GpuPatch {
+            texture: bind(&patch.texture),
+            vertices: gpu.buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&patch.vertices)),
+            count: patch.vertices.len() as u32,
         };
         Self {
             source: Arc::downgrade(scenery),
             floor: upload(&scenery.floor),
+            yard: upload(&scenery.yard),
+            finishes,
             walls: upload(&scenery.walls),
             props: scenery.props.iter().map(|(prop, patch)| (*prop, upload(patch))).collect(),
         }
@@ -66,6 +77,7 @@ enum Step {
         patch: Option<GpuPatch>,
     },
     OpaqueModels,
+    ModelShadows,
     BlendedModels,
 }
 
@@ -93,26 +105,51 @@ impl<'a> DrawList<'a> {
                 .props
                 .iter()
                 .for_each(|(prop, patch)| list.add(solid, &placements[*prop as usize], Some(patch)));
+            for (triangles, texture) in frame.prisms.iter().zip(&scenery.finishes) {
+                for (vertices, count) in list.send(triangles) {
+                    list.add(
+                        solid,
+                        in_place,
+                        Some(&GpuPatch { texture: texture.clone(), vertices, count: 3 * count }),
+                    );
+                }
+            }
         }
         // Drawn before the models, so that no obstacle hides an outline, but an actor does.
-        let outlines = [&frame.outlines, &frame.top_outlines].map(|outlines| list.send(outlines)).concat();
-        let behind_scenery = PipelineKey {
-            depth_test: CompareFunction::Less,
-            flag: Some("HIDDEN"),
-            ..translucent(Shader::Outline)
-        };
-        list.add(behind_scenery, &outlines, None);
+        let [outlines, top_outlines] =
+            [&frame.outlines, &frame.top_outlines].map(|outlines| list.send(outlines));
+        let [edges, top_edges, hidden_edges] =
+            [&frame.edges, &frame.top_edges, &frame.hidden_edges].map(|edges| list.send(edges));
+        let (outline, edge) = (
+            translucent(Shader::Outline),
+            PipelineKey { flag: Some("ON_FLOOR"), ..translucent(Shader::Line) },
+        );
+        let [hidden_outline, hidden_edge] = [PipelineKey { flag: Some("HIDDEN"), ..outline }, edge]
+            .map(|key| PipelineKey { depth_test: CompareFunction::Less, ..key });
+        for (key, buffers) in [
+            (hidden_edge, &hidden_edges),
+            (hidden_outline, &outlines),
+            (hidden_edge, &top_edges),
+            (hidden_outline, &top_outlines),
+        ] {
+            list.add(key, buffers, None);
+        }
         list.steps.push(Step::OpaqueModels);
 
         if let Some((scenery, in_place)) = &in_place {
-            list.add(
-                PipelineKey { depth_write: false, flag: Some("FLOOR"), ..solid },
-                in_place,
-                Some(&scenery.floor),
-            );
+            let floor = PipelineKey { depth_write: false, flag: Some("FLOOR"), ..solid };
+            [&scenery.floor, &scenery.yard]
+                .into_iter()
+                .for_each(|patch| list.add(floor, in_place, Some(patch)));
         }
+        list.add(translucent(Shader::Decal), &list.send(&frame.decals), None);
         list.add(translucent(Shader::Shadow), &list.send(&frame.shadows), None);
-        list.add(translucent(Shader::Outline), &outlines, None);
+        list.steps.push(Step::ModelShadows);
+        for (key, buffers) in
+            [(edge, &edges), (outline, &outlines), (edge, &top_edges), (outline, &top_outlines)]
+        {
+            list.add(key, buffers, None);
+        }
         list.steps.push(Step::BlendedModels);
 
         list.add(translucent(Shader::Glow), &list.send(&frame.glows), None);
@@ -144,13 +181,21 @@ impl<'a> DrawList<'a> {
     pub fn record(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
+        [x, y, width, height]: [f32; 4],
         view: &wgpu::BindGroup,
         models: &Prepared,
     ) -> DrawStats {
         let mut stats = DrawStats { draw_calls: models.draw_calls(), triangles: models.triangles() };
+        pass.set_viewport(x, y, width, height, 0.0, 1.0);
         for step in &self.steps {
             match step {
                 Step::OpaqueModels => models.render_opaque(pass),
+                Step::ModelShadows => {
+                    // At one depth, so that each pixel darkens once, and under the outlines.
+                    pass.set_viewport(x, y, width, height, FLOOR_DEPTH / 2.0, FLOOR_DEPTH / 2.0);
+                    models.render_shadows(pass);
+                    pass.set_viewport(x, y, width, height, 0.0, 1.0);
+                }
                 Step::BlendedModels => models.render_blended(pass),
                 Step::Draw { pipeline, instances: (buffer, count), patch } => {
                     pass.set_pipeline(pipeline);

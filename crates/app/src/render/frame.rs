@@ -10,7 +10,7 @@ use md3::{Blend, Model};
 use md3_wgpu::{Instances, Texture};
 
 use super::Camera;
-use crate::content::{Placement, Scenery};
+use crate::content::{Placement, Prisms, Scenery};
 
 /// Red, green, blue and opacity, as they appear on screen.
 pub(crate) type Color = [u8; 4];
@@ -41,12 +41,20 @@ pub struct Frame {
     pub(crate) scenery: Option<Arc<Scenery>>,
     /// For each kind of `Prop`.
     pub(crate) props: [Vec<Placement>; 3],
+    pub(crate) prisms: Prisms,
     pub(crate) models: Instances,
+    /// Painted on the floor, in this order.
+    pub(crate) decals: Vec<Decal>,
     pub(crate) shadows: Vec<Shadow>,
     /// Drawn over the scenery and under the models, in this order.
     pub(crate) outlines: Vec<Outline>,
     /// Drawn over `outlines`.
     pub(crate) top_outlines: Vec<Outline>,
+    /// The outlines of other shapes, which go with `outlines` and with `top_outlines`.
+    pub(crate) edges: Vec<Line>,
+    pub(crate) top_edges: Vec<Line>,
+    /// What shows of `edges` behind scenery.
+    pub(crate) hidden_edges: Vec<Line>,
     pub(crate) glows: Vec<Glow>,
     /// Hidden by what is in front of them.
     pub(crate) lines: Vec<Line>,
@@ -66,7 +74,12 @@ impl Frame {
             viewport: None,
             scenery: None,
             props: Default::default(),
+            prisms: Default::default(),
             models: Instances::new(),
+            decals: Vec::new(),
+            edges: Vec::new(),
+            top_edges: Vec::new(),
+            hidden_edges: Vec::new(),
             shadows: Vec::new(),
             outlines: Vec::new(),
             top_outlines: Vec::new(),
@@ -85,7 +98,10 @@ impl Frame {
     /// Empties the lists and keeps their memory for the next picture.
     pub(crate) fn clear(&mut self) {
         self.props.iter_mut().for_each(Vec::clear);
+        self.prisms.iter_mut().for_each(Vec::clear);
         self.models.clear();
+        self.decals.clear();
+        [&mut self.edges, &mut self.top_edges, &mut self.hidden_edges].into_iter().for_each(Vec::clear);
         self.shadows.clear();
         self.outlines.clear();
         self.top_outlines.clear();
@@ -93,6 +109,33 @@ impl Frame {
         self.lines.clear();
         self.top_lines.clear();
     }
+
+    /// Paints a convex polygon on the floor.
+    pub(crate) fn fill(&mut self, corners: &[Vec2], color: Color) {
+        let fan = corners
+            .windows(2)
+            .skip(1)
+            .map(|pair| Decal { corners: [corners[0], pair[0], pair[1]], colors: [color; 3] });
+        self.decals.extend(fan);
+    }
+
+    /// Paints the quad between two edges, each in its own colour.
+    pub(crate) fn fill_between(
+        &mut self,
+        ([a, b], first): ([Vec2; 2], Color),
+        ([d, c], second): ([Vec2; 2], Color),
+    ) {
+        self.decals.push(Decal { corners: [a, b, c], colors: [first, first, second] });
+        self.decals.push(Decal { corners: [a, c, d], colors: [first, second, second] });
+    }
+}
+
+/// A triangle painted on the floor.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Decal {
+    corners: [Vec2; 3],
+    colors: [Color; 3],
 }
 
 /// A box on the floor or, with no size, a circle; blurred.

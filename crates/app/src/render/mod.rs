@@ -77,6 +77,10 @@ impl Renderer {
         Ok(Self { gpu: gpu.clone(), pipelines, models, scenery: None, view_buffer, view, attachments: None })
     }
 
+    pub fn is_antialiased(&self) -> bool {
+        self.pipelines.samples > 1
+    }
+
     /// Submits the frame, and does not wait for it.
     pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Result<DrawStats> {
         let Self { gpu, pipelines, models, .. } = self;
@@ -98,8 +102,8 @@ impl Renderer {
         let draws = DrawList::new(frame, self.scenery.as_ref(), gpu, pipelines);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = begin_pass(&mut encoder, target, attachments, frame.background);
-        pass.set_viewport(corner.x, corner.y, viewport.x, viewport.y, 0.0, 1.0);
-        let stats = draws.record(&mut pass, &self.view, &prepared);
+        let stats =
+            draws.record(&mut pass, [corner.x, corner.y, viewport.x, viewport.y], &self.view, &prepared);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
         Ok(stats)

@@ -8,7 +8,7 @@ use wgpu::{
 };
 
 use super::Gpu;
-use super::frame::{Glow, Line, Outline, Shadow};
+use super::frame::{Decal, Glow, Line, Outline, Shadow};
 use super::shaders::Shader;
 use crate::content::{Placement, SceneryVertex};
 
@@ -143,9 +143,12 @@ fn vertex_buffers(shader: Shader) -> &'static [Option<VertexBufferLayout<'static
     }
     match shader {
         Shader::Scenery => buffers!(
-            Instance Placement: [4 => Float32x4, 5 => Float32x3],
+            Instance Placement: [4 => Float32x4, 5 => Float32x4],
             Vertex SceneryVertex: [0 => Float32x3, 1 => Float32x2, 2 => Float32, 3 => Uint32x2]
         ),
+        Shader::Decal => {
+            buffers!(Instance Decal: [0 => Float32x4, 1 => Float32x2, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Unorm8x4])
+        }
         Shader::Shadow => buffers!(Instance Shadow: [0 => Float32x4, 1 => Float32x4, 2 => Float32]),
         Shader::Outline => buffers!(Instance Outline: [0 => Float32x4, 1 => Unorm8x4, 2 => Float32x4]),
         Shader::Glow => {

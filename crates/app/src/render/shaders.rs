@@ -12,6 +12,7 @@ macro_rules! wgsl {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
     Scenery,
+    Decal,
     Shadow,
     Outline,
     Glow,
@@ -22,6 +23,7 @@ impl Shader {
     pub fn source(self) -> &'static str {
         match self {
             Self::Scenery => wgsl!("scenery"),
+            Self::Decal => wgsl!("decal"),
             Self::Shadow => wgsl!("shadow"),
             Self::Outline => wgsl!("outline"),
             Self::Glow => wgsl!("glow"),

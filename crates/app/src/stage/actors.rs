@@ -1,7 +1,7 @@
 //! Puts the actors that are in view into the frame, each as finely as its size on screen deserves.
 
-use collide::Aabb;
-use glam::{Vec2, Vec3};
+use collide::AnyShape;
+use glam::Vec3;
 use md3::Player;
 use md3_wgpu::Drawable;
 
@@ -16,15 +16,19 @@ const MOST_MESHES: usize = 60_000;
 const JUMP_HEIGHT: f32 = 48.0;
 const SHADOW_RADIUS: f32 = 14.0;
 const SHADOW_DARKNESS: f32 = 0.55;
+const CAST_DARKNESS: f32 = 0.4;
 const LYING_HEIGHT: f32 = 12.0;
 
-pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, moment: Moment) {
+pub(super) fn add(
+    frame: &mut Frame,
+    lens: &Lens,
+    sim: &Sim,
+    content: &Content,
+    moment: Moment,
+    cast_shadows: bool,
+) {
     let (boxes, circles) = (sim.bounds_mode().shows_box(), sim.bounds_mode().shows_circle());
-    let reach = content.greatest_radius();
-    let area = match lens.floor_in_view(Player::ORIGIN_HEIGHT + JUMP_HEIGHT + reach) {
-        Some((min, max)) => Aabb::new(min - reach, max + reach),
-        None => Aabb::new(Vec2::NEG_INFINITY, Vec2::INFINITY),
-    };
+    let area = super::floor_in_view(lens, Player::ORIGIN_HEIGHT + JUMP_HEIGHT + content.greatest_radius());
     let mut meshes = 0;
     sim.for_each_actor_in(area, |actor| {
         let summary = sim.summary(actor, moment.alpha);
@@ -43,18 +47,21 @@ pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, content: &Content, 
 
         let (aabb, circle) = sim.bounds(actor, moment.alpha);
         if boxes {
-            bounds::add(frame, aabb.into(), box_hit, points);
+            bounds::add(frame, &AnyShape::Aabb(aabb), box_hit, points);
         }
         if circles {
-            bounds::add(frame, circle.into(), circle_hit, points);
+            bounds::add(frame, &AnyShape::Circle(circle), circle_hit, points);
         }
         if is_speck {
             return add_speck(frame, drawable, &summary, false);
         }
-        let under = if summary.alive { summary.position.truncate() } else { circle.center };
-        let lift = 1.0 + summary.position.z / JUMP_HEIGHT;
-        frame.shadows.push(Shadow::blob(under, SHADOW_RADIUS * lift.sqrt(), SHADOW_DARKNESS / lift));
-        meshes += usize::from(frame.models.add(&lens.view, drawable, &moment.pose(sim, actor)));
+        let pose = moment.pose(sim, actor);
+        if !(cast_shadows && frame.models.add_shadow(&lens.view, drawable, &pose, 0.0, CAST_DARKNESS)) {
+            let under = if summary.alive { summary.position.truncate() } else { circle.center };
+            let lift = 1.0 + summary.position.z / JUMP_HEIGHT;
+            frame.shadows.push(Shadow::blob(under, SHADOW_RADIUS * lift.sqrt(), SHADOW_DARKNESS / lift));
+        }
+        meshes += usize::from(frame.models.add(&lens.view, drawable, &pose));
     });
 }
 

@@ -1,8 +1,9 @@
 //! How collision bounds look.
 
-use collide::Shape;
+use collide::AnyShape;
 
-use crate::render::{Color, Frame, Outline, Pen};
+use crate::content::outline_of;
+use crate::render::{Color, Frame, Line, Outline, Pen};
 
 pub(crate) const HIT: Color = [0xff, 0x20, 0x20, 255];
 pub(crate) const CLEAR: Color = [0x20, 0xe0, 0xf0, 255];
@@ -24,25 +25,63 @@ pub(super) fn is_dot(scale: f32) -> bool {
     scale * USUAL_SIZE < FADE[0]
 }
 
-/// Adds an actor's bound, seen at `scale` points to a unit. Hits go on top.
+/// Adds an actor's bound, seen at `scale` points to a unit.
 #[inline]
-pub(super) fn add(frame: &mut Frame, shape: Shape, hit: bool, scale: f32) {
-    let pen = pen(hit, scale);
-    if hit {
-        frame.top_outlines.push(outline(shape, pen));
-    } else if pen.color[3] > 0 {
-        frame.outlines.push(outline(shape, pen));
-    }
+pub(super) fn add(frame: &mut Frame, shape: &AnyShape, hit: bool, scale: f32) {
+    draw(frame, shape, hit, pen(hit, scale), scale);
 }
 
 /// A clear obstacle's outline is fainter where it runs behind a solid, as a drawing's hidden lines are.
-pub(super) fn add_obstacle(frame: &mut Frame, shape: Shape, hit: bool, scale: f32) {
+pub(super) fn add_obstacle(frame: &mut Frame, shape: &AnyShape, hit: bool, scale: f32) {
+    // The obstacle itself covers the inner half.
     let pen = pen(hit, scale);
+    draw(
+        frame,
+        shape,
+        hit,
+        if hit { pen } else { Pen { width: pen.width * 2.0, hidden: 0.25, ..pen } },
+        scale,
+    );
+}
+
+/// A shape that stands for itself, in a lesson. It is filled, since it can be taken hold of.
+pub(crate) fn add_filled(frame: &mut Frame, shape: &AnyShape, hit: bool) {
+    draw(frame, shape, hit, if hit { HIT_PEN } else { Pen { fill: 0.12, ..CLEAR_PEN } }, 2.0);
+}
+
+/// Hits go on top.
+#[inline]
+fn draw(frame: &mut Frame, shape: &AnyShape, hit: bool, pen: Pen, scale: f32) {
+    let outline = match *shape {
+        _ if pen.color[3] == 0 => return,
+        AnyShape::Aabb(aabb) => Outline::rectangle(aabb.min, aabb.max, pen),
+        AnyShape::Circle(circle) => Outline::circle(circle.center, circle.radius, pen),
+        _ => return draw_edges(frame, shape, hit, pen, scale),
+    };
+    if hit { &mut frame.top_outlines } else { &mut frame.outlines }.push(outline);
+}
+
+fn draw_edges(frame: &mut Frame, shape: &AnyShape, hit: bool, pen: Pen, scale: f32) {
+    let corners = outline_of(shape, 0.2 / scale);
+    let faded =
+        |opacity: f32| [pen.color[0], pen.color[1], pen.color[2], (f32::from(pen.color[3]) * opacity) as u8];
+    if pen.fill > 0.0 {
+        frame.fill(&corners, faded(pen.fill));
+    }
+    let edges = |color, width| {
+        let line = move |(from, to): (&glam::Vec2, &glam::Vec2)| Line {
+            start: from.extend(0.0),
+            end: to.extend(0.0),
+            color,
+            width,
+        };
+        corners.iter().zip(corners.iter().cycle().skip(1)).map(line)
+    };
     if hit {
-        frame.top_outlines.push(outline(shape, pen));
+        frame.top_edges.extend(edges(pen.color, pen.width));
     } else {
-        // The obstacle itself covers the inner half.
-        frame.outlines.push(outline(shape, Pen { width: pen.width * 2.0, hidden: 0.25, ..pen }));
+        frame.edges.extend(edges(pen.color, pen.width));
+        frame.hidden_edges.extend(edges(faded(pen.hidden.sqrt()), pen.width * pen.hidden));
     }
 }
 
@@ -55,12 +94,4 @@ fn pen(hit: bool, scale: f32) -> Pen {
         pen.color[3] = (255.0 * ((size - FADE[0]) / (FADE[1] - FADE[0])).clamp(0.0, 1.0)) as u8;
     }
     pen
-}
-
-#[inline]
-fn outline(shape: Shape, pen: Pen) -> Outline {
-    match shape {
-        Shape::Aabb(aabb) => Outline::rectangle(aabb.min, aabb.max, pen),
-        Shape::Circle(circle) => Outline::circle(circle.center, circle.radius, pen),
-    }
 }

@@ -8,8 +8,8 @@ use arena::CameraSetting;
 /// The eye is on the -Y side, so right is +X and up is +Y.
 const YAW: f32 = -90.0;
 const FOV: f32 = 34.0;
-const FOLLOW_DISTANCE: f32 = 430.0;
-const FOLLOW_PITCH: f32 = 38.0;
+const FOLLOW_DISTANCE: f32 = 640.0;
+const FOLLOW_PITCH: f32 = 45.0;
 const TOP_PITCH: f32 = 60.0;
 const CHEST_HEIGHT: f32 = 26.0;
 const NEAREST: f32 = 130.0;
@@ -40,12 +40,8 @@ impl FollowCamera {
         Self { setting, fixed, zoom: 1.0, now: None, moving: false }
     }
 
-    pub fn name(&self) -> &'static str {
-        match self.setting {
-            CameraSetting::Top => "top",
-            CameraSetting::Fixed { .. } => "fixed",
-            _ => "follow",
-        }
+    pub fn is_top(&self) -> bool {
+        self.setting == CameraSetting::Top
     }
 
     pub fn switch(&mut self) {
@@ -89,7 +85,7 @@ impl FollowCamera {
 
     fn goal(&mut self, player: Vec2, arena: Vec2, aspect: f32) -> Orbit {
         let whole = whole_arena(arena, aspect);
-        let top = self.setting == CameraSetting::Top;
+        let top = self.is_top();
         let usual = if top { whole.distance } else { FOLLOW_DISTANCE };
         let distance = (usual / self.zoom).clamp(NEAREST.min(usual), (whole.distance * 1.5).max(usual));
         self.zoom = usual / distance;

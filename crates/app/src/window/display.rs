@@ -7,11 +7,11 @@ use wgpu::CurrentSurfaceTexture;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 use super::WindowOptions;
 use crate::error::{Error, Result};
-use crate::render::{Frame, Gpu, Renderer};
+use crate::render::{Antialias, Frame, Gpu, Renderer};
 
 const TITLE: &str = "MD3 Arena";
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 720.0);
@@ -129,6 +129,24 @@ impl Display {
             input,
             window,
         })
+    }
+
+    pub fn is_full_screen(&self) -> bool {
+        self.window.fullscreen().is_some()
+    }
+
+    pub fn toggle_full_screen(&self) {
+        self.window.set_fullscreen((!self.is_full_screen()).then_some(Fullscreen::Borderless(None)));
+    }
+
+    pub fn is_antialiased(&self) -> bool {
+        self.renderer.is_antialiased()
+    }
+
+    pub fn toggle_antialiasing(&mut self) -> Result<()> {
+        let wanted = if self.is_antialiased() { Antialias::Off } else { Antialias::On };
+        self.renderer = Renderer::new(&self.gpu, self.config.format.remove_srgb_suffix(), wanted)?;
+        Ok(())
     }
 
     /// In pixels; `None` while minimised.

@@ -1,11 +1,15 @@
 //! The arena's keys. They are known by position, so WASD sits in the same place on any layout.
 
+use std::path::PathBuf;
+
+use arena::{BoundsMode, Input};
+use glam::Vec2;
 use winit::keyboard::KeyCode;
 
-use arena::Input;
+use crate::editor::{Edit, Kind};
 
-/// What a key press asks of the arena, apart from moving the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a key or the interface asks of the arena, apart from moving the player.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     NextBounds,
     ToggleSolid,
@@ -24,11 +28,26 @@ pub(crate) enum Command {
     RemoveBots,
     ToggleKeyList,
     OpenViewer,
-    Quit,
+    ToggleMenu,
+    ToggleBuilding,
+    ToggleFullScreen,
+    ToggleShadows,
+    ToggleAntialiasing,
+    ToggleFrameGraph,
+    NextLesson,
+    PreviousLesson,
+    /// `None` goes back to the arena.
+    OpenLesson(Option<usize>),
+    OpenScene(PathBuf),
+    PlayAs(String),
+    SetBounds(BoundsMode),
+    Edit(Edit),
+    /// Closes what is open, and with nothing open, quits.
+    Back,
 }
 
 impl Command {
-    pub fn of(key: KeyCode) -> Option<Self> {
+    pub fn of(key: KeyCode, shift: bool) -> Option<Self> {
         Some(match key {
             KeyCode::KeyB => Self::NextBounds,
             KeyCode::KeyX => Self::ToggleSolid,
@@ -47,14 +66,41 @@ impl Command {
             KeyCode::BracketLeft => Self::RemoveBots,
             KeyCode::KeyH => Self::ToggleKeyList,
             KeyCode::KeyV => Self::OpenViewer,
-            KeyCode::Escape => Self::Quit,
+            KeyCode::Tab => Self::ToggleMenu,
+            KeyCode::KeyR => Self::ToggleBuilding,
+            KeyCode::F11 => Self::ToggleFullScreen,
+            KeyCode::F3 => Self::ToggleFrameGraph,
+            KeyCode::KeyL if shift => Self::PreviousLesson,
+            KeyCode::KeyL => Self::NextLesson,
+            KeyCode::Escape => Self::Back,
             _ => return None,
         })
     }
 
+    /// The further keys of building. Those with Ctrl go by the `letter` on the key, as they do in other programs.
+    pub fn of_builder(key: KeyCode, letter: Option<&str>, shift: bool) -> Option<Self> {
+        let digits = [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5];
+        Some(Self::Edit(match (key, letter.map(str::to_lowercase).as_deref()) {
+            (_, Some("z")) if shift => Edit::Redo,
+            (_, Some("z")) => Edit::Undo,
+            (_, Some("y")) => Edit::Redo,
+            (_, Some("s")) => Edit::Save,
+            (KeyCode::Delete | KeyCode::Backspace, _) => Edit::Delete,
+            _ => Edit::Add(Kind::ALL[digits.iter().position(|&digit| digit == key)?]),
+        }))
+    }
+
     /// Whether holding the key does it again and again.
-    pub fn repeats(self) -> bool {
-        matches!(self, Self::ZoomIn | Self::ZoomOut | Self::Step | Self::AddBots | Self::RemoveBots)
+    pub fn repeats(&self) -> bool {
+        matches!(
+            self,
+            Self::ZoomIn
+                | Self::ZoomOut
+                | Self::Step
+                | Self::AddBots
+                | Self::RemoveBots
+                | Self::Edit(Edit::Undo | Edit::Redo)
+        )
     }
 }
 
@@ -72,6 +118,18 @@ fn input_of(key: KeyCode) -> Input {
         KeyCode::KeyG => Input::GESTURE,
         _ => Input::NONE,
     }
+}
+
+/// The way that the direction keys in `held` point.
+pub(super) fn direction_of(held: Input) -> Vec2 {
+    let axis = |plus, minus| f32::from(i8::from(held.contains(plus)) - i8::from(held.contains(minus)));
+    Vec2::new(axis(Input::RIGHT, Input::LEFT), axis(Input::UP, Input::DOWN))
+}
+
+/// The keys that the menu takes while it is open. The others play on.
+pub(super) fn is_for_menu(key: KeyCode) -> bool {
+    use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Space};
+    matches!(key, ArrowUp | ArrowDown | ArrowLeft | ArrowRight | Enter | Space)
 }
 
 /// The keys that move the player.
@@ -95,6 +153,10 @@ impl HeldKeys {
     /// A window that loses focus never hears the releases.
     pub fn release_all(&mut self) {
         *self = Self::default();
+    }
+
+    pub fn is_any_down(&self) -> bool {
+        !self.down.is_empty()
     }
 
     pub fn next_input(&mut self) -> Input {

@@ -1,9 +1,11 @@
 //! The window's event loop, which shows the arena or the viewer.
 
+mod aim;
 mod clock;
 mod display;
 mod game_screen;
 mod keys;
+mod pointer;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
@@ -11,6 +13,8 @@ use std::time::{Duration, Instant};
 
 use display::Display;
 use game_screen::GameScreen;
+pub(crate) use keys::Command;
+pub(crate) use pointer::Pointer;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
@@ -21,7 +25,6 @@ use crate::error::{Error, Result};
 use crate::exit::{self, Unsaved, lock};
 use crate::game::Game;
 use crate::render::Antialias;
-use crate::terminal;
 use crate::viewer::Viewer;
 
 /// With no vertical sync, as on a virtual display, frames would otherwise come as fast as they can.
@@ -38,6 +41,8 @@ pub(crate) struct WindowOptions {
 /// What the arena asks of the window.
 enum Request {
     Show(Box<Viewer>),
+    ToggleFullScreen,
+    ToggleAntialiasing,
     Quit,
 }
 
@@ -79,7 +84,7 @@ pub(crate) fn run(opening: Opening, options: WindowOptions) -> Result<()> {
         Opening::Arena { game, last_tick } => {
             let (screen, game) = (GameScreen::new(&game, last_tick), Arc::new(Mutex::new(*game)));
             app.arena = Some((screen, Arc::clone(&game)));
-            Some(Unsaved::new(move || finish(&mut lock(&game))))
+            Some(Unsaved::new(move || lock(&game).finish()))
         }
         Opening::Viewer(viewer) => {
             app.show_viewer(*viewer);
@@ -92,16 +97,6 @@ pub(crate) fn run(opening: Opening, options: WindowOptions) -> Result<()> {
     // Whatever went wrong, what was played is kept.
     let saved = exit::save();
     app.failure.map_or(ran, Err).and(saved)
-}
-
-/// Saves the recording for the last time.
-fn finish(game: &mut Game) -> Result<()> {
-    game.save()?;
-    if let Some(file) = game.record.take() {
-        let (ticks, hash) = (game.sim().tick_count(), game.sim().hash());
-        terminal::note(format_args!("recorded {ticks} ticks, hash {hash:016x}, in {}", file.path.display()));
-    }
-    Ok(())
 }
 
 /// winit panics when a library that it loads is missing, so that is caught and explained.
@@ -173,12 +168,12 @@ impl App {
             let overlay = display.lay_out(|ui| viewer.show(ui, std::mem::take(&mut seconds)));
             (display.draw(size, viewer.frame(), &overlay)?, overlay.repaint_after)
         } else if let Some((screen, game)) = &mut self.arena {
-            let point_size = display.window.scale_factor() as f32;
-            screen.update(&mut lock(game), seconds, size, point_size);
-            let drawing = Instant::now();
-            let overlay = display.lay_out(|ui| screen.show(&lock(game), ui));
+            (screen.settings.full_screen, screen.settings.antialiasing) =
+                (display.is_full_screen(), display.is_antialiased());
+            let overlay =
+                display.lay_out(|ui| screen.show(&mut lock(game), ui, std::mem::take(&mut seconds)));
             let drawn = display.draw(size, screen.frame(), &overlay)?;
-            screen.drew_in(drawing.elapsed());
+            screen.end_frame(&mut lock(game), now.elapsed());
             (drawn, overlay.repaint_after)
         } else {
             return Ok(None);
@@ -196,22 +191,36 @@ impl App {
                 (WindowEvent::DroppedFile(path), _) => viewer.open_path(path),
                 (_, Some(KeyCode::Escape | KeyCode::KeyV)) if self.arena.is_some() => self.viewer = None,
                 (_, Some(KeyCode::Escape)) => event_loop.exit(),
+                (_, Some(KeyCode::F11)) => display.toggle_full_screen(),
                 _ => {}
             }
         } else if let Some((screen, game)) = &mut self.arena {
-            // The interface gets no input in the arena: after Tab, it would claim every key.
-            if matches!(event, WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Focused(_)) {
+            let is_for_interface = screen.handle(&mut lock(game), event);
+            if is_for_interface {
                 display.pass_to_interface(event);
             }
-            if !matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. }) {
+            if !matches!(event, WindowEvent::AxisMotion { .. }) {
                 display.window.request_redraw();
             }
-            let request = screen.handle(&mut lock(game), event);
-            match request {
-                Some(Request::Show(viewer)) => self.show_viewer(*viewer),
-                Some(Request::Quit) => event_loop.exit(),
-                None => {}
+        }
+    }
+
+    /// Does what the arena has asked for.
+    fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
+        for request in
+            self.arena.as_mut().map(|(screen, _)| std::mem::take(&mut screen.requests)).unwrap_or_default()
+        {
+            match (request, &mut self.display) {
+                (Request::Show(viewer), _) => self.show_viewer(*viewer),
+                (Request::ToggleFullScreen, Some(display)) => display.toggle_full_screen(),
+                (Request::ToggleAntialiasing, Some(display)) => {
+                    let toggled = display.toggle_antialiasing();
+                    self.exit_on_error(event_loop, toggled);
+                }
+                (Request::Quit, _) => event_loop.exit(),
+                (_, None) => {}
             }
+            self.request_redraw();
         }
     }
 }
@@ -274,6 +283,7 @@ impl ApplicationHandler<Wake> for App {
             }
             _ => self.pass_on(event_loop, &event),
         }
+        self.serve_requests(event_loop);
     }
 
     /// After Cmd+Q on macOS, this is the last code that runs.

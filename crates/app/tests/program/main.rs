@@ -4,6 +4,8 @@ mod commands;
 mod drawing;
 #[cfg(target_os = "linux")]
 mod endings;
+#[cfg(target_os = "linux")]
+mod hands_on;
 mod materials;
 mod openarena;
 mod outputs;

@@ -58,6 +58,10 @@ fn its_files_give_what_they_gave_then() {
         for wanderer in old.get_mut("actors").and_then(Value::as_array_mut).into_iter().flatten().skip(2) {
             *wanderer = serde_json::json!({});
         }
+        // Where the muzzle is may change too, with how the torso takes aim.
+        for projectile in old.get_mut("projectiles").and_then(Value::as_array_mut).into_iter().flatten() {
+            projectile.as_object_mut().unwrap().remove("position");
+        }
         assert_still_holds(&new, &old, arguments);
     }
     assert_eq!(run("check player.txt --json", None).0, "{\"findings\":[]}\n");

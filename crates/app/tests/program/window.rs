@@ -27,7 +27,7 @@ pub fn meeting(flags: &str) -> Desktop {
 }
 
 /// The recording as it was last saved.
-fn tape(desktop: &Desktop) -> toml::Table {
+pub fn tape(desktop: &Desktop) -> toml::Table {
     std::fs::read_to_string(desktop.folder.path("tape.toml")).unwrap_or_default().parse().unwrap()
 }
 
@@ -35,10 +35,10 @@ fn tape(desktop: &Desktop) -> toml::Table {
 fn running_into_another_actor_turns_the_bounds_red_and_the_recording_replays() {
     let mut desktop = meeting("--record tape.toml");
     assert_eq!(count(&desktop.screen(), HIT), 0);
-    // Tab would hand the keyboard to the interface, if that were listening.
+    // The menu leaves the player its keys.
     desktop.xdotool("key Tab keydown d");
     desktop.wait_for("they collide", |screen| count(screen, HIT) > 200);
-    desktop.xdotool("keyup d key --delay 60 space f bracketright bracketright m n x b bracketleft");
+    desktop.xdotool("keyup d key --delay 60 Tab space f bracketright bracketright m n x b bracketleft");
     desktop.quit();
 
     let tape = tape(&desktop);

@@ -128,6 +128,15 @@ impl Desktop {
         self.xdotool_args(&arguments.split(' ').collect::<Vec<_>>())
     }
 
+    /// Opens the menu, presses these keys, and then Enter. Each waits until the picture shows the one before.
+    pub fn choose_in_menu(&mut self, keys: &[&str]) {
+        self.xdotool("key p");
+        for key in ["Tab"].iter().chain(keys).chain(&["Return"]) {
+            self.wait_for_rest();
+            self.xdotool(&format!("key {key}"));
+        }
+    }
+
     /// Runs an xdotool command on the program's window; `{}` or else the end stands for it.
     pub fn on_window(&self, arguments: &str) -> String {
         let arguments = if arguments.contains("{}") { arguments.into() } else { format!("{arguments} {{}}") };

@@ -109,10 +109,10 @@ impl Scratch {
     }
 
     fn test_obstacles(&mut self, band: &mut Band, extent: Aabb, level: &Level) {
-        if !level.obstacles().intersects(&extent) {
+        if !level.ranges().intersects(&extent) {
             return;
         }
-        for &[member, obstacle] in self.broad.pairs_with(&self.envelopes, level.obstacles()) {
+        for &[member, obstacle] in self.broad.pairs_with(&self.envelopes, level.ranges()) {
             let ActorBounds { aabb, circle } = self.members[member as usize].bounds;
             let shape = &level.shapes()[obstacle as usize];
             let hits = hit_bits(aabb.intersects(shape), circle.intersects(shape));

@@ -1,7 +1,7 @@
 //! Hits of the actors whose pairs could be too many to list: those in a pile, giants, and everyone if the
 //! obstacles are piled up. Each searches a tree until its first hit, and so does each actor that one may touch.
 
-use collide::Shape;
+use collide::AnyShape;
 use rayon::prelude::*;
 
 use super::{Subjects, hit_bits};
@@ -72,19 +72,22 @@ impl Outliers {
             || boxes.rebuild(involved.iter().map(|&slot| (bounds(slot).aabb.into(), slot))),
             || circles.rebuild(involved.iter().map(|&slot| (bounds(slot).circle.into(), slot))),
         );
-        let meets_box = |shape: Shape, own: Option<Slot>| {
+        let meets_box = |shape: AnyShape, own: Option<Slot>| {
             boxes.any(shape, |slot| Some(slot) != own && bounds(slot).aabb.intersects(&shape))
         };
-        let meets_circle = |shape: Shape, own: Option<Slot>| {
+        let meets_circle = |shape: AnyShape, own: Option<Slot>| {
             circles.any(shape, |slot| Some(slot) != own && bounds(slot).circle.intersects(&shape))
         };
 
         let hits_of = |&slot: &Slot| {
-            let is_hit = |shape: Shape, by_circles: bool| {
+            let is_hit = |shape: AnyShape, by_circles: bool| {
                 (if by_circles { meets_circle(shape, Some(slot)) } else { meets_box(shape, Some(slot)) })
-                    || level.obstacles().intersects(&shape)
+                    || level.meets_obstacle(&shape)
             };
-            hit_bits(is_hit(bounds(slot).aabb.into(), mixed), is_hit(bounds(slot).circle.into(), !mixed))
+            hit_bits(
+                is_hit(AnyShape::Aabb(bounds(slot).aabb), mixed),
+                is_hit(AnyShape::Circle(bounds(slot).circle), !mixed),
+            )
         };
         involved.par_iter().with_min_len(BATCH).map(hits_of).collect_into_vec(hits);
         involved.iter().zip(&*hits).for_each(|(&slot, hits)| actors[slot] |= hits);

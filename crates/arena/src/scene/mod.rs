@@ -1,17 +1,19 @@
 //! Scene files, of which recordings are a kind. `docs/scenes.md` describes the format.
 
 mod fields;
+mod obstacle;
 mod pieces;
 mod read;
 mod write;
 
 use std::fmt;
 
-use collide::Shape;
 use md3::Animation;
 use md3::glam::{Vec2, Vec3};
 
-use crate::{Event, Input};
+use crate::{Change, Event, Input, Obstacle};
+
+pub(crate) use read::{check_actor, check_obstacle};
 
 /// The newest version of the format.
 const VERSION: u64 = 1;
@@ -127,6 +129,25 @@ pub struct SceneActor {
 
 impl SceneActor {
     pub(crate) const FACING_CAMERA: f32 = 270.0;
+
+    /// A still one of the default model, standing there.
+    pub fn at(position: Vec2) -> Self {
+        Self { position, facing: Self::FACING_CAMERA, ..Self::default() }
+    }
+
+    /// The player of a scene that had none.
+    pub(crate) fn joining_player(model: &str) -> Self {
+        Self {
+            model: Some(model.into()),
+            control: Control::Player,
+            facing: Self::FACING_CAMERA,
+            ..Self::default()
+        }
+    }
+
+    fn names_mut(&mut self) -> [Option<&mut String>; 2] {
+        [self.model.as_mut(), self.weapon.as_mut()]
+    }
 }
 
 impl Default for SceneActor {
@@ -153,7 +174,7 @@ pub struct InputRow {
 }
 
 /// An `[[event]]` row: what happens once `tick` ticks have run.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct EventRow {
     pub tick: u64,
     pub event: Event,
@@ -197,8 +218,10 @@ pub struct Scene {
     pub bots: u32,
     /// The listed actors.
     pub actors: Vec<SceneActor>,
-    /// The fixed shapes.
-    pub obstacles: Vec<Shape>,
+    /// The listed obstacles.
+    pub obstacles: Vec<Obstacle>,
+    /// The obstacles are copied this far apart along both axes, over all the floor that they fit on.
+    pub repeat: Option<f32>,
     /// Present if it is a recording.
     pub recording: Option<Recording>,
     /// The line of `size`, for errors about the room that it leaves.
@@ -238,23 +261,20 @@ impl Scene {
 
     /// Gives the player this model. A scene with no player gets one, at the centre.
     pub fn set_player_model(&mut self, model: &str) {
-        let model = Some(model.to_owned());
         match self.actors.iter_mut().find(|actor| actor.control == Control::Player) {
-            Some(player) => (player.model, player.model_line) = (model, None),
-            None => {
-                let (control, facing) = (Control::Player, SceneActor::FACING_CAMERA);
-                self.actors.push(SceneActor { model, control, facing, ..SceneActor::default() });
-            }
+            Some(player) => (player.model, player.model_line) = (Some(model.into()), None),
+            None => self.actors.push(SceneActor::joining_player(model)),
         }
     }
 
     /// Every model and weapon name, events included: to rewrite paths before saving in another folder.
     pub fn model_names_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let listed = self.actors.iter_mut().flat_map(|actor| [&mut actor.model, &mut actor.weapon]).flatten();
-        listed.chain(self.events.iter_mut().filter_map(|row| match &mut row.event {
-            Event::SetPlayerModel(model) => Some(model),
-            _ => None,
-        }))
+        let scripted = self.events.iter_mut().map(|row| match &mut row.event {
+            Event::SetPlayerModel(model) => [Some(model), None],
+            Event::EditActor(Change::Insert(_, actor) | Change::Replace(_, actor)) => actor.names_mut(),
+            _ => [None, None],
+        });
+        self.actors.iter_mut().map(SceneActor::names_mut).chain(scripted).flatten().flatten()
     }
 
     /// `cause`, after the scene's name and the line to look at.

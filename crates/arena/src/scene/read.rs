@@ -2,27 +2,39 @@
 
 use std::ops::RangeInclusive;
 
-use collide::{Aabb, Circle, Shape};
 use md3::Animation;
 use md3::glam::{Vec2, Vec3};
 
 use super::fields::{Field, Result, Source, Table};
-use super::pieces;
 use super::{
     BoundsMode, CameraSetting, Control, EventRow, InputRow, MAX_SIZE, Recording, Scene, SceneActor, VERSION,
 };
-use crate::{BODY_RADIUS, Event, Input, MAX_ACTORS};
+use super::{obstacle, pieces};
+use crate::{BODY_RADIUS, Change, Event, Input, MAX_ACTORS};
 
-const SETTINGS: &[&str] = &["version", "seed", "size", "solid", "bounds", "camera", "explain", "bots"];
+pub const SETTINGS: &[&str] =
+    &["version", "seed", "size", "solid", "bounds", "camera", "explain", "bots", "repeat"];
 const TABLES: &[&str] = &["actor", "obstacle", "input", "event", "recording"];
-const EVENTS: &[&str] = &["bounds", "solid", "player", "add_bots", "remove_bots"];
+const EVENTS: &[&str] = &[
+    "bounds",
+    "solid",
+    "player",
+    "add_bots",
+    "remove_bots",
+    "add_obstacle",
+    "set_obstacle",
+    "remove_obstacle",
+    "add_actor",
+    "set_actor",
+    "remove_actor",
+];
 
 const ANY_WHOLE: RangeInclusive<u64> = 0..=u64::MAX;
-const ANY_NUMBER: RangeInclusive<f32> = f32::MIN..=f32::MAX;
+pub const ANY_NUMBER: RangeInclusive<f32> = f32::MIN..=f32::MAX;
 /// Where an actor can be.
 const ON_FLOOR: RangeInclusive<f32> = -MAX_SIZE / 2.0..=MAX_SIZE / 2.0;
 /// Obstacles and cameras may lie far outside the arena.
-const IN_WORLD: RangeInclusive<f32> = -1e9..=1e9;
+pub const IN_WORLD: RangeInclusive<f32> = -1e9..=1e9;
 const DEFAULT_FOV: f32 = 50.0;
 
 pub fn scene(text: &str, label: &str) -> Result<Scene> {
@@ -66,6 +78,7 @@ fn settings(root: Table, label: &str) -> Result<Scene> {
         camera: root.optional("camera", camera)?.unwrap_or_default(),
         explain: root.optional("explain", Field::boolean)?.unwrap_or(false),
         bots: root.optional("bots", bot_count)?.unwrap_or(0),
+        repeat: root.optional("repeat", |field| field.number(64.0..=MAX_SIZE))?,
         actors: Vec::new(),
         obstacles: Vec::new(),
         inputs: Vec::new(),
@@ -85,7 +98,7 @@ fn add_tables(scene: &mut Scene, root: Table) -> Result<()> {
             actor(row)
         }
     })?);
-    scene.obstacles.extend(root.rows("obstacle", obstacle)?);
+    scene.obstacles.extend(root.rows("obstacle", obstacle::read)?);
     let mut latest = scene.inputs.last().map_or(0, |row| row.tick);
     scene.inputs.extend(root.rows("input", |row| input(row, &mut latest))?);
     let mut latest = scene.events.last().map_or(0, |row| row.tick);
@@ -157,37 +170,23 @@ fn actor(row: Table) -> Result<SceneActor> {
     })
 }
 
-fn obstacle(row: Table) -> Result<Shape> {
-    let row = row.allow(&["box", "circle"], SETTINGS)?;
-    match (row.get("box"), row.get("circle")) {
-        (Some(field), None) => {
-            let table = field.table()?.allow(&["min", "max"], SETTINGS)?;
-            let (min, max) =
-                (table.require("min")?.numbers(IN_WORLD)?, table.require("max")?.numbers(IN_WORLD)?);
-            match (0..2).find(|&axis| min[axis] > max[axis]) {
-                Some(axis) => Err(field.error(format!(
-                    "is inverted: along {}, `min` is {} and `max` is {}",
-                    ["x", "y"][axis],
-                    min[axis],
-                    max[axis]
-                ))),
-                None => Ok(Aabb::new(min.into(), Vec2::from_array(max)).into()),
-            }
-        }
-        (None, Some(field)) => {
-            let table = field.table()?.allow(&["center", "radius"], SETTINGS)?;
-            let center = Vec2::from(table.require("center")?.numbers(IN_WORLD)?);
-            let radius = table.require("radius")?;
-            match radius.number(IN_WORLD)? {
-                ..0.0 => Err(radius.error("is negative, which makes the circle inverted")),
-                radius => Ok(Circle::new(center, radius).into()),
-            }
-        }
-        (None, None) => Err(row.error("the obstacle needs `box` or `circle`")),
-        (Some(_), Some(_)) => {
-            Err(row.error("the obstacle has both `box` and `circle`; give each an `[[obstacle]]` row"))
-        }
-    }
+/// Refuses what a scene could not hold, so that every edit can be recorded.
+fn check_row<T>(
+    row: impl std::fmt::Display,
+    read: fn(Table) -> Result<T>,
+) -> std::result::Result<(), String> {
+    let text = row.to_string();
+    let source = Source::new(&text, "", 0);
+    let read = source.parse().and_then(|document| read(Table::root(&source, document.get_ref())).map(drop));
+    read.map_err(|error| error.cause)
+}
+
+pub fn check_obstacle(row: &crate::Obstacle) -> std::result::Result<(), String> {
+    check_row(obstacle::keys(row).join("\n"), obstacle::read)
+}
+
+pub fn check_actor(row: &SceneActor) -> std::result::Result<(), String> {
+    check_row(super::write::actor_keys(row).join("\n"), actor)
 }
 
 /// A row's tick, which may not be before that of the row above.
@@ -204,15 +203,34 @@ fn tick(row: &Table, latest: &mut u64) -> Result<u64> {
 }
 
 fn input(row: Table, latest: &mut u64) -> Result<InputRow> {
-    let row = row.allow(&["tick", "hold"], SETTINGS)?;
+    let row = row.allow(&["tick", "hold", "aim"], SETTINGS)?;
     let keys = |field: Field| {
         field.items()?.try_fold(Input::NONE, |held, key| Ok(held | key.choice(&Input::NAMED)?))
     };
-    Ok(InputRow { tick: tick(&row, latest)?, hold: row.optional("hold", keys)?.unwrap_or_default() })
+    let (held, aim) = (
+        row.optional("hold", keys)?.unwrap_or_default(),
+        row.optional("aim", |field| field.number(ANY_NUMBER))?,
+    );
+    Ok(InputRow { tick: tick(&row, latest)?, hold: aim.map_or(held, |degrees| held.aiming(degrees)) })
+}
+
+/// What an event's keys `add_…`, `set_…` and `remove_…` say, of which the first two go with a table `to`.
+fn changes<'a, T>(
+    row: Table<'a>,
+    keys: [&'a str; 3],
+    read: fn(Table) -> Result<T>,
+) -> Result<[Option<Change<T>>; 3]> {
+    let index = |field: Field| field.whole(0..=u32::MAX.into()).map(|index| index as usize);
+    let to = || read(row.require("to")?.table()?);
+    Ok([
+        row.optional(keys[0], |field| Ok(Change::Insert(index(field)?, to()?)))?,
+        row.optional(keys[1], |field| Ok(Change::Replace(index(field)?, to()?)))?,
+        row.optional(keys[2], |field| Ok(Change::Remove(index(field)?)))?,
+    ])
 }
 
 fn event(row: Table, latest: &mut u64) -> Result<EventRow> {
-    let row = row.allow(&[&["tick"], EVENTS].concat(), SETTINGS)?;
+    let row = row.allow(&[&["tick", "to"], EVENTS].concat(), SETTINGS)?;
     let given = [
         row.optional("bounds", |field| field.choice(&BoundsMode::NAMED))?.map(Event::SetBounds),
         row.optional("solid", Field::boolean)?.map(Event::SetSolid),
@@ -221,8 +239,22 @@ fn event(row: Table, latest: &mut u64) -> Result<EventRow> {
         row.optional("remove_bots", |field| field.whole(0..=u32::MAX.into()))?
             .map(|count| Event::RemoveBots(count as u32)),
     ];
-    let mut given = given.into_iter().flatten();
+    let obstacles = changes(row, ["add_obstacle", "set_obstacle", "remove_obstacle"], obstacle::read)?;
+    let actors = changes(row, ["add_actor", "set_actor", "remove_actor"], actor)?;
+    let edits = obstacles
+        .map(|change| change.map(Event::EditObstacle))
+        .into_iter()
+        .chain(actors.map(|change| change.map(Event::EditActor)));
+    let mut given = given.into_iter().chain(edits).flatten();
+    let takes_a_row = |event: &Event| match event {
+        Event::EditObstacle(change) => change.parts().1.is_some(),
+        Event::EditActor(change) => change.parts().1.is_some(),
+        _ => false,
+    };
     match (given.next(), given.next()) {
+        (Some(event), None) if row.get("to").is_some() && !takes_a_row(&event) => {
+            Err(row.error("`to` goes only with an `add_` or a `set_` of an obstacle or an actor"))
+        }
         (Some(event), None) => Ok(EventRow { tick: tick(&row, latest)?, event, line: Some(row.line()) }),
         _ => Err(row.error(format!("the event needs exactly one of: {}", EVENTS.join(", ")))),
     }

@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use collide::Shape;
 use toml::Value;
 
-use super::{CameraSetting, Control, Recording, Scene, SceneActor, VERSION};
-use crate::{Event, Input};
+use super::{CameraSetting, Control, Recording, Scene, SceneActor, VERSION, obstacle};
+use crate::{Change, Event, Input};
 
 pub struct Toml<'a>(pub &'a Scene);
 
@@ -23,29 +22,10 @@ impl Display for Toml<'_> {
             write_recording(f, recording)?;
         }
         for actor in &scene.actors {
-            write_actor(f, actor)?;
+            writeln!(f, "\n[[actor]]\n{}", actor_keys(actor).join("\n"))?;
         }
-        for obstacle in &scene.obstacles {
-            writeln!(f, "\n[[obstacle]]")?;
-            match obstacle {
-                Shape::Circle(circle) => {
-                    writeln!(
-                        f,
-                        "circle = {{ center = {:?}, radius = {:?} }}",
-                        circle.center.to_array(),
-                        circle.radius
-                    )?;
-                }
-                _ => {
-                    let aabb = obstacle.bounds();
-                    writeln!(
-                        f,
-                        "box = {{ min = {:?}, max = {:?} }}",
-                        aabb.min.to_array(),
-                        aabb.max.to_array()
-                    )?;
-                }
-            }
+        for row in &scene.obstacles {
+            writeln!(f, "\n[[obstacle]]\n{}", obstacle::keys(row).join("\n"))?;
         }
         for row in &scene.events {
             writeln!(f, "\n[[event]]\ntick = {}", row.tick)?;
@@ -55,11 +35,14 @@ impl Display for Toml<'_> {
                 Event::SetPlayerModel(model) => writeln!(f, "player = {}", Value::from(model.as_str())),
                 Event::AddBots(count) => writeln!(f, "add_bots = {count}"),
                 Event::RemoveBots(count) => writeln!(f, "remove_bots = {count}"),
+                Event::EditObstacle(change) => write_change(f, "obstacle", change, obstacle::keys),
+                Event::EditActor(change) => write_change(f, "actor", change, actor_keys),
             }?;
         }
         for row in &scene.inputs {
             let held = Input::NAMED.iter().filter(|key| row.hold.contains(key.1)).map(|key| key.0);
             writeln!(f, "\n[[input]]\ntick = {}\nhold = {}", row.tick, texts(held))?;
+            row.hold.aim().map_or(Ok(()), |aim| writeln!(f, "aim = {aim:?}"))?;
         }
         Ok(())
     }
@@ -83,6 +66,7 @@ fn write_settings(f: &mut Formatter<'_>, scene: &Scene) -> fmt::Result {
             )
         }
     }?;
+    scene.repeat.map_or(Ok(()), |period| writeln!(f, "repeat = {period:?}"))?;
     if scene.explain {
         writeln!(f, "explain = true")?;
     }
@@ -96,22 +80,32 @@ fn write_recording(f: &mut Formatter<'_>, recording: &Recording) -> fmt::Result 
     writeln!(f, "last_tick = {}\nhash = \"{:016x}\"", recording.last_tick, recording.hash)
 }
 
-fn write_actor(f: &mut Formatter<'_>, actor: &SceneActor) -> fmt::Result {
-    writeln!(f, "\n[[actor]]")?;
-    for (key, name) in [("model", &actor.model), ("weapon", &actor.weapon)] {
-        if let Some(name) = name {
-            writeln!(f, "{key} = {}", Value::from(name.as_str()))?;
-        }
-    }
-    writeln!(f, "position = {:?}\nfacing = {:?}", actor.position.to_array(), actor.facing)?;
-    writeln!(f, "control = {:?}", Control::NAMED[actor.control as usize].0)?;
+fn write_change<T: Clone>(
+    f: &mut Formatter<'_>,
+    kind: &str,
+    change: &Change<T>,
+    keys: fn(&T) -> Vec<String>,
+) -> fmt::Result {
+    let (verb, (index, row)) = match change {
+        Change::Insert(..) => ("add", change.parts()),
+        Change::Replace(..) => ("set", change.parts()),
+        Change::Remove(_) => ("remove", change.parts()),
+    };
+    writeln!(f, "{verb}_{kind} = {index}")?;
+    row.map_or(Ok(()), |row| writeln!(f, "to = {{ {} }}", keys(row).join(", ")))
+}
+
+/// Each `key = value`.
+pub fn actor_keys(actor: &SceneActor) -> Vec<String> {
+    let names = [("model", &actor.model), ("weapon", &actor.weapon)].into_iter();
+    let mut keys: Vec<_> =
+        names.filter_map(|(key, name)| Some(format!("{key} = {}", Value::from(name.as_deref()?)))).collect();
+    keys.push(format!("position = {:?}", actor.position.to_array()));
+    keys.push(format!("facing = {:?}", actor.facing));
+    keys.push(format!("control = {:?}", Control::NAMED[actor.control as usize].0));
     let default = SceneActor::default();
-    for (key, animation, default) in
-        [("legs", actor.legs, default.legs), ("torso", actor.torso, default.torso)]
-    {
-        if animation != default {
-            writeln!(f, "{key} = {:?}", animation.name())?;
-        }
-    }
-    Ok(())
+    let animations = [("legs", actor.legs, default.legs), ("torso", actor.torso, default.torso)].into_iter();
+    let unusual = animations.filter(|(_, animation, default)| animation != default);
+    keys.extend(unusual.map(|(key, animation, _)| format!("{key} = {:?}", animation.name())));
+    keys
 }

@@ -10,7 +10,9 @@ use crate::support::{ActorState, Game, PartState, hold, scene, turn};
 fn vertices(player: &Player, actor: &ActorState) -> Vec<Vec2> {
     let blend = |part: &PartState| Blend { from: part.frames[0], to: part.frames[1], weight: part.blend };
     let twist = Mat3::from_rotation_z(turn(actor.legs.facing, actor.torso.facing).to_radians());
-    let pose = player.pose_turned(blend(&actor.legs), blend(&actor.torso), twist);
+    // The torso turns about the vertical, which is this turn in the space of its tag.
+    let tag = Mat3::from(player.pose_at(blend(&actor.legs), 0.0).transform(Part::Torso).matrix3);
+    let pose = player.pose_turned(blend(&actor.legs), blend(&actor.torso), tag.inverse() * twist * tag);
     let yaw = Affine3A::from_rotation_z(actor.legs.facing.to_radians());
     let mut vertices = Vec::new();
     for part in Part::ALL {

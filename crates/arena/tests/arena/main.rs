@@ -4,9 +4,12 @@
 mod models;
 
 mod bots;
+mod editing;
+mod fighting;
 mod footprints;
 mod hits;
 mod movement;
+mod obstacles;
 mod random;
 mod replays;
 mod scenes;

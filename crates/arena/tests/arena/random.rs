@@ -4,12 +4,13 @@
 
 use std::fmt::Write;
 
-use arena::{BoundsMode, Event, Input, Run, Scene};
+use arena::{BoundsMode, Change, Event, Input, Obstacle, ObstacleMotion, Run, Scene, SceneActor};
+use collide::{Aabb, Convex, Vec2};
 use fastrand::Rng;
 
 use crate::hits::assert_hits_equal_brute_force;
 use crate::models::Models;
-use crate::support::{Game, block, hold, pillar, scene};
+use crate::support::{DOOR_AND_BAR, Game, block, hold, pillar, scene};
 
 const MODELS: [&str; 7] = ["plain", "broad", "tiny", "tiny", "giant", "empty", "wild"];
 const KEYS: [&str; 10] =
@@ -48,8 +49,33 @@ fn pen(random: &mut Rng, [x, y]: [f32; 2]) -> String {
         + &group(random, count, [x, y], inner - 9.0)
 }
 
+/// Its index may name no row.
+fn change<T>(random: &mut Rng, row: T) -> Change<T> {
+    let index = random.usize(..4);
+    match random.u32(..3) {
+        0 => Change::Insert(index, row),
+        1 => Change::Replace(index, row),
+        _ => Change::Remove(index),
+    }
+}
+
 fn event(random: &mut Rng) -> Event {
-    match random.u32(..8) {
+    let [a, b, c] = [0; 3].map(|_| Vec2::from(near(random, [0.0; 2], [300.0; 2])));
+    match random.u32(..13) {
+        8 | 9 => Event::EditActor(change(random, SceneActor::at(a))),
+        10.. => {
+            let shapes = [Convex::capsule(a, b, 9.0), Convex::hull(&[a, b, c]).unwrap().translated(c / 3.0)];
+            let mut obstacle = pick(
+                random,
+                &[Obstacle::new(Aabb::around(&[a, b])), Obstacle::new(shapes[0]), Obstacle::new(shapes[1])],
+            );
+            obstacle.angle = pick(random, &[0.0, 90.0, c.x]);
+            obstacle.motion = pick(
+                random,
+                &[None, Some(ObstacleMotion::Spin(c.y)), Some(ObstacleMotion::Slide { by: c, seconds: 0.7 })],
+            );
+            Event::EditObstacle(change(random, obstacle))
+        }
         0 => Event::SetBounds(pick(random, &MODES)),
         1 => Event::SetSolid(random.bool()),
         2 => Event::SetPlayerModel(pick(random, &["plain", "giant", "tiny", "nobody"]).into()),
@@ -69,6 +95,9 @@ fn random_scene(random: &mut Rng, large: bool) -> String {
     if fixed {
         writeln!(text, "size = {size:?}").unwrap();
     }
+    if size[0] < 1e3 && !large && random.bool() {
+        text += "repeat = 400\n";
+    }
     let in_a_pile = large && random.bool();
     writeln!(text, "bots = {}", if large && !in_a_pile { 4100 } else { random.u32(..40) }).unwrap();
     if in_a_pile {
@@ -81,6 +110,7 @@ fn random_scene(random: &mut Rng, large: bool) -> String {
             0 => pen(random, center),
             1 => block(center, near(random, center.map(|at| at + 60.0), [60.0; 2])),
             2 => pillar(center, pick(random, &[0.0, 5.0, 90.0])).repeat(pick(random, &[1, 1, 200])),
+            4 => DOOR_AND_BAR.into(),
             3 if !large => {
                 let (count, spread) = (random.usize(50..130), pick(random, &[0.0, 3.0, 60.0]));
                 group(random, count, center, spread)
@@ -112,7 +142,10 @@ fn play_and_replay(seed: u64) -> bool {
         assert_hits_equal_brute_force(&game);
         for _ in 0..random.u32(1..if large { 4 } else { 70 }) {
             // Scripted and live events may be refused. The run must go on all the same.
-            _ = game.run.step(pick(&mut random, &[Input::NONE, Input::NONE, Input::FIRE]), &mut game.models);
+            _ = game.run.step(
+                pick(&mut random, &[Input::NONE, Input::NONE, Input::FIRE, Input::UP.aiming(-7.123)]),
+                &mut game.models,
+            );
         }
         assert_hits_equal_brute_force(&game);
         for _ in 0..pick(&mut random, &[0, 1, 6]) {

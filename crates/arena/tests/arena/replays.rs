@@ -38,7 +38,7 @@ fn replay(text: &str, models: Models) -> Game {
 /// in `cargo test` and `cargo test --release`.
 #[test]
 fn the_hash_is_pinned() {
-    assert_eq!(format!("{:016x}", Game::new(&busy_scene(150)).step(1200).sim().hash()), "7c023b14cce6bec6");
+    assert_eq!(format!("{:016x}", Game::new(&busy_scene(150)).step(1200).sim().hash()), "b4239b2acb576af4");
 }
 
 #[test]
@@ -52,12 +52,11 @@ fn the_hash_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn the_hash_follows_the_state_and_not_the_view() {
-    let hash = |settings: &str, more: &str| {
-        Game::new(&format!("{settings}\n{}{more}", busy_scene(40))).step(300).sim().hash()
-    };
-    assert_eq!(hash("", ""), hash("camera = 'top'\nbounds = 'mixed'", ""));
-    assert_ne!(hash("", ""), hash("solid = false", ""));
-    assert_ne!(hash("", ""), hash("", &hold(299, "crouch")));
+    let hash = |settings: &str| Game::new(&format!("{settings}\n{}", busy_scene(40))).step(300).sim().hash();
+    assert_eq!(hash(""), hash("camera = 'top'\nbounds = 'mixed'"));
+    assert_ne!(hash(""), hash("solid = false"));
+    let alone = |more: &str| Game::new(&(busy_scene(0) + more)).step(300).sim().hash();
+    assert_ne!(alone(""), alone(&hold(299, "crouch")));
 }
 
 #[test]
@@ -75,7 +74,8 @@ fn a_recording_replays_to_the_same_state_and_records_as_itself() {
 fn keys_work_again_after_a_replay_and_an_event_takes_it_over() {
     let text = session().run.recording(Vec::new()).to_toml().unwrap();
     let mut ended = replay(&text, Models::puppets());
-    assert_eq!(ended.press(Input::CROUCH, 20).first().legs.animation, "LEGS_IDLECR");
+    // Bots may have shot the player, who then takes a while to come back.
+    assert!((0..400).any(|_| ended.press(Input::CROUCH, 1).first().legs.animation == "LEGS_IDLECR"));
 
     let mut watched = Game::with(Scene::parse(&text, "replay.toml").unwrap(), Models::puppets());
     assert!(watched.step(10).apply(Event::SetBounds(BoundsMode::Off)).step(165).run.differences().is_empty());

@@ -57,7 +57,7 @@ fn every_key_is_read() {
     assert_eq!((actor.legs, actor.torso), (Animation::LegsRun, Animation::BothDeath1));
     let shapes =
         [Aabb::from_xywh(100.0, -50.0, 60.0, 100.0).into(), Circle::new(Vec2::new(-120.0, 0.0), 32.0).into()];
-    assert_eq!(scene.obstacles, shapes);
+    assert_eq!(scene.obstacles, shapes.map(|shape: collide::Shape| arena::Obstacle::new(shape)));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn each_mistake_is_named_with_its_place() {
             "[[actor]]\nbots = 3",
             "3:1: unknown key `bots` in the actor; it belongs at the top of the file, before any table",
         ),
-        ("[[input]]\nzzz = 1", "3:1: unknown key `zzz` in the input; expected one of: tick, hold"),
+        ("[[input]]\nzzz = 1", "3:1: unknown key `zzz` in the input; expected one of: tick, hold, aim"),
         (
             "[[obstacle]]\ncircle = { centre = [0, 0] }",
             "3:12: unknown key `centre` in the circle; did you mean `center`?",
@@ -153,7 +153,37 @@ fn each_mistake_is_named_with_its_place() {
             "[[obstacle]]\ncircle = { center = [0, 0], radius = -1 }",
             "3:38: `radius` is negative, which makes the circle inverted",
         ),
-        ("\n[[obstacle]]", "3:1: the obstacle needs `box` or `circle`"),
+        ("[[obstacle]]\npolygon = [[0, 0], [9, 0]]", "3:11: `polygon` has 2 corners, and must have 3 to 8"),
+        (
+            "[[obstacle]]\npolygon = [[0, 0], [9, 0], [5, 0]]",
+            "3:11: `polygon` has all its corners on one line; for a thin wall, use a `capsule`",
+        ),
+        (
+            "[[obstacle]]\npolygon = [[0, 0], [9, 0], [2, 2], [0, 9]]",
+            "3:11: `polygon` is not convex, or its corners are out of order; make a dented shape from several",
+        ),
+        (
+            "[[obstacle]]\npolygon = [[0, 0], [9, 9], [9, 0], [0, 9]]",
+            "3:11: `polygon` is not convex, or its corners are out of order; make a dented shape from several",
+        ),
+        (
+            "[[obstacle]]\ncapsule = { a = [0, 0], b = [1, 1], radius = -1 }",
+            "3:46: `radius` is negative, which makes the capsule inverted",
+        ),
+        (
+            "[[obstacle]]\npolygon = [[0, 0], [9, 0], [0, 9]]\nmotion = { spin = 1, seconds = 2 }",
+            "4:10: `motion` must be either { by = [x, y], seconds = s } or { spin = degrees }",
+        ),
+        (
+            "[[obstacle]]\npolygon = [[0, 0], [9, 0], [0, 9]]\nmotion = { by = [1, 1], seconds = 0 }",
+            "4:35: `seconds` must be from 0.01 to 1000000000, not 0",
+        ),
+        ("[[event]]\nset_actor = 0", "2:1: the event needs `to`"),
+        (
+            "[[event]]\nremove_actor = 0\nto = {}",
+            "2:1: `to` goes only with an `add_` or a `set_` of an obstacle or an actor",
+        ),
+        ("\n[[obstacle]]", "3:1: the obstacle needs `box`, `circle`, `capsule` or `polygon`"),
         ("[[input]]\nhold = ['rihgt']", "3:9: `hold` cannot be \"rihgt\"; did you mean `right`?"),
         ("[[input]]\nhold = 'up'", "3:8: `hold` must be a list in [brackets], not 'up'"),
         (

@@ -10,6 +10,10 @@ use crate::models::Models;
 /// A player at the origin.
 pub const PLAYER: &str = "[[actor]]\ncontrol = 'player'\n";
 
+/// Obstacles that move.
+pub const DOOR_AND_BAR: &str = "[[obstacle]]\npolygon = [[200, -200], [260, -190], [220, -120]]\nmotion = { by = [-150, 0], seconds = 1.5 }\n\
+    [[obstacle]]\ncapsule = { a = [-260, 250], b = [-100, 250], radius = 6 }\nangle = 20\nmotion = { spin = -70 }\n";
+
 /// `text` needs no `version`.
 pub fn scene(text: &str) -> Scene {
     Scene::parse(&format!("version = 1\n{text}"), "test.toml").unwrap_or_else(|error| panic!("{error}"))

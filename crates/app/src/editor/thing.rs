@@ -1,0 +1,109 @@
+//! What can be edited: finding it under the pointer, and making a new one.
+
+use arena::{Change, Control, Event, Obstacle, SceneActor, Sim};
+use collide::{Aabb, Circle, Convex};
+use glam::{Vec2, vec2};
+
+use crate::content::height_of;
+use crate::render::Lens;
+
+/// An actor is picked by a cylinder of this size.
+pub(super) const ACTOR_RADIUS: f32 = 16.0;
+pub(super) const ACTOR_HEIGHT: f32 = 56.0;
+/// The ray under the pointer is tried at every this many units of height, from above the tallest thing.
+const PICK_STEP: f32 = 4.0;
+const PICK_STEPS: u32 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Box,
+    Circle,
+    Capsule,
+    Polygon,
+    Actor,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Box, Self::Circle, Self::Capsule, Self::Polygon, Self::Actor];
+
+    /// The event that puts a new one there.
+    pub(super) fn added(self, at: Vec2, sim: &Sim) -> Event {
+        let at = at.round();
+        let wedge = [vec2(-44.0, -32.0), vec2(44.0, -32.0), vec2(20.0, 32.0), vec2(-28.0, 20.0)]
+            .map(|corner| at + corner);
+        let obstacle = match self {
+            Self::Box => Obstacle::new(Aabb::new(at - 32.0, at + 32.0)),
+            Self::Circle => Obstacle::new(Circle::new(at, 28.0)),
+            Self::Capsule => Obstacle::new(Convex::capsule(at - Vec2::X * 48.0, at + Vec2::X * 48.0, 12.0)),
+            Self::Polygon => Obstacle::new(Convex::hull(&wedge).unwrap_or(Convex::segment(at, at))),
+            Self::Actor => {
+                return Event::EditActor(Change::Insert(sim.listed_actors().len(), SceneActor::at(at)));
+            }
+        };
+        Event::EditObstacle(Change::Insert(sim.listed_obstacles().len(), obstacle))
+    }
+}
+
+/// One of the scene's rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Thing {
+    /// `offset` leads to the copy of it that was picked.
+    Obstacle {
+        index: usize,
+        offset: Vec2,
+    },
+    Actor(usize),
+}
+
+impl Thing {
+    /// What a pixel shows, and the height at which it does.
+    pub fn at(pixel: Vec2, sim: &Sim, lens: &Lens) -> Option<(Self, f32)> {
+        (0..=PICK_STEPS).rev().map(|step| step as f32 * PICK_STEP).find_map(|height| {
+            // A little more than a point, so that a thin wall can be taken hold of.
+            let (probe, mut found) = (Circle::new(lens.point_at(pixel, height)?, PICK_STEP / 2.0), None);
+            sim.for_each_obstacle_in(probe.bounds(), |obstacle| {
+                let (index, offset) = sim.obstacle_source(obstacle);
+                if height <= height_of(&sim.listed_obstacles()[index])
+                    && probe.intersects(&sim.obstacles()[obstacle])
+                {
+                    found = Some(Self::Obstacle { index, offset });
+                }
+            });
+            sim.for_each_actor_in(probe.bounds(), |actor| {
+                let row =
+                    sim.listed_actors().get(actor.0 as usize).filter(|row| row.control == Control::Still);
+                if height <= ACTOR_HEIGHT
+                    && row.is_some_and(|row| row.position.distance(probe.center) <= ACTOR_RADIUS)
+                {
+                    found = Some(Self::Actor(actor.0 as usize));
+                }
+            });
+            Some((found?, height))
+        })
+    }
+
+    pub fn removed(self) -> Event {
+        match self {
+            Self::Obstacle { index, .. } => Event::EditObstacle(Change::Remove(index)),
+            Self::Actor(index) => Event::EditActor(Change::Remove(index)),
+        }
+    }
+
+    /// What an event adds or changes. If that is `selected` already, it stays the same copy.
+    pub fn left_by(event: &Event, selected: Option<Self>) -> Option<Self> {
+        match (event, selected) {
+            (Event::EditObstacle(Change::Replace(changed, _)), Some(Self::Obstacle { index, .. }))
+                if *changed == index =>
+            {
+                selected
+            }
+            (&Event::EditObstacle(Change::Insert(index, _) | Change::Replace(index, _)), _) => {
+                Some(Self::Obstacle { index, offset: Vec2::ZERO })
+            }
+            (&Event::EditActor(Change::Insert(index, _) | Change::Replace(index, _)), _) => {
+                Some(Self::Actor(index))
+            }
+            _ => None,
+        }
+    }
+}

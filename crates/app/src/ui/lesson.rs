@@ -1,0 +1,54 @@
+//! The panel beside a lesson: its words, its slider and its numbers.
+
+use egui::{Panel, RichText};
+
+use super::hud::explanation_steps;
+use super::{ACCENT, DIM};
+use crate::lessons::{Classroom, LESSONS};
+use crate::window::Command;
+
+pub(crate) fn lesson_panel(ui: &mut egui::Ui, classroom: &mut Classroom, commands: &mut Vec<Command>) {
+    let lesson = classroom.lesson();
+    let width = (ui.available_width() * 0.3).clamp(316.0, 400.0);
+    let frame = egui::Frame::new().fill(super::PANEL).inner_margin(16.0);
+    Panel::left("lesson").exact_size(width).resizable(false).frame(frame).show(ui, |ui| {
+        ui.style_mut().interaction.selectable_labels = false;
+        ui.colored_label(ACCENT, format!("Lesson {} of {}", classroom.index + 1, LESSONS.len()));
+        ui.label(RichText::new(lesson.title).size(22.0));
+        ui.add_space(6.0);
+        ui.label(RichText::new(lesson.text).size(14.5));
+        ui.add_space(6.0);
+        ui.colored_label(DIM, lesson.hint);
+        if let Some(slider) = &lesson.slider {
+            ui.add_space(6.0);
+            ui.spacing_mut().slider_width = width - 165.0;
+            let decimals = usize::from(slider.step < 1.0);
+            ui.horizontal(|ui| {
+                ui.add(
+                    egui::Slider::new(&mut classroom.value, slider.range.clone())
+                        .step_by(slider.step.into())
+                        .show_value(false),
+                );
+                ui.label(format!("{} {:.decimals$}", slider.label, classroom.value));
+            });
+        }
+        ui.add_space(4.0);
+        ui.separator();
+        ui.add_space(4.0);
+        classroom.explanation.iter().for_each(|explanation| explanation_steps(ui, explanation));
+
+        ui.with_layout(egui::Layout::bottom_up(egui::Align::LEFT), |ui| {
+            ui.horizontal(|ui| {
+                for (name, key, command) in [
+                    ("Previous", "Shift+L", Command::PreviousLesson),
+                    ("Next: L", "L", Command::NextLesson),
+                    ("Back to the arena", "Esc", Command::OpenLesson(None)),
+                ] {
+                    if ui.button(name).on_hover_text(key).clicked() {
+                        commands.push(command);
+                    }
+                }
+            });
+        });
+    });
+}
