@@ -81,10 +81,13 @@ impl<'a> Cast<'a> {
         if self.kind != Kind::Ray && !self.solid.has_area() {
             return self.first_exposed(scene);
         }
-        let (first, is_contested) =
-            self.earliest(scene, |obstacle| Some(Found::new(obstacle, self.hit(obstacle)?)));
+        let mut may_overlap = false;
+        let (first, is_contested) = self.earliest(scene, |obstacle| {
+            may_overlap |= self.kind != Kind::Ray && obstacle.shape.bounds().intersects(&self.shape.bounds());
+            Some(Found::new(obstacle, self.hit(obstacle)?))
+        });
         // Only in a tie, or from an overlap, can a buried face be the first thing met.
-        if first.is_some() && (is_contested || (self.kind != Kind::Ray && scene.blocks(self.shape))) {
+        if first.is_some() && (is_contested || (may_overlap && scene.blocks(self.shape))) {
             return self.first_exposed(scene);
         }
         first
@@ -104,7 +107,7 @@ impl<'a> Cast<'a> {
     pub(super) fn earliest(
         &self,
         scene: &impl Scene,
-        find: impl Fn(&Obstacle) -> Option<Found>,
+        mut find: impl FnMut(&Obstacle) -> Option<Found>,
     ) -> (Option<Found>, bool) {
         // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
         let limit = |t: f32| f64::from(t.next_up());

@@ -21,7 +21,7 @@ use crate::{Aabb, BroadPhase};
 const SEARCH_COST: usize = 8;
 
 /// Fat boxes that last fewer ticks than this do not pay.
-const MIN_TICKS: u32 = 9;
+const MIN_TICKS: u32 = 14;
 
 /// A list that has not been asked for during this many rebuilds is dropped.
 const MAX_IDLE: u32 = 8;

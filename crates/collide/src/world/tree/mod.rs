@@ -22,6 +22,9 @@ use crate::quad::Quad;
 
 const LEAF_SIZE: usize = 28;
 
+/// More than a leaf can hold.
+const MANY: u8 = LEAF_SIZE as u8 + 1;
+
 /// Room for a body to grow, so that one that turns, or whose sides round differently, is seldom listed anew.
 const GROWTH: f32 = 1.0625;
 
@@ -87,11 +90,21 @@ struct Node {
     key: Key,
     bit: u32,
     parent: Place,
+    /// The bodies in each child that is a leaf, and [`MANY`] for a node.
+    counts: [u8; 4],
 }
 
 impl Node {
     fn new(key: Key, bit: u32, parent: Place) -> Self {
-        Self { boxes: Quad::new([&Aabb::EMPTY; 4]), layers: [0; 4], children: [NONE; 4], key, bit, parent }
+        Self {
+            boxes: Quad::new([&Aabb::EMPTY; 4]),
+            layers: [0; 4],
+            children: [NONE; 4],
+            key,
+            bit,
+            parent,
+            counts: [0; 4],
+        }
     }
 
     #[inline(always)]
@@ -134,14 +147,17 @@ impl Leaf {
 
 /// How a body is listed.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 struct Listing {
     /// Where its bounds may go without a change to the tree.
     limits: Limits,
     leaf: u32,
+    /// A copy, as this is at hand when the tree changes.
+    layers: u32,
 }
 
 impl Listing {
-    const NONE: Self = Self { limits: Limits::NONE, leaf: NONE };
+    const NONE: Self = Self { limits: Limits::NONE, leaf: NONE, layers: 0 };
 }
 
 /// The bounds and layers of each slot. One that is empty, or in no layer, is not listed.
@@ -206,15 +222,19 @@ impl Tree {
     #[inline]
     pub fn update(&mut self, slot: usize) {
         if !self.listings[slot].limits.allow(&self.bounds[slot]) {
-            self.set_layers(slot, self.layers[slot]);
+            self.relist(slot, self.listings[slot].layers);
         }
     }
 
-    /// Lists `slot` anew.
     pub fn set_layers(&mut self, slot: usize, layers: u32) {
-        let listing = core::mem::replace(&mut self.listings[slot], Listing::NONE);
+        self.layers[slot] = layers;
+        self.relist(slot, layers);
+    }
+
+    fn relist(&mut self, slot: usize, layers: u32) {
+        let listing = core::mem::replace(&mut self.listings[slot], Listing { layers, ..Listing::NONE });
         let near = if listing.leaf == NONE { ROOT } else { self.unlist(slot as u32, &listing) };
-        (self.layers[slot], self.limits[slot]) = (layers, Limits::NONE);
+        self.limits[slot] = Limits::NONE;
         if layers != 0 && !self.bounds[slot].is_empty() {
             self.list(slot as u32, near);
         }
@@ -243,7 +263,7 @@ impl Tree {
                     difference if difference >> self.nodes[child].bit <= 1 => child,
                     difference => self.fork(place, child, difference.ilog2()),
                 },
-                child if self.leaves[child ^ LEAF].slots().len() < LEAF_SIZE => {
+                child if usize::from(self.nodes[node].counts[place.lane()]) < LEAF_SIZE => {
                     return self.add_to_leaf(slot, key, child ^ LEAF);
                 }
                 child => self.split(place, child ^ LEAF, key),
@@ -255,12 +275,21 @@ impl Tree {
         self.leaves[leaf].add(slot);
         let place = self.leaves[leaf].parent;
         let node = &self.nodes[place.node()];
-        let (square, bounds) = (key.quadrant(node.bit), self.bounds[slot as usize]);
-        let reach = Aabb::new(square.min, (square.max + bounds.size() * GROWTH).max(bounds.max));
-        let limits = Limits::between(&Aabb::new(square.max, square.min), &reach);
-        (self.listings[slot as usize], self.limits[slot as usize]) = (Listing { limits, leaf }, Limits::NONE);
-        let summary = Summary { bounds: reach, layers: self.layers(slot as usize) };
-        self.summarise(place, node.summary_of(place.lane()).union(summary));
+        let (square, listing) = (key.quadrant(node.bit), &mut self.listings[slot as usize]);
+        // After a split that undoes a merge, a body's limits are still good.
+        if listing.leaf == NONE
+            || !square.holds(&Aabb::new(listing.limits.low.xy(), listing.limits.high.xy()))
+        {
+            let bounds = self.bounds[slot as usize];
+            let reach = Aabb::new(square.min, (square.max + bounds.size() * GROWTH).max(bounds.max));
+            listing.limits = Limits::between(&Aabb::new(square.max, square.min), &reach);
+            self.limits[slot as usize] = self.limits[slot as usize].and(&listing.limits);
+        }
+        listing.leaf = leaf;
+        let summary = Summary { bounds: listing.limits.outer(), layers: listing.layers };
+        let summary = node.summary_of(place.lane()).union(summary);
+        self.nodes[place.node()].counts[place.lane()] += 1;
+        self.summarise(place, summary);
     }
 
     /// Puts a node that splits on `bit` between `place` and its `child`, and returns it.
@@ -281,18 +310,21 @@ impl Tree {
         let difference = slots.iter().fold(0, |bits, slot| bits | key.difference(self.key(*slot)));
         let node = self.nodes.add(Node::new(key, difference.ilog2(), place));
         self.attach(place, node);
+        // Read together, the listings wait for memory once and not one after another.
+        core::hint::black_box(slots.iter().fold(0, |sum, slot| sum ^ self.listings[*slot as usize].leaf));
         slots.into_iter().for_each(|slot| self.list(slot, node));
         node
     }
 
     /// Takes `slot` out of its leaf, and returns a node that was above it.
-    fn unlist(&mut self, slot: u32, &Listing { limits, leaf }: &Listing) -> u32 {
+    fn unlist(&mut self, slot: u32, &Listing { limits, leaf, layers }: &Listing) -> u32 {
         self.leaves[leaf].remove(slot);
         let place = self.leaves[leaf].parent;
         // The leaf's summary may stay as it is unless this body stood out, by its size or its layers.
         let (square, reach) = (limits.high.xy() - limits.low.xy(), limits.high.zw() - limits.high.xy());
-        let is_like_the_rest = reach.cmple(square * 2.0).all()
-            && self.nodes[place.node()].layers[place.lane()] == self.layers(slot as usize);
+        let is_like_the_rest =
+            reach.cmple(square * 2.0).all() && self.nodes[place.node()].layers[place.lane()] == layers;
+        self.nodes[place.node()].counts[place.lane()] -= 1;
         if self.leaves[leaf].len == 0 {
             self.leaves.release(leaf);
             self.attach(place, NONE);
@@ -300,7 +332,7 @@ impl Tree {
         } else if !is_like_the_rest {
             let summaries = self.leaves[leaf].slots().iter().map(|&slot| Summary {
                 bounds: self.listings[slot as usize].limits.outer(),
-                layers: self.layers(slot as usize),
+                layers: self.listings[slot as usize].layers,
             });
             self.summarise(place, summaries.fold(Summary::EMPTY, Summary::union));
         }
@@ -310,22 +342,20 @@ impl Tree {
     /// Takes out `node` if it has lost all children but one, or has too few bodies to be split. Returns it, or else its
     /// parent.
     fn prune(&mut self, node: u32) -> u32 {
-        let Node { children, parent, .. } = self.nodes[node];
+        let Node { children, parent, counts, .. } = self.nodes[node];
         let children = children.into_iter().filter(|child| *child != NONE);
-        let bodies = |child: u32| match child & LEAF {
-            0 => LEAF_SIZE + 1,
-            _ => self.leaves[child ^ LEAF].slots().len(),
-        };
-        if children.clone().map(bodies).sum::<usize>() <= LEAF_SIZE {
+        if counts.iter().sum::<u8>() < MANY {
             self.nodes.release(node);
-            let merged = self.leaves.add(Leaf::default());
-            self.attach(parent, merged | LEAF);
+            let mut all = Leaf::default();
             for leaf in children.map(|child| child ^ LEAF) {
-                for &slot in { self.leaves[leaf] }.slots() {
-                    self.add_to_leaf(slot, self.key(slot), merged);
-                }
+                self.leaves[leaf].slots().iter().for_each(|slot| all.add(*slot));
                 self.leaves.release(leaf);
             }
+            // The bodies' limits lie within the larger square, so they and its summary stay as they are.
+            let merged = self.leaves.add(all);
+            all.slots().iter().for_each(|slot| self.listings[*slot as usize].leaf = merged);
+            self.attach(parent, merged | LEAF);
+            self.nodes[parent.node()].counts[parent.lane()] = all.len as u8;
         } else if children.clone().count() == 1 {
             self.nodes.release(node);
             children.for_each(|child| self.attach(parent, child));
@@ -335,8 +365,11 @@ impl Tree {
         parent.node()
     }
 
+    /// Makes `child` a node, an empty leaf or nothing.
     fn attach(&mut self, place: Place, child: u32) {
-        self.nodes[place.node()].children[place.lane()] = child;
+        let node = &mut self.nodes[place.node()];
+        (node.children[place.lane()], node.counts[place.lane()]) =
+            (child, if child & LEAF == 0 { MANY } else { 0 });
         match child {
             NONE => {}
             _ if child & LEAF == 0 => self.nodes[child].parent = place,
