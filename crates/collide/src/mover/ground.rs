@@ -96,6 +96,14 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// [`footing`](Self::footing), less the foot of a slope: climbing a hair's breadth up that is no step.
+    pub fn tread(&self, stop: &Stop, at: DVec2) -> Option<Footing> {
+        match self.gait.is_ground(stop.normal) {
+            true => Some(Footing::on(stop.obstacle, stop.normal)),
+            false => self.on_an_edge(stop, at),
+        }
+    }
+
     /// How high `footing` bears the mover at the offset `at`.
     pub fn height(&self, footing: &Footing, at: DVec2) -> f64 {
         match footing.support {

@@ -113,7 +113,9 @@ impl Mover {
     /// Moves by `motion` among the bodies that `filter` lets through. Call it once a tick, after moving the world.
     ///
     /// First the ground carries it as far as that has gone since the last step, and a body that has moved into it
-    /// pushes it. Then, on the ground, the level part of `motion` is how far it goes along the surface, and any part
+    /// pushes it. A body that has leapt by more than its own size and four of the mover's does neither.
+    ///
+    /// Then, on the ground, the level part of `motion` is how far it goes along the surface, and any part
     /// that points down is needed only once it has walked off. With a part that points up, it leaves the ground.
     ///
     /// It never passes through a body, and never ends in one unless it is [`crushed`](Step::crushed). A motion that is
@@ -240,9 +242,11 @@ impl Mover {
         let walker = Walker::new(&body, gait, motion);
         let is_held = step.wall.is_some() || step.ceiling.is_some() || walker.run == 0.0;
         let is_rounding = |offset: DVec2| offset.abs().max_element() <= walker.tolerance();
-        let is_slanted = |touch: Surface| touch.normal.x != 0.0 && touch.normal.y != 0.0;
-        let is_on_slant =
-            || step.touches().any(is_slanted) || ground.is_some_and(|ground| ground.is_slanted());
+        let is_slanted = |normal: DVec2| normal.x != 0.0 && normal.y != 0.0;
+        let is_on_slant = || {
+            step.touches().map(|touch| touch.normal.to_f64()).chain([gait.up]).any(is_slanted)
+                || ground.is_some_and(|ground| ground.is_slanted())
+        };
         if !(is_held && is_rounding(planned) && is_on_slant()) {
             self.shape = end.unwrap_or(start);
         }

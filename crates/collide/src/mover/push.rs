@@ -20,8 +20,8 @@ const SHALLOW: f64 = 0.25;
 /// only clipped a corner may have gone round it.
 const CORE: f64 = 0.2;
 
-/// A move longer than the body itself and this many of the mover's sizes put the body somewhere new, and swept nothing.
-const LEAP: f64 = 2.0;
+/// A move longer than the body itself and this many of the mover's sizes put the body somewhere new, and neither carries nor pushes.
+const LEAP: f32 = 4.0;
 
 struct Push {
     obstacle: usize,
@@ -44,7 +44,9 @@ impl Passenger<'_> {
     /// Lays `route`, and tells `touch` the slot and normal of each body that pushes. Returns whether a push was
     /// resisted.
     pub fn go(&self, route: &mut Route, touch: &mut dyn FnMut(usize, DVec2)) -> bool {
-        if let Some((ground, carry)) = self.ground.filter(|(_, carry)| *carry != DVec2::ZERO) {
+        if let Some((ground, _)) = self.ground
+            && let Some(carry) = self.move_of(ground)
+        {
             self.moved_by(ground, carry, |body| body.slide(route, carry, |_| {}));
         }
         for _ in 0..MAX_PUSHES {
@@ -70,11 +72,15 @@ impl Passenger<'_> {
         true
     }
 
+    /// How far the body in `slot` has gone, unless that was a leap.
     fn move_of(&self, slot: usize) -> Option<DVec2> {
-        match self.ground {
-            Some((ground, carry)) if ground == slot => Some(carry),
-            _ => self.body.scene.view.move_since(slot, self.since).map(ToF64::to_f64),
-        }
+        let by = match self.ground {
+            Some((ground, carry)) if ground == slot => carry,
+            _ => self.body.scene.view.move_since(slot, self.since)?.to_f64(),
+        };
+        let [own, its] = [&self.body.shape.bounds(), self.body.scene.view.bounds(slot)]
+            .map(|bounds| bounds.size().max_element());
+        (by.abs().max_element() <= f64::from(own * LEAP + its)).then_some(by)
     }
 
     /// Calls `go` with a slider that passes through `cause`, and through whatever else has moved along `direction`:
@@ -120,13 +126,7 @@ impl Passenger<'_> {
             let core = start.inset(DVec2::splat(size.min_element() * CORE));
             core.entry(&target, approach, Grazing::Misses).is_some_and(|entry| entry.t < 1.0)
         };
-        let is_leap = || {
-            let length = approach.length();
-            length > size.max_element() * LEAP + target.width(approach / length)
-        };
-        if !(is_sunk || has_passed())
-            || (self.ground.is_none_or(|(slot, _)| slot != obstacle.index) && is_leap())
-        {
+        if !(is_sunk || has_passed()) {
             return None;
         }
         match self.body.stop_at(&start, approach, obstacle) {

@@ -64,6 +64,7 @@ impl Walker<'_> {
         touch: &mut dyn FnMut(&Stop),
     ) -> Option<Footing> {
         let (ahead, mut left) = (self.gait.side() * run.signum(), run.abs());
+        let start = route.end;
         for _ in 0..MAX_TURNS {
             let follows = self.gait.snap_distance > 0.0 || ground.normal.dot(ahead) <= 0.0;
             let step = if follows { ground.normal.perp() * -run.signum() } else { ahead } * left;
@@ -87,7 +88,17 @@ impl Walker<'_> {
             let was_aloft = (blocked_at - route.end).dot(self.gait.up) > self.tolerance();
             if was_aloft {
                 ground = below;
-            } else if let Some(stair) = self.step_up(route, &below, ahead, &mut left) {
+            } else if let Some((legs @ [rise, stride, drop], stair)) =
+                self.step_up(route.end, &below, ahead, left)
+            {
+                left = max(left - stride.dot(ahead), 0.0);
+                // Up stairs that are all but a wall, the next one waits for the next step.
+                if (route.end + rise + drop - start).dot(self.gait.up)
+                    > self.gait.step_height + run.abs() - left + self.tolerance()
+                {
+                    return Some(below);
+                }
+                legs.into_iter().for_each(|leg| route.turn_after(leg));
                 ground = stair;
             } else {
                 touch(&stop);
@@ -113,26 +124,25 @@ impl Walker<'_> {
         Some(ground)
     }
 
-    /// Goes up, `ahead` by some of what is `left`, and down, if that ends on a stair low enough.
-    fn step_up(&self, route: &mut Route, from: &Footing, ahead: DVec2, left: &mut f64) -> Option<Footing> {
+    /// The way up from the offset `at`, `ahead` by some of what is `left`, and down, if that ends on a stair low enough.
+    fn step_up(&self, at: DVec2, from: &Footing, ahead: DVec2, left: f64) -> Option<([DVec2; 3], Footing)> {
         let (up, height) = (self.gait.up, self.gait.step_height);
         if height == 0.0 {
             return None;
         }
         let rise = up * (height + self.tolerance());
-        let rise = self.body.first_stop(route.end, rise).map_or(rise, |stop| stop.travel);
-        let stride = ahead * min(*left, self.body.solid.width(ahead) * STRIDE_PER_WIDTH);
-        let stride = match self.body.first_stop(route.end + rise, stride) {
+        let rise = self.body.first_stop(at, rise).map_or(rise, |stop| stop.travel);
+        let stride = ahead * min(left, self.body.solid.width(ahead) * STRIDE_PER_WIDTH);
+        let stride = match self.body.first_stop(at + rise, stride) {
             Some(stop) => Some(stop.travel).filter(|travel| travel.dot(ahead) > self.tolerance())?,
             None => stride,
         };
-        let above = route.end + rise + stride;
-        let (drop, stair) = self.ground_below(above, rise.dot(up))?;
-        if self.height(&stair, above + drop) - self.height(from, route.end) > height + self.tolerance() {
+        let above = at + rise + stride;
+        let landing = self.body.first_stop(above, -rise - up * self.tolerance())?;
+        let (drop, stair) = (landing.travel, self.tread(&landing, above + landing.travel)?);
+        if self.height(&stair, above + drop) - self.height(from, at) > height + self.tolerance() {
             return None;
         }
-        [rise, stride, drop].into_iter().for_each(|travel| route.turn_after(travel));
-        *left = max(*left - stride.dot(ahead), 0.0);
-        Some(stair)
+        Some(([rise, stride, drop], stair))
     }
 }

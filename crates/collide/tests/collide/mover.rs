@@ -268,6 +268,18 @@ fn it_walks_up_and_down_stairs_and_no_higher() {
 }
 
 #[test]
+fn it_takes_stairs_that_are_all_but_a_wall_one_at_a_time() {
+    play(|game| {
+        game.floor();
+        for stair in (0..8).map(|stair| stair as f32) {
+            game.block([16.0 + stair * 0.5, 200.0], [stair * 5.0, stair * 5.0 + 5.0]);
+        }
+        assert!((0..40).all(|_| game.run(2.0).moved.dot(game.turn.v(0.0, 1.0)) <= 7.0));
+        assert!(game.kind != Kind::Box || game.feet().y == 40.0);
+    });
+}
+
+#[test]
 fn it_steps_over_pebbles_and_across_cracks() {
     play(|game| {
         game.block([-99.0, 60.0], [-16.0, 0.0]);
@@ -376,7 +388,7 @@ fn its_ground_carries_it_in_any_direction() {
 }
 
 #[test]
-fn it_is_not_carried_through_a_wall_or_by_ground_that_only_grows() {
+fn it_is_not_carried_through_a_wall_or_by_ground_that_grows_or_leaps() {
     play(|game| {
         let belt = game.block([-99.0, 99.0], [-9.0, 0.0]);
         game.block([16.0, 17.0], [0.0, 99.0]);
@@ -385,8 +397,9 @@ fn it_is_not_carried_through_a_wall_or_by_ground_that_only_grows() {
         assert_eq!(game.run(0.0).moved, Vec2::ZERO);
         game.shift(belt, 50.0, 0.0);
         assert!(!game.run(0.0).crushed && game.feet() == v(10.0, 0.0));
-        game.world.remove(belt);
-        assert_eq!(game.run(0.0).ground, None);
+        game.shift(belt, -5000.0, 0.0);
+        let step = game.run(0.0);
+        assert_eq!((step.ground, step.carried), (None, Vec2::ZERO));
     });
 }
 

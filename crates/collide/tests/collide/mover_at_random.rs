@@ -100,12 +100,12 @@ impl Room {
 
         let own = step.moved - step.carried;
         let (run, rise) = (motion.perp_dot(up).abs(), own.dot(up));
-        let stairs = step_height * (run / 3.0).ceil();
+
         promise(
-            own.length() <= motion.length() + stairs + snap_distance + run * max_slope.tan() + slack,
+            own.length() <= motion.length() + step_height + snap_distance + run * max_slope.tan() + slack,
             "it leapt",
         )?;
-        promise(rise <= motion.dot(up).max(0.0) + run + stairs + slack, "it rose")?;
+        promise(rise <= motion.dot(up).max(0.0) + run + step_height + slack, "it rose")?;
         promise(
             up != Vec2::ZERO || (own.length() <= motion.length() + slack && own.dot(motion) >= -slack),
             "it went back",
@@ -125,17 +125,16 @@ impl Room {
             )?;
         } else if up != Vec2::ZERO && !step.crushed {
             // From the middle of a face, not the very edge.
-            let stands = |aside: f32| {
-                let below = world.sweep(
-                    &shape.translated(up.perp() * aside + up * slack * 4.0),
-                    up * slack * -4.05,
-                    Filter::layers(WALLS | SOLID),
-                );
-                below.is_some_and(|below| {
-                    below.hit.t > 0.0 && below.hit.normal.dot(up) > max_slope.cos() + 1e-2
-                })
+            let stands = |(aside, lift): (f32, f32)| {
+                let from = shape.translated(up.perp() * aside + up * lift);
+                let below = world.sweep(&from, up * -(lift + slack * 0.05), Filter::layers(WALLS | SOLID));
+                below.is_some_and(|below| below.hit.normal.dot(up) > max_slope.cos() + 1e-2)
+                    && !world.overlaps(&from, Filter::layers(WALLS | SOLID))
             };
-            promise(![-slack, 0.0, slack].into_iter().all(stands), "it missed the ground")?;
+            promise(
+                ![(0.0, 0.0), (-slack, 4.0 * slack), (slack, 4.0 * slack)].into_iter().all(stands),
+                "it missed the ground",
+            )?;
         }
         Ok(())
     }

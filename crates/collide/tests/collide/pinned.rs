@@ -36,5 +36,5 @@ fn the_results_are_pinned() {
         });
         world.pair_changes(1, 1).began.iter().for_each(|[a, b]| note(v(a.index() as f32, b.index() as f32)));
     }
-    assert_eq!(hash, 0x8378_7d02_4ae8_5438);
+    assert_eq!(hash, 0x366c_3f36_b7f7_2092);
 }
