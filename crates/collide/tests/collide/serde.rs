@@ -42,13 +42,14 @@ fn a_world_that_was_saved_and_loaded_goes_on_as_the_original_does() {
         for _ in 0..200 {
             twins.change(&mut random, SCATTERED, 300);
         }
-        for _ in 0..random.int(1, 9) {
+        let speed = random.pick(&[0.003, 0.03, 0.5]);
+        for _ in 0..random.int(1, 30) {
             twins
                 .world
                 .bodies()
                 .collect::<Vec<_>>()
                 .into_iter()
-                .for_each(|body| twins.world.translate(body, random.point(0.03)));
+                .for_each(|body| twins.world.translate(body, random.point(speed)));
             twins.world.pairs(1, 1);
         }
         twins.world.pair_changes(1, 3);

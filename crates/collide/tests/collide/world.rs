@@ -215,7 +215,7 @@ fn pairs_of_a_crowd_that_drifts_turns_and_stops() {
     }
     let mut velocities = vec![Vec2::ZERO; twins.ids.len()];
     for (tick, speed) in
-        [0.01, 0.1, 0.0, 2.0, 0.05].into_iter().flat_map(|speed| (0..60).map(move |tick| (tick, speed)))
+        [0.01, 0.1, 0.0, 2.0, 0.03].into_iter().flat_map(|speed| (0..60).map(move |tick| (tick, speed)))
     {
         for ((id, (shape, _)), velocity) in twins.bodies.iter_mut().zip(&mut velocities) {
             if tick == 0 || random.one_in(200) {
@@ -226,6 +226,7 @@ fn pairs_of_a_crowd_that_drifts_turns_and_stops() {
         }
         assert!(twins.check_pairs([u32::MAX; 2]) > 10);
         if tick % 7 == 0 {
+            twins.change(&mut random, LATTICE, 0);
             twins.check_pairs([2, 1]);
         }
     }

@@ -33,14 +33,14 @@ pub(super) struct Schedule {
     /// The world's time at the last rebuild, and at the last call.
     rebuilt_at: u64,
     asked_at: u64,
-    /// How many slots there were at the rebuild. The order of the broad phase depends on that.
+    /// How many slots there were when the lists were made. The order of the broad phase depends on that.
     pub slots: usize,
     /// Since the rebuild: the calls that came after a move, and what the strays have cost.
     ticks: u32,
     spent: usize,
-    /// The ticks after which so many bodies will stray that it is better not to wait for them.
+    /// The ticks after which to rebuild without waiting for strays: there would be too many, or none.
     expiry: Option<u32>,
-    /// Whether there are no fat boxes, so that any change calls for a rebuild.
+    /// Whether there are no fat boxes, so that the lists are made again after any change.
     pub is_direct: bool,
 }
 
@@ -101,7 +101,8 @@ impl PairCache {
     /// Rebuilds if it is time to, and returns the place of the list for `layers`.
     fn prepare(&mut self, bodies: &mut Bodies, time: u64, layers: [u32; 2]) -> usize {
         let Schedule { asked_at, ticks, spent, expiry, is_direct, .. } = &mut self.schedule;
-        *ticks = ticks.saturating_add((core::mem::replace(asked_at, time) != time).into());
+        let has_moved = core::mem::replace(asked_at, time) != time;
+        *ticks = ticks.saturating_add(has_moved.into());
         let Some(at) = self.lists.iter().position(|list| list.layers == layers) else {
             self.lists.push(List::new(layers));
             self.rebuild(bodies, time);
@@ -109,8 +110,8 @@ impl PairCache {
         };
         self.lists[at].idle = 0;
         // Rebuilding once the strays have cost as much as that is never worse than twice the best choice.
-        let is_due =
-            expiry.is_some_and(|expiry| *ticks >= expiry) || (*is_direct && !self.strays.is_empty()) || {
+        let is_due = expiry.is_some_and(|expiry| *ticks >= expiry)
+            || !*is_direct && {
                 let is_wanted =
                     |slot: &&u32| bodies.tree.layers(**slot as usize) & (layers[0] | layers[1]) != 0;
                 let cost =
@@ -119,6 +120,9 @@ impl PairCache {
                 *spent > self.fat.len()
             };
         if !is_due {
+            if *is_direct && (has_moved || !self.strays.is_empty()) {
+                self.start_afresh(bodies);
+            }
             return at;
         }
         let at = self.lists[..at].iter().filter(|list| list.idle < MAX_IDLE).count();
@@ -143,11 +147,18 @@ impl PairCache {
                 bodies.tree.set_limits(slot, &Limits::between(thin, fat));
             }
         }
-        self.strays.drain(..).for_each(|slot| self.is_stray[slot as usize] = false);
-        let expiry = is_busy.then_some(if is_direct { 1 } else { forecast.ticks });
-        let slots = self.fat.len();
+
+        let expiry = is_busy.then_some(if is_direct { MIN_TICKS } else { forecast.ticks });
+
         self.schedule =
-            Schedule { rebuilt_at: time, asked_at: time, slots, ticks: 0, spent: 0, expiry, is_direct };
+            Schedule { rebuilt_at: time, asked_at: time, expiry, is_direct, ..Schedule::default() };
+        self.start_afresh(bodies);
+    }
+
+    /// Makes lists that have every body in them, so that there are no strays.
+    fn start_afresh(&mut self, bodies: &Bodies) {
+        self.strays.drain(..).for_each(|slot| self.is_stray[slot as usize] = false);
+        self.schedule.slots = self.fat.len();
         self.refill(bodies);
     }
 
