@@ -45,11 +45,11 @@ impl Cast<'_> {
             return plain;
         }
         let is_sweep = self.grazing() == Grazing::Misses;
-        let way_out = if is_sweep { way_out(scene, &self.solid, |_| true) } else { None };
+        let way_out = if is_sweep { way_out(scene, &self.solid(), |_| true) } else { None };
         let find = |obstacle: &Obstacle| {
             let mut found = match self.hit(obstacle) {
                 Some(hit) => Found::new(obstacle, hit),
-                None if is_sweep && !self.solid.has_area() => self.blocked_graze(scene, obstacle)?,
+                None if is_sweep && !self.solid().has_area() => self.blocked_graze(scene, obstacle)?,
                 None => return None,
             };
             if let Some(way_out) = way_out {
@@ -91,13 +91,13 @@ impl Cast<'_> {
         let travel = self.direction() * t;
         let size = skin_of(&self.shape.bounds()).max_element() / f64::from(f32::EPSILON);
         let scale = size + max(travel.abs().max_element(), self.direction().abs().max_element() * 1e-3);
-        (self.solid.translated(travel), scale * STEP)
+        (self.solid().translated(travel), scale * STEP)
     }
 
     /// Whether what else is at the place of the hit leaves no room to stand against the face, on either side.
     fn is_buried(&self, scene: &impl Scene, obstacle: &Obstacle) -> bool {
         let target = obstacle.solid();
-        let Some(entry) = self.solid.entry(&target, self.direction(), Grazing::Hits) else { return true };
+        let Some(entry) = self.solid().entry(&target, self.direction(), Grazing::Hits) else { return true };
         if entry.feature == Feature::Inside {
             return false;
         }
@@ -140,11 +140,11 @@ impl Cast<'_> {
         let lift = way.normal * (step - way.distance);
         let surfaces =
             || way_out(scene, &there.translated(lift), |_| true).is_none_or(|way| -way.distance <= rounding);
-        let is_shallow = step - way.distance < self.solid.width(way.normal) * SHALLOW;
+        let is_shallow = step - way.distance < self.solid().width(way.normal) * SHALLOW;
         if !(is_in_a_seam && is_across(&way) && is_shallow && surfaces()) {
             return Some(hit);
         }
-        let raised = self.hit_of(&self.solid.translated(lift), obstacle)?;
+        let raised = self.hit_of(&self.solid().translated(lift), obstacle)?;
         Some(Hit { t: raised.t.max(hit.t), ..raised })
     }
 
@@ -152,7 +152,7 @@ impl Cast<'_> {
     fn blocked_graze(&self, scene: &impl Scene, obstacle: &Obstacle) -> Option<Found> {
         let (target, ahead) = (obstacle.solid(), self.direction().try_normalize()?);
         let head_on = Entry { t: 0.0, normal: -ahead, feature: Feature::Inside };
-        let entry = match self.solid.entry(&target, self.direction(), Grazing::Hits) {
+        let entry = match self.solid().entry(&target, self.direction(), Grazing::Hits) {
             Some(entry) if entry.normal.dot(ahead) < -STEP => entry,
             Some(entry) => Entry { t: entry.t, ..head_on },
             None => intersects(self.shape, obstacle.shape).then_some(head_on)?,
@@ -177,8 +177,8 @@ impl Cast<'_> {
                     (is_hit || self.hit(&other).is_some(), left | sides[0], right | sides[1]);
             }
         });
-        let is_pinched = left && right && self.solid.width(ahead.perp()) <= touch;
-        let hit = Hit::at(entry, &self.solid, self.direction(), &target);
+        let is_pinched = left && right && self.solid().width(ahead.perp()) <= touch;
+        let hit = Hit::at(entry, &self.solid(), self.direction(), &target);
         (is_hit || is_pinched).then_some(Found { index: obstacle.index, hit, demerit: GRAZED })
     }
 }

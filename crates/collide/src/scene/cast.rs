@@ -24,7 +24,9 @@ pub(super) enum Kind {
 pub(crate) struct Cast<'a> {
     pub(super) kind: Kind,
     pub(super) shape: ShapeRef<'a>,
-    pub(super) solid: Solid<'a>,
+
+    /// For a ray, the point that `shape` is.
+    origin: Vec2,
     pub(super) motion: Vec2,
     pub(super) max_t: f32,
     /// Hits before this time need not be found.
@@ -54,9 +56,16 @@ impl Found {
 
 impl<'a> Cast<'a> {
     #[inline(always)]
-    pub fn ray(ray: Ray, max_t: f32) -> Option<Self> {
-        let origin = ShapeRef::Plain(Aabb::new(ray.origin, ray.origin).into());
-        Self::new(Kind::Ray, origin, ray.direction, max_t).filter(|_| ray.origin.is_finite())
+    pub fn ray(Ray { origin, direction }: Ray, max_t: f32) -> Option<Self> {
+        let shape = ShapeRef::Plain(Aabb::new(origin, origin).into());
+        (origin.is_finite() && direction.is_finite() && max_t >= 0.0).then_some(Self {
+            kind: Kind::Ray,
+            shape,
+            origin,
+            motion: direction,
+            max_t,
+            from: 0.0,
+        })
     }
 
     #[inline(always)]
@@ -66,31 +75,37 @@ impl<'a> Cast<'a> {
 
     #[inline(always)]
     pub fn sweep(shape: ShapeRef<'a>, motion: Vec2) -> Option<Self> {
-        Self::new(Kind::Sweep, shape, motion, 1.0)
-    }
-
-    #[inline(always)]
-    fn new(kind: Kind, shape: ShapeRef<'a>, motion: Vec2, max_t: f32) -> Option<Self> {
-        let is_sound = !shape.is_empty() && motion.is_finite() && max_t >= 0.0;
-        is_sound.then(|| Self { kind, shape, solid: Solid::of(shape), motion, max_t, from: 0.0 })
+        (!shape.is_empty() && motion.is_finite()).then_some(Self {
+            kind: Kind::Sweep,
+            shape,
+            origin: Vec2::ZERO,
+            motion,
+            max_t: 1.0,
+            from: 0.0,
+        })
     }
 
     /// The earliest hit on a face that is not buried. Of several at one time, it is the one with the lowest index.
     #[inline(always)]
     pub fn first(&self, scene: &impl Scene) -> Option<Found> {
-        if self.kind != Kind::Ray && !self.solid.has_area() {
-            return self.first_exposed(scene);
-        }
-        let mut may_overlap = false;
-        let (first, is_contested) = self.earliest(scene, |obstacle| {
-            may_overlap |= self.kind != Kind::Ray && obstacle.shape.bounds().intersects(&self.shape.bounds());
-            Some(Found::new(obstacle, self.hit(obstacle)?))
-        });
-        // Only in a tie, or from an overlap, can a buried face be the first thing met.
-        if first.is_some() && (is_contested || (may_overlap && scene.blocks(self.shape))) {
-            return self.first_exposed(scene);
-        }
-        first
+        // Only in a tie, from an overlap, or with no area can a buried face be the first thing met.
+        let (first, is_doubtful) = if self.kind == Kind::Ray {
+            let ray = Ray::new(self.origin, self.motion);
+            self.earliest(scene, move |obstacle| {
+                Some(Found::new(obstacle, self.if_solid(ray.cast_at(obstacle.shape)?, obstacle)?))
+            })
+        } else if self.kind == Kind::Sweep && self.solid().has_area() {
+            let (shape, motion, bounds, mut may_overlap) =
+                (self.shape, self.motion, self.shape.bounds(), false);
+            let (first, is_contested) = self.earliest(scene, |obstacle| {
+                may_overlap |= obstacle.shape.bounds().intersects(&bounds);
+                Some(Found::new(obstacle, self.if_solid(sweep(shape, motion, obstacle.shape)?, obstacle)?))
+            });
+            (first, is_contested || (first.is_some() && may_overlap && scene.blocks(shape)))
+        } else {
+            (None, true)
+        };
+        if is_doubtful { self.first_exposed(scene) } else { first }
     }
 
     /// For a ray, the hit that follows `previous` in the order of time and then of index.
@@ -112,7 +127,7 @@ impl<'a> Cast<'a> {
         // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
         let limit = |t: f32| f64::from(t.next_up());
         let (mut best, mut is_contested) = (None::<Found>, false);
-        let path = Path { from: self.from, ..Path::new(&self.solid, self.direction()) };
+        let path = Path { from: self.from, ..Path::new(&self.solid(), self.direction()) };
         scene.for_each_along(&path, limit(self.max_t), |obstacle| {
             if let Some(found) = find(&obstacle)
                 && found.hit.t <= best.map_or(self.max_t, |best| best.hit.t)
@@ -125,6 +140,11 @@ impl<'a> Cast<'a> {
             limit(best.map_or(self.max_t, |best| best.hit.t))
         });
         (best, is_contested)
+    }
+
+    #[inline(always)]
+    pub(super) fn solid(&self) -> Solid<'a> {
+        if self.kind == Kind::Sweep { Solid::of(self.shape) } else { Solid::point(self.origin.to_f64()) }
     }
 
     #[inline(always)]
@@ -141,10 +161,16 @@ impl<'a> Cast<'a> {
     #[inline(always)]
     pub(super) fn hit(&self, obstacle: &Obstacle) -> Option<Hit> {
         let hit = match self.kind {
-            Kind::Ray => Ray::new(self.shape.bounds().min, self.motion).cast_at(obstacle.shape),
+            Kind::Ray => Ray::new(self.origin, self.motion).cast_at(obstacle.shape),
             Kind::Sweep => sweep(self.shape, self.motion, obstacle.shape),
-            Kind::RayFromSurface => self.hit_of(&self.solid, obstacle),
+            Kind::RayFromSurface => self.hit_of(&self.solid(), obstacle),
         }?;
+        self.if_solid(hit, obstacle)
+    }
+
+    /// `hit`, unless `obstacle` is not solid from that side.
+    #[inline(always)]
+    fn if_solid(&self, hit: Hit, obstacle: &Obstacle) -> Option<Hit> {
         match obstacle.one_way {
             None => Some(hit),
             Some(up) => self.one_way_hit(hit, obstacle, up.to_f64()),
@@ -162,7 +188,7 @@ impl<'a> Cast<'a> {
     /// as outside, and a hit on the very corner as one on the top.
     fn one_way_hit(&self, hit: Hit, obstacle: &Obstacle, up: DVec2) -> Option<Hit> {
         let skin = skin_of(&self.shape.bounds()).max(skin_of(&Aabb::new(hit.point, hit.point)));
-        let raised = self.solid.translated(up * (skin.max_element() + f64::from(f32::MIN_POSITIVE)));
+        let raised = self.solid().translated(up * (skin.max_element() + f64::from(f32::MIN_POSITIVE)));
         let entry = raised.entry(&obstacle.solid(), self.direction(), self.grazing())?;
         let is_from_above = match entry.feature {
             Feature::Inside => false,
