@@ -39,7 +39,10 @@ impl Layout {
             .map(|(listed, obstacle)| Instance { listed, offset: Vec2::ZERO, range: obstacle.range() })
             .collect();
         let (Some(period), count @ 1..) = (self.repeat, instances.len()) else { return instances };
-        let rings = ((MOST_INSTANCES / count).isqrt().max(1) as i32 - 1) / 2;
+        let farthest =
+            instances.iter().map(|listed| listed.range.min.abs().max_element()).fold(0.0, f32::max);
+        let reaching_the_floor = ((size.max_element() / 2.0 + farthest) / period).ceil() as i32;
+        let rings = reaching_the_floor.min(((MOST_INSTANCES / count).isqrt().max(1) as i32 - 1) / 2);
         for tile in (-rings..=rings)
             .flat_map(|y| (-rings..=rings).map(move |x| [x, y]))
             .filter(|&tile| tile != [0; 2])

@@ -64,8 +64,9 @@ fn add_lamp(frame: &mut Frame, at: Vec2, scale: f32) {
 
 /// A different heap in each of four bays.
 fn add_cargo(frame: &mut Frame, at: Vec2, outward: Vec2, bay: u32, scale: f32) {
-    // For each thing: how far out and along, its width and height, and whether it is round.
-    const HEAPS: [&[(f32, f32, f32, f32, bool)]; 4] = [
+    /// How far out and along it stands, its width and height, and whether it is round.
+    type Cargo = (f32, f32, f32, f32, bool);
+    const HEAPS: [&[Cargo]; 4] = [
         &[(96.0, -18.0, 64.0, 56.0, false), (84.0, 38.0, 40.0, 36.0, false)],
         &[(150.0, 0.0, 96.0, 110.0, true)],
         &[(80.0, 20.0, 44.0, 44.0, false), (210.0, -30.0, 96.0, 84.0, false)],
