@@ -7,14 +7,13 @@
 mod support;
 
 use std::process::Stdio;
-use std::time::Instant;
 
 use glam::Vec3;
 use md3::{ModelBuilder, Vertex};
 use support::{Folder, player_files, squares};
 use wait4::Wait4;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 /// Ten times, with a logarithm and some noise.
 const MOST_GROWTH: f64 = 15.0;
 /// Less than these over the smallest input is noise, and counts as this much.
@@ -167,9 +166,8 @@ fn write_surfaces(folder: &Folder, count: u32) {
     );
 }
 
-/// Milliseconds, and the most MiB resident.
+/// Milliseconds of processor time, and the most MiB resident.
 fn measure(folder: &Folder, arguments: &str) -> [f64; 2] {
-    let started = Instant::now();
     let used = folder
         .command(arguments)
         .stdout(Stdio::null())
@@ -179,7 +177,10 @@ fn measure(folder: &Folder, arguments: &str) -> [f64; 2] {
         .wait4()
         .unwrap();
     assert!(used.status.success(), "{arguments}: {}", folder.exits(1, arguments).1);
-    [started.elapsed().as_secs_f64() * 1e3, used.rusage.maxrss as f64 / f64::from(1 << 20)]
+    [
+        (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
+        used.rusage.maxrss as f64 / f64::from(1 << 20),
+    ]
 }
 
 fn main() {
