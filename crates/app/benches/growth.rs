@@ -6,14 +6,16 @@
 #[path = "../tests/program/support.rs"]
 mod support;
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use glam::Vec3;
 use md3::{ModelBuilder, Vertex};
 use support::{Folder, player_files, squares};
 use wait4::Wait4;
 
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 3;
+/// The variable that tells a copy of this benchmark which arguments to measure.
+const TO_MEASURE: &str = "GROWTH_ARGUMENTS";
 /// Ten times, with a logarithm and some noise.
 const MOST_GROWTH: f64 = 15.0;
 /// Less than these over the smallest input is noise, and counts as this much.
@@ -101,7 +103,7 @@ const KINDS: &[Kind] = &[
         }
         "check game"
     }),
-    ("frames, exported", 4_000, |folder, n| {
+    ("frames, exported", 10_000, |folder, n| {
         folder.write("m.md3", sheet(1, n, 9.0));
         "export m.md3 --out m.glb"
     }),
@@ -167,23 +169,40 @@ fn write_surfaces(folder: &Folder, count: u32) {
 }
 
 /// Milliseconds of processor time, and the most MiB resident.
+///
+/// A child's peak memory starts from its parent's, and this process has grown by writing the inputs. So a fresh copy
+/// of it runs the program.
 fn measure(folder: &Folder, arguments: &str) -> [f64; 2] {
-    let used = folder
-        .command(arguments)
+    let mut fresh = Command::new(std::env::current_exe().unwrap());
+    let output = fresh.env(TO_MEASURE, arguments).current_dir(folder.path("")).output().unwrap();
+    assert!(output.status.success(), "{arguments}: {}", folder.exits(1, arguments).1);
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn run_and_report(arguments: &str) {
+    let mut program = Command::new(env!("CARGO_BIN_EXE_md3-arena"));
+    let used = program
+        .args(arguments.split(' '))
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()
         .unwrap()
         .wait4()
         .unwrap();
-    assert!(used.status.success(), "{arguments}: {}", folder.exits(1, arguments).1);
-    [
-        (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
-        used.rusage.maxrss as f64 / f64::from(1 << 20),
-    ]
+    assert!(used.status.success());
+    println!(
+        "{:?}",
+        [
+            (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
+            used.rusage.maxrss as f64 / f64::from(1 << 20)
+        ]
+    );
 }
 
 fn main() {
+    if let Ok(arguments) = std::env::var(TO_MEASURE) {
+        return run_and_report(&arguments);
+    }
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     println!(
         "Each figure is over that for an input of size 1. The goal is a growth of at most {MOST_GROWTH}x.\n"
