@@ -116,6 +116,33 @@ impl Drop for OutputFile {
     }
 }
 
+/// Adds files to a folder, which gets all of them or none. No file is replaced. Their names have forward slashes.
+pub(crate) fn write_folder<'a>(
+    path: &Path,
+    files: impl Iterator<Item = (&'a str, &'a [u8])> + Clone,
+) -> Result<()> {
+    if path.exists() && !path.is_dir() {
+        return Err(Error::in_file(path, "is a file; name a folder to write"));
+    }
+    if let Some((name, _)) = files.clone().find(|(name, _)| path.join(name).symlink_metadata().is_ok()) {
+        return Err(Error::in_file(
+            &path.join(name),
+            "exists, and may hold your work, so nothing was written; name another folder",
+        ));
+    }
+    let mut written = Vec::new();
+    let write = |(name, contents): (&str, &[u8])| {
+        let file = path.join(name);
+        std::fs::create_dir_all(file.parent().unwrap_or(path)).map_err(|error| cannot_write(&file, error))?;
+        OutputFile::open(&file)?.write(contents).map(|()| written.push(file))
+    };
+    let outcome = files.into_iter().try_for_each(write);
+    if outcome.is_err() {
+        written.iter().for_each(|file| drop(std::fs::remove_file(file)));
+    }
+    outcome
+}
+
 /// Through a symbolic link, it is the file behind that gets replaced.
 fn resolve(path: &Path) -> Result<PathBuf> {
     path.canonicalize().or_else(|_| {

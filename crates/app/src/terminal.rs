@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::Mutex;
 
+use console::{Style, Term, measure_text_width};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
@@ -27,6 +28,93 @@ impl Lines {
         let line = line.to_string();
         writeln!(self.0, "{}", printable(line.strip_suffix('\n').unwrap_or(&line)))
     }
+}
+
+/// The colours of a report.
+#[derive(Clone, Copy)]
+pub(crate) enum Tone {
+    Plain,
+    Heading,
+    Dim,
+    Bad,
+    Warning,
+    Good,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Heading => Style::new().bold(),
+            Self::Dim => Style::new().dim(),
+            Self::Bad => Style::new().red().bold(),
+            Self::Warning => Style::new().yellow(),
+            Self::Good => Style::new().green(),
+        }
+    }
+}
+
+impl Lines {
+    /// Writes parts with spaces between them, indented by `first` columns. On a terminal they are coloured, and
+    /// wrapped to its width with later lines indented by `rest`. Anywhere else they stay one plain line.
+    pub fn paragraph(&mut self, [first, rest]: [usize; 2], parts: &[(Tone, &str)]) -> io::Result<()> {
+        let width = Term::stdout()
+            .size_checked()
+            .map_or(usize::MAX, |(_, columns)| usize::from(columns).max(rest + 8));
+        let parts: Vec<_> = parts.iter().map(|&(tone, text)| (tone, printable(text))).collect();
+        for (index, line) in wrap(&parts, [width - first, width - rest]).iter().enumerate() {
+            let spans: Vec<_> =
+                line.iter().map(|(tone, text)| tone.style().apply_to(text).to_string()).collect();
+            writeln!(
+                self.0,
+                "{:indent$}{}",
+                "",
+                spans.join(" "),
+                indent = if index == 0 { first } else { rest }
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// Breaks at spaces, and inside a word only if it is longer than a line. `widths` are the first line's and the rest's.
+fn wrap(parts: &[(Tone, String)], widths: [usize; 2]) -> Vec<Vec<(Tone, String)>> {
+    let (mut lines, mut line, mut used) = (Vec::new(), Vec::<(Tone, String)>::new(), 0);
+    for (tone, text) in parts {
+        let mut is_new_span = true;
+        for mut word in text.split(' ') {
+            loop {
+                let room =
+                    widths[usize::from(!lines.is_empty())].saturating_sub(used + usize::from(used > 0));
+                let fits = measure_text_width(word) <= room;
+                if fits || used == 0 {
+                    let ends = word.char_indices().map(|(at, c)| at + c.len_utf8());
+                    let end = if fits {
+                        word.len()
+                    } else {
+                        ends.take_while(|&end| measure_text_width(&word[..end]) <= room)
+                            .last()
+                            .unwrap_or(word.len())
+                    };
+                    // A path reads best broken after a slash.
+                    let end = word[..end].rfind('/').filter(|_| !fits).map_or(end, |slash| slash + 1);
+                    match line.last_mut().filter(|_| !is_new_span) {
+                        Some((_, span)) => span.extend([" ", &word[..end]]),
+                        None => line.push((*tone, word[..end].into())),
+                    }
+                    used += usize::from(used > 0) + measure_text_width(&word[..end]);
+                    (word, is_new_span) = (&word[end..], false);
+                    if word.is_empty() {
+                        break;
+                    }
+                }
+                lines.push(std::mem::take(&mut line));
+                used = 0;
+            }
+        }
+    }
+    lines.push(line);
+    lines
 }
 
 /// Writes a result to stdout. A reader that has gone away, as `head` does, is no error.

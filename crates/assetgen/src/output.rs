@@ -32,6 +32,10 @@ impl Assets {
         self.files.insert(path, text.into().into_bytes());
     }
 
+    pub(crate) fn bytes(&mut self, path: String, bytes: Vec<u8>) {
+        self.files.insert(path, bytes);
+    }
+
     pub(crate) fn model(&mut self, path: String, model: &md3::Model) {
         self.files.insert(path, model.to_bytes());
     }

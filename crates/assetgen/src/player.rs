@@ -8,7 +8,7 @@ use crate::output::Assets;
 use crate::paint::Canvas;
 use crate::rig::{Build, Skeleton};
 use glam::{Affine3, Vec3};
-use md3::ModelBuilder;
+use md3::{Figure, GameFiles, Materials, ModelBuilder, Player};
 use std::error::Error;
 
 const TEXTURE_SIZE: usize = 512;
@@ -56,7 +56,9 @@ pub fn write(assets: &mut Assets, character: Character) -> Result<(), Box<dyn Er
 
     let spread = Skeleton::solve(&build, &spread());
     let canvas = Canvas::model(&meshes, &meshes.each_ref().map(|mesh| spread.skin(mesh)));
+    let mut skin_names = Vec::new();
     for (skin, palette) in skins {
+        skin_names.push(skin);
         assets.image(format!("{folder}/{skin}.png"), &canvas.image(&palette, COLOUR_STEP))?;
         for Part { file, surface, .. } in PARTS {
             assets.text(format!("{folder}/{file}_{skin}.skin"), format!("{surface},{folder}/{skin}.png\n"));
@@ -69,6 +71,14 @@ pub fn write(assets: &mut Assets, character: Character) -> Result<(), Box<dyn Er
         let path = format!("{folder}/{}.md3", part.file);
         let model = part.model(&path, mesh, &format!("{folder}/default.png"), &frames).build()?;
         assets.model(path, &model);
+    }
+
+    let mut files = GameFiles::new();
+    files.mount_memory(name, assets.files().map(|(path, bytes)| (path, bytes.to_vec())));
+    for skin in skin_names {
+        let player = Player::load_folder(&files, &folder, Some(skin))?;
+        let icon = md3::pack::icon(&Figure::new(&Materials::new(&files), &files, &player));
+        assets.bytes(format!("{folder}/icon_{skin}.tga"), icon);
     }
     Ok(())
 }

@@ -47,12 +47,12 @@ codes! {
     BadScript "bad-script" "A shader script cannot be read."
         "Save it as text of at most 16 MiB.";
     BadImage "bad-image" "An image cannot be decoded, or is too large."
-        "Save it as TGA, JPEG or PNG, at most 8192 pixels a side.";
+        "Save it again as TGA, JPEG or PNG, at most 8192 pixels a side.";
     BadPlayer "bad-player" "A player lacks a file, or its text file cannot be parsed."
         "A player needs lower.md3, upper.md3, head.md3 and animation.cfg, or a text file that names them.";
     NothingToCheck "nothing-to-check" "A path holds no model, skin, script or image."
         "Point at an MD3, a player folder, a game folder or a pk3.";
-    OverLimit "over-limit" "A model is over one of Quake 3's limits."
+    OverLimit "over-limit" "Something is over one of the game's limits."
         "Split the surface or trim the model, unless it is meant for an engine with higher limits.";
     StoredBounds "stored-bounds" "A frame's stored box or sphere misses vertices."
         "The game may cull the model while it is in view. Export it to .md3 to fit the bounds.";
@@ -86,6 +86,32 @@ codes! {
         "The game shows it upside down. Save it with the origin at the bottom left.";
     Packaging "packaging" "A pk3's models are one level too deep: inside a folder, or inside another pk3."
         "Unzip it. A pk3 must have `models` at its top.";
+    ArchiveFormat "archive-format" "A pk3 is a kind of zip that the game does not read."
+        "Zip it again with deflate, no zip64 and plain names, or make it with `pack`.";
+    MisplacedFile "misplaced-file" "A file has a name or a folder in which the game does not look."
+        "Move or rename it as the message says. `pack` does so for you.";
+    MissingIcon "missing-icon" "A skin has no `icon_SKIN.tga`."
+        "Add a 64 x 64 TGA of that name, or let `pack` draw one.";
+    ImageFormat "image-format" "An image is of a kind that the game does not read."
+        "Save it as a 24-bit or 32-bit TGA, or as an RGB PNG or JPEG, with the matching extension. `pack` converts it.";
+    WrongPath "wrong-path" "A path finds its image or material here, but not in the game."
+        "Write the whole path from the game folder, in at most 63 characters. `pack` does so for you.";
+    Encoding "encoding" "A text file is saved in a way that the game does not read."
+        "Save it as plain ASCII or UTF-8, with LF or CRLF line ends. `pack` does so for you.";
+    DuplicateMaterial "duplicate-material" "A material is defined twice, differently."
+        "Give one of them another name. To replace an installed script, give yours the same file name.";
+    MisspeltSurface "misspelt-surface" "A skin names a surface that the model lacks, and leaves out one that it has."
+        "Correct the name. `info` lists the model's surfaces.";
+    TwinSurfaces "twin-surfaces" "A skin gives different materials to surfaces that the game cannot tell apart."
+        "Rename one of the surfaces, and export the model again. The game ignores a final `_1` or the like.";
+    Winding "winding" "A surface's faces are wound backwards."
+        "Export it to .md3 with --fix-winding, which turns them round.";
+    EndOffset "end-offset" "An MD3's header gives the wrong size for the file."
+        "Export it to .md3, which writes the right size. `pack` does so for you.";
+    MissingLod "missing-lod" "There is a `_2` level of detail, but no `_1`."
+        "Rename it to end in `_1.md3`.";
+    UnknownPlayer "unknown-player" "A skin's player is not there, so the skin cannot be tried on it."
+        "Give the game folder or the pk3 that holds the player, with --assets.";
 }
 
 impl Code {

@@ -10,12 +10,15 @@ mod error;
 mod figure;
 mod files;
 mod footprint;
+mod game;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 pub mod limits;
 mod log;
 pub mod material;
 mod model;
+#[cfg(feature = "images")]
+pub mod pack;
 mod player;
 mod skin;
 mod text;

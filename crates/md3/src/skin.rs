@@ -102,9 +102,9 @@ impl Skin {
         short.and_then(|(short, _)| self.entries.get(short)).or_else(|| self.entries.get(&full))
     }
 
-    /// Each material, with its line.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = &(String, usize)> {
-        self.entries.values()
+    /// Each surface name, in lower case, with its material and its line.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, &str, usize)> {
+        self.entries.iter().map(|(surface, (material, line))| (&**surface, &**material, *line))
     }
 
     /// Each surface name, in lower case and in order, with its material, which may be empty.

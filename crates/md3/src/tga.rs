@@ -6,6 +6,7 @@ const COLOR_MAP_KIND: usize = 1;
 const IMAGE_KIND: usize = 2;
 const PIXEL_BITS: usize = 16;
 const DESCRIPTOR: usize = 17;
+const RIGHT_TO_LEFT: u8 = 0x10;
 const TOP_DOWN: u8 = 0x20;
 
 pub(crate) struct Header([u8; HEADER_BYTES]);
@@ -24,6 +25,30 @@ impl Header {
         self.0[DESCRIPTOR] & TOP_DOWN != 0
     }
 
+    pub fn is_right_to_left(&self) -> bool {
+        self.0[DESCRIPTOR] & RIGHT_TO_LEFT != 0
+    }
+
+    /// What it is, as words to follow "a TGA", if the game does not read that kind.
+    pub fn unread_kind(&self) -> Option<&'static str> {
+        match (self.0[COLOR_MAP_KIND], self.0[IMAGE_KIND], self.0[PIXEL_BITS]) {
+            (0, 2 | 10, 24 | 32) | (0, 3, 8 | 24 | 32) => None,
+            (1, ..) | (_, 1 | 9, _) => Some("with a palette"),
+            (_, 11, _) => Some("in compressed grey"),
+            _ => Some("with neither 24 nor 32 bits a pixel"),
+        }
+    }
+
+    /// Whether `file` is raw true colour and holds all its pixels, so that decoding it cannot fail.
+    #[cfg(feature = "images")]
+    pub fn is_whole_and_raw(&self, file: &[u8]) -> bool {
+        let [width, height] = [12, 14].map(|at| u32::from(u16::from_le_bytes([self.0[at], self.0[at + 1]])));
+        let bytes = u64::from(width * height) * u64::from(self.0[PIXEL_BITS] / 8);
+        (self.0[IMAGE_KIND] == 2 && self.unread_kind().is_none())
+            && (bytes > 0 && width.max(height) <= crate::limits::MAX_IMAGE_SIDE)
+            && file.len() as u64 >= (HEADER_BYTES + usize::from(self.0[0])) as u64 + bytes
+    }
+
     /// The header with the count of alpha bits that the game assumes. It goes by the pixel size alone, so
     /// many 32-bit files declare none and still mean their alpha.
     #[cfg(feature = "images")]
@@ -38,4 +63,18 @@ impl Header {
         }
         header
     }
+}
+
+/// A raw TGA with the bottom row first, which every engine reads. It has alpha only if some pixel needs it.
+#[cfg(feature = "images")]
+pub(crate) fn encode(image: &crate::material::Image) -> Vec<u8> {
+    let pixels = image.rgba.as_chunks::<4>().0;
+    let has_alpha = pixels.iter().any(|pixel| pixel[3] < u8::MAX);
+    let mut file = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    file.extend([image.width, image.height].into_iter().flat_map(|side| (side as u16).to_le_bytes()));
+    file.extend(if has_alpha { [32, 8] } else { [24, 0] });
+    for &[red, green, blue, alpha] in pixels.chunks(image.width as usize).rev().flatten() {
+        file.extend_from_slice(&[blue, green, red, alpha][..3 + usize::from(has_alpha)]);
+    }
+    file
 }

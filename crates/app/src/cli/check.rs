@@ -1,15 +1,14 @@
-//! `check`: what is wrong with files, folders and pk3s.
+//! `check`: what is wrong with files, folders and pk3s, and what the game will do about it.
 
-use std::collections::BTreeMap;
-use std::io;
 use std::path::PathBuf;
 
-use md3::check::{Finding, Progress, Severity, check_files, check_paths};
+use md3::check::{Progress, Severity, check_files, check_paths};
 use serde_json::json;
 
 use super::flags::AssetFlags;
+use super::report::{self, AllowFlags};
 use super::{Failure, Outcome, counted};
-use crate::terminal::{self, Lines};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -18,9 +17,26 @@ pub(super) struct Command {
     checked: Vec<PathBuf>,
     #[command(flatten)]
     assets: AssetFlags,
+    /// Exit with 1 on any finding, and not only on an error
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    allow: AllowFlags,
+    /// The engine that the files are for
+    #[arg(long, value_enum, default_value_t)]
+    engine: Engine,
     /// Print JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Engine {
+    /// Quake 3 and OpenArena
+    #[default]
+    Ioquake3,
+    /// Leave out what only ioquake3 minds
+    Any,
 }
 
 impl Command {
@@ -32,48 +48,26 @@ impl Command {
             bar.set_length(progress.total as u64);
             bar.set_position(progress.done as u64);
         };
-        let findings = match self.checked.as_slice() {
+        let mut findings = match self.checked.as_slice() {
             [] => check_files(&assets.files, advance),
             paths => check_paths(&assets.files, paths, advance),
         };
         drop(bar);
+        findings.retain(|finding| self.engine == Engine::Ioquake3 || !finding.only_ioquake3);
+        let allowed = self.allow.remove_from(&mut findings);
 
-        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         if self.json {
-            terminal::print_json(&json!({ "findings": findings.iter().map(to_json).collect::<Vec<_>>() }))?;
+            terminal::print_json(
+                &json!({ "findings": findings.iter().map(report::to_json).collect::<Vec<_>>() }),
+            )?;
         } else {
+            let checked = format!("Checked {}:", counted(files, "file"));
             terminal::print(|out| {
-                write_findings(out, &findings)?;
-                let (files, warnings) = (counted(files, "file"), counted(findings.len() - errors, "warning"));
-                writeln!(out, "Checked {files}: {}, {warnings}.", counted(errors, "error"))
+                report::write_findings(out, &findings)?;
+                report::write_totals(out, &checked, &findings, allowed)
             })?;
         }
-        if errors > 0 { Err(Failure::Findings) } else { Ok(()) }
+        let fails = findings.iter().any(|finding| self.strict || finding.severity == Severity::Error);
+        if fails { Err(Failure::Findings) } else { Ok(()) }
     }
-}
-
-fn to_json(finding: &Finding) -> serde_json::Value {
-    json!({
-        "file": finding.file,
-        "severity": finding.severity.name(),
-        "code": finding.code.name(),
-        "message": finding.message,
-        "advice": finding.advice(),
-    })
-}
-
-/// A line for each finding, then the advice for each code once.
-fn write_findings(out: &mut Lines, findings: &[Finding]) -> io::Result<()> {
-    if findings.is_empty() {
-        return Ok(());
-    }
-    let mut advice = BTreeMap::new();
-    for finding in findings {
-        writeln!(out, "{finding}")?;
-        advice.entry(finding.code.name()).or_insert((0, finding.advice())).0 += 1;
-    }
-    writeln!(out)?;
-    writeln!(out, "What to do")?;
-    advice.iter().try_for_each(|(code, (count, advice))| writeln!(out, "  [{code}] x{count}: {advice}"))?;
-    writeln!(out)
 }

@@ -19,6 +19,9 @@ pub(super) struct Command {
     /// Replace the stored normals with ones made from the faces
     #[arg(long)]
     recompute_normals: bool,
+    /// Turn round the surfaces whose faces are wound backwards
+    #[arg(long, visible_alias = "flip-winding")]
+    fix_winding: bool,
     /// Allow --out to be the file that is read
     #[arg(long, visible_alias = "force")]
     overwrite: bool,
@@ -34,10 +37,9 @@ impl Command {
         if format != "glb" && format != "md3" {
             return Err(Failure::Usage(format!("{}: --out must end in .glb or .md3", self.out.display())));
         }
-        if self.recompute_normals && format != "md3" {
-            return Err(Failure::Usage(
-                "--recompute-normals repairs an MD3, so --out must end in .md3".into(),
-            ));
+        let repairs = [(self.recompute_normals, "--recompute-normals"), (self.fix_winding, "--fix-winding")];
+        if let Some((_, flag)) = repairs.iter().find(|(given, _)| *given && format != "md3") {
+            return Err(Failure::Usage(format!("{flag} repairs an MD3, so --out must end in .md3")));
         }
         let choice = self.outfit.on(&self.model);
         let (asset, _) = choice.open(&self.assets.open()?)?;
@@ -58,7 +60,17 @@ impl Command {
             ))
             .into());
         };
+        let is_backwards = model.surfaces().iter().any(md3::Surface::is_wound_backwards);
+        match (self.fix_winding, is_backwards) {
+            (true, false) => terminal::warn(format_args!("{}: no surface is wound backwards", self.model)),
+            (false, true) => terminal::warn(format_args!(
+                "{}: some faces are wound backwards; --fix-winding turns them round",
+                self.model
+            )),
+            _ => {}
+        }
         let model = model.with_fitted_bounds();
+        let model = if self.fix_winding { model.with_fixed_winding() } else { model };
         Ok(file.write(
             &if self.recompute_normals { model.with_recomputed_normals() } else { model }.to_bytes(),
         )?)

@@ -6,9 +6,12 @@ mod export;
 mod flags;
 mod info;
 mod list;
+mod new_skin;
+mod pack;
 mod pictures;
 mod play;
 mod render;
+mod report;
 mod simulate;
 mod view;
 
@@ -26,7 +29,9 @@ Examples:
   md3-arena --assets baseoa --player sarge    Play as one of a game's players
   md3-arena play circle-box                   Watch one collision test at work
   md3-arena view my-player.pk3                Look at a model, reloading it as you save
-  md3-arena check my-player.pk3               Find what is wrong with it";
+  md3-arena check my-player.pk3               Find what the game will do with it
+  md3-arena new-skin wisp mine --out mine     Start a skin, and paint it
+  md3-arena pack mine --out mine.pk3          Pack it for the game";
 
 /// Play with, view, check and export Quake 3 MD3 models. With no command, it opens the arena.
 #[derive(Parser)]
@@ -58,6 +63,10 @@ enum Command {
     View(view::Command),
     /// Write a model as glTF, or as a repaired MD3
     Export(export::Command),
+    /// Make a working copy of a player's skin, ready to paint
+    NewSkin(new_skin::Command),
+    /// Turn a folder into a pk3 that the game takes
+    Pack(pack::Command),
 }
 
 /// Why a command did not succeed.
@@ -104,6 +113,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::View(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),
+        Some(Command::NewSkin(command)) => command.run(),
+        Some(Command::Pack(command)) => command.run(),
     };
     let (error, code) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,

@@ -48,6 +48,7 @@ impl Assets {
             name.ends_with(".md3")
                 && player_part_folder(name)
                     .is_none_or(|folder| !self.files.contains(&format!("{folder}/animation.cfg")))
+                && !name.starts_with("models/players/heads/")
         })
     }
 
@@ -105,7 +106,7 @@ fn lowercase_name(path: &Path) -> String {
 /// People name a game's own folder, or the one that an archive was unpacked in, for the one inside it.
 fn warn_if_too_high(path: &Path) {
     let marks_a_game_folder = |entry: PathBuf| {
-        extension(&entry) == "pk3"
+        ["pk3", "pk3dir"].contains(&extension(&entry).as_str())
             || ["models", "scripts", "textures"].contains(&lowercase_name(&entry).as_str())
     };
     let is_game_folder = |folder: &Path| entries(folder).any(marks_a_game_folder);

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use md3::check::{Finding, check_asset, check_paths};
 use md3::material::Material;
-use md3::{Code, PieceKind};
+use md3::{Asset, Code, PieceKind};
 use md3_wgpu::Warning;
 
-use crate::content::{Assets, Choice, Subject};
+use crate::content::{Assets, Choice, NO_WEAPON, Subject};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -25,8 +25,10 @@ impl Document {
         let subject = Subject::load(&choice, assets)?;
         let mut findings = check_asset(&subject.asset);
         findings.extend(script_faults(&subject, assets));
-        findings.sort_by(|a, b| a.severity.cmp(&b.severity).then(a.cmp(b)));
-        findings.dedup();
+        findings.extend(weapon_faults(&choice, &subject));
+        // `check` files a script's faults under the script, and `check_asset` under the model.
+        findings.sort_by(|a, b| (a.rank(), &a.file, &a.message).cmp(&(b.rank(), &b.file, &b.message)));
+        findings.dedup_by(|a, b| (&a.file, &a.message) == (&b.file, &b.message));
         let warnings = subject.drawable.warnings().into_iter();
         let broken = warnings.filter(|warning| matches!(warning, Warning::Image(_)));
         Ok(Self { choice, subject, findings, broken_images: broken.map(|error| error.to_string()).collect() })
@@ -44,8 +46,8 @@ impl Document {
             let was_whole = before.get(&key).is_some_and(|old| old.warnings.is_empty());
             if let Some(warning) = material.warnings.first().filter(|_| was_whole) {
                 // `check` also knows the file and the line that name the material.
-                let finding =
-                    new.findings.iter().find(|finding| finding.message.ends_with(warning.message()));
+                let cause = warning.message().split(';').next().unwrap_or("");
+                let finding = new.findings.iter().find(|finding| finding.message.contains(cause));
                 return Err(finding.map_or(Error::new(warning), Error::new));
             }
         }
@@ -74,6 +76,13 @@ impl Document {
         }
         materials
     }
+}
+
+/// What is wrong with the weapon that was chosen for it.
+fn weapon_faults(choice: &Choice, subject: &Subject) -> Vec<Finding> {
+    let name = choice.weapon.as_deref().filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON));
+    let weapon = name.and_then(|name| Asset::open(subject.asset.files(), name).ok());
+    weapon.as_ref().map(check_asset).unwrap_or_default()
 }
 
 /// What is wrong anywhere in the loose scripts that the subject's materials come from.

@@ -1,7 +1,7 @@
 //! The panel about the model in view: what it wears, the overlays, its surfaces and `check`'s findings.
 
 use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea};
-use md3::check::{Finding, Severity};
+use md3::check::{Finding, InGame, Severity};
 use md3::material::Source;
 use md3::{Piece, PieceKind};
 
@@ -10,11 +10,13 @@ use super::library::{Library, short_name};
 use super::overlays::{COMPUTED, STORED};
 use super::viewport::Viewport;
 use crate::content::{Choice, NO_WEAPON, nearest_lod};
+use crate::error::Error;
 use crate::ui::{ACCENT, DIM, TROUBLE, color};
 
 pub(super) fn show(
     ui: &mut egui::Ui,
     document: &Document,
+    error: Option<&Error>,
     library: &Library,
     viewport: &mut Viewport,
     choice: &mut Choice,
@@ -40,7 +42,8 @@ pub(super) fn show(
             ui.checkbox(&mut viewport.firing, "Muzzle flash");
         }
         section(ui, "Overlays", None, |ui| overlays(ui, viewport));
-        section(ui, "Check", Some(document.findings.len()), |ui| findings(ui, &document.findings));
+        let count = document.findings.len() + usize::from(error.is_some());
+        section(ui, "Check", Some(count), |ui| findings(ui, &document.findings, error));
         section(ui, "Surfaces", None, |ui| pieces.iter().for_each(|piece| surfaces(ui, piece, viewport)));
     });
 }
@@ -111,17 +114,26 @@ fn overlays(ui: &mut egui::Ui, viewport: &mut Viewport) {
     });
 }
 
-fn findings(ui: &mut egui::Ui, findings: &[Finding]) {
-    if findings.is_empty() {
-        ui.colored_label(DIM, "Nothing is wrong.");
+/// `error` is why the files on disk are not what is shown.
+fn findings(ui: &mut egui::Ui, findings: &[Finding], error: Option<&Error>) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+    match error {
+        Some(error) => drop(ui.label(RichText::new(error.message()).small().color(TROUBLE))),
+        None if findings.is_empty() => drop(ui.colored_label(DIM, "Nothing is wrong.")),
+        None => {}
     }
     for (index, finding) in findings.iter().enumerate() {
-        let file = file_name(&finding.file);
-        let shade = if finding.severity == Severity::Error { TROUBLE } else { ACCENT };
-        let title = RichText::new(format!("{}: {file}", finding.code)).small().color(shade);
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-        CollapsingHeader::new(title).id_salt(index).default_open(findings.len() <= 2).show(ui, |ui| {
+        let is_grave = finding.severity == Severity::Error
+            || finding.in_game.is_some_and(|does| does < InGame::Degraded);
+        let verdict = finding.in_game.map_or(finding.severity.name(), InGame::name);
+        let title = format!("{verdict} · {}: {}", finding.code, file_name(&finding.file));
+        let title = RichText::new(title).small().color(if is_grave { TROUBLE } else { ACCENT });
+        CollapsingHeader::new(title).id_salt(index).default_open(index < 2).show(ui, |ui| {
             ui.label(RichText::new(&finding.message).small()).on_hover_text(&finding.file);
+            if !finding.also.is_empty() {
+                let others: Vec<_> = finding.also.iter().map(|(file, _)| file_name(file)).collect();
+                ui.label(RichText::new(format!("Also in {}.", others.join(", "))).small());
+            }
             ui.label(RichText::new(finding.advice()).small().color(DIM));
         });
     }

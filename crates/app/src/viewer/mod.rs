@@ -156,7 +156,14 @@ impl Viewer {
             .default_size(if narrow { 150.0 } else { 210.0 })
             .show(ui, |ui| self.library.show(ui, &mut choice));
         Panel::right("inspector").default_size(if narrow { 230.0 } else { 290.0 }).show(ui, |ui| {
-            inspector::show(ui, &self.document, &self.library, &mut self.viewport, &mut choice);
+            inspector::show(
+                ui,
+                &self.document,
+                self.error.as_ref(),
+                &self.library,
+                &mut self.viewport,
+                &mut choice,
+            );
         });
         Panel::bottom("transport")
             .show(ui, |ui| transport::show(ui, &self.document.subject, &mut self.timeline));

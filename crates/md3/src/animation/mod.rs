@@ -5,7 +5,7 @@ mod clip;
 mod config;
 mod locomotion;
 mod names;
-mod rows;
+pub(crate) mod rows;
 mod track;
 
 pub use self::{

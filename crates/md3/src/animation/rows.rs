@@ -2,16 +2,16 @@
 
 use crate::{
     Code, Error, Warning,
-    text::{Lexer, Token, quoted},
+    text::{Lexer, Token, leading_number, quoted},
 };
 
-pub(super) const REQUIRED_ROWS: usize = 25;
-pub(super) const MOST_ROWS: usize = 31;
+pub(crate) const REQUIRED_ROWS: usize = 25;
+pub(crate) const MOST_ROWS: usize = 31;
 const COLUMNS: [&str; 4] = ["first frame", "frame count", "looping frames", "fps"];
 
 /// What the file says, before the game's rules are applied to it.
 #[derive(Default)]
-pub(super) struct Rows {
+pub(crate) struct Rows {
     /// Each number with its line. Whole rows only, and at least the required ones.
     numbers: Vec<(f32, usize)>,
     pub fixed_legs: bool,
@@ -110,8 +110,9 @@ impl Rows {
     }
 }
 
-/// A finite number, perhaps followed by a separator or by a comment that lost one of its slashes.
+/// As in the game, what follows the digits is ignored. Numbers joined by commas are refused: that would lose some.
 fn number(text: &str) -> Option<f32> {
-    let digits = text.split(['/', '\\', '#', ';']).next()?.trim_end_matches(',');
-    digits.parse().ok().filter(|value: &f32| value.is_finite())
+    leading_number(text).filter(|_| {
+        !text.split(['/', '\\', '#', ';']).take(1).any(|digits| digits.trim_end_matches(',').contains(','))
+    })
 }

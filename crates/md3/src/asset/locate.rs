@@ -4,13 +4,13 @@ use std::{collections::HashSet, path::Path};
 
 use super::{Asset, Content};
 use crate::{
-    Error, ErrorKind, GameFiles, Player, Weapon,
+    Error, ErrorKind, GameFiles, Part, Player, Weapon,
     files::{
         FileRef,
         disk::{self, Format},
         name::{join, normalize, split, split_extension},
     },
-    player::{PLAYERS, holds_player, skin_of_file},
+    player::{Layout, PLAYERS, holds_player, skin_of_file},
     text::{did_you_mean, quoted},
 };
 
@@ -92,7 +92,7 @@ fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
 fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result<Asset, Error> {
     let own = files.top();
     let skin = Some(inside).filter(|inside| !inside.is_empty());
-    if holds_player(&own, folder) {
+    if holds_player(&own, folder) || (holds_player(&files, folder) && !folder.is_empty() && skin.is_some()) {
         return player(files, folder, skin, title);
     }
     if skin.is_some() && in_files(&own, inside).is_some() {
@@ -101,7 +101,7 @@ fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result
     let names = own.names_in(folder, SEARCH_DEPTH);
     let folders = || names.iter().filter_map(|name| name.strip_suffix("/lower.md3"));
     let complete =
-        |folder: &&str| ["upper.md3", "head.md3"].iter().all(|file| files.contains(&join(folder, file)));
+        |folder: &&str| Part::ALL.iter().all(|&part| Layout::of(folder).model(&files, part).is_some());
     if let Some(folder) = folders().find(complete).or_else(|| folders().next()) {
         return player(files, folder, skin, split(folder).1);
     }

@@ -1,31 +1,26 @@
 //! What can be wrong with a model by itself.
 
-use crate::{Code, Model, Surface, Warning, text::quoted};
+use super::finding::Draft;
+use crate::{Code, Model, Surface, Warning, files::FileRef, game::Effect, text::quoted};
 
 /// Exporters measure bounds before they round positions to 1/64 unit, and some round coarsely.
 const BOUNDS_SLACK: f32 = 0.1;
-/// Smoothing and stylised normals stay well under this mean; a wrong axis or a flipped winding goes over.
+/// Smoothing and stylised normals stay well under this mean; a wrong axis goes over.
 const MOST_MEAN_DEGREES: f32 = 45.0;
 
-pub(super) fn faults(model: &Model) -> Vec<Warning> {
-    let mut faults = Vec::new();
-    let mut limit = |owner: &str, count: usize, what: &str, most: usize| {
-        if count > most {
-            let message = format!("{owner} has {count} {what}; Quake 3 allows {most}");
-            Warning::new(Code::OverLimit, message).add_to(&mut faults);
-        }
-    };
-    limit("the model", model.frame_count(), "frames", 1024);
-    limit("the model", model.tag_names().len(), "tags", 16);
-    limit("the model", model.surfaces().len(), "surfaces", 32);
-    for surface in model.surfaces() {
-        let owner = format!("surface {}", quoted(surface.name()));
-        limit(&owner, surface.vertex_count(), "vertices", 999);
-        limit(&owner, surface.triangles().len(), "triangles", 1999);
-    }
-    faults.extend(stored_bounds(model));
-    faults.extend(normals(model));
-    faults
+pub(super) fn faults(model: &Model, file: &FileRef) -> Vec<Draft> {
+    let (backwards, others): (Vec<_>, Vec<_>) =
+        model.surfaces().iter().partition(|surface| surface.is_wound_backwards());
+    let winding = (!backwards.is_empty()).then(|| {
+        let cause = format!("the faces of {} are wound backwards", names(backwards.into_iter()));
+        Draft::new(Code::Winding, file, cause).in_game(Effect::degraded("shows them from the inside"))
+    });
+    let warnings = [stored_bounds(model), normals(&others)];
+    warnings.iter().flatten().map(|warning| Draft::of_warning(warning, file)).chain(winding).collect()
+}
+
+fn names<'a>(surfaces: impl Iterator<Item = &'a Surface>) -> String {
+    surfaces.take(8).map(|surface| quoted(surface.name())).collect::<Vec<_>>().join(", ")
 }
 
 fn stored_bounds(model: &Model) -> Option<Warning> {
@@ -49,9 +44,8 @@ fn stored_bounds(model: &Model) -> Option<Warning> {
     Some(Warning::new(Code::StoredBounds, message))
 }
 
-fn normals(model: &Model) -> Option<Warning> {
-    let angles: Vec<_> =
-        model.surfaces().iter().map(|surface| (surface, degrees_off_faces(surface))).collect();
+fn normals(surfaces: &[&Surface]) -> Option<Warning> {
+    let angles: Vec<_> = surfaces.iter().map(|&surface| (surface, degrees_off_faces(surface))).collect();
     let mean = |angles: &mut dyn Iterator<Item = &f32>| {
         let (sum, count) =
             angles.fold((0.0, 0.0), |(sum, count), &angle| (sum + f64::from(angle), count + 1.0));
@@ -59,9 +53,8 @@ fn normals(model: &Model) -> Option<Warning> {
     };
     let overall = mean(&mut angles.iter().flat_map(|(_, angles)| angles))?;
     let wrong = angles.iter().filter(|(_, angles)| mean(&mut angles.iter()).is_some());
-    let names: Vec<_> = wrong.take(8).map(|(surface, _)| quoted(surface.name())).collect();
-    let message =
-        format!("frame 0: normals are on average {overall:.0}° off the faces, in {}", names.join(", "));
+    let names = names(wrong.map(|(surface, _)| *surface));
+    let message = format!("frame 0: normals are on average {overall:.0}° off the faces, in {names}");
     Some(Warning::new(Code::Normals, message))
 }
 

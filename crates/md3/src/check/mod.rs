@@ -1,7 +1,8 @@
 //! Everything that is wrong with files, folders and pk3s.
 //!
 //! An [error](Severity::Error) is something that cannot load. A [warning](Severity::Warning) loads here, but
-//! will misbehave here or in the game. Without the feature `images`, images are found but not decoded.
+//! will misbehave here or in the game. Each file is also read by the rules of the real game, OpenArena on
+//! ioquake3, and [`Finding::in_game`] says what that will do. Without the feature `images`, images are found but not decoded.
 //!
 //! ```no_run
 //! let base = md3::GameFiles::open("baseq3")?;
@@ -11,67 +12,29 @@
 //! # Ok::<(), md3::Error>(())
 //! ```
 
+mod archives;
 mod checker;
+mod finding;
 mod geometry;
+mod images;
+mod models;
 mod plan;
+mod players;
+mod scripts;
+mod skins;
 
-use std::{fmt, path::Path};
+use std::path::Path;
 
-use self::{checker::Checker, plan::Plan};
-use crate::{Asset, Code, GameFiles};
-
-/// How bad a [`Finding`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// It cannot load.
-    Error,
-    /// It loads, but will misbehave.
-    Warning,
-}
-
-impl Severity {
-    /// `error` or `warning`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-        }
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// One thing that is wrong.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Finding {
-    /// The file. A pk3's entry is `archive.pk3:entry`.
-    pub file: String,
-    /// How bad it is.
-    pub severity: Severity,
-    /// What kind of thing it is.
-    pub code: Code,
-    /// The place and the cause.
-    pub message: String,
-}
-
-impl Finding {
-    /// What to do about it.
-    pub fn advice(&self) -> &'static str {
-        self.code.advice()
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} [{}]: {}", self.file, self.severity, self.code, self.message)
-    }
-}
+pub use self::finding::{Finding, Severity};
+#[cfg(feature = "images")]
+pub(crate) use self::players::near_miss;
+use self::{
+    checker::Checker,
+    finding::Draft,
+    plan::{Kind, Plan},
+};
+pub use crate::game::InGame;
+use crate::{Asset, GameFiles};
 
 /// How far a check has come. It is reported before each file, and once at the end.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +50,8 @@ pub struct Progress<'a> {
 
 /// Checks files, folders and pk3s on disk. Findings are sorted by file, and none is repeated.
 ///
-/// What they refer to is sought in their own game folder, then in `base`, which is not itself checked.
+/// What they refer to is sought in their own game folder, then in `base`, which is not itself checked. Skins
+/// for a player that is in neither are tried on the one in another of the paths.
 pub fn check_paths(
     base: &GameFiles,
     paths: &[impl AsRef<Path>],
@@ -95,7 +59,7 @@ pub fn check_paths(
 ) -> Vec<Finding> {
     let mut plan = Plan::default();
     for path in paths {
-        plan.add_path(base, path.as_ref());
+        plan.add_path(base, path.as_ref(), paths.iter().map(AsRef::as_ref));
     }
     run(base, plan, progress)
 }
@@ -114,10 +78,30 @@ pub fn check_asset(asset: &Asset) -> Vec<Finding> {
     checker.finish()
 }
 
-fn run(base: &GameFiles, plan: Plan, mut progress: impl FnMut(Progress<'_>)) -> Vec<Finding> {
+/// Checks what was mounted last in `files`, seeking what it refers to in all of them.
+#[cfg(feature = "images")]
+pub(crate) fn check_top(files: &GameFiles) -> Vec<Finding> {
+    let mut plan = Plan::default();
+    plan.add_names(files.clone().into(), files.top().names());
+    run(files, plan, |_| {})
+}
+
+fn run(base: &GameFiles, mut plan: Plan, mut progress: impl FnMut(Progress<'_>)) -> Vec<Finding> {
     let mut checker = Checker::new(base);
-    plan.errors.iter().for_each(|(code, error)| checker.error(*code, error));
-    plan.archive_faults.iter().for_each(|warning| checker.warning(warning, ""));
+    plan.errors.iter().for_each(|(code, error)| {
+        checker.add(
+            Draft::of_error(*code, error).in_game(
+                (error.kind() == crate::ErrorKind::Archive).then_some(crate::game::Effect::UNSEEN_PACK),
+            ),
+        )
+    });
+    plan.archive_faults.iter().for_each(|warning| checker.archive_warning(warning));
+    plan.archives.iter().for_each(|archive| checker.archive(archive));
+    checker
+        .own_scripts
+        .extend(plan.jobs.iter().filter(|job| job.kind == Kind::Script).map(|job| job.file.clone()));
+    // Scripts and images come last, when it is known which of them the models use.
+    plan.jobs.sort_by_key(|job| matches!(job.kind, Kind::Script | Kind::Image));
     let total = plan.jobs.len();
     for (done, job) in plan.jobs.iter().enumerate() {
         progress(Progress { done, total, file: &job.name });

@@ -1,7 +1,7 @@
 //! Listing what there is to check, before any of it is read, so that progress has a total.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -9,12 +9,12 @@ use std::{
 use crate::{
     Code, Error, GameFiles, Warning,
     files::{
-        FileRef, MOST_DEPTH,
+        Archive, FileRef, MOST_DEPTH,
         disk::{self, Format},
-        name::{join, split, split_extension},
+        name::{join, split, split_extension, wrapping_folder},
     },
     material::IMAGE_EXTENSIONS,
-    player::is_player_text,
+    player::{Layout, holds_player, is_player_text},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +42,7 @@ pub(super) struct Plan {
     pub jobs: Vec<Job>,
     pub errors: Vec<(Code, Error)>,
     pub archive_faults: Vec<Warning>,
+    pub archives: Vec<Arc<Archive>>,
     /// Each game folder over the base, mounted once however many of its files are named.
     roots: HashMap<PathBuf, Arc<GameFiles>>,
 }
@@ -49,18 +50,46 @@ pub(super) struct Plan {
 impl Plan {
     pub fn add_files(&mut self, files: &GameFiles) {
         self.archive_faults.extend_from_slice(files.warnings());
+        self.archives.extend(files.archives().cloned());
         self.add_names(files.clone().into(), files.names());
     }
 
-    pub fn add_path(&mut self, base: &GameFiles, path: &Path) {
+    /// `all` are the paths that were given together with it.
+    pub fn add_path<'a>(&mut self, base: &GameFiles, path: &Path, all: impl Iterator<Item = &'a Path>) {
         let (jobs, errors, faults) = (self.jobs.len(), self.errors.len(), self.archive_faults.len());
         self.add_or_report(base, path);
+        self.find_players(base, jobs, path, all);
         let has_bad_archive = self.archive_faults[faults..].iter().any(|fault| fault.code().is_error());
         if (self.jobs.len(), self.errors.len()) == (jobs, errors) && !has_bad_archive {
             let error =
                 Error::not_found("holds no model, player, skin, script or image").in_file(path.display());
             self.errors.push((Code::NothingToCheck, error));
         }
+    }
+
+    /// If the jobs from `first` on are skins for an unknown player, puts a path that holds it beneath `path`.
+    fn find_players<'a>(
+        &mut self,
+        base: &GameFiles,
+        first: usize,
+        path: &Path,
+        all: impl Iterator<Item = &'a Path>,
+    ) {
+        let mut skins =
+            self.jobs[first..].iter().filter_map(|job| Some((Layout::of_skin(&job.name)?.0, &job.files)));
+        let unknown =
+            skins.find(|(layout, files)| layout.is_installed() && !holds_player(files, layout.folder()));
+        let Some((layout, alone)) = unknown.map(|(layout, files)| (layout, files.clone())) else { return };
+        let with_player = all.filter(|other| *other != path).find_map(|other| {
+            let mut files = base.clone();
+            files.mount(if other.is_dir() { disk::game_root(other).0 } else { other.into() }).ok()?;
+            holds_player(&files, layout.folder()).then(|| Arc::new(files.under(&alone.top())))
+        });
+        let Some(files) = with_player else { return };
+        self.jobs[first..]
+            .iter_mut()
+            .filter(|job| job.files.is_same(&alone))
+            .for_each(|job| job.files = files.clone());
     }
 
     fn add_or_report(&mut self, base: &GameFiles, path: &Path) {
@@ -78,6 +107,7 @@ impl Plan {
             let mut files = base.clone();
             files.mount(path)?;
             self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
+            self.archives.extend(files.top().archives().cloned());
             self.add_names(files.clone().into(), files.top().names());
             return Ok(());
         }
@@ -111,6 +141,7 @@ impl Plan {
         let files = self.mounted(base, root)?;
         if folder.is_empty() {
             self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
+            self.archives.extend(files.top().archives().cloned());
         }
         let own = files.top();
         let mut names = own.names_in(&folder, MOST_DEPTH);
@@ -138,10 +169,25 @@ impl Plan {
         Ok(())
     }
 
-    fn add_names<'a>(&mut self, files: Arc<GameFiles>, names: impl Iterator<Item = &'a str>) {
+    pub fn add_names<'a>(&mut self, files: Arc<GameFiles>, names: impl Iterator<Item = &'a str>) {
+        // What is in a wrapping folder is checked as it will be once that is gone.
+        let mut wrapped = Vec::new();
+        for archive in files.archives() {
+            wrapped.extend(
+                wrapping_folder(archive.names().map(String::as_str))
+                    .map(|top| (archive, join(top, ""), BTreeMap::new())),
+            );
+        }
         let mut players = BTreeSet::new();
         for name in names {
             let Some(file) = files.find(name) else { continue };
+            let holds_it = |archive| matches!(&file, FileRef::Packed(own, _) if Arc::ptr_eq(own, archive));
+            if let Some((_, top, inside)) =
+                wrapped.iter_mut().find(|(archive, top, _)| holds_it(archive) && name.starts_with(top))
+            {
+                inside.insert(name[top.len()..].to_owned(), file);
+                continue;
+            }
             let mut add = |kind, name: &str| {
                 self.jobs.push(Job { kind, name: name.into(), file: file.clone(), files: files.clone() });
             };
@@ -152,6 +198,11 @@ impl Plan {
             if matches!(file_name, "lower.md3" | "upper.md3") && players.insert(folder) {
                 add(Kind::PlayerFolder, folder);
             }
+        }
+        for (archive, _, inside) in wrapped.into_iter().filter(|(.., inside)| !inside.is_empty()) {
+            let (mut unwrapped, names) = (GameFiles::clone(&files), Vec::from_iter(inside.keys().cloned()));
+            unwrapped.mount_listed(&archive.label, inside);
+            self.add_names(unwrapped.into(), names.iter().map(String::as_str));
         }
     }
 }

@@ -14,11 +14,11 @@ use std::{
     time::SystemTime,
 };
 
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::{
     file_ref::open_regular,
-    name::{normalize, split},
+    name::{normalize, split, wrapping_folder},
 };
 use crate::{
     Code, Error, ErrorKind, Warning,
@@ -32,6 +32,20 @@ const BEST_RATIO: u64 = 1032;
 /// Clippy object wherever an `ImageRef` keys a map.
 type Unpack = Box<dyn Fn(&str, u64) -> Result<Vec<u8>, Error> + Send + Sync + RefUnwindSafe>;
 
+/// Lists the entries that are not plain.
+type Inspect = Box<dyn Fn() -> Vec<(Oddity, String)> + Send + Sync + RefUnwindSafe>;
+
+/// A way in which an entry is more than the plain zip that the game reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Oddity {
+    Encrypted,
+    /// Neither stored nor deflated.
+    Method,
+    Zip64,
+    /// Its name has a leading slash, a doubled one, a `.` or a `..`.
+    Name,
+}
+
 /// The position in the zip of each file, by normalised name.
 type Entries = Arc<BTreeMap<String, usize>>;
 
@@ -39,6 +53,7 @@ pub(crate) struct Archive {
     pub label: String,
     pub path: Option<PathBuf>,
     unpack: Unpack,
+    inspect: Inspect,
     entries: Entries,
 }
 
@@ -48,6 +63,7 @@ impl Archive {
         let entries = index.entries.clone();
         // The current folder may change before an entry is read.
         let absolute = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
+        let inspect = index.inspector();
         let newest = Mutex::new(index);
         let unpack: Unpack = Box::new(move |name, limit| {
             let mut newest = newest.lock().unwrap_or_else(PoisonError::into_inner);
@@ -59,22 +75,23 @@ impl Archive {
             drop(newest);
             index.unpack(name, limit)
         });
-        Ok(Self { label: path.display().to_string(), path: Some(path.into()), unpack, entries })
+        Ok(Self { label: path.display().to_string(), path: Some(path.into()), unpack, inspect, entries })
     }
 
     pub fn from_bytes(label: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         let stamp = (bytes.len() as u64, None);
         let index = Index::new(Cursor::new(Arc::<[u8]>::from(bytes)), stamp).map_err(|e| e.in_file(label))?;
         let entries = index.entries.clone();
+        let inspect = index.inspector();
         let index = Mutex::new(index);
         let unpack: Unpack = Box::new(move |name, limit| {
             let index = index.lock().unwrap_or_else(PoisonError::into_inner).clone();
             index.unpack(name, limit)
         });
-        Ok(Self { label: label.into(), path: None, unpack, entries })
+        Ok(Self { label: label.into(), path: None, unpack, inspect, entries })
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &String> {
+    pub fn names(&self) -> impl Iterator<Item = &String> + Clone {
         self.entries.keys()
     }
 
@@ -82,22 +99,28 @@ impl Archive {
         (self.unpack)(name, limit)
     }
 
+    pub fn position(&self, name: &str) -> usize {
+        self.entries.get(name).copied().unwrap_or(0)
+    }
+
+    /// Each entry that is not plain, by normalised name. This reads every entry's header.
+    pub fn oddities(&self) -> Vec<(Oddity, String)> {
+        (self.inspect)()
+    }
+
     /// Says so if the models are one level too deep: in a folder, or in a pk3 inside this one.
     pub fn packaging_fault(&self) -> Option<Warning> {
-        if self.names().any(|name| name.starts_with("models/")) {
-            return None;
-        }
-        let is_game_folder = |top: &str| ["textures", "gfx", "sound", "maps"].contains(&top);
-        let message = self.names().find_map(|name| match name.split_once("/models/") {
-            _ if name.ends_with(".pk3") => {
-                Some(format!("holds the pk3 {}; unzip it, and use that file", quoted(name)))
-            }
-            Some((top, _)) if !top.split('/').any(is_game_folder) => Some(format!(
+        let message = match wrapping_folder(self.names().map(String::as_str)) {
+            Some(top) => format!(
                 "has its `models` folder inside {}, where nothing looks for it; zip what is in that folder instead",
                 quoted(top)
-            )),
-            _ => None,
-        })?;
+            ),
+            None if self.names().any(|name| name.starts_with("models/")) => return None,
+            None => {
+                let inner = self.names().find(|name| name.ends_with(".pk3"))?;
+                format!("holds the pk3 {}; unzip it, and use that file", quoted(inner))
+            }
+        };
         Some(Warning::new(Code::Packaging, message).in_file(&self.label))
     }
 }
@@ -160,6 +183,41 @@ impl<R: Read + Seek> Index<R> {
         }
         Ok(bytes)
     }
+}
+
+impl<R: Read + Seek + Clone + Send + 'static> Index<R> {
+    fn inspector(&self) -> Inspect {
+        let index = Mutex::new(self.clone());
+        Box::new(move || index.lock().unwrap_or_else(PoisonError::into_inner).oddities())
+    }
+
+    fn oddities(&self) -> Vec<(Oddity, String)> {
+        let mut source = self.zip.clone().into_inner();
+        let mut oddity = |name: &str, position: usize| {
+            let entry = self.zip.by_index_data(position).ok()?;
+            let written = decode_name(entry.name_raw()).replace('\\', "/").to_lowercase();
+            match entry.compression() {
+                _ if entry.encrypted() => Some(Oddity::Encrypted),
+                CompressionMethod::Stored | CompressionMethod::Deflated if written != name => {
+                    Some(Oddity::Name)
+                }
+                CompressionMethod::Stored | CompressionMethod::Deflated => {
+                    has_zip64_sizes(&mut source, entry.header_start()).ok()?.then_some(Oddity::Zip64)
+                }
+                _ => Some(Oddity::Method),
+            }
+        };
+        self.entries.iter().filter_map(|(name, &at)| Some((oddity(name, at)?, name.clone()))).collect()
+    }
+}
+
+/// Whether the local header at `start` leaves its sizes to a zip64 field. See PKWARE's APPNOTE, 4.3.7.
+fn has_zip64_sizes(source: &mut (impl Read + Seek), start: u64) -> io::Result<bool> {
+    const SIZES_FOLLOW_DATA: u8 = 8;
+    let mut header = [0; 26];
+    source.seek(SeekFrom::Start(start))?;
+    source.read_exact(&mut header)?;
+    Ok(header[6] & SIZES_FOLLOW_DATA == 0 && header[18..].chunks(4).any(|size| size == [0xff; 4]))
 }
 
 /// macOS keeps a file's attributes in a second file with the same extension: `._lower.md3`.

@@ -40,6 +40,25 @@ impl FileRef {
         }
     }
 
+    /// Whether it is part of the program, and so in no game.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Self::Memory(_, bytes) if matches!(**bytes, Cow::Borrowed(_)))
+    }
+
+    /// Its name among the game files, if it lies in `folder` there.
+    pub fn name_in(&self, folder: &str) -> String {
+        let label = self.to_string().to_lowercase();
+        super::name::join(folder, label.rsplit(['/', '\\', ':']).next().unwrap_or(""))
+    }
+
+    /// Its place among its pk3's entries; 0 if it is in none.
+    pub fn position(&self) -> usize {
+        match self {
+            Self::Packed(archive, name) => archive.position(name),
+            _ => 0,
+        }
+    }
+
     pub fn read(&self) -> Result<Vec<u8>, Error> {
         self.read_up_to(MAX_FILE_BYTES)
     }

@@ -31,11 +31,14 @@ impl Folder {
         Ok(Self { root: root.into(), real_root, listings: Mutex::default() })
     }
 
-    /// The pk3s at the top, in the order that the game loads them.
+    /// The pk3s and `.pk3dir` folders at the top, in the order that the game loads them.
     pub fn archives(&self) -> Vec<PathBuf> {
         let listing = self.listing("");
-        let named = listing.iter().filter(|(name, _)| name.ends_with(".pk3") && !name.starts_with("._"));
-        let mut paths: Vec<_> = named.flat_map(|(_, paths)| paths).filter(|p| !p.is_dir()).cloned().collect();
+        let named = listing.iter().filter(|(name, _)| !name.starts_with("._"));
+        let mut paths = Vec::new();
+        for (name, same_name) in named.filter(|(name, _)| name.ends_with(".pk3") || is_pk3dir(name)) {
+            paths.extend(same_name.iter().filter(|path| path.is_dir() == is_pk3dir(name)).cloned());
+        }
         paths.sort_by_cached_key(|path| path.file_name().map(|name| name.to_ascii_uppercase()));
         paths
     }
@@ -52,7 +55,11 @@ impl Folder {
         for (entry, paths) in self.listing(folder).iter().filter(|(entry, _)| !entry.starts_with('.')) {
             let name = join(folder, entry);
             // Links to folders are not walked, since they can form loops.
-            if depth > 0 && paths.iter().any(|path| path.symlink_metadata().is_ok_and(|m| m.is_dir())) {
+            let is_mounted = folder.is_empty() && is_pk3dir(entry);
+            if depth > 0
+                && !is_mounted
+                && paths.iter().any(|path| path.symlink_metadata().is_ok_and(|m| m.is_dir()))
+            {
                 self.collect_names(&name, depth - 1, names);
             }
             if paths.iter().any(|path| path.is_file()) {
@@ -76,6 +83,10 @@ impl Folder {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         listings.entry(folder.into()).or_insert_with(|| Arc::new(list(paths))).clone()
     }
+}
+
+fn is_pk3dir(name: &str) -> bool {
+    name.ends_with(".pk3dir")
 }
 
 fn list(folders: &[PathBuf]) -> Listing {

@@ -15,9 +15,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-pub(crate) use self::file_ref::FileRef;
 pub use self::file_ref::observe_reads;
-use self::{archive::Archive, folder::Folder, name::normalize};
+pub(crate) use self::{
+    archive::{Archive, Oddity},
+    file_ref::FileRef,
+};
+use self::{folder::Folder, name::normalize};
 use crate::{Code, Error, Warning, text::did_you_mean};
 
 /// Deeper than any name that fits the game's 64 bytes.
@@ -40,6 +43,8 @@ pub struct GameFiles {
 struct Layer {
     /// Counts calls to `mount`: a game folder and its pk3s share one number.
     mount: usize,
+    /// Whether it is pk3s or a `.pk3dir`.
+    is_packed: bool,
     store: Store,
 }
 
@@ -47,7 +52,7 @@ struct Layer {
 enum Store {
     Folder(Arc<Folder>),
     Archives(Arc<Archives>),
-    Memory(Arc<Memory>),
+    Listed(Arc<Listed>),
 }
 
 /// The pk3s of one mount under one index, so that finding a file costs the same however many there are.
@@ -57,9 +62,10 @@ struct Archives {
     winners: BTreeMap<String, usize>,
 }
 
-struct Memory {
+/// Files listed one by one, which may lie anywhere.
+struct Listed {
     label: String,
-    files: BTreeMap<String, Arc<Cow<'static, [u8]>>>,
+    files: BTreeMap<String, FileRef>,
 }
 
 /// A file, and how high in the stack it was found.
@@ -67,8 +73,10 @@ struct Memory {
 pub(crate) struct Found {
     pub file: FileRef,
     pub mount: usize,
-    /// Which of the mount's pk3s holds it, if any does.
-    pub archive: Option<usize>,
+    /// Its layer, and its pk3 among that layer's. The game searches the greater first.
+    pub priority: (usize, usize),
+    /// Whether it is in a pk3 or a `.pk3dir`.
+    pub is_packed: bool,
 }
 
 impl GameFiles {
@@ -86,8 +94,8 @@ impl GameFiles {
 
     /// Adds a game folder or a pk3, which wins over all before it.
     ///
-    /// A folder brings its pk3s: the later by name wins, and loose files beat them all. One that is damaged
-    /// is left out, with a [warning](Self::warnings).
+    /// A folder brings its pk3s and `.pk3dir` folders: the later by name wins, and loose files beat them all.
+    /// One that is damaged is left out, with a [warning](Self::warnings).
     pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         if !path.is_dir() {
@@ -97,15 +105,20 @@ impl GameFiles {
         }
         let folder = Folder::open(path)?;
         let mut mounted = self.archives_by_path();
-        let mut list = Vec::new();
+        let (mut stores, mut list) = (Vec::new(), Vec::new());
         for path in folder.archives() {
-            match mounted.remove(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok) {
-                Ok(archive) => list.push(archive),
-                Err(error) => self.warnings.push(error.into_warning(Code::BadArchive)),
-            }
+            let added = if path.is_dir() {
+                Folder::open(&path).map(|unpacked| {
+                    stores.extend([self.index(std::mem::take(&mut list)), Store::Folder(unpacked.into())]);
+                })
+            } else {
+                let archive = mounted.remove(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok);
+                archive.map(|archive| list.push(archive))
+            };
+            self.warnings.extend(added.err().map(|error| error.into_warning(Code::BadArchive)));
         }
-        let archives = self.index(list);
-        self.push([archives, Store::Folder(folder.into())]);
+        stores.extend([self.index(list), Store::Folder(folder.into())]);
+        self.push(stores);
         Ok(())
     }
 
@@ -131,10 +144,17 @@ impl GameFiles {
         label: &str,
         files: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Cow<'static, [u8]>>)>,
     ) {
-        let files = files
-            .into_iter()
-            .filter_map(|(name, bytes)| Some((normalize(name.as_ref())?, Arc::new(bytes.into()))));
-        self.push([Store::Memory(Memory { label: label.into(), files: files.collect() }.into())]);
+        let files = files.into_iter().filter_map(|(name, bytes)| {
+            let name = normalize(name.as_ref())?;
+            let file = FileRef::Memory(format!("{label}:{name}"), Arc::new(bytes.into()));
+            Some((name, file))
+        });
+        self.mount_listed(label, files.collect());
+    }
+
+    /// Adds files under these normalised names, wherever they lie.
+    pub(crate) fn mount_listed(&mut self, label: &str, files: BTreeMap<String, FileRef>) {
+        self.push([Store::Listed(Listed { label: label.into(), files }.into())]);
     }
 
     /// The contents of a file. If there is none, the error suggests the nearest name.
@@ -175,7 +195,7 @@ impl GameFiles {
 
     pub(crate) fn locate(&self, name: &str) -> Option<Found> {
         let name = normalize(name)?;
-        self.layers.iter().rev().find_map(|layer| layer.locate(&name))
+        self.layers.iter().enumerate().rev().find_map(|(height, layer)| layer.locate(height, &name))
     }
 
     pub(crate) fn require(&self, name: &str) -> Result<FileRef, Error> {
@@ -202,10 +222,18 @@ impl GameFiles {
                 Store::Archives(packed) => {
                     names.extend(under(&packed.winners, &prefix).filter(wanted).cloned())
                 }
-                Store::Memory(memory) => names.extend(under(&memory.files, &prefix).filter(wanted).cloned()),
+                Store::Listed(listed) => names.extend(under(&listed.files, &prefix).filter(wanted).cloned()),
             }
         }
         names.into_iter().collect()
+    }
+
+    /// The pk3s, lowest first.
+    pub(crate) fn archives(&self) -> impl Iterator<Item = &Arc<Archive>> {
+        self.layers.iter().flat_map(|layer| match &layer.store {
+            Store::Archives(archives) => &archives.list[..],
+            _ => &[],
+        })
     }
 
     /// Only what the last call to `mount` added.
@@ -214,17 +242,19 @@ impl GameFiles {
         Self { layers: last.unwrap_or_default().to_vec(), ..Self::default() }
     }
 
+    /// These files, with one mount of `top` laid over them.
+    pub(crate) fn under(mut self, top: &Self) -> Self {
+        self.push(top.layers.iter().map(|layer| layer.store.clone()));
+        self
+    }
+
     /// Whether one is a clone of the other.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.names, &other.names)
     }
 
     fn archives_by_path(&self) -> HashMap<PathBuf, Arc<Archive>> {
-        let archives = self.layers.iter().flat_map(|layer| match &layer.store {
-            Store::Archives(archives) => &archives.list[..],
-            _ => &[],
-        });
-        archives.filter_map(|archive| Some((archive.path.clone()?, archive.clone()))).collect()
+        self.archives().filter_map(|archive| Some((archive.path.clone()?, archive.clone()))).collect()
     }
 
     /// Merges the archives' names, and notes those that are packed wrongly.
@@ -239,7 +269,12 @@ impl GameFiles {
 
     fn push(&mut self, stores: impl IntoIterator<Item = Store>) {
         let mount = self.layers.last().map_or(0, |layer| layer.mount + 1);
-        self.layers.extend(stores.into_iter().map(|store| Layer { mount, store }));
+        let mut stores = stores.into_iter().peekable();
+        while let Some(store) = stores.next() {
+            // A game folder's own loose files come last.
+            let is_packed = stores.peek().is_some() || matches!(store, Store::Archives(_));
+            self.layers.push(Layer { mount, is_packed, store });
+        }
         self.names = Arc::default();
     }
 }
@@ -251,19 +286,16 @@ fn under<'a, T>(map: &'a BTreeMap<String, T>, prefix: &'a str) -> impl Iterator<
 }
 
 impl Layer {
-    fn locate(&self, name: &str) -> Option<Found> {
+    fn locate(&self, height: usize, name: &str) -> Option<Found> {
         let (file, archive) = match &self.store {
-            Store::Folder(folder) => (folder.find(name)?, None),
+            Store::Folder(folder) => (folder.find(name)?, 0),
             Store::Archives(archives) => {
                 let index = *archives.winners.get(name)?;
-                (FileRef::Packed(archives.list[index].clone(), name.into()), Some(index))
+                (FileRef::Packed(archives.list[index].clone(), name.into()), index)
             }
-            Store::Memory(memory) => {
-                let bytes = memory.files.get(name)?.clone();
-                (FileRef::Memory(format!("{}:{name}", memory.label), bytes), None)
-            }
+            Store::Listed(listed) => (listed.files.get(name)?.clone(), 0),
         };
-        Some(Found { file, mount: self.mount, archive })
+        Some(Found { file, mount: self.mount, priority: (height, archive), is_packed: self.is_packed })
     }
 }
 
@@ -274,7 +306,7 @@ impl Store {
             Self::Archives(archives) => {
                 archives.list.last().map(|last| last.label.clone()).unwrap_or_default()
             }
-            Self::Memory(memory) => memory.label.clone(),
+            Self::Listed(listed) => listed.label.clone(),
         }
     }
 }

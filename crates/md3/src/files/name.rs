@@ -27,3 +27,14 @@ pub(crate) fn split(name: &str) -> (&str, &str) {
 pub(crate) fn split_extension(name: &str) -> (&str, &str) {
     name.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((name, ""))
 }
+
+/// The folder that holds `models`, if the top level has none.
+pub(crate) fn wrapping_folder<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let is_game_folder = |top: &str| ["textures", "gfx", "sound", "maps"].contains(&top);
+    if names.clone().any(|name| name.starts_with("models/")) {
+        return None;
+    }
+    names.find_map(|name| {
+        Some(name.split_once("/models/")?.0).filter(|top| !top.split('/').any(is_game_folder))
+    })
+}

@@ -7,9 +7,10 @@ use std::{
 
 use image::{
     DynamicImage, ImageDecoder, ImageError,
-    codecs::{jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder},
+    codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder},
 };
 
+use super::pcx::PcxDecoder;
 use crate::{Error, ErrorKind, limits::MAX_IMAGE_SIDE, tga};
 
 /// Decoded pixels. Needs the feature `images`.
@@ -24,12 +25,18 @@ pub struct Image {
 }
 
 impl Image {
-    /// Decodes a TGA, JPEG or PNG, known by its contents, since files often carry the wrong extension.
+    /// Decodes a TGA, JPEG, PNG, BMP or PCX, known by its contents, since files often carry the wrong extension.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
         let (format, decoder) = open(bytes)?;
         let (width, height) = decoder.dimensions();
         let image = DynamicImage::from_decoder(decoder).map_err(|error| damaged(format, error))?;
         Ok(Self { width, height, rgba: image.into_rgba8().into_raw() })
+    }
+
+    /// Whether it would decode, without the cost of converting its pixels.
+    pub(crate) fn verify(bytes: &[u8]) -> Result<(), Error> {
+        let (format, decoder) = open(bytes)?;
+        DynamicImage::from_decoder(decoder).map(drop).map_err(|error| damaged(format, error))
     }
 
     /// The width and height that [`decode`](Self::decode) would give, from the header alone.
@@ -46,9 +53,12 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
     let (format, decoder, most_pixels_a_byte) = match file {
         [0x89, b'P', b'N', b'G', ..] => ("PNG", PngDecoder::new(Cursor::new(file)).map(boxed), 8 * 1032),
         [0xff, 0xd8, ..] => ("JPEG", JpegDecoder::new(Cursor::new(file)).map(boxed), 4096),
+        [b'B', b'M', ..] => ("BMP", BmpDecoder::new(Cursor::new(file)).map(boxed), 128),
+        _ if crate::game::image::is_pcx(file) => ("PCX", PcxDecoder::new(file).map(boxed), 32),
         _ => {
-            let header = tga::Header::read(file)
-                .ok_or_else(|| Error::invalid("offset 0: not a TGA, JPEG or PNG image").at_offset(0))?;
+            let header = tga::Header::read(file).ok_or_else(|| {
+                Error::invalid("offset 0: not a TGA, JPEG, PNG, BMP or PCX image").at_offset(0)
+            })?;
             let repaired = Cursor::new(header.repaired()).chain(&file[tga::HEADER_BYTES..]);
             ("TGA", TgaDecoder::new(BufReader::new(repaired)).map(boxed), 64)
         }

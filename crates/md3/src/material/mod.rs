@@ -6,6 +6,8 @@
 #[cfg(feature = "images")]
 mod decode;
 mod image_ref;
+#[cfg(feature = "images")]
+mod pcx;
 mod resolve;
 mod script;
 mod search;
@@ -16,13 +18,19 @@ use std::{fmt, path::PathBuf};
 
 #[cfg(feature = "images")]
 pub use self::decode::Image;
+#[cfg(feature = "images")]
+pub(crate) use self::script::write::write_material;
 pub use self::{
     image_ref::ImageRef,
     resolve::Materials,
     stage::{AlphaGen, AlphaTest, Factor, Map, RgbGen, Stage, TcGen, TcMod},
     wave::{Wave, WaveShape},
 };
-pub(crate) use self::{script::Script, search::IMAGE_EXTENSIONS};
+pub(crate) use self::{
+    resolve::{is_script, script_files},
+    script::Script,
+    search::{IMAGE_EXTENSIONS, Place, game_names},
+};
 use crate::Warning;
 
 /// Everything needed to draw a surface.

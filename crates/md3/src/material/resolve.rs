@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Code, GameFiles, Skin, Surface, Warning,
     files::{
-        FileRef,
+        FileRef, Found,
         name::{split, split_extension},
     },
     text::quoted,
@@ -50,11 +50,9 @@ impl Cache {
         if let Some((_, index)) = self.indexes.iter().find(|(seen, _)| seen.is_same(files)) {
             return index.clone();
         }
-        let names = files.names_in("scripts", 0);
-        let named = names.iter().rev().filter(|name| name.ends_with(".shader"));
-        let mut found: Vec<_> = named.filter_map(|name| files.locate(name)).collect();
-        // Winners first: a later game folder; within one, a loose script, then the earlier pk3.
-        found.sort_by_key(|found| (Reverse(found.mount), found.archive));
+        let mut found = script_files(files);
+        // Winners first: a later game folder; within one, a loose script, then the game's own order.
+        found.sort_by_key(|found| (Reverse(found.mount), found.is_packed));
         let mut read = |file: &FileRef| {
             let script =
                 Script::load(file).map_err(|error| warnings.push(error.into_warning(Code::BadScript)));
@@ -72,6 +70,21 @@ impl Cache {
         self.indexes.truncate(Self::MOST_INDEXES);
         index
     }
+}
+
+/// The shader scripts, in the order in which the game prefers their definitions: the lowest in the search
+/// path first and, within a pk3, the last entry.
+pub(crate) fn script_files(files: &GameFiles) -> Vec<Found> {
+    let names = files.names_in("scripts", 1);
+    let named = names.iter().rev().filter(|name| is_script(name));
+    let mut found: Vec<_> = named.filter_map(|name| files.locate(name)).collect();
+    found.sort_by_key(|found| (found.priority, Reverse(found.file.position())));
+    found
+}
+
+/// Whether the game reads the file of this normalised name as a shader script.
+pub(crate) fn is_script(name: &str) -> bool {
+    name.starts_with("scripts/") && name.ends_with(".shader") && name.matches('/').count() <= 2
 }
 
 impl Materials {

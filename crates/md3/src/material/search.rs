@@ -10,20 +10,20 @@ use crate::{
 };
 
 /// In the order that the game tries them.
-pub(crate) const IMAGE_EXTENSIONS: [&str; 4] = ["tga", "jpg", "jpeg", "png"];
+pub(crate) const IMAGE_EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
 
 /// No real path has more folders than this before the part that matters.
 const MOST_TAILS: usize = 16;
 
 /// Game files, and the model's folder in them.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub files: &'a GameFiles,
     pub folder: &'a str,
 }
 
 /// `name` as the game reads it, then, if it holds the path on its author's disk, the part inside the game.
-pub(super) fn game_names(name: &str) -> Vec<String> {
+pub(crate) fn game_names(name: &str) -> Vec<String> {
     let mut names = Vec::from_iter(normalize(name));
     let lower = name.to_lowercase().replace('\\', "/");
     for root in ["/models/", "/textures/"] {
@@ -34,18 +34,22 @@ pub(super) fn game_names(name: &str) -> Vec<String> {
 
 impl Place<'_> {
     pub fn find_image(self, name: &str) -> Option<ImageRef> {
+        Some(ImageRef(self.locate_image(name)?.1.file))
+    }
+
+    /// The image, with its true name.
+    pub fn locate_image(self, name: &str) -> Option<(String, Found)> {
         let each =
             |names: Vec<String>| names.into_iter().filter_map(move |name| self.with_any_extension(&name));
         let mut beside = each(self.names_beside(name));
-        let found = match each(game_names(name)).next() {
+        match each(game_names(name)).next() {
             // A model unpacked outside any game folder means the images that came with it.
             Some(named) if self.folder.is_empty() => {
-                beside.find(|own| own.mount > named.mount).or(Some(named))
+                beside.find(|own| own.1.mount > named.1.mount).or(Some(named))
             }
             Some(named) => Some(named),
             None => beside.next(),
-        };
-        Some(ImageRef(found?.file))
+        }
     }
 
     /// Where [`find_image`](Self::find_image) looks, as a phrase.
@@ -53,7 +57,7 @@ impl Place<'_> {
         let mut names = game_names(name);
         names.extend(self.names_beside(name).pop().filter(|beside| !names.contains(beside)));
         let stems: Vec<_> = names.iter().map(|name| split_extension(name).0).collect();
-        format!("{} (.tga, .jpg, .jpeg or .png) in {}", stems.join(" and "), self.files)
+        format!("{} (.tga, .jpg, .jpeg, .png, .pcx or .bmp) in {}", stems.join(" and "), self.files)
     }
 
     /// `name` from the model's folder; then less and less of its path, down to the file name alone.
@@ -64,12 +68,12 @@ impl Place<'_> {
         tails.filter_map(|tail| normalize(&join(self.folder, tail))).collect()
     }
 
-    fn with_any_extension(self, name: &str) -> Option<Found> {
+    fn with_any_extension(self, name: &str) -> Option<(String, Found)> {
+        let locate = |name: String| self.files.locate(&name).map(|found| (name, found));
         let (stem, extension) = split_extension(name);
-        let with_each =
-            |stem: &str| IMAGE_EXTENSIONS.iter().find_map(|e| self.files.locate(&format!("{stem}.{e}")));
+        let with_each = |stem: &str| IMAGE_EXTENSIONS.iter().find_map(|e| locate(format!("{stem}.{e}")));
         if IMAGE_EXTENSIONS.contains(&extension) {
-            return self.files.locate(name).or_else(|| with_each(stem));
+            return locate(name.into()).or_else(|| with_each(stem));
         }
         // The dot may be part of the name, as in Blender's `Material.001`.
         with_each(name).or_else(|| with_each(stem))

@@ -48,6 +48,16 @@ impl Model {
         repaired
     }
 
+    /// A copy in which each surface that [is wound backwards](Surface::is_wound_backwards) is turned round.
+    #[must_use]
+    pub fn with_fixed_winding(&self) -> Self {
+        let mut repaired = self.clone();
+        for surface in repaired.surfaces.iter_mut().filter(|surface| surface.is_wound_backwards()) {
+            surface.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        repaired
+    }
+
     /// Loops over frames use this, or a file of many frames and many empty surfaces would take for ever.
     pub(crate) fn surfaces_with_vertices(&self) -> Vec<&Surface> {
         self.surfaces.iter().filter(|surface| surface.vertex_count() > 0).collect()
@@ -55,6 +65,27 @@ impl Model {
 }
 
 impl Surface {
+    /// Whether, in frame 0, its faces are anticlockwise, so that the game shows its inside.
+    ///
+    /// That is so when they oppose their normals, unless they enclose a volume the right way out: then it is
+    /// the normals that are wrong.
+    pub fn is_wound_backwards(&self) -> bool {
+        let vertices = self.frame(0);
+        let center = vertices.iter().map(|vertex| vertex.position()).sum::<Vec3>() / vertices.len() as f32;
+        let (mut area, mut agreement, mut volume) = (0.0, 0.0, 0.0);
+        for triangle in &self.triangles {
+            let corners = triangle.map(|index| vertices[index as usize]);
+            let [a, b, c] = corners.map(|vertex| vertex.position() - center);
+            let face = (c - a).cross(b - a);
+            area += face.length();
+            agreement += face.dot(corners.map(|vertex| vertex.normal()).iter().sum::<Vec3>() / 3.0);
+            volume += face.dot(a);
+        }
+        // Rounding alone gives a flat surface a little volume.
+        let is_right_way_out = volume > 0.02 * area * area.sqrt();
+        agreement < -0.5 * area && !is_right_way_out
+    }
+
     /// For each vertex, the first one that equals it in both the first and the last frame.
     pub(crate) fn smoothing_groups(&self) -> Vec<usize> {
         let mut first_seen = HashMap::new();

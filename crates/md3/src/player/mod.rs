@@ -2,6 +2,7 @@
 
 mod folder;
 pub(crate) mod joint;
+mod layout;
 mod pose;
 mod skeleton;
 mod text_file;
@@ -13,9 +14,8 @@ use std::{
 
 use glam::Mat3;
 
-pub(crate) use self::folder::{
-    DEFAULT_SKIN, PLAYERS, holds_player, incomplete_skin, skin_file, skin_names, skin_of_file,
-};
+pub(crate) use self::folder::{holds_player, incomplete_skin};
+pub(crate) use self::layout::{DEFAULT_SKIN, Layout, PLAYERS, TEAMS, skin_of_file};
 pub(crate) use self::pose::Hips;
 pub use self::pose::{Pose, WeaponState};
 use self::skeleton::Skeleton;
@@ -67,6 +67,8 @@ pub struct Player(Arc<Loaded>);
 struct Loaded {
     body: Body,
     folder: String,
+    /// Whether its files have the names that the game seeks, and not those of a text file or a stand-in.
+    has_game_layout: bool,
     skins: [Skin; 3],
     skin_name: String,
     skin_names: Vec<String>,
@@ -111,7 +113,7 @@ pub(crate) fn missing_joint(tag: &str) -> Warning {
 }
 
 /// One warning for all of a part's animations that run past its last frame.
-fn frames_out_of_range(config: &AnimationConfig, part: Part, model: &Model) -> Option<Warning> {
+pub(crate) fn frames_out_of_range(config: &AnimationConfig, part: Part, model: &Model) -> Option<Warning> {
     let past_the_end: Vec<String> = (config.listed().iter())
         .filter(|animation| if part == Part::Legs { animation.moves_legs() } else { animation.moves_torso() })
         .map(|&animation| (animation, config.clip(animation).first + config.clip(animation).last_step()))
@@ -169,7 +171,9 @@ impl Player {
 
     fn with_one_skin(body: Body, folder: String, skins: [Skin; 3], weapon: Option<Weapon>, log: Log) -> Self {
         let (skin_name, skin_names) = (String::from(DEFAULT_SKIN), vec![DEFAULT_SKIN.into()]);
-        Self(Loaded { body, folder, skins, skin_names, skin_name, weapon, log }.into())
+        Self(
+            Loaded { body, folder, has_game_layout: false, skins, skin_names, skin_name, weapon, log }.into(),
+        )
     }
 
     /// The same player with every part in `skin`.
@@ -232,6 +236,10 @@ impl Player {
     /// The files on disk that it was read from: loose files, and pk3s.
     pub fn sources(&self) -> &[PathBuf] {
         &self.0.log.sources
+    }
+
+    pub(crate) fn has_game_layout(&self) -> bool {
+        self.0.has_game_layout
     }
 
     pub(crate) fn log(&self) -> &Log {

@@ -6,7 +6,7 @@ mod suggest;
 
 pub(crate) use decode::{decode, decode_name};
 pub(crate) use lexer::{Lexer, Token};
-pub(crate) use suggest::did_you_mean;
+pub(crate) use suggest::{did_you_mean, nearest};
 
 /// Removes white space, then one pair of quotes.
 pub(crate) fn unquote(text: &str) -> &str {
@@ -22,4 +22,12 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),
     }
+}
+
+/// As much of the start of `word` as is a finite number, which is how the game reads one: `-.1.1` is -0.1.
+pub(crate) fn leading_number(word: &str) -> Option<f32> {
+    const MOST_BYTES: usize = 48;
+    let could_be = |byte: &u8| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E');
+    let longest = word.bytes().take(MOST_BYTES).take_while(could_be).count();
+    (1..=longest).rev().find_map(|length| word[..length].parse().ok()).filter(|value: &f32| value.is_finite())
 }

@@ -2,6 +2,12 @@
 
 /// `"; did you mean `X`?"` for the candidate nearest to `typed`, or nothing if none is near.
 pub(crate) fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> String {
+    nearest(typed, candidates)
+        .map_or_else(String::new, |nearest| format!("; did you mean `{}`?", nearest.as_ref()))
+}
+
+/// The candidate that `typed` is most likely a slip for, if any is near.
+pub(crate) fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let typed = typed.to_lowercase();
     let most_edits = (typed.len() / 3).clamp(2, 6);
     let distance = |candidate: &str| {
@@ -15,5 +21,5 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIter
         .into_iter()
         .filter_map(|candidate| Some((distance(candidate.as_ref())?, candidate)))
         .min_by_key(|(distance, _)| *distance)
-        .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{}`?", nearest.as_ref()))
+        .map(|(_, nearest)| nearest)
 }

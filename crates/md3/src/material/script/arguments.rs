@@ -3,7 +3,7 @@
 use crate::{
     Code, Warning,
     material::{Wave, WaveShape},
-    text::{Lexer, Token, quoted},
+    text::{Lexer, Token, leading_number, quoted},
 };
 
 /// Why a keyword was skipped.
@@ -92,6 +92,5 @@ pub(super) fn unknown(value: &str) -> Fault {
 
 /// Bounded, so that no product of a script's numbers and a time reaches infinity.
 pub(super) fn number(word: &str) -> Option<f32> {
-    let digits = word.trim_start_matches('(').trim_end_matches([')', ',', 'f']);
-    digits.parse().ok().filter(|value: &f32| value.abs() <= 1e9)
+    leading_number(word.trim_start_matches('(')).filter(|value| value.abs() <= 1e9)
 }

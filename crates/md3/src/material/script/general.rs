@@ -58,13 +58,18 @@ pub(super) fn parse(mut tokens: Lexer<'_>, material: Material, places: &[Place<'
         }
     }
     let Body { mut material, sort, .. } = body;
-    material.sort = sort.unwrap_or(match material.stages.first() {
+    material.sort = sort.unwrap_or(usual_sort(&material));
+    material
+}
+
+/// The sort of a material that names none.
+pub(super) fn usual_sort(material: &Material) -> f32 {
+    match material.stages.first() {
         _ if material.polygon_offset => SORT_DECAL,
         Some(first) if first.blend.is_some() && first.depth_write => SORT_SEE_THROUGH,
         Some(first) if first.blend.is_some() => Material::SORT_BLEND,
         _ => Material::SORT_OPAQUE,
-    });
-    material
+    }
 }
 
 struct Body<'a> {

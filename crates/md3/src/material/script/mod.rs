@@ -4,6 +4,8 @@ mod arguments;
 mod general;
 mod index;
 mod pass;
+#[cfg(feature = "images")]
+pub(super) mod write;
 
 use std::collections::BTreeMap;
 
@@ -28,7 +30,7 @@ impl Script {
     }
 
     /// The keys of its materials.
-    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
         self.definitions.keys()
     }
 

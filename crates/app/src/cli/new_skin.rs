@@ -1,0 +1,86 @@
+//! `new-skin`: a working copy of a player's skin, ready to paint.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::AssetFlags;
+use super::{Outcome, report};
+use crate::files;
+use crate::terminal::{self, Tone};
+
+#[derive(clap::Args)]
+pub(super) struct Command {
+    /// The player, and the skin to start from: name, name/skin, a player folder or a pk3
+    player: String,
+    /// The new skin's name
+    name: String,
+    /// The folder to make it in. No file there is replaced
+    #[arg(long, short, value_name = "FOLDER")]
+    out: PathBuf,
+    #[command(flatten)]
+    assets: AssetFlags,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let asset = self.assets.open()?.model(&self.player, Path::new(""), None)?;
+        let copy = md3::pack::new_skin(&asset, &self.name)?;
+        if asset
+            .player()
+            .is_some_and(|player| player.skins().iter().any(|skin| skin.eq_ignore_ascii_case(&self.name)))
+        {
+            terminal::warn(format_args!(
+                "{} exists, and the new skin will replace it in the game",
+                copy.model
+            ));
+        }
+        files::write_folder(
+            &self.out,
+            copy.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())),
+        )?;
+
+        // A player from disk is not in the assets, so the later commands have to be told of it too.
+        let own =
+            asset.path().and_then(|_| asset.files().disk_path(&format!("{}/lower.md3", asset.folder())));
+        let own = own.map(|legs| {
+            legs.ancestors()
+                .nth(if files::extension(&legs) == "md3" { asset.folder().split('/').count() + 1 } else { 0 })
+                .map(Path::to_owned)
+                .unwrap_or(legs)
+        });
+        let assets: String = self
+            .assets
+            .paths
+            .iter()
+            .chain(&own)
+            .map(|path| format!(" --assets {}", for_shell(path)))
+            .collect();
+        let (folder, pk3) = (for_shell(&self.out), copy.model.replace('/', "-"));
+        Ok(terminal::print(|out| {
+            report::write_changes(out, "Changed in the copy", &copy.changes)?;
+            out.paragraph(
+                [0, 2],
+                &[
+                    (Tone::Good, &format!("Made {}", copy.model)),
+                    (Tone::Plain, &format!("in {folder}. Paint these:")),
+                ],
+            )?;
+            for (image, template) in &copy.images {
+                let (image, template) = (self.out.join(image), format!("(UV template: {template})"));
+                out.paragraph([2, 4], &[(Tone::Plain, &image.to_string_lossy()), (Tone::Dim, &template)])?;
+            }
+            writeln!(out)?;
+            out.paragraph([0, 0], &[(Tone::Plain, "Watch it as you save, then pack it. Delete the icon first to have it drawn in your paint.")])?;
+            writeln!(out, "  md3-arena view {}{assets} --assets {folder}", copy.model)?;
+            writeln!(out, "  md3-arena pack {folder}{assets} --out {pk3}.pk3")
+        })?)
+    }
+}
+
+/// A path to paste into a command.
+fn for_shell(path: &Path) -> String {
+    match path.to_string_lossy() {
+        text if text.is_empty() => ".".into(),
+        text if text.contains([' ', '&', '(', ')', '\'']) => format!("\"{text}\""),
+        text => text.into(),
+    }
+}
