@@ -45,7 +45,11 @@ test-openarena:
     export OPENARENA_BASEOA
     cargo test --locked -p md3 --tests -- --ignored
     cargo test --locked -p arena --tests -- --ignored
-    cargo test --locked -p app --tests -- --ignored
+    cargo test --locked -p app --tests -- --ignored --skip real_game::
+
+# Have the real OpenArena wear our players and skins, installing it; `verdicts` tries every test pack instead
+test-game tests="wears": (need "game")
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo test --locked -p app -p md3-wgpu --test program -- --ignored real_game::{{ tests }}
 
 # Build and run the libraries' README examples in a crate outside the workspace
 test-libraries: (need "test")

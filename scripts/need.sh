@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that a task needs, and says which. Off Debian, prints what to install.
-# Usage: need.sh window|test|openarena|capture|gltf|windows|wine
+# Usage: need.sh window|test|openarena|game|capture|gltf|windows|wine
 set -euo pipefail
 
 window=(libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers)
@@ -8,11 +8,12 @@ case "${1:-}" in
     window) packages=("${window[@]}") ;;
     test) packages=("${window[@]}" libegl1 libgl1-mesa-dri xvfb xauth xdotool x11-xkb-utils weston) ;;
     openarena) packages=(libvulkan1 mesa-vulkan-drivers openarena-data openarena-088-data) ;;
+    game) packages=(openarena libgl1-mesa-dri xvfb xauth) ;;
     capture) packages=("${window[@]}" xvfb xauth xdotool ffmpeg) ;;
     windows) packages=(gcc-mingw-w64-x86-64-win32 zip) ;;
     wine) packages=("${window[@]}" wine wine64 xvfb xauth unzip imagemagick) ;;
     gltf) command -v npm >/dev/null && exit 0 || packages=(nodejs npm) ;;
-    *) echo "usage: $0 window|test|openarena|capture|gltf|windows|wine" >&2; exit 2 ;;
+    *) echo "usage: $0 window|test|openarena|game|capture|gltf|windows|wine" >&2; exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -174,3 +174,20 @@ pub(crate) fn progress(total: u64, unit: &'static str) -> ProgressBar {
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total).with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_breaks_at_spaces_then_at_slashes_and_loses_nothing() {
+        let parts = [
+            (Tone::Bad, "crash".into()),
+            (Tone::Plain, "in models/players/ada/x.tga 0123456789abcdef".into()),
+        ];
+        let text =
+            |line: &Vec<(Tone, String)>| line.iter().map(|span| &*span.1).collect::<Vec<_>>().join(" ");
+        let lines: Vec<_> = wrap(&parts, [12, 10]).iter().map(text).collect();
+        assert_eq!(lines, ["crash in", "models/", "players/", "ada/x.tga", "0123456789", "abcdef"]);
+    }
+}

@@ -38,15 +38,7 @@ impl Command {
             copy.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())),
         )?;
 
-        // A player from disk is not in the assets, so the later commands have to be told of it too.
-        let own =
-            asset.path().and_then(|_| asset.files().disk_path(&format!("{}/lower.md3", asset.folder())));
-        let own = own.map(|legs| {
-            legs.ancestors()
-                .nth(if files::extension(&legs) == "md3" { asset.folder().split('/').count() + 1 } else { 0 })
-                .map(Path::to_owned)
-                .unwrap_or(legs)
-        });
+        let own = game_folder_of(&asset);
         let assets: String = self
             .assets
             .paths
@@ -74,6 +66,15 @@ impl Command {
             writeln!(out, "  md3-arena pack {folder}{assets} --out {pk3}.pk3")
         })?)
     }
+}
+
+/// The game folder or the pk3 of a player that was opened from disk, which the later commands need too.
+fn game_folder_of(asset: &md3::Asset) -> Option<PathBuf> {
+    asset.path()?;
+    let legs = asset.files().disk_path(&format!("{}/lower.md3", asset.folder()))?;
+    let depth =
+        if files::extension(&legs) == "md3" { asset.folder().split_terminator('/').count() + 1 } else { 0 };
+    legs.ancestors().nth(depth).map(Path::to_owned)
 }
 
 /// A path to paste into a command.

@@ -5,7 +5,7 @@ use std::io;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use md3::Code;
-use md3::check::{Finding, InGame, Severity};
+use md3::check::{Finding, Severity};
 use md3::pack::Change;
 use serde_json::json;
 
@@ -54,9 +54,7 @@ pub(super) fn to_json(finding: &Finding) -> serde_json::Value {
 }
 
 fn tone(finding: &Finding) -> Tone {
-    let is_grave =
-        finding.severity == Severity::Error || finding.in_game.is_some_and(|does| does < InGame::Degraded);
-    if is_grave { Tone::Bad } else { Tone::Warning }
+    if finding.is_grave() { Tone::Bad } else { Tone::Warning }
 }
 
 /// Each model's findings under its name, with the worst first; then each piece of advice once.

@@ -1,7 +1,7 @@
 //! The panel about the model in view: what it wears, the overlays, its surfaces and `check`'s findings.
 
 use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea};
-use md3::check::{Finding, InGame, Severity};
+use md3::check::{Finding, InGame};
 use md3::material::Source;
 use md3::{Piece, PieceKind};
 
@@ -123,11 +123,9 @@ fn findings(ui: &mut egui::Ui, findings: &[Finding], error: Option<&Error>) {
         None => {}
     }
     for (index, finding) in findings.iter().enumerate() {
-        let is_grave = finding.severity == Severity::Error
-            || finding.in_game.is_some_and(|does| does < InGame::Degraded);
         let verdict = finding.in_game.map_or(finding.severity.name(), InGame::name);
         let title = format!("{verdict} · {}: {}", finding.code, file_name(&finding.file));
-        let title = RichText::new(title).small().color(if is_grave { TROUBLE } else { ACCENT });
+        let title = RichText::new(title).small().color(if finding.is_grave() { TROUBLE } else { ACCENT });
         CollapsingHeader::new(title).id_salt(index).default_open(index < 2).show(ui, |ui| {
             ui.label(RichText::new(&finding.message).small()).on_hover_text(&finding.file);
             if !finding.also.is_empty() {

@@ -7,8 +7,12 @@ mod endings;
 #[cfg(target_os = "linux")]
 mod hands_on;
 mod materials;
+mod modding;
 mod openarena;
 mod outputs;
+mod player_packs;
+#[cfg(target_os = "linux")]
+mod real_game;
 mod recordings;
 mod released;
 mod support;

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, difference};
 
-fn with_baseoa() -> Folder {
+pub fn with_baseoa() -> Folder {
     let baseoa =
         std::env::var_os("OPENARENA_BASEOA").expect("OPENARENA_BASEOA should name OpenArena's baseoa folder");
     let folder = Folder::new();

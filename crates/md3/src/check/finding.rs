@@ -75,6 +75,11 @@ impl Finding {
         self.severity == Severity::Error || self.in_game.is_some()
     }
 
+    /// Whether the model is lost, here or in the game, and not merely spoilt.
+    pub fn is_grave(&self) -> bool {
+        self.severity == Severity::Error || self.in_game.is_some_and(|does| does < InGame::Degraded)
+    }
+
     /// Sorts the worst first: what stops the game, then what cannot load here, then the rest.
     pub fn rank(&self) -> u8 {
         match (self.in_game, self.severity) {

@@ -42,7 +42,7 @@ impl Mention<'_> {
                 found.len().max(length)
             )
         } else if found.contains('/') {
-            format!("{path} is not a path from the game folder; did you mean {}?", quoted(found))
+            format!("{path} leads nowhere from the game folder; did you mean {}?", quoted(found))
         } else {
             format!("{path} is not a path from the game folder, such as `models/players/NAME/{found}`")
         };

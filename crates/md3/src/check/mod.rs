@@ -34,7 +34,7 @@ use self::{
     plan::{Kind, Plan},
 };
 pub use crate::game::InGame;
-use crate::{Asset, GameFiles};
+use crate::{Asset, ErrorKind, GameFiles, game::Effect};
 
 /// How far a check has come. It is reported before each file, and once at the end.
 #[derive(Clone, Copy, Debug)]
@@ -88,13 +88,10 @@ pub(crate) fn check_top(files: &GameFiles) -> Vec<Finding> {
 
 fn run(base: &GameFiles, mut plan: Plan, mut progress: impl FnMut(Progress<'_>)) -> Vec<Finding> {
     let mut checker = Checker::new(base);
-    plan.errors.iter().for_each(|(code, error)| {
-        checker.add(
-            Draft::of_error(*code, error).in_game(
-                (error.kind() == crate::ErrorKind::Archive).then_some(crate::game::Effect::UNSEEN_PACK),
-            ),
-        )
-    });
+    for (code, error) in &plan.errors {
+        let effect = (error.kind() == ErrorKind::Archive).then_some(Effect::UNSEEN_PACK);
+        checker.add(Draft::of_error(*code, error).in_game(effect));
+    }
     plan.archive_faults.iter().for_each(|warning| checker.archive_warning(warning));
     plan.archives.iter().for_each(|archive| checker.archive(archive));
     checker

@@ -1,10 +1,12 @@
 //! A player's files, put together as the game does it.
 
+use std::rc::Rc;
+
 use super::{
     checker::{Checker, Concern, Scope},
     finding::Draft,
     images::Mention,
-    models::{level_of, levels},
+    models::{Parsed, level_of, levels},
 };
 use crate::{
     AnimationConfig, Code, Error, ErrorKind, GameFiles, Model, Part, Player, Skin,
@@ -14,10 +16,7 @@ use crate::{
         name::{join, split, split_extension},
     },
     game::{self, Effect, Lookup, MOST_PATH_BYTES},
-    player::{
-        DEFAULT_SKIN, JOINTS, Layout, TEAMS, frames_out_of_range, holds_player, incomplete_skin,
-        missing_joint,
-    },
+    player::{DEFAULT_SKIN, JOINTS, Layout, TEAMS, frames_out_of_range, holds_player, incomplete_skin},
     text::{decode, did_you_mean, quoted},
 };
 
@@ -206,13 +205,7 @@ impl Checker {
         }
     }
 
-    fn part(
-        &mut self,
-        scope: Scope<'_>,
-        part: Part,
-        name: &str,
-        file: &FileRef,
-    ) -> Option<std::rc::Rc<super::models::Parsed>> {
+    fn part(&mut self, scope: Scope<'_>, part: Part, name: &str, file: &FileRef) -> Option<Rc<Parsed>> {
         let parsed = self.model(scope, name, file)?;
         // Tags come from the full model alone.
         if level_of(name).1 == 0 {
@@ -235,9 +228,8 @@ impl Checker {
         for (_, tag) in JOINTS.iter().filter(|&&(on, tag)| on == part && model.tag_index(tag).is_none()) {
             let others = model.tag_names().filter(|name| JOINTS.iter().all(|(_, known)| known != name));
             let hint = did_you_mean(tag, others).replace("did you mean", "is it");
-            let draft = Draft::of_warning(&missing_joint(tag), file);
-            let draft = Draft { cause: draft.cause.clone() + &hint, ..draft };
-            self.add(draft.in_game(Effect::degraded("needs that very name, in lower case")));
+            let draft = Draft::new(Code::MissingTag, file, format!("has no `{tag}`{hint}"));
+            self.add(draft.in_game(Effect::degraded("puts what hangs from it at this part's origin")));
         }
     }
 

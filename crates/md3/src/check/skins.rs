@@ -139,13 +139,21 @@ impl Checker {
                 on(pair.line, Code::SkinSyntax, cause)
                     .in_game(Effect::degraded("takes the next line's surface for one, and loses that line"))
             }
+            Some(pair) if pair.material.starts_with(',') => {
+                let cause = format!("there is a space between {} and the comma", quoted(&pair.surface));
+                let effect = Effect::degraded("takes the comma for the material, and loses the surface");
+                on(pair.line, Code::SkinSyntax, cause)
+                    .only_in_game(effect)
+                    .advising("Remove the space. `pack` does so for you.")
+            }
             Some(pair) => {
                 let cause = format!(
                     "is read as surface {} with the material {}",
                     quoted(&pair.surface),
                     quoted(&pair.material)
                 );
-                let advice = "Write `surface,path` in plain ASCII, with no space before the comma or in the path. `pack` does so for you.";
+                let advice =
+                    "Write `surface,path` in plain ASCII, with no space in the path. `pack` does so for you.";
                 on(pair.line, Code::SkinSyntax, cause)
                     .only_in_game(Effect::degraded("loses the surface"))
                     .advising(advice)

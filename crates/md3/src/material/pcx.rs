@@ -74,6 +74,6 @@ impl ImageDecoder for PcxDecoder<'_> {
     }
 
     fn read_image_boxed(self: Box<Self>, rgb: &mut [u8]) -> ImageResult<()> {
-        self.read_image(rgb)
+        (*self).read_image(rgb)
     }
 }

@@ -105,7 +105,7 @@ impl Body {
     }
 }
 
-pub(crate) fn missing_joint(tag: &str) -> Warning {
+fn missing_joint(tag: &str) -> Warning {
     Warning::new(
         Code::MissingTag,
         format!("has no `{tag}`, so what hangs from it sits at this part's origin"),

@@ -2,7 +2,7 @@
 
 use md3::{
     Animation, Asset, Code, GameFiles,
-    check::{Finding, Severity, check_asset, check_files, check_paths},
+    check::{Finding, InGame, Severity, check_asset, check_files, check_paths},
 };
 
 use crate::support::{
@@ -41,14 +41,20 @@ fn each_fault_gives_exactly_its_finding() {
         raw.surfaces[0].uvs.resize(1000, [0.0; 2]);
         raw.surfaces[0].vertices.resize(1000, Default::default());
     });
-    let cases: [(&str, Vec<u8>, Code, &str); 17] = [
+    let cases: [(&str, Vec<u8>, Code, &str); 19] = [
         ("head.md3", "IDP3".into(), Code::BadModel, "offset 4"),
         ("animation.cfg", "1 2 3 4".into(), Code::BadAnimation, "1 rows"),
         ("red.tga", "junk".into(), Code::BadImage, "not a TGA"),
         ("head.md3", crowded, Code::OverLimit, "1000 vertices"),
         ("head.md3", head(|raw| raw.frames[0] = [0.0; 10]), Code::StoredBounds, "box"),
         ("head.md3", head(|raw| raw.frames[0][9] = f32::NAN), Code::StoredBounds, "sphere"),
-        ("head.md3", head(|raw| raw.surfaces[0].triangles[0].reverse()), Code::Normals, "180°"),
+        ("head.md3", head(|raw| raw.surfaces[0].triangles[0].reverse()), Code::Winding, "wound backwards"),
+        (
+            "head.md3",
+            head(|raw| raw.surfaces[0].vertices.iter_mut().for_each(|v| v.1 = [64, 0])),
+            Code::Normals,
+            "90°",
+        ),
         ("head.md3", head(|raw| raw.tags.push(("t".into(), [f32::NAN; 12]))), Code::BadNumber, "`t`"),
         ("lower.md3", legs(LEGS_FRAMES), Code::MissingTag, "tag_torso"),
         ("lower_1.md3", legs(5), Code::LodFrames, "5 frames"),
@@ -64,9 +70,15 @@ fn each_fault_gives_exactly_its_finding() {
             Code::AnimationSyntax,
             "line 2",
         ),
-        ("head_red.skin", "h_hat,red".into(), Code::NoMaterial, "`h_head`"),
+        (
+            "head_red.skin",
+            "\nh_haed,red".into(),
+            Code::MisspeltSurface,
+            "line 2: the model has no surface `h_haed`; did you mean `h_head`?",
+        ),
+        ("head_red.skin", "cape,red\nvisor,red".into(), Code::NoMaterial, "`h_head`"),
         ("head_red.skin", "\nh_head,gone".into(), Code::MissingImage, "line 2"),
-        ("head_red.skin", "h_head,red\nwhat".into(), Code::SkinSyntax, "line 2"),
+        ("head_red.skin", "h_head,models/players/ada/red\nwhat".into(), Code::SkinSyntax, "line 2"),
         ("red.tga", tga(2, [1, 1], 24, 0x20, &[0; 3]), Code::TopDownTga, "top-down"),
         ("x.shader", "x {\nsparkle\n}".into(), Code::ScriptSyntax, "line 2"),
     ];
@@ -123,21 +135,92 @@ fn one_bad_file_does_not_hide_the_rest_of_a_folder_of_downloads() {
 fn a_pack_of_skins_is_checked_against_the_installed_player() {
     let folder =
         Tree::of("pack.pk3", Tree::of(&format!("{ADA}head_gold.skin"), "h_head,gold").zipped()).on_disk();
-    assert_eq!(codes(&check_paths(&Tree::ada().files(), &[folder.path()], |_| {})), [Code::MissingImage]);
+    let expected = [Code::MissingIcon, Code::IncompleteSkin, Code::IncompleteSkin, Code::MissingImage];
+    assert_eq!(codes(&check_paths(&Tree::ada().files(), &[folder.path()], |_| {})), expected);
+    assert_eq!(
+        codes(&check_paths(&GameFiles::new(), &[folder.path()], |_| {})),
+        [Code::MissingImage, Code::UnknownPlayer]
+    );
 }
 
 #[test]
 fn an_asset_is_checked_in_its_current_skin() {
-    let files = Tree::ada().without("red.tga").files();
+    let files = Tree::ada().without("/red.tga").files();
     assert_eq!(check_asset(&Asset::open(&files, "ada").unwrap()), []);
-    assert_eq!(codes(&check_asset(&Asset::open(&files, "ada/red").unwrap())), [Code::MissingImage; 3]);
+    let findings = check_asset(&Asset::open(&files, "ada/red").unwrap());
+    assert_eq!((codes(&findings), findings[0].also.len()), (vec![Code::MissingImage], 2));
+}
+
+#[test]
+fn a_material_defined_twice_names_the_one_that_the_game_takes() {
+    let script = |image: &str| format!("\n{ADA}red\n{{\n{{\nmap {ADA}{image}.tga\n}}\n}}\n");
+    let base = Tree::ada().with("scripts/base.shader", script("red")).files();
+    let check = |name: &str, image| {
+        let folder = Tree::of(name, script(image)).on_disk();
+        check_paths(&base, &[folder.path()], |_| {})
+    };
+    let findings = check("scripts/mod.shader", "default");
+    assert_eq!(
+        (codes(&findings), findings[0].in_game),
+        (vec![Code::DuplicateMaterial], Some(InGame::Degraded))
+    );
+    assert_mentions(&findings[0], &["mod.shader", "scripts/base.shader, line 2", "takes that one"]);
+    assert_eq!(check("scripts/mod.shader", "red"), []);
+    assert_eq!(check("scripts/base.shader", "default"), []);
+}
+
+#[test]
+fn inverted_normals_are_not_taken_for_backward_faces() {
+    use md3::{ModelBuilder, Vertex, glam::Vec3};
+    let corners = [Vec3::ONE, Vec3::new(1., -1., -1.), Vec3::new(-1., 1., -1.), Vec3::new(-1., -1., 1.)];
+    let clockwise = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+    let solid = |triangles: [[u32; 3]; 4], normals: f32| {
+        let vertices =
+            corners.iter().map(|&corner| Vertex::new(corner * 8.0, corner.normalize() * normals)).collect();
+        ModelBuilder::new("", 1)
+            .surface("s", "nodraw", triangles.into(), vec![[0.0; 2]; 4], vertices)
+            .build()
+            .unwrap()
+    };
+    let found =
+        |model: &md3::Model| codes(&check_files(&Tree::of("m.md3", model.to_bytes()).files(), |_| {}));
+    let backwards = solid(clockwise.map(|[a, b, c]| [a, c, b]), 1.0);
+    assert_eq!(found(&solid(clockwise, -1.0)), [Code::Normals]);
+    assert_eq!(found(&backwards), [Code::Winding]);
+    assert!(backwards.with_fixed_winding() == solid(clockwise, 1.0));
+}
+
+#[test]
+fn a_pk3dir_takes_its_place_among_the_pk3s() {
+    let tree = Tree::of("a.pk3", Tree::of("1", "a").with("2", "a").zipped())
+        .with("b.pk3dir/2", "b")
+        .with("b.pk3dir/3", "b")
+        .with("c.pk3", Tree::of("3", "c").zipped());
+    let folder = tree.on_disk();
+    let files = GameFiles::open(folder.path()).unwrap();
+    assert_eq!(["1", "2", "3"].map(|name| files.read(name).unwrap()), [b"a", b"b", b"c"]);
+    let player =
+        Tree(Tree::ada().0.into_iter().map(|(name, bytes)| (format!("ada.pk3dir/{name}"), bytes)).collect());
+    assert_eq!(codes(&check(&player.without("icon_red"), "")), [Code::MissingIcon]);
+}
+
+#[test]
+fn team_colours_and_clans_are_skins_that_need_no_icon() {
+    let line = |surface: &str| format!("{surface},{ADA}red.tga");
+    let tree = Tree::ada()
+        .with(&format!("{ADA}lower_default_red.skin"), line("l_legs"))
+        .with(&format!("{ADA}default/head_red.skin"), line("h_head"))
+        .with(&format!("{ADA}owls/lower_red.skin"), line("l_legs"));
+    assert_eq!(check(&tree, ""), []);
+    assert_eq!(tree.files().skins("ada"), ["default", "default_red", "owls_red", "red"]);
+    assert_eq!(md3::Player::load(&tree.files(), "ada/owls/red").unwrap().warnings(), []);
 }
 
 #[test]
 fn progress_counts_up_to_the_total() {
     let mut seen = Vec::new();
     check_files(&Tree::ada().files(), |progress| seen.push((progress.done, progress.total)));
-    assert_eq!(seen, (0..=13).map(|done| (done, 13)).collect::<Vec<_>>());
+    assert_eq!(seen, (0..=15).map(|done| (done, 15)).collect::<Vec<_>>());
 }
 
 #[test]
@@ -151,6 +234,8 @@ fn codes_are_stable() {
     assert_eq!(
         names(false).collect::<Vec<_>>().join(" "),
         "over-limit stored-bounds normals bad-number surface-frames missing-tag animation-range animation-syntax \
-         lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga packaging"
+         lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga packaging \
+         archive-format misplaced-file missing-icon image-format wrong-path encoding duplicate-material \
+         misspelt-surface twin-surfaces winding end-offset missing-lod unknown-player"
     );
 }

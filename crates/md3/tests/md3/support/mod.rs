@@ -44,6 +44,7 @@ impl Tree {
             .with(&format!("{folder}animation.cfg"), config_text());
         for (skin, red) in [("default", 10), ("red", 200)] {
             tree = tree.with(&format!("{folder}{skin}.tga"), pixel(red));
+            tree = tree.with(&format!("{folder}icon_{skin}.tga"), pixel(red));
             for (part, surface) in [("lower", "l_legs"), ("upper", "u_torso"), ("head", "h_head")] {
                 let line = format!("{surface},models/players/ada/{skin}.tga\n");
                 tree = tree.with(&format!("{folder}{part}_{skin}.skin"), line);

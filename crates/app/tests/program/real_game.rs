@@ -1,0 +1,131 @@
+//! OpenArena itself, run with no screen, as the judge of what we make and of what `check` says.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+
+use md3::check::InGame;
+
+use crate::support::{Folder, bundled};
+
+const SETTINGS: &str =
+    "net_enabled 0,dedicated 0,s_initsound 0,r_fullscreen 0,cl_renderer opengl1,developer 1";
+const CONFIG: &str = "r_mode -1,r_customwidth 320,r_customheight 240,r_picmip 0,r_lodbias -2,r_vertexlight 0,\
+    r_drawworld 0,com_maxfps 0,com_introplayed 1,in_nograb 1,sv_pure 0,sv_floodProtect 0,sv_master1 \"\",bot_enable 0,\
+    g_doWarmup 0,cg_draw2D 0,cg_deferPlayers 0,cg_thirdPerson 1,cg_thirdPersonRange 40";
+
+fn put_on(player: &str) -> String {
+    ["model", "headmodel", "team_model", "team_headmodel"]
+        .map(|part| format!("set {part} {player}\n"))
+        .concat()
+}
+
+/// The game's console. It loads a map as another player, so that all after `WEARING` is about this one.
+fn console(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> String {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    let home = Folder::new();
+    for pk3 in pk3s {
+        home.write(&format!("baseoa/{}", pk3.file_name().unwrap().display()), std::fs::read(pk3).unwrap());
+    }
+    let config: String = CONFIG.split(',').map(|setting| format!("set {setting}\n")).collect();
+    let mode = if team.is_some() { 3 } else { 0 };
+    home.write("baseoa/autoexec.cfg", format!("{config}set g_gametype {mode}\n{}", put_on("major")));
+    let (team, wear) = (team.unwrap_or("free"), put_on(player));
+    let before = format!("r_norefresh 1;fixedtime 50;wait 20;team {team};wait 60;echo WEARING\n");
+    home.write(
+        "baseoa/wear.cfg",
+        format!("{before}{wear}wait 40;r_norefresh 0;wait 6;echo WORN;skinlist;echo DONE;quit\n"),
+    );
+    let settings = SETTINGS.replace(',', " +set ");
+    // A game that hangs prints one line for ever.
+    let line = format!(
+        "PATH=$PATH:/usr/games xvfb-run -a timeout -k 2 60 openarena +set {settings} +set fs_homepath \"$HOME\" \
+         +devmap oa_dm1 +exec wear.cfg 2>&1 | uniq"
+    );
+    let output = Command::new("sh")
+        .args(["-c", &line])
+        .env("HOME", home.path(""))
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
+    let console = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(console.contains("WEARING"), "the game did not reach its map:\n{console}");
+    console
+}
+
+/// What the game did, and the line that shows it.
+fn verdict(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Option<(InGame, String)> {
+    let console = console(pk3s, player, team);
+    let (loading, rest) = console.split_once("WEARING").unwrap();
+    let (wearing, skins) = rest.split_once("WORN").unwrap_or((rest, ""));
+    let line_with = |text: &str, signs: &[&str]| {
+        text.lines().find(|line| signs.iter().any(|sign| line.contains(sign))).map(str::to_owned)
+    };
+    if !skins.contains("DONE") {
+        let crash = line_with(rest, &["ERROR: ", "signal 11", "signal 6"]).map(|line| (InGame::Crash, line));
+        return crash.or(Some((InGame::Hang, rest.lines().take(3).collect())));
+    }
+    // Only the list of loaded skins gives a missing icon away.
+    let fallback =
+        line_with(skins, &["sarge/lower_default.skin", "sarge/lower_red.skin", "sarge/lower_blue.skin"]);
+    let is_harmless = |line: &&str| line.contains("not present, using") || line.contains("reused image");
+    let complaints: Vec<_> = wearing.lines().filter(|line| !is_harmless(line)).collect();
+    let flaw = line_with(
+        &complaints.join("\n"),
+        &["WARNING: ", "R_AddMD3Surfaces", "R_LoadMD3", "stage with no image"],
+    );
+    let flaw = flaw.or(line_with(loading, &["Ignoring shader file"]));
+    fallback.map(|line| (InGame::Fallback, line)).or(flaw.map(|line| (InGame::Degraded, line)))
+}
+
+#[test]
+#[ignore = "needs the game: just test-game"]
+fn wears_each_bundled_player_and_not_one_without_its_icon() {
+    let folder = Folder::new();
+    let files = md3::GameFiles::open(bundled("")).unwrap();
+    let zip = |name: &str, keeps: fn(&&str) -> bool| {
+        folder.write_pk3(
+            name,
+            files.names().filter(keeps).map(|name| (name.into(), files.read(name).unwrap())),
+        );
+        [folder.path(name)]
+    };
+    let whole = zip("whole.pk3", |_| true);
+    assert_eq!(files.players().len(), 3);
+    for player in files.players() {
+        assert_eq!(verdict(&whole, &player, None), None, "{player}");
+    }
+    let without_icons = zip("cut.pk3", |name| !name.contains("icon_"));
+    assert_eq!(verdict(&without_icons, "wisp", None).map(|verdict| verdict.0), Some(InGame::Fallback));
+}
+
+#[test]
+#[ignore = "needs the game: just test-game"]
+fn wears_skins_made_by_new_skin_and_pack() {
+    // sarge's image is in another folder, and beret's skin has scripts, a missing image and an empty line.
+    for (from, player) in [("sarge", "sarge"), ("beret/headcrash", "beret"), ("wisp", "wisp")] {
+        let folder = crate::openarena::with_baseoa();
+        folder.exits(0, &format!("new-skin {from} mine --assets baseoa --out mine"));
+        folder.exits(0, "pack mine --out mine.pk3");
+        folder.exits(0, "check mine.pk3 --assets baseoa --strict");
+        assert_eq!(verdict(&[folder.path("mine.pk3")], &format!("{player}/mine"), None), None, "{from}");
+    }
+}
+
+#[test]
+#[ignore = "needs the game, and ten minutes: just test-game verdicts"]
+fn verdicts_are_those_that_the_cases_claim() {
+    // The game draws these wrongly without a word.
+    let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins"];
+    let mut wrong = Vec::new();
+    for case in crate::player_packs::cases() {
+        let (folder, pack) = (Folder::new(), case.build());
+        let found = verdict(&pack.write_pk3s(&folder), pack.player, pack.team);
+        println!("{}: {found:?}", case.name);
+        if found.as_ref().map(|found| found.0) != case.verdict.filter(|_| !silent.contains(&case.name)) {
+            wrong.push((case.name, found));
+        }
+    }
+    assert_eq!(wrong, []);
+}
