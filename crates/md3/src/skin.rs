@@ -102,6 +102,11 @@ impl Skin {
         short.and_then(|(short, _)| self.entries.get(short)).or_else(|| self.entries.get(&full))
     }
 
+    /// The material on the line for exactly this name, which is in lower case.
+    pub(crate) fn listed(&self, name: &str) -> Option<&str> {
+        Some(&self.entries.get(name)?.0)
+    }
+
     /// Each surface name, in lower case, with its material and its line.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, &str, usize)> {
         self.entries.iter().map(|(surface, (material, line))| (&**surface, &**material, *line))

@@ -1,12 +1,16 @@
 //! What the checks of all kinds of file share, and the choice among them.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use super::{
     Finding, InGame,
     finding::{Draft, Findings},
     models::ModelCache,
     plan::{Job, Kind},
+    players::SkinList,
     scripts::Scripts,
 };
 use crate::{
@@ -50,6 +54,7 @@ pub(super) struct Checker {
     pub materials: Materials,
     pub scripts: Scripts,
     pub models: ModelCache,
+    pub skin_list: Option<Rc<SkinList>>,
     /// What is wrong with each image read so far.
     pub images: HashMap<FileRef, Option<Draft>>,
     /// The scripts that were asked about, as against those that they are checked beside.
@@ -70,6 +75,7 @@ impl Checker {
             materials: Materials::new(base),
             scripts: Scripts::default(),
             models: ModelCache::default(),
+            skin_list: None,
             images: HashMap::new(),
             own_scripts: HashSet::new(),
             known_folders: HashSet::new(),
@@ -113,6 +119,10 @@ impl Checker {
         }
         check(self);
         self.concern = before;
+    }
+
+    pub fn minds_only_crashes(&self) -> bool {
+        self.concern == Concern::Crashes
     }
 
     pub fn is_for_game(&self) -> bool {

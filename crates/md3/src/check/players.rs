@@ -1,6 +1,6 @@
 //! A player's files, put together as the game does it.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
     checker::{Checker, Concern, Scope},
@@ -26,28 +26,43 @@ fn scope_of<'a>(files: &'a GameFiles, layout: &'a Layout) -> Scope<'a> {
     Scope { game: Lookup { files, has_built_in }, folder: layout.folder(), is_player: true }
 }
 
-/// The skins that can be asked for by name: not a clan's, and not the team colours of another skin.
-fn wearable_skins(files: &GameFiles, layout: &Layout) -> Vec<String> {
-    let all = layout.skin_files(files).into_iter();
-    let mut names: Vec<_> = all
-        .filter(|(name, part, skin)| {
-            layout.skin_names(*part, skin).contains(name)
+/// One player's skins, listed once for all its files.
+pub(super) struct SkinList {
+    files: GameFiles,
+    layout: Layout,
+    /// Each file's name, part and skin.
+    all: Vec<(String, Part, String)>,
+    /// The skins that can be asked for by name, with their counts of files: not a clan's, and not the team
+    /// colours of another skin.
+    wearable: BTreeMap<String, usize>,
+}
+
+impl SkinList {
+    fn new(files: &GameFiles, layout: &Layout) -> Self {
+        let (all, mut named) = (layout.skin_files(files), BTreeMap::new());
+        for (name, part, skin) in &all {
+            if layout.skin_names(*part, skin).contains(name)
                 || layout.beside_body(split(name).1).as_ref() == Some(name)
-        })
-        .map(|(.., skin)| skin)
-        .collect();
-    names.sort();
-    names.dedup();
-    let is_team_colour = |skin: &str| {
-        skin.rsplit_once('_').is_some_and(|(own, team)| {
-            TEAMS.contains(&team)
-                && (names.iter().any(|name| name == own) || !holds_player(files, layout.folder()))
-        })
-    };
-    names.iter().filter(|skin| !is_team_colour(skin)).cloned().collect()
+            {
+                *named.entry(skin.clone()).or_insert(0) += 1;
+            }
+        }
+        let is_known = holds_player(files, layout.folder());
+        let is_team_colour = |skin: &str| {
+            skin.rsplit_once('_')
+                .is_some_and(|(own, team)| TEAMS.contains(&team) && (named.contains_key(own) || !is_known))
+        };
+        let wearable = named.clone().into_iter().filter(|(skin, _)| !is_team_colour(skin)).collect();
+        Self { files: files.clone(), layout: layout.clone(), all, wearable }
+    }
 }
 
 impl Checker {
+    fn skins(&mut self, files: &GameFiles, layout: &Layout) -> Rc<SkinList> {
+        self.skin_list.take_if(|list| !list.files.is_same(files) || list.layout != *layout);
+        self.skin_list.get_or_insert_with(|| SkinList::new(files, layout).into()).clone()
+    }
+
     /// Files what follows under this player, of which `file` is one.
     pub fn file_under(&mut self, layout: &Layout, file: &FileRef) {
         self.known_folders.insert(layout.folder().into());
@@ -83,10 +98,10 @@ impl Checker {
                 );
             }
         }
-        let skins = wearable_skins(files, layout);
+        let skins = &self.skins(files, layout).wearable;
         let is_asked = |skin: &&String| worn.is_none_or(|player| player.skin_name() == *skin);
-        skins.iter().filter(is_asked).for_each(|skin| self.outfit(scope, layout, skin));
-        if !skins.iter().any(|skin| skin == DEFAULT_SKIN) && worn.is_none_or(|_| skins.is_empty()) {
+        skins.keys().filter(is_asked).for_each(|skin| self.outfit(scope, layout, skin));
+        if !skins.contains_key(DEFAULT_SKIN) && worn.is_none_or(|_| skins.is_empty()) {
             let (cause, effect) = match layout.usable_skins(files).first() {
                 Some(first) => (
                     format!("the player has no default skin, so {} is used", quoted(first)),
@@ -189,7 +204,8 @@ impl Checker {
         self.known_folders.insert(split(name).0.into());
         let scope = scope_of(files, layout);
         let Some(parsed) = self.part(scope, part, name, file) else { return };
-        let skins: Vec<_> = layout.skin_files(files).into_iter().filter(|(_, of, _)| *of == part).collect();
+        let list = self.skins(files, layout);
+        let skins: Vec<_> = list.all.iter().filter(|(_, of, _)| *of == part).collect();
         if skins.is_empty() {
             self.with(Concern::Loader, |checker| {
                 checker.own_materials(scope, &Skin::default(), &parsed.model, file)
@@ -197,10 +213,9 @@ impl Checker {
         }
         // The other levels are tried together with the full model.
         if level_of(name).1 == 0 {
-            let wearable = wearable_skins(files, layout);
             for (name, _, skin) in skins {
-                let Some(file) = scope.game.find(&name) else { continue };
-                self.part_skin(scope, layout, part, &file, wearable.contains(&skin));
+                let Some(file) = scope.game.find(name) else { continue };
+                self.part_skin(scope, layout, part, &file, list.wearable.contains_key(skin));
             }
         }
     }
@@ -275,7 +290,8 @@ impl Checker {
         self.file_under(&layout, file);
         self.known_folders.insert(scope.folder.into());
         self.placement(&layout, file);
-        let (scope, is_wearable) = (scope_of(files, &layout), wearable_skins(files, &layout).contains(&skin));
+        let files_of_skin = self.skins(files, &layout).wearable.get(&skin).copied().unwrap_or(0);
+        let (scope, is_wearable) = (scope_of(files, &layout), files_of_skin > 0);
         self.part_skin(scope, &layout, part, file, is_wearable);
         let is_known = holds_player(files, layout.folder());
         if !is_known && layout.is_installed() {
@@ -286,7 +302,7 @@ impl Checker {
             self.add(Draft::new(Code::UnknownPlayer, layout.folder(), cause));
         }
         // With the player unknown, a skin that every player has, or a single file, may replace part of one.
-        let files_of_skin = layout.skin_files(files).iter().filter(|(.., other)| *other == skin).count();
+
         let is_new = skin != DEFAULT_SKIN && !TEAMS.contains(&&*skin) && files_of_skin > 1;
         if is_wearable && (is_known || is_new) {
             self.outfit(scope, &layout, &skin);

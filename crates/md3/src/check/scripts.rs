@@ -113,6 +113,12 @@ impl Checker {
             }
             return;
         }
+        if self.minds_only_crashes() {
+            if crate::game::image::find(scope.game, mention.path).is_some() {
+                self.image_path(scope, mention, Effect::INVISIBLE);
+            }
+            return;
+        }
         let material = self.materials.named_in(scope.files(), scope.folder, mention.path);
         match &material.source {
             Source::NoDraw => {}

@@ -32,9 +32,8 @@ impl SkinFile {
     /// The pair at which the game's reading last left the lines, at or before `line`.
     fn derailment(&self, line: usize) -> Option<&Pair> {
         let is_as_meant = |pair: &&Pair| {
-            self.meant.lines().any(|(surface, material, _)| {
-                surface == pair.surface && is_same(material, &pair.material) && !pair.runs_on
-            })
+            !pair.runs_on
+                && self.meant.listed(&pair.surface).is_some_and(|material| is_same(material, &pair.material))
         };
         let before: Vec<_> = self.pairs.iter().filter(|pair| pair.line <= line).collect();
         before.into_iter().rev().take_while(|pair| !is_as_meant(pair)).last()

@@ -140,15 +140,22 @@ fn check_finds_what_it_always_has() {
     let mut counts = BTreeMap::new();
     findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
     let expected = [
+        ("duplicate-material", 2),
+        ("image-format", 2),
         ("lod-frames", 1),
-        ("missing-image", 34),
+        ("misplaced-file", 1),
+        ("missing-icon", 6),
+        ("missing-image", 16),
         ("no-default-skin", 1),
-        ("no-material", 15),
+        ("no-material", 9),
         ("normals", 25),
-        ("over-limit", 3),
-        ("script-syntax", 1),
+        ("over-limit", 2),
+        ("script-syntax", 2),
         ("stored-bounds", 7),
         ("top-down-tga", 6),
+        ("unknown-player", 1),
+        ("winding", 2),
+        ("wrong-path", 6),
     ];
     assert_eq!(counts, expected.into(), "{findings:#?}");
     let found = |code, file: &str| {
@@ -162,6 +169,38 @@ fn check_finds_what_it_always_has() {
     assert!(
         found(Code::StoredBounds, "weaphits/boom01.md3") && found(Code::MissingImage, "player_beret.shader")
     );
+}
+
+#[test]
+#[ignore = "needs OpenArena: just test-openarena"]
+fn only_skins_that_the_game_will_not_wear_are_said_to_fall_back() {
+    let grave = |base: &GameFiles, path: &str| -> Vec<String> {
+        let findings = check_paths(base, &[path], |_| {}).into_iter().filter(|finding| finding.is_grave());
+        findings.map(|finding| finding.file.split("models/players/").last().unwrap().into()).collect()
+    };
+    let mut found = grave(&GameFiles::new(), &baseoa());
+    found.sort();
+    // The first six have no icon, and the last has no default skin.
+    let expected = "angelyss/icon_leth.tga beret/icon_cooldude.tga gargoyle/icon_obs.tga kyonshi/icon_beh.tga \
+        major/icon_leth.tga neko/icon_old.tga sorceress/lower.md3";
+    assert_eq!(found.join(" "), expected);
+    for base in [files(), GameFiles::new()] {
+        assert_eq!(grave(&base, &format!("{}/../missionpack", baseoa())), [""; 0]);
+    }
+}
+
+#[test]
+#[ignore = "needs OpenArena: just test-openarena"]
+fn a_copy_of_each_default_skin_packs_with_no_finding() {
+    let files = files();
+    for name in files.players() {
+        let copy = md3::pack::new_skin(&Asset::open(&files, &name).unwrap(), "mine").unwrap();
+        assert_eq!(
+            md3::pack::pack(&files, Tree(copy.files).on_disk().path()).unwrap().findings,
+            [],
+            "{name}"
+        );
+    }
 }
 
 #[test]
