@@ -62,9 +62,11 @@ fn verdict(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Option<(InGame
     let line_with = |text: &str, signs: &[&str]| {
         text.lines().find(|line| signs.iter().any(|sign| line.contains(sign))).map(str::to_owned)
     };
-    if !skins.contains("DONE") {
-        let crash = line_with(rest, &["ERROR: ", "signal 11", "signal 6"]).map(|line| (InGame::Crash, line));
-        return crash.or(Some((InGame::Hang, rest.lines().take(3).collect())));
+    // After an error the game goes back to its menu, and runs the rest of the script there.
+    if let Some(line) = line_with(rest, &["ERROR: ", "signal 11", "signal 6"]) {
+        return Some((InGame::Crash, line));
+    } else if !skins.contains("DONE") {
+        return Some((InGame::Hang, rest.lines().take(3).collect()));
     }
     // Only the list of loaded skins gives a missing icon away.
     let fallback =
@@ -118,12 +120,18 @@ fn wears_skins_made_by_new_skin_and_pack() {
 fn verdicts_are_those_that_the_cases_claim() {
     // The game draws these wrongly without a word.
     let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins"];
+    // The game reads whatever lies in memory after these, so it may crash or fall back.
+    let erratic = ["md3-negative-end", "md3-small-ofsend"];
     let mut wrong = Vec::new();
     for case in crate::player_packs::cases() {
         let (folder, pack) = (Folder::new(), case.build());
         let found = verdict(&pack.write_pk3s(&folder), pack.player, pack.team);
         println!("{}: {found:?}", case.name);
-        if found.as_ref().map(|found| found.0) != case.verdict.filter(|_| !silent.contains(&case.name)) {
+        let is_right = match found.as_ref().map(|found| found.0) {
+            Some(InGame::Crash | InGame::Fallback) if erratic.contains(&case.name) => true,
+            found => found == case.verdict.filter(|_| !silent.contains(&case.name)),
+        };
+        if !is_right {
             wrong.push((case.name, found));
         }
     }

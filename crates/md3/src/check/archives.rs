@@ -19,6 +19,13 @@ impl Checker {
 
     /// Each way in which its entries are more than plain zip, once.
     pub fn archive(&mut self, archive: &Archive) {
+        if archive.label.to_lowercase().ends_with(".zip")
+            && archive.names().any(|name| name.starts_with("models/"))
+        {
+            let draft =
+                Draft::new(Code::MisplacedFile, &archive.label, "is named .zip, and only a .pk3 is read");
+            self.add(draft.only_in_game(Effect::UNSEEN_PACK).advising("Rename it to end in .pk3."));
+        }
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         archive.oddities().into_iter().for_each(|(kind, name)| by_kind.entry(kind).or_default().push(name));
         for (kind, names) in by_kind {

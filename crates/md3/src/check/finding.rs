@@ -185,9 +185,12 @@ impl Draft {
     }
 }
 
+/// The file, the line, the code and the cause.
+type Key = (String, Option<usize>, Code, String);
+
 /// A fault is met once for each model and skin that leads to it, and is kept once, with the first model.
 #[derive(Default)]
-pub(super) struct Findings(BTreeMap<(String, Option<usize>, Code, String), (Draft, String)>);
+pub(super) struct Findings(BTreeMap<Key, (Draft, String)>);
 
 impl Findings {
     pub fn add(&mut self, draft: Draft, model: &str) {

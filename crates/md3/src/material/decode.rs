@@ -57,7 +57,7 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
         _ if crate::game::image::is_pcx(file) => ("PCX", PcxDecoder::new(file).map(boxed), 32),
         _ => {
             let header = tga::Header::read(file).ok_or_else(|| {
-                Error::invalid("offset 0: not a TGA, JPEG, PNG, BMP or PCX image").at_offset(0)
+                Error::invalid("offset 0: not a TGA, JPEG or PNG image, nor a BMP or PCX").at_offset(0)
             })?;
             let repaired = Cursor::new(header.repaired()).chain(&file[tga::HEADER_BYTES..]);
             ("TGA", TgaDecoder::new(BufReader::new(repaired)).map(boxed), 64)

@@ -78,7 +78,8 @@ impl Surface {
             let [a, b, c] = corners.map(|vertex| vertex.position() - center);
             let face = (c - a).cross(b - a);
             area += face.length();
-            agreement += face.dot(corners.map(|vertex| vertex.normal()).iter().sum::<Vec3>() / 3.0);
+            agreement +=
+                face.dot(corners.map(|vertex| vertex.normal()).iter().sum::<Vec3>().normalize_or_zero());
             volume += face.dot(a);
         }
         // Rounding alone gives a flat surface a little volume.

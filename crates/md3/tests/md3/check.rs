@@ -104,6 +104,9 @@ fn missing_files_are_found() {
         assert_eq!(codes(&check(&Tree::ada().without(removed), "")), [code]);
     }
     assert_eq!(codes(&check(&Tree::of("gun_gold.skin", "gun,gold"), "")), [Code::MissingImage]);
+    assert_eq!(codes(&check(&Tree::of("ada.zip", Tree::ada().zipped()), "ada.zip")), [Code::MisplacedFile]);
+    let gap = Tree::ada().with(&format!("{ADA}head_2.md3"), head(|_| {}));
+    assert_eq!(codes(&check(&gap, "")), [Code::MissingLod]);
     assert_eq!(codes(&check(&Tree::ada(), "absent")), [Code::Unreadable]);
     assert_eq!(codes(&check(&Tree::of("readme.txt", "hello"), "")), [Code::NothingToCheck]);
     assert_eq!(codes(&check(&Tree::of("a.toml", "version = 1"), "a.toml")), [Code::NothingToCheck]);
@@ -135,7 +138,7 @@ fn one_bad_file_does_not_hide_the_rest_of_a_folder_of_downloads() {
 fn a_pack_of_skins_is_checked_against_the_installed_player() {
     let folder =
         Tree::of("pack.pk3", Tree::of(&format!("{ADA}head_gold.skin"), "h_head,gold").zipped()).on_disk();
-    let expected = [Code::MissingIcon, Code::IncompleteSkin, Code::IncompleteSkin, Code::MissingImage];
+    let expected = [Code::MissingImage, Code::MissingIcon, Code::IncompleteSkin, Code::IncompleteSkin];
     assert_eq!(codes(&check_paths(&Tree::ada().files(), &[folder.path()], |_| {})), expected);
     assert_eq!(
         codes(&check_paths(&GameFiles::new(), &[folder.path()], |_| {})),
