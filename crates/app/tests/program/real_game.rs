@@ -12,7 +12,7 @@ const SETTINGS: &str =
     "net_enabled 0,dedicated 0,s_initsound 0,r_fullscreen 0,cl_renderer opengl1,developer 1";
 const CONFIG: &str = "r_mode -1,r_customwidth 320,r_customheight 240,r_picmip 0,r_lodbias -2,r_vertexlight 0,\
     r_drawworld 0,com_maxfps 0,com_introplayed 1,in_nograb 1,sv_pure 0,sv_floodProtect 0,sv_master1 \"\",bot_enable 0,\
-    g_doWarmup 0,cg_draw2D 0,cg_deferPlayers 0,cg_thirdPerson 1,cg_thirdPersonRange 40";
+    g_doWarmup 0,cg_draw2D 0,cg_deferPlayers 0,cg_thirdPerson 1,cg_thirdPersonRange 100";
 
 fn put_on(player: &str) -> String {
     ["model", "headmodel", "team_model", "team_headmodel"]
@@ -32,7 +32,9 @@ fn console(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> String {
     let mode = if team.is_some() { 3 } else { 0 };
     home.write("baseoa/autoexec.cfg", format!("{config}set g_gametype {mode}\n{}", put_on("major")));
     let (team, wear) = (team.unwrap_or("free"), put_on(player));
-    let before = format!("r_norefresh 1;fixedtime 50;wait 20;team {team};wait 60;echo WEARING\n");
+    // The camera has to pass through walls, or one may push the player out of view, and nothing is said of it.
+    let before =
+        format!("cg_cameraMode 1;r_norefresh 1;fixedtime 50;wait 20;team {team};wait 60;echo WEARING\n");
     home.write(
         "baseoa/wear.cfg",
         format!("{before}{wear}wait 40;r_norefresh 0;wait 6;echo WORN;skinlist;echo DONE;quit\n"),
@@ -119,9 +121,9 @@ fn wears_skins_made_by_new_skin_and_pack() {
 #[ignore = "needs the game, and ten minutes: just test-game verdicts"]
 fn verdicts_are_those_that_the_cases_claim() {
     // The game draws these wrongly without a word.
-    let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins"];
+    let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins", "cfg-uncommented-names"];
     // The game reads whatever lies in memory after these, so it may crash or fall back.
-    let erratic = ["md3-negative-end", "md3-small-ofsend"];
+    let erratic = ["md3-negative-end", "md3-small-ofsend", "zip-64"];
     let mut wrong = Vec::new();
     for case in crate::player_packs::cases() {
         let (folder, pack) = (Folder::new(), case.build());
