@@ -16,6 +16,9 @@ const SAMPLED_FRAMES: usize = 4;
 const BORDER_WEIGHT: f32 = 2.0;
 /// Among collapses that change no shape, prefers short edges, which distort the texture least.
 const LENGTH_WEIGHT: f32 = 0.002;
+/// A collapse that would gather more faces than this at one point waits for all others. Each costs as much as
+/// its point has faces, so a growing hub would make the whole quadratic.
+const MOST_FACES_AT_A_POINT: usize = 32;
 
 /// A triangle's corner. It may take its position from another vertex than its texture coordinates,
 /// which lets an edge collapse across a seam without smearing the skin.
@@ -71,6 +74,7 @@ struct Face {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Collapse {
+    makes_a_hub: bool,
     /// The bits of a non-negative float, which sort as it does.
     cost: u32,
     from: usize,
@@ -172,7 +176,8 @@ impl Shape {
                     + LENGTH_WEIGHT * length_squared * length_squared
             };
             let cost = (0..SAMPLED_FRAMES).map(error).sum::<f32>().to_bits();
-            Collapse { cost, from, onto, revisions: (moved.revision, kept.revision) }
+            let makes_a_hub = moved.faces.len() + kept.faces.len() > MOST_FACES_AT_A_POINT;
+            Collapse { makes_a_hub, cost, from, onto, revisions: (moved.revision, kept.revision) }
         };
         price(a, b).min(price(b, a))
     }
