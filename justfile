@@ -73,6 +73,7 @@ check-targets:
 # Check formatting, lints, docs, the libraries' smallest builds, and that they package
 lint $RUSTDOCFLAGS="-D warnings":
     cargo fmt --all --check
+    cargo fmt --check --manifest-path benches/collide-peers/Cargo.toml
     cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
     cargo clippy --locked -p md3 -- -D warnings
     cargo clippy --locked -p collide --no-default-features -- -D warnings
@@ -121,6 +122,8 @@ assets:
 # Make the pictures in docs/images again
 capture: (need "capture")
     scripts/capture.sh
+    cargo run -p collide --example platformer crates/collide/platformer.svg
+    cargo run -p collide --example shooter docs/images/collision-shooter.svg
 
 # Pack a release archive into dist/
 dist:

@@ -192,7 +192,7 @@ fn each_mistake_is_named_with_its_place() {
         ),
         (
             "[[event]]\ntick = 9",
-            "2:1: the event needs exactly one of: bounds, solid, player, add_bots, remove_bots",
+            "2:1: the event needs exactly one of: bounds, solid, player, add_bots, remove_bots, add_obstacle, set_obstacle, remove_obstacle, add_actor, set_actor, remove_actor",
         ),
         ("```", "2:1: not valid TOML: this line is a Markdown fence; delete it"),
         (
