@@ -8,7 +8,7 @@ images=docs/images
 # The stills are of the real window, so the script runs itself again on a virtual display.
 if [ "${1:-}" != --on-display ]; then
     cargo build -p app
-    exec xvfb-run -a -s "-screen 0 1280x720x24" scripts/capture.sh --on-display
+    exec xvfb-run -a -s "-screen 0 1280x720x24 -noreset" scripts/capture.sh --on-display
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -38,7 +38,8 @@ pub(super) fn paint_floor(frame: &mut Frame, size: Vec2) {
 
 pub(super) fn add_yard(frame: &mut Frame, lens: &Lens, size: Vec2) {
     let area = super::floor_in_view(lens, 2.0 * BAY);
-    for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+    // The camera looks over the south wall, where anything would hide the floor.
+    for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X] {
         let (wall, along) = (outward * size / 2.0, outward.perp());
         let length = size.dot(along.abs());
         let bays = (length / BAY).round().max(1.0);
@@ -47,10 +48,7 @@ pub(super) fn add_yard(frame: &mut Frame, lens: &Lens, size: Vec2) {
             let scale = lens.view.pixels_per_unit(start.extend(0.0));
             if scale > LEAST_SCALE && area.contains_point(start) {
                 add_lamp(frame, start + outward * 30.0, scale);
-                // The camera looks over the south wall, where cargo would hide the floor.
-                if outward != Vec2::NEG_Y {
-                    add_cargo(frame, start + along * length / bays / 2.0, outward, bay, scale);
-                }
+                add_cargo(frame, start + along * length / bays / 2.0, outward, bay, scale);
             }
         }
     }
