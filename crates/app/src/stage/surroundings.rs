@@ -37,7 +37,6 @@ pub(super) fn paint_floor(frame: &mut Frame, size: Vec2) {
 }
 
 pub(super) fn add_yard(frame: &mut Frame, lens: &Lens, size: Vec2) {
-    let area = super::floor_in_view(lens, 2.0 * BAY);
     // The camera looks over the south wall, where anything would hide the floor.
     for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X] {
         let (wall, along) = (outward * size / 2.0, outward.perp());
@@ -46,22 +45,25 @@ pub(super) fn add_yard(frame: &mut Frame, lens: &Lens, size: Vec2) {
         for bay in 0..bays as u32 {
             let start = wall + along * length * (bay as f32 / bays - 0.5);
             let scale = lens.view.pixels_per_unit(start.extend(0.0));
-            if scale > LEAST_SCALE && area.contains_point(start) {
-                add_lamp(frame, start + outward * 30.0, scale);
-                add_cargo(frame, start + along * length / bays / 2.0, outward, bay, scale);
+            if scale > LEAST_SCALE && lens.view.sees(start.extend(0.0), 2.5 * BAY) {
+                add_lamp(frame, lens, start + outward * 30.0, scale);
+                add_cargo(frame, lens, start + along * length / bays / 2.0, outward, bay, scale);
             }
         }
     }
 }
 
-fn add_lamp(frame: &mut Frame, at: Vec2, scale: f32) {
+fn add_lamp(frame: &mut Frame, lens: &Lens, at: Vec2, scale: f32) {
+    if !lens.view.sees(at.extend(LAMP_HEIGHT / 2.0), LAMP_HEIGHT) {
+        return;
+    }
     add_prop(frame, AnyShape::Circle(Circle::new(at, 9.0)), LAMP_HEIGHT, 0.9, scale);
     let top = at.extend(LAMP_HEIGHT + 3.0);
     frame.glows.push(Glow { tail: top, head: top, color: LAMP, radius: 26.0 });
 }
 
 /// A different heap in each of four bays.
-fn add_cargo(frame: &mut Frame, at: Vec2, outward: Vec2, bay: u32, scale: f32) {
+fn add_cargo(frame: &mut Frame, lens: &Lens, at: Vec2, outward: Vec2, bay: u32, scale: f32) {
     /// How far out and along it stands, its width and height, and whether it is round.
     type Cargo = (f32, f32, f32, f32, bool);
     const HEAPS: [&[Cargo]; 4] = [
@@ -72,6 +74,9 @@ fn add_cargo(frame: &mut Frame, at: Vec2, outward: Vec2, bay: u32, scale: f32) {
     ];
     for &(out, along, width, height, is_round) in HEAPS[bay as usize % HEAPS.len()] {
         let center = at + outward.rotate(vec2(out, along));
+        if !lens.view.sees(center.extend(0.0), width + height) {
+            continue;
+        }
         let shape = match is_round {
             true => AnyShape::Circle(Circle::new(center, width / 2.0)),
             false => AnyShape::Aabb(Aabb::new(center - width / 2.0, center + width / 2.0)),
