@@ -32,9 +32,8 @@ fn console(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> String {
     let mode = if team.is_some() { 3 } else { 0 };
     home.write("baseoa/autoexec.cfg", format!("{config}set g_gametype {mode}\n{}", put_on("major")));
     let (team, wear) = (team.unwrap_or("free"), put_on(player));
-    // The camera has to pass through walls, or one may push the player out of view, and nothing is said of it.
-    let before =
-        format!("cg_cameraMode 1;r_norefresh 1;fixedtime 50;wait 20;team {team};wait 60;echo WEARING\n");
+    // The game says nothing of a model that it culls, and a random spawn point may put the player out of view.
+    let before = format!("r_nocull 1;r_norefresh 1;fixedtime 50;wait 20;team {team};wait 60;echo WEARING\n");
     home.write(
         "baseoa/wear.cfg",
         format!("{before}{wear}wait 40;r_norefresh 0;wait 6;echo WORN;skinlist;echo DONE;quit\n"),
