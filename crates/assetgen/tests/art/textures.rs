@@ -24,7 +24,7 @@ fn no_texel_looks_like_an_outline() {
     assert!(
         is_reddish([255.0, 32.0, 32.0]) && is_reddish([120.0, 50.0, 20.0]) && is_cyan([0.0, 230.0, 255.0])
     );
-    assert_eq!(images().count(), 16);
+    assert_eq!(images().count(), 19);
     for (name, image) in images() {
         let found =
             image.pixels().map(|pixel| pixel.0.map(f32::from)).find(|&rgb| is_reddish(rgb) || is_cyan(rgb));
@@ -39,9 +39,10 @@ fn arena(name: &str) -> RgbImage {
 #[test]
 fn arena_textures_have_their_sizes_and_tile() {
     let sizes = ["floor", "wall", "crate", "pillar", "cap"].map(|name| arena(name).dimensions());
-    assert_eq!(sizes, [(512, 512), (512, 128), (256, 256), (256, 256), (256, 256)]);
-    for image in [arena("floor"), image::imageops::rotate90(&arena("floor")), arena("wall"), arena("pillar")]
-    {
+    assert_eq!(sizes, [(1024, 1024), (512, 128), (256, 256), (256, 256), (256, 256)]);
+    let tiles = ["floor", "yard", "deck"].map(arena);
+    let turned = tiles.each_ref().map(image::imageops::rotate90);
+    for image in tiles.into_iter().chain(turned).chain(["wall", "pillar"].map(arena)) {
         let step = |y| u32::from(image[(0, y)][1].abs_diff(image[(image.width() - 1, y)][1]));
         assert!((0..image.height()).map(step).sum::<u32>() < 6 * image.height());
     }
@@ -50,6 +51,13 @@ fn arena_textures_have_their_sizes_and_tile() {
 #[test]
 fn the_floor_is_calm_and_mid_dark() {
     let floor = arena("floor");
-    let calm = floor.pixels().filter(|pixel| (68..96).contains(&pixel[1])).count();
-    assert!(calm * 100 > floor.pixels().len() * 95, "only {calm} texels are near the floor's tone");
+    let share = |tones: std::ops::RangeInclusive<u8>| {
+        floor.pixels().filter(|pixel| tones.contains(&pixel[1])).count() as f32 / floor.pixels().len() as f32
+    };
+    // Joints and gratings are darker, which outlines show well against. Bright texels would compete with them.
+    let (calm, bright) = (share(68..=95), share(96..=255));
+    assert!(
+        calm > 0.9 && bright < 0.05,
+        "{calm} of the texels are near the floor's tone, and {bright} brighter"
+    );
 }
