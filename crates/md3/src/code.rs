@@ -112,6 +112,10 @@ codes! {
         "Rename it to end in `_1.md3`.";
     UnknownPlayer "unknown-player" "A skin's player is not there, so the skin cannot be tried on it."
         "Give the game folder or the pk3 that holds the player, with --assets.";
+    ShadowedImage "shadowed-image" "A player wears two images whose names differ only by their extensions."
+        "Give one of them another name.";
+    FileCase "file-case" "A loose file's name differs in case from the name that is sought."
+        "Rename the file, or `pack` the folder: case does not matter in a pk3.";
 }
 
 impl Code {

@@ -120,7 +120,7 @@ fn wears_skins_made_by_new_skin_and_pack() {
 #[ignore = "needs the game, and ten minutes: just test-game verdicts"]
 fn verdicts_are_those_that_the_cases_claim() {
     // The game draws these wrongly without a word.
-    let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins"];
+    let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins", "image-shadowed"];
     // The game reads whatever lies in memory after these, so it may crash or fall back.
     let erratic = ["md3-negative-end", "md3-small-ofsend", "zip-64"];
     let mut wrong = Vec::new();

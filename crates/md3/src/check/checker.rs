@@ -38,11 +38,18 @@ pub(super) struct Scope<'a> {
     /// The model's folder.
     pub folder: &'a str,
     pub is_player: bool,
+    /// The player's skin, while it is being put on.
+    pub skin: Option<&'a str>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(files: &'a GameFiles, folder: &'a str, file: &FileRef) -> Self {
-        Self { game: Lookup { files, has_built_in: file.is_built_in() }, folder, is_player: false }
+        Self {
+            game: Lookup { files, has_built_in: file.is_built_in() },
+            folder,
+            is_player: false,
+            skin: None,
+        }
     }
 
     pub fn files(self) -> &'a GameFiles {

@@ -3,17 +3,19 @@
 use std::fmt::Display;
 
 use super::{
-    checker::{Checker, Scope},
+    checker::{Checker, Concern, Scope},
     finding::Draft,
+    models::levels,
 };
 use crate::{
-    Code, Error,
+    Code, Error, Part,
     files::{
         FileRef,
         name::{normalize, split, split_extension},
     },
     game::{self, Effect, MOST_PATH_BYTES},
     material::{IMAGE_EXTENSIONS, Place},
+    player::Layout,
     text::{did_you_mean, quoted},
 };
 
@@ -65,6 +67,11 @@ impl Checker {
             if path.len() > MOST_PATH_BYTES {
                 self.add(mention.wrong_path(scope, path, false).only_in_game(Effect::CRASH));
             }
+            if let Some(on_disk) = game::other_case(&name, &file) {
+                let cause = format!("{} is called {} on disk", quoted(path), quoted(&on_disk));
+                let effect = Effect::degraded("leaves the surface invisible, on Linux");
+                self.add(mention.draft(scope, Code::FileCase, cause).only_in_game(effect));
+            }
             return self.image(&name, &file);
         }
         let place = Place { files, folder: scope.folder };
@@ -99,6 +106,53 @@ impl Checker {
             }
         };
         self.add(draft.in_game(effect));
+    }
+
+    /// Reports a player's plain image that the game never reads: it keeps a material under its name without the
+    /// extension, so the first image that it loads under a name stands for the rest.
+    pub fn is_shadowed(&mut self, scope: Scope<'_>, mention: Mention<'_>) -> bool {
+        let stem = split_extension(mention.path).0;
+        let namesakes =
+            IMAGE_EXTENSIONS.iter().filter_map(|other| scope.game.find(&format!("{stem}.{other}")));
+        if !scope.is_player || namesakes.count() < 2 {
+            return false;
+        }
+        let mut loaded = self.materials_in_loading_order(scope).into_iter();
+        let first = loaded.find(|other| split_extension(other).0.eq_ignore_ascii_case(stem));
+        let first = first.and_then(|path| game::image::find(scope.game, &path));
+        let own = game::image::find(scope.game, mention.path);
+        let Some(((first, _), (name, file))) = first.zip(own).filter(|(first, own)| first.1 != own.1) else {
+            return false;
+        };
+        let cause = format!(
+            "{} differs only by its extension from {}, which is loaded first",
+            quoted(&name),
+            quoted(split(&first).1)
+        );
+        self.add(
+            mention.draft(scope, Code::ShadowedImage, cause).only_in_game(Effect::degraded("draws that one")),
+        );
+        self.with(Concern::Loader, |checker| checker.image(&name, &file));
+        true
+    }
+
+    /// What a player's models name, and then its skin's files.
+    fn materials_in_loading_order(&mut self, scope: Scope<'_>) -> Vec<String> {
+        let (files, layout, mut names) = (scope.files(), Layout::of(scope.folder), Vec::new());
+        for (name, _) in Part::ALL.into_iter().filter_map(|part| layout.model(files, part)) {
+            for parsed in
+                levels(files, &name).iter().rev().flatten().filter_map(|lod| self.models.load(lod).ok())
+            {
+                names.extend(
+                    parsed.model.surfaces().iter().flat_map(|surface| surface.shaders()).map(Into::into),
+                );
+            }
+        }
+        for file in Part::ALL.into_iter().filter_map(|part| layout.skin(files, part, scope.skin?)) {
+            let pairs = game::skin::read(&file.read_text().unwrap_or_default());
+            names.extend(pairs.into_iter().map(|pair| pair.material));
+        }
+        names
     }
 
     /// The game goes by the extension of `name`.

@@ -23,7 +23,7 @@ use crate::{
 /// A skin for one of the program's own players may use the program's files, as that player does.
 fn scope_of<'a>(files: &'a GameFiles, layout: &'a Layout) -> Scope<'a> {
     let has_built_in = layout.model(files, Part::Legs).is_some_and(|(_, legs)| legs.is_built_in());
-    Scope { game: Lookup { files, has_built_in }, folder: layout.folder(), is_player: true }
+    Scope { game: Lookup { files, has_built_in }, folder: layout.folder(), is_player: true, skin: None }
 }
 
 /// One player's skins, listed once for all its files.
@@ -134,10 +134,24 @@ impl Checker {
 
     /// A model or the `animation.cfg`, which the game seeks under `names` and the loader has `found`.
     fn required(&mut self, scope: Scope<'_>, layout: &Layout, names: &[String], found: Option<&FileRef>) {
-        match found {
-            _ if scope.game.first(names).is_some() => {}
-            Some(file) => self.unseen(&names[0], file),
-            None => {
+        match (scope.game.first(names), found) {
+            // The player's own name is spelt as its user types it, so only the file's is fixed.
+            (Some((name, file)), _) if !name.contains("/heads/") => {
+                if let Some(on_disk) = game::other_case(split(&name).1, &file) {
+                    let cause = format!(
+                        "is called {}, but is sought as {}",
+                        quoted(&on_disk),
+                        quoted(split(&name).1)
+                    );
+                    self.add(Draft::new(Code::FileCase, file, cause).only_in_game(Effect(
+                        game::InGame::Fallback,
+                        "puts on its default player, on Linux",
+                    )));
+                }
+            }
+            (Some(_), _) => {}
+            (None, Some(file)) => self.unseen(&names[0], file),
+            (None, None) => {
                 let draft =
                     Draft::of_error(Code::BadPlayer, &layout.lacks(scope.files(), split(&names[0]).1));
                 self.absent(scope, draft);
@@ -203,6 +217,9 @@ impl Checker {
         self.file_under(layout, file);
         self.known_folders.insert(split(name).0.into());
         let scope = scope_of(files, layout);
+        if layout.model(files, part).is_some_and(|(worn, _)| level_of(&worn).0 != level_of(name).0) {
+            return self.with(Concern::Loader, |checker| drop(checker.model(scope, name, file)));
+        }
         let Some(parsed) = self.part(scope, part, name, file) else { return };
         let list = self.skins(files, layout);
         let skins: Vec<_> = list.all.iter().filter(|(_, of, _)| *of == part).collect();
@@ -262,6 +279,8 @@ impl Checker {
         let lods = layout.model(scope.files(), part).map(|(name, _)| levels(scope.files(), &name));
         let parsed: Vec<_> =
             lods.iter().flatten().flatten().filter_map(|lod| self.models.load(lod).ok()).collect();
+        let name = Layout::of_skin(&file.name_in(scope.folder)).map(|(.., name)| name);
+        let scope = Scope { skin: name.as_deref(), ..scope };
         self.wear(scope, &skin, &parsed.iter().map(|parsed| &parsed.model).collect::<Vec<_>>());
     }
 
@@ -302,7 +321,6 @@ impl Checker {
             self.add(Draft::new(Code::UnknownPlayer, layout.folder(), cause));
         }
         // With the player unknown, a skin that every player has, or a single file, may replace part of one.
-
         let is_new = skin != DEFAULT_SKIN && !TEAMS.contains(&&*skin) && files_of_skin > 1;
         if is_wearable && (is_known || is_new) {
             self.outfit(scope, &layout, &skin);

@@ -113,6 +113,9 @@ impl Checker {
             }
             return;
         }
+        if self.is_shadowed(scope, mention) {
+            return;
+        }
         if self.minds_only_crashes() {
             if crate::game::image::find(scope.game, mention.path).is_some() {
                 self.image_path(scope, mention, Effect::INVISIBLE);

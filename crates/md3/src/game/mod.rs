@@ -109,6 +109,16 @@ impl Fault {
     }
 }
 
+/// How a loose file that was found as `path` is spelt on disk, if that differs. Only a pk3 ignores case everywhere.
+pub(crate) fn other_case(path: &str, file: &FileRef) -> Option<String> {
+    let FileRef::Disk(on_disk) = file else { return None };
+    let written: Vec<_> = path.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
+    let on_disk: Vec<_> = on_disk.iter().map(|part| part.to_string_lossy()).collect();
+    let (written, on_disk) =
+        (written.join("/"), on_disk[on_disk.len().checked_sub(written.len())?..].join("/"));
+    (written != on_disk && written.eq_ignore_ascii_case(&on_disk)).then_some(on_disk)
+}
+
 /// The files as the game finds them: by their exact paths.
 #[derive(Clone, Copy)]
 pub(crate) struct Lookup<'a> {

@@ -1,7 +1,11 @@
 //! What the game minds in an MD3.
 
 use super::{Effect, Fault, InGame};
-use crate::{Code, Error, Model, text::quoted};
+use crate::{
+    Code, Error, GameFiles, Model,
+    files::{FileRef, name::split_extension},
+    text::quoted,
+};
 
 const MOST_VERTICES: usize = 999;
 const MOST_TRIANGLES: usize = 1999;
@@ -25,6 +29,18 @@ pub(crate) fn refusal(is_player: bool, has_simpler_level: bool) -> Effect {
 /// For a model that does not parse. The game checks only the magic, the version and the frame count.
 pub(crate) fn effect_of(error: &Error, refusal: Effect) -> Effect {
     if error.offset().is_none_or(|offset| offset <= 76) { refusal } else { GARBLED }
+}
+
+/// Whether the game refuses a player's part, and is none the worse for having tried it.
+pub(crate) fn passes_over(files: &GameFiles, name: &str, file: &FileRef) -> bool {
+    let has_level = |end| files.find(&format!("{}{end}.md3", split_extension(name).0)).is_some();
+    let refusal = refusal(true, has_level("_1") || has_level("_2"));
+    let bytes = file.read().unwrap_or_default();
+    let worst = match Model::parse(&bytes) {
+        Ok(model) => faults(&bytes, &model, refusal).iter().map(|fault| fault.effect.0).min(),
+        Err(error) => Some(effect_of(&error, refusal).0),
+    };
+    worst == Some(InGame::Fallback)
 }
 
 pub(crate) fn faults(bytes: &[u8], model: &Model, refusal: Effect) -> Vec<Fault> {

@@ -26,7 +26,7 @@ pub use self::{
     new_skin::{WorkingCopy, new_skin},
 };
 use crate::{
-    Error, GameFiles,
+    Code, Error, GameFiles,
     check::{Finding, check_top},
 };
 
@@ -65,12 +65,18 @@ pub fn pack(base: &GameFiles, folder: impl AsRef<Path>) -> Result<Pack, Error> {
     /// One mend can uncover another: a script that is moved into place is then read.
     const MOST_ROUNDS: usize = 12;
     let mut contents = Contents::gather(base, folder.as_ref())?;
-    let mut findings = check_top(&contents.installed());
+    let check = |contents: &Contents| {
+        let mut findings = check_top(&contents.installed());
+        // The files are still loose here, but will not be.
+        findings.retain(|finding| finding.code != Code::FileCase);
+        findings
+    };
+    let mut findings = check(&contents);
     for _ in 0..MOST_ROUNDS {
         if !contents.mend(&findings) {
             break;
         }
-        findings = check_top(&contents.installed());
+        findings = check(&contents);
     }
     let (pk3, names) = (contents.zip()?, contents.files.into_keys().collect());
     Ok(Pack { pk3, names, changes: contents.changes, findings })

@@ -9,6 +9,7 @@ use crate::{
         FileRef,
         name::{join, split},
     },
+    game,
 };
 
 pub(crate) const PLAYERS: &str = "models/players";
@@ -113,13 +114,16 @@ impl Layout {
         Some(join(self.folders(Part::Legs).get(1)?, file))
     }
 
-    /// A part in full detail, with its name.
+    /// A part in full detail, with its name. The game goes on to the second place if it refuses the first file.
     pub fn model(&self, files: &GameFiles, part: Part) -> Option<(String, FileRef)> {
-        let stray = self.beside_body(&format!("{}.md3", part.file_stem()));
-        self.model_names(part)
-            .into_iter()
-            .chain(stray)
-            .find_map(|name| files.find(&name).map(|file| (name, file)))
+        let find = |name: String| files.find(&name).map(|file| (name, file));
+        let mut found = self.model_names(part).into_iter().filter_map(find);
+        match (found.next(), found.next()) {
+            (Some((name, file)), Some(second)) if game::model::passes_over(files, &name, &file) => {
+                Some(second)
+            }
+            (first, _) => first.or_else(|| find(self.beside_body(&format!("{}.md3", part.file_stem()))?)),
+        }
     }
 
     pub fn config(&self, files: &GameFiles) -> Option<FileRef> {

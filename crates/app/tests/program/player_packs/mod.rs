@@ -76,6 +76,23 @@ fn pack_mends_what_needs_no_guess_and_refuses_the_rest() {
 }
 
 #[test]
+fn the_case_of_a_name_matters_only_for_loose_files() {
+    let misspelt = [
+        (pack::Pack::new().put("Torso.png", images::png()).point("@torso.png"), InGame::Degraded),
+        (pack::Pack::new().rename("upper.md3", "Upper.MD3"), InGame::Fallback),
+    ];
+    for (pack, verdict) in misspelt {
+        let folder = Folder::new();
+        pack.files.iter().for_each(|(name, bytes)| folder.write(&format!("loose/{name}"), bytes));
+        let findings = check_paths(&GameFiles::new(), &[folder.path("loose")], |_| {});
+        let found: Vec<_> = findings.iter().map(|finding| (finding.code.name(), finding.in_game)).collect();
+        assert_eq!(found, [("file-case", Some(verdict))]);
+        assert_eq!(check_paths(&GameFiles::new(), &pack.write_pk3s(&folder), |_| {}), []);
+        assert_eq!(md3::pack::pack(&GameFiles::new(), folder.path("loose")).unwrap().findings, []);
+    }
+}
+
+#[test]
 fn every_format_decodes_to_the_same_picture() {
     let expected = images::picture(64, 64).into_rgba8().into_raw();
     for file in
