@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Asset, Code, Error, GameFiles, Materials, Player, Warning,
     files::{FileRef, name::split},
-    game::Lookup,
+    game::{Effect, Lookup},
     material::script_files,
     player::Layout,
 };
@@ -25,6 +25,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Concern {
     All,
+    /// The game refuses the file, but has another to take its place.
+    Refused,
     /// The game loads it, but never draws it.
     Crashes,
     /// The game never loads it.
@@ -104,6 +106,9 @@ impl Checker {
             // An image that is upside down is worth a word before anything uses it.
             Concern::Loader if draft.only_ioquake3 && draft.code != Code::TopDownTga => return,
             Concern::Loader => draft.in_game(None),
+            Concern::Refused if draft.effect.is_some() => {
+                draft.in_game(Effect::degraded("complains, and takes the player's other file for this part"))
+            }
             _ => draft,
         };
         let subject = if self.subject.is_empty() { draft.file.clone() } else { self.subject.clone() };

@@ -218,7 +218,10 @@ impl Checker {
         self.known_folders.insert(split(name).0.into());
         let scope = scope_of(files, layout);
         if layout.model(files, part).is_some_and(|(worn, _)| level_of(&worn).0 != level_of(name).0) {
-            return self.with(Concern::Loader, |checker| drop(checker.model(scope, name, file)));
+            // The game has tried this one first and refused it, or else never comes to it.
+            let is_refused = layout.model_names(part)[0] == name;
+            let concern = if is_refused { Concern::Refused } else { Concern::Loader };
+            return self.with(concern, |checker| drop(checker.model(scope, name, file)));
         }
         let Some(parsed) = self.part(scope, part, name, file) else { return };
         let list = self.skins(files, layout);

@@ -133,6 +133,7 @@ const DEGRADED: Faulty = &[
     ("jpeg-cmyk", "image-format", MENDED, |p| p.texture("torso.jpg", flat_jpeg(4, false))),
     ("pcx-true-colour", "image-format", MENDED, |p| p.texture("torso.pcx", pcx(3))),
     ("image-webp", "image-format", REFUSED, |p| p.texture("torso.webp", b"RIFF\x04\0\0\0WEBP".into())),
+    ("head-refused-for-spare", "over-limit", REFUSED, |p| p.copy("head.md3", "/models/players/heads/ada/ada.md3").put("head.md3", model(&[("h_head", 1000, 1)], "@default.png", &[]))),
     ("image-shadowed", "shadowed-image", REFUSED, |p| p.texture("default.tga", tga(1))),
     ("image-missing", "missing-image", REFUSED, |p| p.point("@torso.tga")),
     ("path-bare-name", "wrong-path", MENDED, |p| p.point("default.png")),
@@ -214,7 +215,6 @@ const TAKEN: &[(&str, Make)] = &[
     ("shader-sloppy-numbers", |p| p.material(&stage("tcMod scroll -.1.1 0.5f"))),
     ("shader-one-line", |p| p.material("{ map @default.png rgbGen lightingDiffuse }\n")),
     ("shader-in-subfolder", |p| p.material(&stage("")).rename(SCRIPT, "/scripts/ada/ada.shader")),
-    ("head-refused-for-spare", |p| p.copy("head.md3", "/models/players/heads/ada/ada.md3").put("head.md3", model(&[("h_head", 1000, 1)], "@default.png", &[]))),
     ("characters-folder", |p| to_characters(p, &BODY)),
     ("heads-folder", |p| p.rename("head.md3", "/models/players/heads/ada/ada.md3").rename("head_default.skin", "/models/players/heads/ada/head_default.skin")),
 ];
