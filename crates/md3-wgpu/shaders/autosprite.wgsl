@@ -1,11 +1,13 @@
 // Turns a surface's quads towards the camera. A quad is four vertices in a row.
 
-fn quad_corners(first: u32, stride: u32, instance: Instance) -> array<vec3f, 4> {
+// `index` is the vertex's, which says which corner it is.
+fn quad_corners(index: u32, vertex: MeshVertex, instance: Instance) -> array<vec3f, 4> {
+    let first = vertex.texel - vec2u(index & 3u, 0u);
     return array(
-        pose(vec2u(first, stride), instance).position,
-        pose(vec2u(first + 1u, stride), instance).position,
-        pose(vec2u(first + 2u, stride), instance).position,
-        pose(vec2u(first + 3u, stride), instance).position,
+        pose(MeshVertex(vertex.uv, first), instance).position,
+        pose(MeshVertex(vertex.uv, first + vec2u(1u, 0u)), instance).position,
+        pose(MeshVertex(vertex.uv, first + vec2u(2u, 0u)), instance).position,
+        pose(MeshVertex(vertex.uv, first + vec2u(3u, 0u)), instance).position,
     );
 }
 

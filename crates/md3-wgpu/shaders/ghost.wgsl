@@ -10,7 +10,7 @@ struct Ghost {
 
 @vertex
 fn vertex(vertex: MeshVertex, instance: Instance) -> Ghost {
-    let at = pose(vertex.texel, instance);
+    let at = pose(vertex, instance);
     let rim = 1.0 - abs(dot(at.normal, unit(view.eye - at.position)));
     let light = 0.6 + 0.4 * max(dot(at.normal, view.light), 0.0) + 0.3 * rim;
     let glass = vec4f(instance.tint.rgb * light, instance.tint.a * (0.75 + 0.5 * rim));

@@ -23,26 +23,32 @@ struct Instance {
     @location(7) tint: vec4f,
 }
 
+// In the world's space, but for `in_model`.
 struct Posed {
     position: vec3f,
     normal: vec3f,
+    in_model: vec3f,
 }
 
-fn keyframe(texel: u32) -> Posed {
+fn keyframe(texel: u32) -> Vertex {
     let packed = textureLoad(keyframes, vec2u(texel & ((1u << ROW_BITS) - 1u), texel >> ROW_BITS), 0);
     let angles = vec2f(vec2i(packed.w, packed.w >> 8u) & vec2i(255)) * ANGLE_STEP;
     let s = sin(angles);
     let c = cos(angles);
-    return Posed(vec3f(packed.xyz) * POSITION_STEP, vec3f(c.y * s.x, s.y * s.x, c.x));
+    return Vertex(vec3f(packed.xyz) * POSITION_STEP, vec3f(c.y * s.x, s.y * s.x, c.x));
 }
 
-// The vertex at the instance's fractional frame, in world space.
-fn pose(texel: vec2u, instance: Instance) -> Posed {
-    let a = keyframe(texel.x + instance.frames.x * texel.y);
-    let b = keyframe(texel.x + instance.frames.y * texel.y);
+// The vertex at the instance's fractional frame, deformed.
+fn pose(vertex: MeshVertex, instance: Instance) -> Posed {
+    let a = keyframe(vertex.texel.x + instance.frames.x * vertex.texel.y);
+    let b = keyframe(vertex.texel.x + instance.frames.y * vertex.texel.y);
+    let blended = Vertex(mix(a.position, b.position, instance.weight), mix(a.normal, b.normal, instance.weight));
+    let at = deform(blended, vertex.uv.x);
     let to_world = mat3x4f(instance.x, instance.y, instance.z);
-    return Posed(
-        vec4f(mix(a.position, b.position, instance.weight), 1.0) * to_world,
-        unit(vec4f(mix(a.normal, b.normal, instance.weight), 0.0) * to_world),
-    );
+    return Posed(vec4f(at.position, 1.0) * to_world, unit(vec4f(at.normal, 0.0) * to_world), at.position);
+}
+
+// Turns a direction from the world's space to the model's.
+fn direction_in_model(direction: vec3f, instance: Instance) -> vec3f {
+    return unit(mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz) * direction);
 }

@@ -17,6 +17,7 @@ const SPECULAR_ALPHA = 2u;
 const ENVIRONMENT = 4u;
 const MOVES = 8u;
 const TINTED = 16u;
+const PROJECTED = 32u;
 const ALPHA_TEST_SHIFT = 8u;
 const SOURCE_SHIFT = 12u;
 const DESTINATION_SHIFT = 16u;
@@ -26,6 +27,9 @@ struct Layer {
     u: vec4f,
     v: vec4f,
     color: vec4f,
+    // The two vectors of `tcGen vector`.
+    s: vec4f,
+    t: vec4f,
 }
 
 @group(2) @binding(0) var<uniform> layers: array<Layer, 4>;
@@ -46,12 +50,18 @@ struct Shaded {
     @location(2) uv_3: vec2f,
 }
 
-fn layer_uv(code: u32, layer: Layer, stored: vec2f, at: Posed, to_eye: vec3f) -> vec2f {
-    var uv = stored;
-    if (code & ENVIRONMENT) != 0u {
-        let mirrored = reflect(-to_eye, at.normal);
-        uv = 0.5 + vec2f(mirrored.y, -mirrored.z) * 0.5;
-    }
+// What texture coordinates can be made from, all in the model's space.
+struct Sources {
+    stored: vec2f,
+    position: vec3f,
+    // The line of sight, after it bounces off the surface.
+    mirrored: vec3f,
+}
+
+fn layer_uv(code: u32, layer: Layer, at: Sources) -> vec2f {
+    var uv = at.stored;
+    if (code & ENVIRONMENT) != 0u { uv = 0.5 + vec2f(at.mirrored.y, -at.mirrored.z) * 0.5; }
+    if (code & PROJECTED) != 0u { uv = vec2f(dot(layer.s.xyz, at.position), dot(layer.t.xyz, at.position)); }
     if (code & MOVES) != 0u {
         uv = vec2f(dot(layer.u.xyz, vec3f(uv, 1.0)), dot(layer.v.xyz, vec3f(uv, 1.0)));
         let place = vec2f(at.position.x + at.position.z, at.position.y) / 1024.0;
@@ -62,25 +72,27 @@ fn layer_uv(code: u32, layer: Layer, stored: vec2f, at: Posed, to_eye: vec3f) ->
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, vertex: MeshVertex, instance: Instance) -> Shaded {
-    var at = pose(vertex.texel, instance);
+    var at = pose(vertex, instance);
     if SPRITE != 0u {
-        let quad = quad_corners(vertex.texel.x - (index & 3u), vertex.texel.y, instance);
+        let quad = quad_corners(index, vertex, instance);
         at.position = select(roll_to_camera(quad, at.position), face_camera(quad, vertex.uv), SPRITE == 1u);
         at.normal = cross(view.right, view.up);
     }
     let to_eye = unit(view.eye - at.position);
     let grazing = 1.0 - abs(dot(at.normal, to_eye));
-    let light = 0.6 + 0.08 * at.normal.z + 0.6 * max(dot(at.normal, view.light), 0.0) + 0.2 * grazing * grazing;
+    let shaded = 0.6 + 0.08 * at.normal.z + 0.6 * max(dot(at.normal, view.light), 0.0) + 0.2 * grazing * grazing;
+    let light = mix(1.0, shaded, view.shading);
     let gleam = max(dot(reflect(-view.light, at.normal), to_eye), 0.0);
+    let sources = Sources(vertex.uv, at.in_model, direction_in_model(reflect(-to_eye, at.normal), instance));
 
     var out: Shaded;
     out.clip = project(at.position);
-    out.uv_0_light_specular = vec4f(layer_uv(CODE_0, layers[0], vertex.uv, at, to_eye), light, gleam * gleam * gleam * gleam);
+    out.uv_0_light_specular = vec4f(layer_uv(CODE_0, layers[0], sources), light, gleam * gleam * gleam * gleam);
     if LAYER_COUNT > 1u {
-        out.uv_1_uv_2 = vec4f(layer_uv(CODE_1, layers[1], vertex.uv, at, to_eye), layer_uv(CODE_2, layers[2], vertex.uv, at, to_eye));
+        out.uv_1_uv_2 = vec4f(layer_uv(CODE_1, layers[1], sources), layer_uv(CODE_2, layers[2], sources));
     }
     if LAYER_COUNT > 3u {
-        out.uv_3 = layer_uv(CODE_3, layers[3], vertex.uv, at, to_eye);
+        out.uv_3 = layer_uv(CODE_3, layers[3], sources);
     }
     return out;
 }

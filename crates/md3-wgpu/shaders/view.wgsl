@@ -12,6 +12,8 @@ struct View {
     up: vec3f,
     // Unit vector towards the key light.
     light: vec3f,
+    // 1, or 0 to show lit materials as they are painted.
+    shading: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

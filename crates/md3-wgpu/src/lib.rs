@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod deform;
 mod drawable;
 mod error;
 mod gpu;

@@ -97,6 +97,8 @@ pub(crate) struct Lods {
     pub materials: Vec<Vec<Arc<Material>>>,
     /// How many times its stored radius it may reach when drawn.
     margin: f32,
+    /// How far past its stored radius deforms may move a vertex.
+    reach: f32,
     meshes: [OnceLock<Mesh>; LEVELS.len()],
 }
 
@@ -104,7 +106,8 @@ impl Lods {
     pub fn new(geometry: Arc<Geometry>, materials: Vec<Vec<Arc<Material>>>) -> Self {
         let has_sprites = materials.iter().flatten().any(|material| material.sprite.is_some());
         let margin = if has_sprites { SPRITE_MARGIN } else { 1.0 };
-        Self { geometry, materials, margin, meshes: Default::default() }
+        let reach = materials.iter().flatten().map(|material| material.reach).fold(0.0, f32::max);
+        Self { geometry, materials, margin, reach, meshes: Default::default() }
     }
 
     /// Nothing is drawn farther than this from its origin, at those frames.
@@ -112,11 +115,11 @@ impl Lods {
     pub fn radius(&self, at: Blend) -> f32 {
         let radii = &self.geometry.radii;
         let of = |frame: u32| radii.get(frame as usize).or(radii.last()).copied().unwrap_or(0.0);
-        of(at.from).max(of(at.to)) * self.margin
+        (of(at.from).max(of(at.to)) + self.reach) * self.margin
     }
 
     pub fn greatest_radius(&self) -> f32 {
-        self.geometry.radii.iter().copied().fold(0.0, f32::max) * self.margin
+        (self.geometry.radii.iter().copied().fold(0.0, f32::max) + self.reach) * self.margin
     }
 
     #[inline]

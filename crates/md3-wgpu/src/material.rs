@@ -12,7 +12,11 @@ pub(crate) struct Material {
     /// Lower draws first.
     pub sort: f32,
     pub cull: Cull,
+    pub polygon_offset: bool,
     pub sprite: Option<Sprite>,
+    pub deforms: Vec<Deform>,
+    /// The farthest that `deforms` move a vertex.
+    pub reach: f32,
     /// None for a surface that is not drawn.
     pub passes: Vec<Pass>,
     /// The images that the placeholder stands in for.
@@ -41,7 +45,7 @@ pub(crate) struct Layer {
     pub clamp: bool,
     pub blend: Option<(Factor, Factor)>,
     pub alpha_test: Option<AlphaTest>,
-    pub environment: bool,
+    pub tc_gen: TcGen,
     tc_mods: Vec<TcMod>,
     rgb_gen: RgbGen,
     alpha_gen: AlphaGen,
@@ -56,19 +60,28 @@ impl Material {
             clamp: false,
             blend: None,
             alpha_test: None,
-            environment: false,
+            tc_gen: TcGen::Base,
             tc_mods: Vec::new(),
             rgb_gen: RgbGen::LightingDiffuse,
             alpha_gen: AlphaGen::Identity,
         };
         let passes = vec![Pass { layers: vec![layer], depth_write: true, depth_equal: false }];
         let sort = md3::material::Material::SORT_OPAQUE;
-        Self { sort, cull: Cull::Back, sprite: None, passes, unreadable: Vec::new() }
+        Self {
+            sort,
+            cull: Cull::Back,
+            polygon_offset: false,
+            sprite: None,
+            deforms: Vec::new(),
+            reach: 0.0,
+            passes,
+            unreadable: Vec::new(),
+        }
     }
 
     /// Equal for materials that draw alike, whatever their names. It is text because floats have no hash.
     pub fn appearance(source: &md3::material::Material) -> String {
-        format!("{:?}", (source.cull, source.sort, &source.deforms, &source.stages))
+        format!("{:?}", (source.cull, source.sort, source.polygon_offset, &source.deforms, &source.stages))
     }
 
     /// `textures` has at least one for each stage.
@@ -95,7 +108,16 @@ impl Material {
             _ => None,
         });
         let cull = if sprite.is_some() { Cull::None } else { source.cull };
-        Self { sort: source.sort, cull, sprite, passes, unreadable }
+        Self {
+            sort: source.sort,
+            cull,
+            polygon_offset: source.polygon_offset,
+            sprite,
+            deforms: source.deforms.clone(),
+            reach: source.reach(),
+            passes,
+            unreadable,
+        }
     }
 
     pub fn image_warnings(&self) -> impl Iterator<Item = Warning> {
@@ -125,7 +147,7 @@ impl Layer {
             clamp: stage.clamp,
             blend: stage.blend,
             alpha_test: stage.alpha_test,
-            environment: stage.tc_gen == TcGen::Environment,
+            tc_gen: stage.tc_gen,
             tc_mods: stage.tc_mods.clone(),
             rgb_gen: stage.rgb_gen,
             alpha_gen: stage.alpha_gen,

@@ -17,6 +17,7 @@ pub struct View {
     up: Vec3,
     backward: Vec3,
     pub(crate) light: Vec3,
+    is_lit: bool,
     pub(crate) seconds: f32,
     /// World units that one pixel covers, where the clip-space w is 1.
     pixel_size: f32,
@@ -49,6 +50,7 @@ impl View {
             up,
             backward,
             light: (up * 0.65 - right * 0.45 + backward * 0.7).normalize_or_zero(),
+            is_lit: true,
             seconds: 0.0,
             pixel_size: 2.0 * camera.y_axis.length() / (projection.y_axis.y.abs() * height.max(1) as f32),
             sides: Mat4::from_cols(sides[0], sides[1], sides[2], sides[3]).transpose(),
@@ -62,7 +64,13 @@ impl View {
         Self { light: direction.normalize_or_zero(), ..self }
     }
 
-    /// With materials that scroll, pulse or flicker as they are at that time.
+    /// With no light and no shade: every image shows as it is painted.
+    #[must_use]
+    pub fn unlit(self) -> Self {
+        Self { is_lit: false, ..self }
+    }
+
+    /// With materials that scroll, pulse or wave as they are at that time.
     #[must_use]
     pub fn at_time(self, seconds: f64) -> Self {
         let seconds = if seconds.is_finite() { seconds.rem_euclid(MATERIAL_PERIOD) } else { 0.0 };
@@ -99,7 +107,8 @@ impl View {
 
     pub(crate) fn uniform(&self) -> ViewUniform {
         let [x, y, z, w] = self.world_to_clip.to_cols_array_2d();
-        let [right, up, light] = [self.right, self.up, self.light].map(|axis| axis.extend(0.0).into());
+        let [right, up] = [self.right, self.up].map(|axis| axis.extend(0.0).into());
+        let light = self.light.extend(f32::from(self.is_lit)).into();
         [x, y, z, w, self.eye.extend(self.pixel_size).into(), right, up, light]
     }
 }

@@ -20,7 +20,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendState};
 use crate::instances::Batches;
 use crate::material::Material;
 use crate::mesh::Group;
-use crate::{Error, Instances, Texture, View};
+use crate::{Error, Instances, Texture, View, deform};
 
 /// Draws [`Instances`] as a guest in your render pass. It keeps pipelines and all that it has sent to the GPU.
 pub struct Renderer {
@@ -42,7 +42,7 @@ impl SentBatch<'_> {
         &self,
         group: &Group,
         pipeline: wgpu::RenderPipeline,
-        layers: Option<wgpu::BindGroup>,
+        layers: wgpu::BindGroup,
     ) -> impl Iterator<Item = DrawCall> {
         self.spans.iter().map(move |span| {
             let triangles =
@@ -94,7 +94,7 @@ impl Renderer {
             let calls =
                 if group.material.is_blended() { &mut prepared.blended } else { &mut prepared.opaque };
             for (key, layers) in self.uploads.passes(&group.material, view.seconds, &self.pipelines.layouts) {
-                calls.extend(batch.calls(group, self.pipelines.get(key, mirrored)?, Some(layers)));
+                calls.extend(batch.calls(group, self.pipelines.get(key, mirrored)?, layers));
             }
         }
 
@@ -126,7 +126,12 @@ impl Renderer {
             (self.send(batches, view)?, view.is_mirrored(self.options.reversed_depth), Vec::new());
         for (key, batch) in keys.iter().flat_map(|key| batches.iter().map(move |batch| (key, batch))) {
             for group in batch.groups.iter().filter(|group| !group.material.is_blended()) {
-                calls.extend(batch.calls(group, self.pipelines.get(key, mirrored)?, None));
+                // Any of the material's passes holds its deforms.
+                let (_, layers) =
+                    self.uploads.passes(&group.material, view.seconds, &self.pipelines.layouts).remove(0);
+                let mut key = key.clone();
+                key.constants.push(("DEFORMS", deform::codes(&group.material.deforms)));
+                calls.extend(batch.calls(group, self.pipelines.get(&key, mirrored)?, layers));
             }
         }
         Ok(calls)

@@ -1,13 +1,14 @@
 //! Turns a material's pass into pipeline state and shader inputs.
 
-use md3::material::{AlphaTest, Cull, Factor};
+use md3::material::{AlphaTest, Cull, Factor, TcGen};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::pipelines::{DepthTest, PipelineKey, Shader};
+use crate::deform;
 use crate::material::{LAYERS_PER_PASS, Layer, Material, Pass};
 
 /// `layers` in `material.wgsl`.
-pub(super) type LayerUniforms = [[[f32; 4]; 3]; LAYERS_PER_PASS];
+pub(super) type LayerUniforms = [[[f32; 4]; 5]; LAYERS_PER_PASS];
 
 /// What a pass writes to the target's alpha, which matters only on a transparent background.
 #[derive(Clone, Copy)]
@@ -28,6 +29,7 @@ pub(super) fn pipeline_key(material: &Material, pass: &Pass) -> PipelineKey {
         ("LAYER_COUNT", pass.layers.len() as u32),
         ("SPRITE", material.sprite.map_or(0, |sprite| sprite as u32)),
         ("COVERAGE", coverage as u32),
+        ("DEFORMS", deform::codes(&material.deforms)),
     ];
     constants.extend(["CODE_0", "CODE_1", "CODE_2", "CODE_3"].into_iter().zip(pass.layers.iter().map(code)));
     PipelineKey {
@@ -37,6 +39,7 @@ pub(super) fn pipeline_key(material: &Material, pass: &Pass) -> PipelineKey {
         blend: blend.map(blend_state),
         depth_test: if pass.depth_equal { DepthTest::Equal } else { DepthTest::AsNear },
         depth_write: pass.depth_write,
+        polygon_offset: material.polygon_offset,
         cull: match material.cull {
             Cull::Back => Some(wgpu::Face::Back),
             Cull::Front => Some(wgpu::Face::Front),
@@ -50,15 +53,24 @@ pub(super) fn uniforms(pass: &Pass, seconds: f32) -> LayerUniforms {
     for (uniform, layer) in uniforms.iter_mut().zip(&pass.layers) {
         let (transform, [amplitude, phase]) = layer.motion(seconds);
         let [x, y, shift] = transform.to_cols_array_2d();
-        *uniform = [[x[0], y[0], shift[0], amplitude], [x[1], y[1], shift[1], phase], layer.color(seconds)];
+        let vectors = if let TcGen::Vector(s, t) = layer.tc_gen { [s, t] } else { [[0.0; 3]; 2] };
+        let [s, t] = vectors.map(|[x, y, z]| [x, y, z, 0.0]);
+        *uniform =
+            [[x[0], y[0], shift[0], amplitude], [x[1], y[1], shift[1], phase], layer.color(seconds), s, t];
     }
     uniforms
 }
 
 /// The bits that `material.wgsl` reads.
 fn code(layer: &Layer) -> u32 {
-    let flags =
-        [layer.is_lit(), layer.has_specular_alpha(), layer.environment, layer.moves(), layer.is_tinted()];
+    let flags = [
+        layer.is_lit(),
+        layer.has_specular_alpha(),
+        layer.tc_gen == TcGen::Environment,
+        layer.moves(),
+        layer.is_tinted(),
+        matches!(layer.tc_gen, TcGen::Vector(..)),
+    ];
     let flags = (0..).zip(flags).fold(0, |bits, (bit, set)| bits | u32::from(set) << bit);
     let alpha_test = match layer.alpha_test {
         None => 0,

@@ -13,6 +13,9 @@ use crate::instances::{Instance, SpeckInstance};
 use crate::material::LAYERS_PER_PASS;
 use crate::mesh::MeshVertex;
 
+/// `polygonOffset` moves a face by its slope across one pixel, and by this many of the depth buffer's least steps.
+const OFFSET_STEPS: i32 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
     Material,
@@ -25,6 +28,7 @@ impl Shader {
     fn source(self) -> String {
         const SHARED: &str = concat!(
             include_str!("../../shaders/view.wgsl"),
+            include_str!("../../shaders/deform.wgsl"),
             include_str!("../../shaders/keyframes.wgsl"),
             include_str!("../../shaders/autosprite.wgsl"),
         );
@@ -90,6 +94,8 @@ pub(super) struct PipelineKey {
     pub blend: Option<wgpu::BlendState>,
     pub depth_test: DepthTest,
     pub depth_write: bool,
+    /// Whether it wins the depth test against a surface in the same place.
+    pub polygon_offset: bool,
     pub cull: Option<wgpu::Face>,
 }
 
@@ -104,6 +110,7 @@ impl PipelineKey {
             blend: None,
             depth_test: DepthTest::AsNear,
             depth_write: true,
+            polygon_offset: false,
             cull: None,
         }
     }
@@ -150,14 +157,17 @@ impl Layouts {
         Self {
             view: layout(&[uniform]),
             keyframes: layout(&[(ShaderStages::VERTEX, texture(TextureSampleType::Sint))]),
-            layers: layout(&[&[uniform][..], &image.repeat(LAYERS_PER_PASS)].concat()),
+            layers: layout(
+                &[&[uniform][..], &image.repeat(LAYERS_PER_PASS), &[(ShaderStages::VERTEX, buffer)]].concat(),
+            ),
         }
     }
 
     fn of(&self, shader: Shader) -> Vec<Option<&wgpu::BindGroupLayout>> {
         match shader {
-            Shader::Material => vec![Some(&self.view), Some(&self.keyframes), Some(&self.layers)],
-            Shader::Ghost => vec![Some(&self.view), Some(&self.keyframes)],
+            Shader::Material | Shader::Ghost => {
+                vec![Some(&self.view), Some(&self.keyframes), Some(&self.layers)]
+            }
             Shader::Speck => vec![Some(&self.view)],
         }
     }
@@ -214,12 +224,17 @@ impl Pipelines {
             cull_mode: key.cull,
             ..Default::default()
         };
+        let nearer = i8::from(key.polygon_offset) * if options.reversed_depth { 1 } else { -1 };
         let depth = wgpu::DepthStencilState {
             format: options.depth_format,
             depth_write_enabled: Some(key.depth_write),
             depth_compare: Some(key.depth_test.compare(options.reversed_depth)),
             stencil: Default::default(),
-            bias: Default::default(),
+            bias: wgpu::DepthBiasState {
+                constant: i32::from(nearer) * OFFSET_STEPS,
+                slope_scale: nearer.into(),
+                clamp: 0.0,
+            },
         };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),

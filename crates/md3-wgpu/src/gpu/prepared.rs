@@ -31,8 +31,7 @@ pub(super) struct DrawCall {
 pub(super) struct Triangles {
     pub mesh: GpuMesh,
     pub indices: Range<u32>,
-    /// A ghost has none.
-    pub layers: Option<wgpu::BindGroup>,
+    pub layers: wgpu::BindGroup,
 }
 
 impl Prepared {
@@ -89,7 +88,7 @@ impl Prepared {
                 continue;
             };
             pass.set_bind_group(1, &mesh.keyframes, &[]);
-            pass.set_bind_group(2, layers.as_ref(), &[]);
+            pass.set_bind_group(2, layers, &[]);
             pass.set_vertex_buffer(1, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(indices.clone(), 0, 0..instances.count);

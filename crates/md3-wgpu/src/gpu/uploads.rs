@@ -11,6 +11,7 @@ use super::Filter;
 use super::device::Gpu;
 use super::passes::{self, LayerUniforms};
 use super::pipelines::{Layouts, PipelineKey};
+use crate::deform::{self, DeformUniforms};
 use crate::material::{LAYERS_PER_PASS, Layer, Material};
 use crate::mesh::MeshData;
 use crate::texture::TextureData;
@@ -49,10 +50,28 @@ struct GpuTexture {
     size: [u32; 2],
 }
 
+/// A uniform buffer that is written only when its value changes.
+struct Uniform<T> {
+    buffer: wgpu::Buffer,
+    written: T,
+}
+
+impl<T: bytemuck::Pod + PartialEq> Uniform<T> {
+    fn new(gpu: &Gpu, value: T) -> Self {
+        Self { buffer: gpu.buffer(BufferUsages::UNIFORM, bytemuck::bytes_of(&value)), written: value }
+    }
+
+    fn set(&mut self, gpu: &Gpu, value: T) {
+        if std::mem::replace(&mut self.written, value) != value {
+            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&value));
+        }
+    }
+}
+
 struct GpuPass {
     key: PipelineKey,
-    buffer: wgpu::Buffer,
-    written: LayerUniforms,
+    layers: Uniform<LayerUniforms>,
+    deforms: Uniform<DeformUniforms>,
     /// By which texture each layer shows.
     bind_groups: HashMap<[usize; LAYERS_PER_PASS], wgpu::BindGroup>,
 }
@@ -145,23 +164,18 @@ impl Uploads {
         layouts: &Layouts,
     ) -> Vec<(&PipelineKey, wgpu::BindGroup)> {
         let gpu = &self.gpu;
-        let make = |pass| {
-            let written = passes::uniforms(pass, seconds);
-            let buffer = gpu.buffer(BufferUsages::UNIFORM, bytemuck::bytes_of(&written));
-            GpuPass {
-                key: passes::pipeline_key(material, pass),
-                buffer,
-                written,
-                bind_groups: HashMap::new(),
-            }
+        let deforms = deform::uniforms(&material.deforms, seconds);
+        let make = |pass| GpuPass {
+            key: passes::pipeline_key(material, pass),
+            layers: Uniform::new(gpu, passes::uniforms(pass, seconds)),
+            deforms: Uniform::new(gpu, deforms),
+            bind_groups: HashMap::new(),
         };
         let uploaded = self.materials.get(material, || material.passes.iter().map(make).collect());
         let mut ready = Vec::new();
         for (pass, uploaded) in material.passes.iter().zip(uploaded) {
-            let uniforms = passes::uniforms(pass, seconds);
-            if std::mem::replace(&mut uploaded.written, uniforms) != uniforms {
-                gpu.queue.write_buffer(&uploaded.buffer, 0, bytemuck::bytes_of(&uniforms));
-            }
+            uploaded.layers.set(gpu, passes::uniforms(pass, seconds));
+            uploaded.deforms.set(gpu, deforms);
             // Every binding needs a texture, so unused ones repeat the first layer's.
             let layers: [_; LAYERS_PER_PASS] =
                 std::array::from_fn(|i| pass.layers.get(i).unwrap_or(&pass.layers[0]));
@@ -171,11 +185,12 @@ impl Uploads {
                     texture_view(&mut self.textures, gpu, &layer.textures[index])
                 };
                 let views: Vec<_> = layers.iter().zip(shown).map(view).collect();
-                let mut resources = vec![uploaded.buffer.as_entire_binding()];
+                let mut resources = vec![uploaded.layers.buffer.as_entire_binding()];
                 for (view, layer) in views.iter().zip(layers) {
                     let sampler = if layer.clamp { &self.clamp } else { &self.repeat };
                     resources.extend([BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
                 }
+                resources.push(uploaded.deforms.buffer.as_entire_binding());
                 gpu.bind(&layouts.layers, &resources)
             });
             ready.push((&uploaded.key, bind_group.clone()));

@@ -1,5 +1,6 @@
 //! Draws as a guest of a small host, and reads the pixels. One test program, so that it links once.
 
+mod deforms;
 mod host;
 mod loading;
 mod scenes;

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "images")]
 mod decode;
+mod deform;
 mod image_ref;
 #[cfg(feature = "images")]
 mod pcx;
@@ -16,11 +17,14 @@ mod wave;
 
 use std::{fmt, path::PathBuf};
 
+use glam::Vec3;
+
 #[cfg(feature = "images")]
 pub use self::decode::Image;
 #[cfg(feature = "images")]
 pub(crate) use self::script::write::write_material;
 pub use self::{
+    deform::Deform,
     image_ref::ImageRef,
     resolve::Materials,
     stage::{AlphaGen, AlphaTest, Factor, Map, RgbGen, Stage, TcGen, TcMod},
@@ -31,7 +35,7 @@ pub(crate) use self::{
     script::Script,
     search::{IMAGE_EXTENSIONS, Place, game_names},
 };
-use crate::Warning;
+use crate::{Blend, Surface, Warning};
 
 /// Everything needed to draw a surface.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +89,23 @@ impl Material {
     /// Whether what lies behind it shows through, so that it must be drawn after opaque surfaces.
     pub fn is_blended(&self) -> bool {
         self.stages.first().is_some_and(|stage| stage.blend.is_some())
+    }
+
+    /// Where each vertex of a surface that wears it is drawn at a time: its keyframes, then the [`Deform`]s.
+    /// Sprites are left as they are stored, since their place depends on the viewer.
+    pub fn positions(&self, surface: &Surface, at: impl Into<Blend>, seconds: f32) -> Vec<Vec3> {
+        let at = at.into();
+        let mut positions = surface.positions(at);
+        let normals = if self.deforms.is_empty() { Vec::new() } else { surface.normals(at) };
+        for ((position, normal), &uv) in positions.iter_mut().zip(normals).zip(surface.uvs()) {
+            self.deforms.iter().for_each(|deform| *position += deform.offset(*position, normal, uv, seconds));
+        }
+        positions
+    }
+
+    /// The farthest that its [`deforms`](Self::deforms) ever move a vertex, not counting sprites.
+    pub fn reach(&self) -> f32 {
+        self.deforms.iter().map(Deform::reach).sum()
     }
 
     /// The images of every stage, with repeats.
@@ -150,44 +171,4 @@ pub enum Cull {
     Front,
     /// Both sides show.
     None,
-}
-
-/// One `deformVertexes` line.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Deform {
-    /// Each four vertices become a square that faces the viewer.
-    AutoSprite,
-    /// Each four vertices turn about their long axis to face the viewer.
-    AutoSprite2,
-    /// Each vertex moves along its normal by the wave, whose phase is moved on by `(x + y + z) * spread`.
-    Wave {
-        /// Cycles per unit.
-        spread: f32,
-        /// The distance.
-        wave: Wave,
-    },
-    /// Every vertex moves by `direction` times the wave.
-    Move {
-        /// The movement when the wave is 1.
-        direction: [f32; 3],
-        /// The amount.
-        wave: Wave,
-    },
-    /// Each vertex moves along its normal by `sin(u * width + seconds * speed) * height`.
-    Bulge {
-        /// Radians per unit of the first texture coordinate.
-        width: f32,
-        /// Units.
-        height: f32,
-        /// Radians per second.
-        speed: f32,
-    },
-    /// The normals wobble.
-    Normal {
-        /// How far.
-        amplitude: f32,
-        /// How fast.
-        frequency: f32,
-    },
 }

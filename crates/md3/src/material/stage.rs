@@ -104,7 +104,7 @@ pub enum AlphaTest {
     Ge128,
 }
 
-/// Where a stage's texture coordinates come from.
+/// Where a stage's texture coordinates come from. Positions and directions are in the model's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TcGen {

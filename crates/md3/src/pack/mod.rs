@@ -24,6 +24,7 @@ use self::contents::Contents;
 pub use self::{
     icon::icon,
     new_skin::{WorkingCopy, new_skin},
+    uv::uv_template,
 };
 use crate::{
     Code, Error, GameFiles,

@@ -8,7 +8,7 @@ use super::{
     uv,
 };
 use crate::{
-    Asset, Error, Figure, Materials, Part, Surface,
+    Asset, Error, Figure, Materials, Part, PieceKind, Surface,
     files::name::{join, split, split_extension},
     game::{self, MOST_PATH_BYTES, skin::surface_name},
     material::{Image, ImageRef, Map, Material, Source, write_material},
@@ -66,7 +66,7 @@ pub fn new_skin(asset: &Asset, name: &str) -> Result<WorkingCopy, Error> {
             for (surface, material) in model.surfaces().iter().zip(materials) {
                 let path = copier.material(material, surface)?;
                 if level == 0 {
-                    copier.wearers.entry(path.clone()).or_default().push((part, surface));
+                    copier.wearers.entry(path.clone()).or_default().push((PieceKind::Part(part), surface));
                 }
                 let name = surface_name(surface.name());
                 if listed.insert(name.clone()) {
@@ -92,10 +92,9 @@ pub fn new_skin(asset: &Asset, name: &str) -> Result<WorkingCopy, Error> {
     }
     let mut images = Vec::new();
     for Copied { name, bytes, size, materials } in copier.images {
-        let wearers: Vec<_> =
-            materials.iter().filter_map(|path| copier.wearers.get(path)).flatten().copied().collect();
+        let wearers = materials.iter().filter_map(|path| copier.wearers.get(path)).flatten().copied();
         let template = format!("{TEMPLATES}/{}_uv.png", split_extension(split(&name).1).0);
-        files.extend(png(&uv::template(size, &wearers)).map(|bytes| (template.clone(), bytes)));
+        files.extend(png(&uv::uv_template(size, wearers)).map(|bytes| (template.clone(), bytes)));
         files.insert(name.clone(), bytes);
         images.push((name, template));
     }
@@ -119,7 +118,7 @@ struct Copier<'a> {
     originals: HashMap<ImageRef, usize>,
     /// The new path of each material, by its source.
     materials: HashMap<String, String>,
-    wearers: HashMap<String, Vec<(Part, &'a Surface)>>,
+    wearers: HashMap<String, Vec<(PieceKind, &'a Surface)>>,
     /// Without extensions, since the game ignores those in a material's name.
     taken: HashSet<String>,
     script: String,

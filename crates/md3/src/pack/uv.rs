@@ -2,17 +2,22 @@
 
 use glam::{Vec2, vec2};
 
-use crate::{Part, Surface, material::Image};
+use crate::{PieceKind, Surface, material::Image};
 
 /// For the legs, the torso and the head. Each shows on white, on black and on most paint.
 const COLOURS: [[u8; 3]; 3] = [[0x20, 0xb0, 0x50], [0x30, 0x90, 0xff], [0xff, 0x80, 0x10]];
 
-/// The triangles' edges on a transparent image of this size, to lay over a painting.
-pub(super) fn template([width, height]: [u32; 2], surfaces: &[(Part, &Surface)]) -> Image {
+/// The edges of the surfaces' triangles on a transparent image of this size, to lay over a painting. A player's
+/// legs, torso and head each have a colour.
+pub fn uv_template<'a>(
+    size: [u32; 2],
+    surfaces: impl IntoIterator<Item = (PieceKind, &'a Surface)>,
+) -> Image {
+    let [width, height] = size.map(|side| side.max(1));
     let mut rgba = vec![0; 4 * width as usize * height as usize];
     let size = vec2(width as f32, height as f32);
-    for (part, surface) in surfaces {
-        let [red, green, blue] = COLOURS[*part as usize];
+    for (kind, surface) in surfaces {
+        let [red, green, blue] = COLOURS[if let PieceKind::Part(part) = kind { part as usize } else { 0 }];
         for triangle in surface.triangles() {
             let [a, b, c] = triangle.map(|index| Vec2::from(surface.uvs()[index as usize]) * size);
             // An edge on the image's border belongs on its triangle's side of it.

@@ -155,9 +155,10 @@ fn deform(arguments: &mut Arguments<'_, '_>) -> Result<Option<Deform>, Fault> {
         "autosprite2" => Deform::AutoSprite2,
         "wave" => {
             let [wavelength] = arguments.numbers()?;
-            // A wavelength of 0 gets the spread that the game gives it.
+            let wave = arguments.wave()?;
+            // As in the game: a wave that stands still does not spread, and a wavelength of 0 means 1/100.
             let spread = if wavelength.abs() < 1e-6 { 100.0 } else { 1.0 / wavelength };
-            Deform::Wave { spread, wave: arguments.wave()? }
+            Deform::Wave { spread: if wave.frequency == 0.0 { 0.0 } else { spread }, wave }
         }
         "move" => Deform::Move { direction: arguments.numbers()?, wave: arguments.wave()? },
         "bulge" => {

@@ -49,7 +49,10 @@ fn deform(deform: &Deform) -> String {
     match *deform {
         Deform::AutoSprite => "autosprite".into(),
         Deform::AutoSprite2 => "autosprite2".into(),
-        Deform::Wave { spread, wave: how } => format!("wave {} {}", 1.0 / spread, wave(&how, false)),
+        Deform::Wave { spread, wave: how } => {
+            // Only a wave of no frequency has no spread, and its length does not matter.
+            format!("wave {} {}", if spread == 0.0 { 100.0 } else { 1.0 / spread }, wave(&how, false))
+        }
         Deform::Move { direction, wave: how } => {
             format!("move {} {}", numbers(&direction), wave(&how, false))
         }
