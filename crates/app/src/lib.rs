@@ -12,6 +12,7 @@ mod exit;
 mod files;
 mod game;
 mod lessons;
+mod pictures;
 mod render;
 mod stage;
 mod terminal;

@@ -144,6 +144,11 @@ pub(super) struct FrameFlags {
 }
 
 impl FrameFlags {
+    /// Whether a frame was asked for, for the legs and for the torso.
+    pub fn are_given(&self) -> [bool; 2] {
+        [self.legs, self.torso].map(|flag| flag.or(self.frame).is_some())
+    }
+
     /// The frames of the legs and the torso. A single model goes by the first alone.
     pub fn of(&self, asset: &md3::Asset) -> Result<[Blend; 2]> {
         let within = |model: &Model, what: &str, frame: f32| {

@@ -8,19 +8,21 @@ mod info;
 mod list;
 mod new_skin;
 mod pack;
-mod pictures;
 mod play;
 mod render;
 mod report;
 mod simulate;
+mod studio;
 mod view;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::error::Error;
+use crate::pictures::{self, PictureFile};
 use crate::{files, terminal};
 
 const EXAMPLES: &str = "\
@@ -124,6 +126,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     terminal::error(&error);
     ExitCode::from(code)
+}
+
+/// A name with the wrong ending is bad usage.
+fn open_picture(path: &Path) -> Result<PictureFile, Failure> {
+    pictures::format_of(path).map_err(|error| Failure::Usage(error.to_string()))?;
+    Ok(PictureFile::open(path)?)
 }
 
 /// "1 frame", "2 frames".

@@ -1,26 +1,28 @@
 //! `render`: a model as a picture, a looping GIF or a contact sheet.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
-use glam::Vec3;
 use image::{ImageFormat, RgbaImage};
-use md3::{Animation, Blend, Bounds, Clip, Part};
-use md3_wgpu::Mesh;
+use md3::{Animation, Clip, Part};
 
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, PictureFlags, parse_number};
-use super::pictures::{GIF_FPS, PictureFile, Sheet};
-use super::{Failure, Outcome};
-use crate::content::Subject;
+use super::studio::{Studio, Take};
+use super::{Failure, Outcome, open_picture};
+use crate::content::{LONGEST_GIF_SECONDS, Playback, Shot, Subject};
 use crate::error::{Error, Result};
-use crate::render::{Antialias, Camera, Frame, Offscreen, extent};
+use crate::pictures::{PictureFile, Sheet};
+use crate::render::{Antialias, BACKGROUND, Offscreen};
 use crate::terminal;
 
-const FOV: f32 = 24.0;
-const MARGIN: f32 = 1.1;
 const MOST_CELLS: u32 = 96;
-const LONGEST_GIF_SECONDS: f32 = 30.0;
 const SPIN_SECONDS: f32 = 4.0;
+/// Materials start over after an hour.
+const LATEST_SECONDS: f32 = 3600.0;
+/// A picture that differs from the background by less than this, on average, may have a better moment.
+const FAINT: f32 = 0.003;
+/// A moment must show this many times as much as the start, to be drawn in its place.
+const MUCH_MORE: f32 = 4.0;
+const MOMENTS_TRIED: u32 = 16;
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -34,6 +36,12 @@ pub(super) struct Command {
     /// A player's animation, such as LEGS_RUN; give it twice for both legs and torso
     #[arg(long, value_name = "NAME")]
     animation: Vec<String>,
+    /// The moment to draw, or where a GIF starts [default: 0, or a moment that shows something]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_negative_numbers = true)]
+    time: Option<f32>,
+    /// A GIF's length [default: once through the animation, or through the materials' motion]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_duration, allow_negative_numbers = true)]
+    duration: Option<f32>,
     /// Where it is seen from, in degrees: round from its front to its left, then above
     #[arg(long, value_name = "YAW[,PITCH]", default_value = "35,12", value_parser = parse_angle, allow_hyphen_values = true)]
     angle: [f32; 2],
@@ -65,65 +73,46 @@ fn parse_angle(text: &str) -> Result<[f32; 2], String> {
     Ok([parse_number(yaw)?, parse_number(pitch)?.clamp(-89.9, 89.9)])
 }
 
-/// One picture.
-struct Shot {
-    frames: [Blend; 2],
-    /// The frame of the part that leads.
-    number: u32,
-    seconds: f32,
-    yaw: f32,
+fn parse_time(text: &str) -> Result<f32, String> {
+    let seconds = Some(parse_number(text)?).filter(|seconds| (0.0..=LATEST_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("give from 0 to {LATEST_SECONDS} seconds"))
 }
 
-/// What plays on the legs and the torso; `None` holds the frames that were asked for.
-type Clips = [Option<Clip>; 2];
+fn parse_duration(text: &str) -> Result<f32, String> {
+    let seconds =
+        Some(parse_number(text)?).filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_GIF_SECONDS);
+    seconds.ok_or_else(|| format!("give more than 0 and at most {LONGEST_GIF_SECONDS} seconds"))
+}
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let file = PictureFile::open(&self.out)?;
+        let file = open_picture(&self.out)?;
         let loops = file.format == ImageFormat::Gif && !self.sheet;
         if self.transparent && file.format == ImageFormat::Jpeg {
             return Err(Failure::Usage("a JPEG cannot be transparent; write a .png".into()));
         }
-        if self.spin && !loops {
-            return Err(Failure::Usage("--spin needs --out to be a .gif".into()));
+        let for_loops = [(self.spin, "--spin"), (self.duration.is_some(), "--duration")];
+        if let Some((_, flag)) = for_loops.iter().find(|(given, _)| *given && !loops) {
+            return Err(Failure::Usage(format!("{flag} needs --out to be a .gif, and no --sheet")));
         }
         let assets = self.assets.open()?;
         let subject = Subject::load(&self.outfit.on(&self.model), &assets)?;
         file.file.check()?;
-        let shots = self.shots(&subject, loops)?;
-
-        let mut frame = Frame::new(Camera::new(Vec3::X, Vec3::ZERO, FOV));
-        if self.transparent {
-            frame.background = [0; 4];
-        }
-        let sheet = self.sheet.then(|| Sheet::new(self.picture.size(), shots.len() as u32, frame.background));
-        let size = sheet.as_ref().map_or(self.picture.size(), |sheet| sheet.cell);
-        // One picture is worth the cost on any driver.
-        let antialias = if self.picture.antialias == Antialias::Off { Antialias::Off } else { Antialias::On };
-        let mut renderer = ShotRenderer {
-            offscreen: Offscreen::with(size, antialias)?,
-            camera: self.camera(&subject, &shots, size),
-            command: &self,
-            subject: &subject,
-            meshes: HashMap::new(),
-            background: frame.background,
+        let playback = Playback { held: self.frames.of(&subject.asset)?, clips: self.clips(&subject)? };
+        let most_shown = match (loops, self.sheet) {
+            (true, _) => self.write_loop(file, &subject, &playback)?,
+            (_, true) => self.write_sheet(file, &subject, &playback)?,
+            _ => self.write_still(file, &subject, &playback)?,
         };
-        let progress = terminal::progress(shots.len() as u64, "frames");
-        let pictures = progress.wrap_iter(shots.iter()).map(|shot| renderer.draw(shot));
-        if loops {
-            file.write_loop(pictures)?;
-        } else if let Some(mut sheet) = sheet {
-            for ((index, shot), picture) in (0..).zip(&shots).zip(pictures) {
-                sheet.place(index, picture?, shot.number);
-            }
-            file.write_still(sheet.image)?;
-        } else {
-            file.write_still(renderer.draw(&shots[0])?)?;
+        if most_shown == 0.0 {
+            terminal::warn(format_args!("{}: nothing to draw: {}", self.model, why_blank(&subject)));
         }
         Ok(())
     }
 
-    fn clips(&self, subject: &Subject, moving: bool) -> Result<Clips> {
+    /// What plays on the legs and the torso. With no `--animation`, a part idles unless it was given a frame.
+    fn clips(&self, subject: &Subject) -> Result<[Option<Clip>; 2]> {
+        let is_free = self.frames.are_given().map(|given| !given && self.animation.is_empty());
         let Some(player) = subject.asset.player() else {
             if !self.animation.is_empty() {
                 return Err(Error::new(format!(
@@ -131,85 +120,118 @@ impl Command {
                     self.model
                 )));
             }
-            return Ok([moving.then(|| subject.all_frames(Part::Legs)), None]);
+            return Ok([is_free[0].then(|| subject.all_frames(Part::Legs)), None]);
         };
         let animations: Result<Vec<Animation>, md3::Error> =
             self.animation.iter().map(|name| name.parse()).collect();
         let mut animations =
             animations.map_err(|error| Error::new(format!("{error} (`md3-arena info` lists them)")))?;
-        if animations.is_empty() && moving {
-            animations = vec![Animation::LegsIdle, Animation::TorsoStand];
-        }
+        animations.extend(is_free[0].then_some(Animation::LegsIdle));
+        animations.extend(is_free[1].then_some(Animation::TorsoStand));
         let last = |moves: fn(Animation) -> bool| {
             animations.iter().rfind(|&&a| moves(a)).map(|&a| player.config().clip(a))
         };
         Ok([last(Animation::moves_legs), last(Animation::moves_torso)])
     }
 
-    fn shots(&self, subject: &Subject, loops: bool) -> Result<Vec<Shot>> {
-        let (held, clips) = (self.frames.of(&subject.asset)?, self.clips(subject, loops || self.sheet)?);
-        // The longer animation sets the length.
-        let duration = |part: usize| clips[part].map_or(-1.0, |clip| clip.duration());
-        let lead = usize::from(duration(1) > duration(0));
-        let shot = |seconds: f32, turn: f32| {
-            let frames = [0, 1].map(|part| clips[part].map_or(held[part], |clip| clip.at(seconds)));
-            Shot { frames, number: frames[lead].nearest(), seconds, yaw: self.angle[0] + 360.0 * turn }
+    fn studio<'a>(&self, subject: &'a Subject, size: [u32; 2]) -> Result<Studio<'a>> {
+        // One picture is worth the cost on any driver.
+        let antialias = if self.picture.antialias == Antialias::Off { Antialias::Off } else { Antialias::On };
+        let mut studio = Studio::new(subject, Offscreen::with(size, antialias)?);
+        (studio.pitch, studio.lod, studio.firing) = (self.angle[1], self.lod, self.flash);
+        studio.background = self.background();
+        Ok(studio)
+    }
+
+    fn background(&self) -> [u8; 4] {
+        if self.transparent { [0; 4] } else { BACKGROUND }
+    }
+
+    /// Each of the three returns the [`Studio::most_shown`].
+    fn write_loop(&self, file: PictureFile, subject: &Subject, playback: &Playback) -> Result<f32> {
+        let length = playback.length(subject);
+        let usual = match (length, self.spin) {
+            (Some(once), true) => once * (SPIN_SECONDS / once).ceil(),
+            (None, true) => SPIN_SECONDS,
+            (length, false) => length.unwrap_or(0.0),
         };
-        let Some(clip) = clips[lead].filter(|_| loops || self.sheet) else { return Ok(vec![shot(0.0, 0.0)]) };
-        if self.sheet {
-            let (steps, cells) = (clip.count.max(1), clip.count.clamp(1, MOST_CELLS));
-            let step = |cell| u64::from(cell) * u64::from(steps) / u64::from(cells);
-            return Ok((0..cells).map(|cell| shot(step(cell) as f32 / clip.fps, 0.0)).collect());
+        let shots = playback.gif(self.time.unwrap_or(0.0), self.duration.unwrap_or(usual));
+        let step = if self.spin { 360.0 / shots.len() as f32 } else { 0.0 };
+        let takes: Vec<_> = (0u16..)
+            .zip(shots)
+            .map(|(index, shot)| Take { shot, yaw: self.angle[0] + step * f32::from(index) })
+            .collect();
+        let mut studio = self.studio(subject, self.picture.size())?;
+        file.write_loop(studio.film(&takes))?;
+        Ok(studio.most_shown)
+    }
+
+    fn write_sheet(&self, file: PictureFile, subject: &Subject, playback: &Playback) -> Result<f32> {
+        let lead = playback.lead();
+        let (steps, fps) = playback.clips[lead].map_or((1, 1.0), |clip| (clip.count.max(1), clip.fps));
+        let cells = steps.min(MOST_CELLS);
+        let take = |cell| {
+            let shot = playback.at((u64::from(cell) * u64::from(steps) / u64::from(cells)) as f32 / fps);
+            Take {
+                shot: Shot { seconds: shot.seconds + self.time.unwrap_or(0.0), ..shot },
+                yaw: self.angle[0],
+            }
+        };
+        let takes: Vec<_> = (0..cells).map(take).collect();
+        let mut sheet = Sheet::new(self.picture.size(), cells, self.background());
+        let mut studio = self.studio(subject, sheet.cell)?;
+        for ((index, take), picture) in (0..).zip(&takes).zip(studio.film(&takes)) {
+            sheet.place(index, picture?, take.shot.frames[lead].nearest());
         }
-        // One that does not loop stays on its last frame for a step, so that it is seen.
-        let once = clip.count.max(1) as f32 / clip.fps;
-        let seconds =
-            if self.spin { once * (SPIN_SECONDS / once).ceil() } else { once }.min(LONGEST_GIF_SECONDS);
-        let count = (seconds * GIF_FPS as f32).round().max(1.0);
-        let parts = (0..count as u32).map(|index| index as f32 / count);
-        // The animation starts over, but materials run on.
-        let turn = |part| if self.spin { part } else { 0.0 };
-        Ok(parts
-            .map(|part| Shot { seconds: part * seconds, ..shot(part * seconds % once, turn(part)) })
-            .collect())
+        file.write_still(sheet.image)?;
+        Ok(studio.most_shown)
     }
 
-    /// One target and distance that hold every shot.
-    fn camera(&self, subject: &Subject, shots: &[Shot], size: [u32; 2]) -> Camera {
-        let points = |shot: &Shot| subject.positions(shot.frames, self.flash);
-        let bounds = shots.iter().filter_map(|shot| Bounds::of(points(shot))).reduce(Bounds::union);
-        let (target, size) = (bounds.map_or(Vec3::ZERO, Bounds::center), extent(size));
-        let fitted = |shot| self.view_of(shot, target, 1.0).fitted(points(shot), size.x / size.y, MARGIN);
-        let distance = shots.iter().map(|shot| fitted(shot).distance()).fold(0.0, f32::max);
-        self.view_of(&shots[0], target, distance)
-    }
-
-    fn view_of(&self, shot: &Shot, target: Vec3, distance: f32) -> Camera {
-        Camera::orbiting(target, shot.yaw, self.angle[1], distance, FOV)
-    }
-}
-
-struct ShotRenderer<'a> {
-    command: &'a Command,
-    subject: &'a Subject,
-    offscreen: Offscreen,
-    camera: Camera,
-    /// By piece.
-    meshes: HashMap<usize, Option<Mesh>>,
-    background: [u8; 4],
-}
-
-impl ShotRenderer<'_> {
-    fn draw(&mut self, shot: &Shot) -> Result<RgbaImage> {
-        let camera = self.command.view_of(shot, self.camera.target, self.camera.distance());
-        let mut frame =
-            Frame { background: self.background, time: shot.seconds.into(), ..Frame::new(camera) };
-        for placed in self.subject.placed(shot.frames, self.command.flash) {
-            let build = || self.subject.mesh(&placed, self.command.lod, |_| true);
-            if let Some(mesh) = self.meshes.entry(placed.index).or_insert_with(build) {
-                frame.models.add_mesh(mesh, placed.transform, placed.frames);
+    fn write_still(&self, file: PictureFile, subject: &Subject, playback: &Playback) -> Result<f32> {
+        let mut studio = self.studio(subject, self.picture.size())?;
+        let mut draw = |seconds: f32| -> Result<(f32, f32, RgbaImage)> {
+            let (picture, shown) = studio.still(Take { shot: playback.at(seconds), yaw: self.angle[0] })?;
+            Ok((seconds, shown, picture))
+        };
+        let mut best = draw(self.time.unwrap_or(0.0))?;
+        if let Some(length) = playback.length(subject).filter(|_| self.time.is_none() && best.1 < FAINT) {
+            let enough = best.1 * MUCH_MORE;
+            for moment in 1..MOMENTS_TRIED {
+                // In hundredths, so that the time which is printed gives this very picture.
+                let other = draw((length * moment as f32 / MOMENTS_TRIED as f32 * 100.0).round() / 100.0)?;
+                if other.1 > best.1.max(enough) {
+                    best = other;
+                }
+            }
+            if best.0 > 0.0 {
+                terminal::note(format_args!(
+                    "{}: little shows at its start, so it is drawn at --time {}",
+                    self.model, best.0
+                ));
             }
         }
-        self.offscreen.capture(&frame)
+        file.write_still(best.2)?;
+        Ok(best.1)
+    }
+}
+
+fn why_blank(subject: &Subject) -> String {
+    let surfaces =
+        subject.pieces().iter().flat_map(|piece| piece.lods[0].surfaces().iter().zip(&piece.materials[0]));
+    let materials: Vec<_> = surfaces
+        .filter(|(surface, _)| !surface.triangles().is_empty())
+        .map(|(_, material)| material)
+        .collect();
+    let tag = subject.pieces().iter().find_map(|piece| piece.lods[0].tag_names().next());
+    match (materials.as_slice(), tag) {
+        ([], Some(tag)) => {
+            format!("it has tags but no triangles; hang a model from one, as with --attach {tag}=MODEL")
+        }
+        ([], None) => "it has no triangles".into(),
+        (all, _) if all.iter().all(|material| material.stages.is_empty()) => {
+            "its materials have no stages, or its skin hides every surface; --texture shows it in another"
+                .into()
+        }
+        _ => "its faces are turned away or clear; try another --angle, --time or --texture".into(),
     }
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::flags::{ArenaFlags, PictureFlags};
-use super::pictures::PictureFile;
 use super::play::SCENE_HELP;
 use super::{Failure, Outcome, counted};
 use crate::game::Game;
@@ -36,7 +35,7 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let screenshot = self.screenshot.as_deref().map(PictureFile::open).transpose()?;
+        let screenshot = self.screenshot.as_deref().map(super::open_picture).transpose()?;
         self.arena.start_threads();
         let mut game = Game::start(&self.arena.setup(self.scene, self.record))?;
         screenshot.iter().try_for_each(|picture| game.spare_inputs(&picture.file))?;

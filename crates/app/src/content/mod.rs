@@ -3,6 +3,8 @@
 mod art;
 mod assets;
 mod cast;
+mod period;
+mod playback;
 mod prism;
 mod scenery;
 mod scenes;
@@ -14,6 +16,7 @@ pub(crate) use assets::{
     name_of_dropped, read_skin,
 };
 pub(crate) use cast::{Character, Content};
+pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
 pub(crate) use prism::{Prisms, add_prism, fits_a_prop, outline_of};
 pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, WALL_HEIGHT, height_of};
 pub(crate) use scenes::{open_scene, scenes_at_hand};

@@ -8,7 +8,7 @@ use md3::{Animation, Asset, Blend, Clip, Figure, Part, Piece, Placed, Player, We
 use md3_wgpu::{Drawable, Mesh};
 
 use super::art::warn_of;
-use super::{Art, Assets, Held};
+use super::{Art, Assets, Held, Shot};
 use crate::error::Result;
 
 /// The speed of a model that has no `animation.cfg`.
@@ -72,11 +72,12 @@ impl Subject {
         Clip { first: 0, count, looping: count, fps: PLAIN_FPS, reversed: false }
     }
 
-    /// Every vertex.
-    pub fn positions(&self, frames: [Blend; 2], firing: bool) -> impl Iterator<Item = Vec3> + use<'_> {
-        self.placed(frames, firing).flat_map(|Placed { piece, transform, frames: at, .. }| {
-            let positions =
-                piece.lods[0].surfaces().iter().flat_map(move |surface| surface.iter_positions(at));
+    /// Every vertex, where it is drawn.
+    pub fn positions(&self, shot: Shot, firing: bool) -> impl Iterator<Item = Vec3> + use<'_> {
+        self.placed(shot.frames, firing).flat_map(move |Placed { piece, transform, frames, .. }| {
+            let surfaces = piece.lods[0].surfaces().iter().zip(&piece.materials[0]);
+            let positions = surfaces
+                .flat_map(move |(surface, material)| material.positions(surface, frames, shot.seconds));
             positions.map(move |position| transform.transform_point3(position))
         })
     }

@@ -11,12 +11,15 @@ pub struct Camera {
     pub(crate) target: Vec3,
     /// Vertical, in degrees.
     pub(crate) fov: f32,
+    /// With this there is no perspective: all is as large as it would be at the target, and is seen for this
+    /// many units before and behind that.
+    pub(crate) orthographic: Option<f32>,
 }
 
 impl Camera {
     /// Looks from `eye` at `target`, with a vertical field of view of `fov` degrees.
     pub fn new(eye: Vec3, target: Vec3, fov: f32) -> Self {
-        Self { eye, target, fov }
+        Self { eye, target, fov, orthographic: None }
     }
 
     /// Looks at `target` from `distance` away. `yaw` is where the eye is, in degrees counter-clockwise
@@ -32,7 +35,8 @@ impl Camera {
         let slope = Vec2::new(aspect, 1.0) * self.half_height() / margin;
         let needed = |point: Vec3| {
             let offset = point - self.target;
-            (Vec2::new(offset.dot(right), offset.dot(up)).abs() / slope).max_element() - offset.dot(forward)
+            let depth = if self.orthographic.is_some() { 0.0 } else { offset.dot(forward) };
+            (Vec2::new(offset.dot(right), offset.dot(up)).abs() / slope).max_element() - depth
         };
         let distance = points.into_iter().map(needed).fold(0.0, f32::max);
         Self { eye: self.target - forward * if distance > 1e-3 { distance } else { 1.0 }, ..self }
@@ -57,15 +61,24 @@ impl Camera {
     pub(crate) fn lens(&self, size: Vec2) -> Lens {
         let [_, up, forward] = self.axes();
         let near = (self.distance() / 200.0).clamp(0.01, 4.0);
+        let distance = self.distance();
+        // Where the clip-space w is 1.
+        let half_height = self.half_height() * self.orthographic.map_or(1.0, |_| distance);
+        let half = Vec2::new(size.x / size.y, 1.0) * half_height;
         // Reversed depth keeps its precision from one model's buckle to a million-actor arena.
-        let projection = directx::perspective_infinite_reverse(self.fov.to_radians(), size.x / size.y, near);
+        let projection = match self.orthographic {
+            None => directx::perspective_infinite_reverse(self.fov.to_radians(), size.x / size.y, near),
+            Some(reach) => {
+                directx::orthographic(-half.x, half.x, -half.y, half.y, distance + reach, distance - reach)
+            }
+        };
         let world_to_camera = view::look_to_mat4(self.eye, forward, up);
         Lens {
             camera: *self,
             size,
             view: View::new(world_to_camera, projection, size.y as u32),
             world_to_clip: projection * world_to_camera,
-            pixel_size: 2.0 * self.half_height() / size.y,
+            pixel_size: 2.0 * half_height / size.y,
         }
     }
 }
@@ -76,7 +89,7 @@ pub(crate) struct Lens {
     pub camera: Camera,
     pub size: Vec2,
     pub world_to_clip: Mat4,
-    /// World units that one pixel covers, one unit in front of the eye.
+    /// World units that one pixel covers, one unit in front of the eye or with no perspective.
     pub pixel_size: f32,
     pub view: View,
 }
@@ -88,11 +101,20 @@ impl Lens {
         (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)
     }
 
+    /// The line of sight through a pixel: its start, and its direction, which is not of unit length.
+    pub fn ray(&self, pixel: Vec2) -> (Vec3, Vec3) {
+        let [right, up, forward] = self.camera.axes();
+        let offset = (pixel - self.size / 2.0) * self.pixel_size;
+        let aside = right * offset.x - up * offset.y;
+        match self.camera.orthographic {
+            None => (self.camera.eye, forward + aside),
+            Some(reach) => (self.camera.target + aside - forward * reach, forward),
+        }
+    }
+
     /// The point at `height` that a pixel shows; `None` if it looks past that level.
     pub fn point_at(&self, pixel: Vec2, height: f32) -> Option<Vec2> {
-        let ([right, up, forward], eye) = (self.camera.axes(), self.camera.eye);
-        let offset = (pixel - self.size / 2.0) * self.pixel_size;
-        let ray = forward + right * offset.x - up * offset.y;
+        let (eye, ray) = self.ray(pixel);
         let distance = (height - eye.z) / ray.z;
         (distance > 0.0 && distance.is_finite()).then(|| (eye + ray * distance).truncate())
     }

@@ -15,6 +15,8 @@ use crate::content::{Placement, Prisms, Scenery};
 /// Red, green, blue and opacity, as they appear on screen.
 pub(crate) type Color = [u8; 4];
 
+pub(crate) const BACKGROUND: Color = [0x2b, 0x30, 0x3a, 255];
+
 /// An MD3 model with its materials. Its keyframes go to the GPU once, when it is first drawn.
 pub struct Mesh(md3_wgpu::Mesh);
 
@@ -32,6 +34,8 @@ pub struct Frame {
     pub(crate) background: Color,
     /// Towards the key light; `None` is over the camera's left shoulder.
     pub(crate) light: Option<Vec3>,
+    /// Whether models show as they are painted, with no light or shade.
+    pub(crate) unlit: bool,
     /// Seconds, for materials that move.
     pub(crate) time: f64,
     /// Pixels in one point, the unit of line widths.
@@ -67,8 +71,9 @@ impl Frame {
     pub fn new(camera: Camera) -> Self {
         Self {
             camera,
-            background: [0x2b, 0x30, 0x3a, 255],
+            background: BACKGROUND,
             light: None,
+            unlit: false,
             time: 0.0,
             point_size: 1.0,
             viewport: None,

@@ -13,7 +13,7 @@ mod shaders;
 pub use camera::Camera;
 pub(crate) use camera::Lens;
 use draws::{DrawList, GpuScenery};
-pub(crate) use frame::{Color, Glow, Line, Outline, Pen, Shadow};
+pub(crate) use frame::{BACKGROUND, Color, Glow, Line, Outline, Pen, Shadow};
 pub use frame::{Frame, Mesh};
 use glam::{Mat4, Vec2};
 pub(crate) use gpu::{Antialias, Gpu};
@@ -91,6 +91,7 @@ impl Renderer {
         let lens = frame.camera.lens(viewport);
         gpu.queue.write_buffer(&self.view_buffer, 0, bytemuck::bytes_of(&view_uniform(frame, &lens)));
         let view = frame.light.map_or(lens.view, |light| lens.view.lit_from(light)).at_time(frame.time);
+        let view = if frame.unlit { view.unlit() } else { view };
         let prepared = models.prepare(&view, &frame.models).map_err(|error| gpu.failed(error))?;
         self.scenery = frame.scenery.as_ref().map(|scenery| {
             let sent = self.scenery.take().filter(|sent| sent.is_of(scenery));

@@ -38,6 +38,10 @@ impl Offscreen {
         Ok(Self { renderer, gpu, texture })
     }
 
+    pub(crate) fn size(&self) -> [u32; 2] {
+        [self.texture.width(), self.texture.height()]
+    }
+
     pub(crate) fn gpu(&self) -> &Gpu {
         &self.gpu
     }

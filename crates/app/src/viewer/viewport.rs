@@ -31,7 +31,9 @@ pub(super) struct Viewport {
 
 impl Viewport {
     pub fn new(subject: &Subject) -> Self {
-        let bounds = Bounds::of(subject.positions(subject.rest(), false));
+        let bounds = Bounds::of(
+            subject.positions(crate::content::Shot { frames: subject.rest(), seconds: 0.0 }, false),
+        );
         Self {
             frame: Frame::new(Camera::new(Vec3::X, Vec3::ZERO, 30.0)),
             overlays: Overlays::default(),
@@ -88,7 +90,8 @@ impl Viewport {
         let size = [area.width(), area.height()].map(|points| pixels(points).max(1));
         let frames = timeline.frames(timeline.clips(subject));
         let orbit = self.orbit.get_or_insert_with(|| {
-            let mut points: Vec<_> = subject.positions(frames, false).collect();
+            let mut points: Vec<_> =
+                subject.positions(crate::content::Shot { frames, seconds: 0.0 }, false).collect();
             if points.is_empty() {
                 points = vec![Vec3::splat(-self.size), Vec3::splat(self.size)];
             }

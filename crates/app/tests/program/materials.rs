@@ -1,6 +1,6 @@
 //! Shader scripts, drawn on squares whose colours can be worked out by hand.
 
-use image::{AnimationDecoder, Rgba, RgbaImage};
+use image::{Rgba, RgbaImage};
 
 use crate::support::{Folder, assert_mentions, count, is_near, middle, squares};
 
@@ -110,14 +110,65 @@ fn materials_move_with_time() {
     {
         let folder = game(&format!("deformVertexes autosprite;{body}"), false);
         folder.exits(0, &format!("render {FRONT} --spin --out a.gif"));
-        let file = std::io::BufReader::new(std::fs::File::open(folder.path("a.gif")).unwrap());
-        let frames =
-            image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+        let frames = folder.gif("a.gif");
         // At 0.2, 1.2 and 2.2 seconds.
-        let [first, second, third] = [5, 30, 55].map(|index| middle(frames[index].buffer()));
+        let [first, second, third] = [5, 30, 55].map(|index| middle(&frames[index]));
         let first = [first[0], first[1], first[2]];
         assert!(!is_near(&second, first, 30) && is_near(&third, first, 10), "{body}");
     }
+}
+
+#[test]
+fn time_picks_the_moment_and_a_gif_of_one_frame_loops_its_material() {
+    let folder = game("{;animMap 1 teal.png dark.png;}", false);
+    assert_eq!(middle(&folder.render(&format!("{FRONT} --time 1.5"))).0[..3], [40, 20, 10]);
+    let is_teal = |flags: &str| -> Vec<bool> {
+        folder.exits(0, &format!("render {FRONT} {flags} --out a.gif"));
+        folder.gif("a.gif").iter().map(|frame| is_near(&middle(frame), TEAL, 10)).collect()
+    };
+    assert_eq!(is_teal(""), [[true; 25], [false; 25]].concat());
+    assert_eq!(is_teal("--time 0.9 --duration 0.2"), [true, true, true, false, false]);
+    for flags in ["--duration 2", "--time -1", "--time 1e9"] {
+        assert_mentions(&folder.exits(2, &format!("render {FRONT} {flags} --out a.png")).1, &[&flags[..6]]);
+    }
+    assert_mentions(
+        &folder.exits(2, &format!("render {FRONT} --duration 31 --out a.gif")).1,
+        &["at most 30"],
+    );
+}
+
+#[test]
+fn a_model_that_starts_blank_is_drawn_at_a_moment_that_shows_it() {
+    let folder = game("{;map teal.png;blendFunc add;rgbGen wave sin 0 1 0 0.5;}", false);
+    let note = folder.exits(0, &format!("render {FRONT} --out a.png")).1;
+    assert_mentions(&note, &["--time 0.5"]);
+    assert!(is_near(&middle(&folder.image("a.png")), [128, 208, 216], 2));
+    let warning = folder.exits(0, &format!("render {FRONT} --time 0 --out a.png")).1;
+    assert_mentions(&warning, &["warning: models/a.md3: nothing to draw", "--time"]);
+}
+
+#[test]
+fn a_blank_picture_gets_a_warning_with_its_cause() {
+    let folder = game("surfaceparm nodraw", false);
+    folder.write("models/empty.md3", squares(&[]).to_bytes());
+    folder.write("models/wall.md3", squares(&[("wall", 0.0)]).to_bytes());
+    for (arguments, cause) in [
+        ("models/a.md3 --out a.png", "no stages"),
+        ("models/empty.md3 --out a.gif", "no triangles"),
+        ("models/wall.md3 --angle 180 --transparent --sheet --out a.png", "turned away"),
+    ] {
+        assert_mentions(
+            &folder.exits(0, &format!("render {arguments} --size 64x64")).1,
+            &["nothing to draw", cause],
+        );
+    }
+    assert_eq!(folder.exits(0, "render models/wall.md3 --size 64x64 --out a.png").1, "");
+}
+
+#[test]
+fn the_camera_frames_a_model_where_its_deforms_put_it() {
+    let moved = game("deformVertexes move 0 0 1 sin 500 0 0 0;{;map teal.png;}", false).render(FRONT);
+    assert_eq!(count(&moved, TEAL), count(&game("{;map teal.png;}", false).render(FRONT), TEAL));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use glam::Vec3;
-use image::{Rgba, RgbaImage};
+use image::{AnimationDecoder, Rgba, RgbaImage};
 use md3::{Model, ModelBuilder, Vertex};
 use serde_json::Value;
 
@@ -85,6 +85,12 @@ impl Folder {
 
     pub fn image(&self, name: &str) -> RgbaImage {
         image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    pub fn gif(&self, name: &str) -> Vec<RgbaImage> {
+        let file = std::io::BufReader::new(std::fs::File::open(self.path(name)).unwrap());
+        let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames();
+        frames.map(|frame| frame.unwrap().into_buffer()).collect()
     }
 }
 

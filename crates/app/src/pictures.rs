@@ -6,35 +6,32 @@ use std::path::Path;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, ImageFormat, Rgba, RgbaImage, imageops};
 
-use super::Failure;
 use crate::error::{Error, Result};
 use crate::files::{self, OutputFile};
 
 /// A GIF counts time in hundredths of a second, and this is four of them.
-pub(super) const GIF_FPS: u32 = 25;
+pub(crate) const GIF_FPS: u32 = 25;
 /// The quantiser looks at one pixel in this many.
 const GIF_SAMPLING: i32 = 20;
 
-pub(super) struct PictureFile {
+pub(crate) struct PictureFile {
     pub file: OutputFile,
     pub format: ImageFormat,
 }
 
+pub(crate) fn format_of(path: &Path) -> Result<ImageFormat> {
+    match files::extension(path).as_str() {
+        "png" => Ok(ImageFormat::Png),
+        "jpg" | "jpeg" => Ok(ImageFormat::Jpeg),
+        "tga" => Ok(ImageFormat::Tga),
+        "gif" => Ok(ImageFormat::Gif),
+        _ => Err(Error::in_file(path, "a picture's name must end in .png, .jpg, .tga or .gif")),
+    }
+}
+
 impl PictureFile {
-    pub fn open(path: &Path) -> Result<Self, Failure> {
-        let format = match files::extension(path).as_str() {
-            "png" => ImageFormat::Png,
-            "jpg" | "jpeg" => ImageFormat::Jpeg,
-            "tga" => ImageFormat::Tga,
-            "gif" => ImageFormat::Gif,
-            _ => {
-                return Err(Failure::Usage(format!(
-                    "{}: a picture's name must end in .png, .jpg, .tga or .gif",
-                    path.display()
-                )));
-            }
-        };
-        Ok(Self { file: OutputFile::open(path)?, format })
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self { format: format_of(path)?, file: OutputFile::open(path)? })
     }
 
     pub fn write_still(self, image: RgbaImage) -> Result<()> {
@@ -63,7 +60,7 @@ impl PictureFile {
 }
 
 /// Pictures in rows, each with its frame number.
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     pub image: RgbaImage,
     pub cell: [u32; 2],
     columns: u32,
