@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use arena::{Control, Event, Input, Run, Scene, Sim};
 
-use crate::content::{Assets, Content, DEFAULT_PLAYER, absolute_name, anchored, open_scene, read_skin};
+use crate::content::{Assets, Content, DEFAULT_PLAYER, absolute_name, anchored, open_scene};
 use crate::error::{Error, Result};
 use crate::files::{self, OutputFile};
 use crate::terminal;
@@ -59,10 +59,9 @@ impl Game {
             content.anchor_names(&mut scene)?;
         }
         if let Some(texture) = &setup.texture {
-            read_skin(texture)?;
             let player = scene.actors.iter().find(|actor| actor.control == Control::Player);
             let model = player.and_then(|player| player.model.clone()).unwrap_or(DEFAULT_PLAYER.into());
-            content.retextured = Some((model, texture.clone()));
+            content.retexture(model, texture)?;
         }
 
         let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use md3::glam::Vec3;
-use md3::{Animation, Bounds, Figure, Model, Part, PieceKind, Player};
+use md3::{Animation, Bounds, Figure, Model, PieceKind};
 
 use crate::lod::{Level, Lods};
 use crate::{Mesh, Speck, View, Warning};
@@ -30,11 +30,20 @@ impl Drawable {
         let player = figure.player();
         let [legs, torso] = [Animation::LegsIdle, Animation::TorsoStand]
             .map(|animation| player.config().clip(animation).at(0.0));
-        let at_rest = player.pose_at(legs, torso).bounds();
+        let pose = player.pose_at(legs, torso);
+        // A hand or a car's chassis may be nothing but tags for its attachments.
+        let attached =
+            figure.place(&pose).filter(|placed| matches!(placed.piece.kind, PieceKind::Attachment(_)));
+        let attached = attached.filter_map(|placed| {
+            let surfaces = placed.piece.lods[0].surfaces().iter();
+            let positions = surfaces.flat_map(|surface| surface.iter_positions(placed.frames));
+            Bounds::of(positions.map(|position| placed.transform.transform_point3(position)))
+        });
+        let at_rest = attached.chain(pose.bounds()).reduce(Bounds::union);
         let Bounds { min, max } = at_rest.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
         let (floor, width) = match figure.pieces()[0].kind {
             PieceKind::Model => (min.z, (max - min).truncate().max_element()),
-            _ => (-Player::ORIGIN_HEIGHT, SHOULDER_WIDTH),
+            _ => (-player.origin_height(), SHOULDER_WIDTH),
         };
         let height = at_rest.map_or(1.0, |bounds| (max.z - floor).max(bounds.size().max_element()));
 
@@ -129,26 +138,14 @@ fn vivid(color: Vec3) -> [u8; 4] {
 
 /// Adds up the farthest tags along the chain to each piece, so it holds however the joints turn.
 fn greatest_radius(figure: &Figure, pieces: &[Arc<Lods>]) -> f32 {
-    let player = figure.player();
-    let waist = farthest_tag(player.model(Part::Legs), "tag_torso");
-    let on_torso = |tag| waist + farthest_tag(player.model(Part::Torso), tag);
-    // The weapon or single model that a barrel or a flash hangs from, and how far that may be.
-    let mut parent = (&figure.pieces()[0].lods[0], 0.0);
-    let radii = figure.pieces().iter().zip(pieces).map(|(piece, lods)| {
-        let origin = match piece.kind {
-            PieceKind::Part(Part::Torso) => waist,
-            PieceKind::Part(Part::Head) => on_torso("tag_head"),
-            PieceKind::Weapon => {
-                parent = (&piece.lods[0], on_torso("tag_weapon"));
-                parent.1
-            }
-            PieceKind::Barrel => parent.1 + farthest_tag(parent.0, "tag_barrel"),
-            PieceKind::Flash => parent.1 + farthest_tag(parent.0, "tag_flash"),
-            _ => 0.0,
-        };
-        origin + lods.greatest_radius()
-    });
-    radii.fold(0.0, f32::max)
+    let mut origins: Vec<f32> = Vec::new();
+    for piece in figure.pieces() {
+        origins.push(piece.hanger.as_ref().map_or(0.0, |hanger| {
+            let parent = &figure.pieces()[hanger.parent].lods[0];
+            origins[hanger.parent] + farthest_tag(parent, &hanger.tag) + hanger.offset.length()
+        }));
+    }
+    origins.iter().zip(pieces).map(|(origin, lods)| origin + lods.greatest_radius()).fold(0.0, f32::max)
 }
 
 fn farthest_tag(model: &Model, tag: &str) -> f32 {

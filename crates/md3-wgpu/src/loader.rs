@@ -102,7 +102,7 @@ impl Loader {
         let in_parts = figure.pieces().iter().filter(is_part).map(triangles).sum::<f32>().max(1.0);
         let share = |piece: &Piece| match piece.kind {
             PieceKind::Part(_) => triangles(piece) / in_parts,
-            PieceKind::Model => 1.0,
+            PieceKind::Model | PieceKind::Attachment(_) => 1.0,
             _ => WEAPON_SHARE,
         };
         let pieces = figure.pieces().iter().map(|piece| self.lods(piece, share(piece))).collect();

@@ -116,6 +116,8 @@ codes! {
         "Give one of them another name.";
     FileCase "file-case" "A loose file's name differs in case from the name that is sought."
         "Rename the file, or `pack` the folder: case does not matter in a pk3.";
+    DefinitionSyntax "definition-syntax" "Part of a MODELDEF or an `md3.cfg` was skipped."
+        "Correct the line, or name the model's image with --texture.";
 }
 
 impl Code {

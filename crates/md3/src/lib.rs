@@ -6,6 +6,7 @@ mod animation;
 mod asset;
 pub mod check;
 mod code;
+mod dialect;
 mod error;
 mod figure;
 mod files;
@@ -26,11 +27,16 @@ mod tga;
 mod weapon;
 
 pub use angle::Angle;
-pub use animation::{Animation, AnimationConfig, Animator, Clip, Gait, Locomotion, Motion, Stride, Track};
+pub use animation::{
+    Animation, AnimationConfig, Animator, Clip, Gait, Locomotion, Motion, NamedClip, Stride, Track,
+};
 pub use asset::Asset;
 pub use code::Code;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use dialect::fuzz_dialects;
 pub use error::{Error, ErrorKind, Warning};
-pub use figure::{Draw, Figure, Piece, PieceKind, Placed};
+pub use figure::{Draw, Figure, Hanger, Piece, PieceKind, Placed};
 pub use files::{GameFiles, observe_reads};
 pub use footprint::Footprint;
 pub use glam;

@@ -38,10 +38,12 @@ impl Log {
 
     /// The model in `file`, then the simpler versions that lie beside its `name`.
     pub fn lods(&mut self, files: &GameFiles, name: &str, file: &FileRef) -> Result<Vec<Arc<Model>>, Error> {
-        let mut lods = vec![self.model(file)?];
+        Ok([vec![self.model(file)?], self.simpler_lods(files, name)].concat())
+    }
+
+    pub fn simpler_lods(&mut self, files: &GameFiles, name: &str) -> Vec<Arc<Model>> {
         let stem = split_extension(name).0;
-        lods.extend((1..=2).filter_map(|level| self.optional_model(files, &format!("{stem}_{level}.md3"))));
-        Ok(lods)
+        (1..=2).filter_map(|level| self.optional_model(files, &format!("{stem}_{level}.md3"))).collect()
     }
 
     pub fn optional_model(&mut self, files: &GameFiles, name: &str) -> Option<Arc<Model>> {
@@ -57,7 +59,7 @@ impl Log {
         self.file_of(model).map(FileRef::to_string).unwrap_or_default()
     }
 
-    fn model(&mut self, file: &FileRef) -> Result<Arc<Model>, Error> {
+    pub fn model(&mut self, file: &FileRef) -> Result<Arc<Model>, Error> {
         self.source(file.disk_path());
         let model = Arc::new(Model::load(file)?);
         self.warnings.extend_from_slice(model.warnings());

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::flags::{AssetFlags, MODEL_HELP, OutfitFlags};
+use md3::Asset;
+
+use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, first_given};
 use super::{Failure, Outcome};
-use crate::content::NO_WEAPON;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::files::{self, OutputFile};
 use crate::terminal;
 
@@ -29,36 +30,117 @@ pub(super) struct Command {
     outfit: OutfitFlags,
     #[command(flatten)]
     assets: AssetFlags,
+    #[command(flatten)]
+    gltf: GltfFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "glTF")]
+struct GltfFlags {
+    /// Face +Z, which is glTF's own front, and not +X
+    #[arg(long)]
+    face_z: bool,
+    /// Scale to metres, at 32 units to one, so that a player is 1.75 m tall
+    #[arg(long, visible_alias = "meters")]
+    metres: bool,
+    /// Write only this clip; repeat it for more
+    #[arg(long, visible_alias = "clip", value_name = "NAME")]
+    animation: Vec<String>,
+    /// Have each of a player's clips drive both legs and torso, for programs that play one at a time
+    #[arg(long)]
+    whole_body: bool,
+    /// Write one still pose: standing, the start of --animation, or that of --frame, --legs and --torso
+    #[arg(long)]
+    pose: bool,
+    #[command(flatten)]
+    frames: FrameFlags,
+}
+
+impl GltfFlags {
+    fn has_frames(&self) -> bool {
+        self.frames.are_given().contains(&true)
+    }
+
+    fn first_given(&self) -> Option<&'static str> {
+        first_given(&[
+            (self.face_z, "--face-z"),
+            (self.metres, "--metres"),
+            (!self.animation.is_empty(), "--animation"),
+            (self.whole_body, "--whole-body"),
+            (self.pose, "--pose"),
+            (self.has_frames(), "a frame"),
+        ])
+    }
+
+    fn options(&self, asset: &Asset) -> Result<md3::gltf::Options> {
+        if self.whole_body && asset.player().is_none() {
+            let cause = "is one model, so each clip moves all of it already; leave out --whole-body";
+            return Err(Error::new(format!("{}: {cause}", asset.name())));
+        }
+        let mut options = md3::gltf::Options::default();
+        (options.face_z, options.metres, options.whole_body) = (self.face_z, self.metres, self.whole_body);
+        if !self.pose && !self.has_frames() {
+            options.clips.clone_from(&self.animation);
+            return Ok(options);
+        }
+        let mut frames = self.frames.of(asset)?;
+        for name in &self.animation {
+            let named = asset.clip(name)?;
+            let moved = [named.moves_legs, named.moves_torso].into_iter().zip(self.frames.are_given());
+            for (frames, (_, is_given)) in frames.iter_mut().zip(moved).filter(|(_, (moves, _))| *moves) {
+                if is_given {
+                    return Err(Error::new(format!(
+                        "--animation {name} and a frame both set the pose; give one"
+                    )));
+                }
+                *frames = named.clip.at(0.0);
+            }
+        }
+        options.pose = Some(frames);
+        Ok(options)
+    }
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let format = files::extension(&self.out);
-        if format != "glb" && format != "md3" {
-            return Err(Failure::Usage(format!("{}: --out must end in .glb or .md3", self.out.display())));
-        }
-        let repairs = [(self.recompute_normals, "--recompute-normals"), (self.fix_winding, "--fix-winding")];
-        if let Some((_, flag)) = repairs.iter().find(|(given, _)| *given && format != "md3") {
-            return Err(Failure::Usage(format!("{flag} repairs an MD3, so --out must end in .md3")));
-        }
-        let choice = self.outfit.on(&self.model);
-        let (asset, _) = choice.open(&self.assets.open()?)?;
+        let is_glb = self.check_flags().map_err(Failure::Usage)?;
+        let models = self.outfit.on(&self.model).open(&self.assets.open()?)?;
         let if_input = (!self.overwrite).then_some("name another file, or add --overwrite");
         let file = OutputFile::open_with(&self.out, if_input)?;
-        if format == "glb" {
-            let name = choice.weapon.as_deref().filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON));
-            let weapon = name.map(|name| md3::Asset::open(asset.files(), name)).transpose()?;
-            let export = md3::gltf::export(&asset, weapon.as_ref())?;
-            export.warnings.iter().for_each(terminal::warn);
-            return Ok(file.write(&export.glb)?);
+        let bytes = if is_glb {
+            models.glb(&self.gltf.options(&models.asset)?)?
+        } else {
+            self.repaired(&models.asset)?
+        };
+        Ok(file.write(&bytes)?)
+    }
+
+    /// Whether the format is glTF, if every flag applies to the format.
+    fn check_flags(&self) -> Result<bool, String> {
+        let repairs = [(self.recompute_normals, "--recompute-normals"), (self.fix_winding, "--fix-winding")];
+        match &*files::extension(&self.out) {
+            "glb" if let Some(flag) = first_given(&repairs) => {
+                Err(format!("{flag} repairs an MD3, so --out must end in .md3"))
+            }
+            "glb" if self.gltf.whole_body && (self.gltf.pose || self.gltf.has_frames()) => {
+                Err("--whole-body is for clips, and one pose has none".into())
+            }
+            "glb" => Ok(true),
+            "md3" if let Some(flag) = self.outfit.first_given().or(self.gltf.first_given()) => {
+                Err(format!("{flag} cannot be written into an MD3, so --out must end in .glb"))
+            }
+            "md3" => Ok(false),
+            _ => Err(format!("{}: --out must end in .glb or .md3", self.out.display())),
         }
+    }
+
+    fn repaired(&self, asset: &Asset) -> Result<Vec<u8>> {
         let Some(model) = asset.lods().first() else {
             let (name, folder) = (&self.model, asset.folder());
             let example = if folder.is_empty() { "lower.md3".into() } else { format!("{folder}/lower.md3") };
             return Err(Error::new(format!(
                 "{name}: a player is three MD3 files; export them one by one, such as {example}"
-            ))
-            .into());
+            )));
         };
         let is_backwards = model.surfaces().iter().any(md3::Surface::is_wound_backwards);
         match (self.fix_winding, is_backwards) {
@@ -71,8 +153,6 @@ impl Command {
         }
         let model = model.with_fitted_bounds();
         let model = if self.fix_winding { model.with_fixed_winding() } else { model };
-        Ok(file.write(
-            &if self.recompute_normals { model.with_recomputed_normals() } else { model }.to_bytes(),
-        )?)
+        Ok(if self.recompute_normals { model.with_recomputed_normals() } else { model }.to_bytes())
     }
 }

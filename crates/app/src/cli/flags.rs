@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use md3::{Blend, Model, Part};
 
-use crate::content::{Assets, Choice, rest_frames};
+use crate::content::{Assets, Choice, NO_WEAPON, rest_frames};
 use crate::error::{Error, Result};
 use crate::game::Setup;
 use crate::render::Antialias;
@@ -15,8 +15,8 @@ use crate::window::WindowOptions;
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 const LONGEST_SIDE: u32 = 16_384;
 
-pub(super) const MODEL_HELP: &str = "A player (name or name/skin), a path inside the assets, or on disk: \
-    an MD3, a player folder, a pk3 or a player text file";
+pub(super) const MODEL_HELP: &str = "A player's name, a path inside the assets, or on disk: \
+    an MD3, a player folder, a pk3 or a player text file. MODEL/SKIN picks a skin";
 
 #[derive(Args)]
 pub(super) struct AssetFlags {
@@ -34,18 +34,54 @@ impl AssetFlags {
 /// What a model wears and holds.
 #[derive(Args)]
 pub(super) struct OutfitFlags {
-    /// An image for every surface, or a .skin file
+    /// For every surface: an image, a .skin file, or a material's name such as powerups/quad
     #[arg(long, value_name = "IMAGE")]
     texture: Option<PathBuf>,
     /// An MD3 for a player to hold, or "none"
     #[arg(long, value_name = "MODEL")]
     weapon: Option<String>,
+    /// Hang a model from a tag, even from one of an earlier attachment; repeat it for more
+    #[arg(long, value_name = "TAG=MODEL", value_parser = parse_attachment)]
+    attach: Vec<(String, String)>,
+    /// Let a plain image's alpha cut holes or blend, as in GZDoom, Cube and the Quake ports
+    #[arg(long)]
+    image_alpha: bool,
 }
 
 impl OutfitFlags {
     pub fn on(&self, model: &str) -> Choice {
-        Choice { model: model.into(), skin: None, texture: self.texture.clone(), weapon: self.weapon.clone() }
+        Choice {
+            model: model.into(),
+            skin: None,
+            texture: self.texture.clone(),
+            weapon: self.weapon.clone(),
+            attachments: self.attach.clone(),
+            image_alpha: self.image_alpha,
+            insists_on_weapon: true,
+        }
     }
+
+    /// For a command that has no use for any of them.
+    pub fn first_given(&self) -> Option<&'static str> {
+        first_given(&[
+            (self.texture.is_some(), "--texture"),
+            (self.weapon.as_ref().is_some_and(|name| !name.eq_ignore_ascii_case(NO_WEAPON)), "--weapon"),
+            (!self.attach.is_empty(), "--attach"),
+            (self.image_alpha, "--image-alpha"),
+        ])
+    }
+}
+
+/// The first of some flags that was given.
+pub(super) fn first_given(flags: &[(bool, &'static str)]) -> Option<&'static str> {
+    flags.iter().find(|(given, _)| *given).map(|(_, flag)| *flag)
+}
+
+fn parse_attachment(text: &str) -> Result<(String, String), String> {
+    let parts =
+        text.split_once('=').filter(|(tag, model)| !tag.trim().is_empty() && !model.trim().is_empty());
+    let (tag, model) = parts.ok_or("write it as TAG=MODEL, such as tag_weapon=gun.md3")?;
+    Ok((tag.into(), model.into()))
 }
 
 #[derive(Args)]
@@ -55,7 +91,7 @@ pub(super) struct ArenaFlags {
     /// The model to play as
     #[arg(long, value_name = "MODEL", long_help = MODEL_HELP)]
     player: Option<String>,
-    /// An image for every surface of the player, or a .skin file
+    /// For every surface of the player: an image, a .skin file, or a material's name
     #[arg(long, value_name = "IMAGE")]
     texture: Option<PathBuf>,
     /// The number of wandering actors
@@ -168,7 +204,8 @@ impl FrameFlags {
                     asset.name()
                 )));
             }
-            return Ok([within(&asset.lods()[0], "it has", self.frame.unwrap_or(0.0)); 2]);
+            let (model, [rest, _]) = (&asset.lods()[0], rest_frames(&asset.to_player()));
+            return Ok([self.frame.map_or(model.clamp(rest), |frame| within(model, "it has", frame)); 2]);
         };
         let [legs, torso] = rest_frames(player);
         let part = |flag: Option<f32>, part, what, rest| {

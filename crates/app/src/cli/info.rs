@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use md3::{Blend, Bounds, Model, Part, Player};
+use md3::{Animation, Asset, Blend, Bounds, Clip, Model, Part, Player};
 use serde::Serialize;
 
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP};
@@ -67,11 +67,24 @@ struct VertexInfo<'a> {
 }
 
 #[derive(Serialize)]
-struct PlayerInfo<'a> {
+struct AssetInfo<'a> {
     skin: &'a str,
     skins: &'a [String],
+    animations: BTreeMap<&'a str, ClipInfo>,
+    #[serde(flatten)]
+    body: BodyInfo<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum BodyInfo<'a> {
+    Player(PlayerInfo<'a>),
+    Single(ModelInfo<'a>),
+}
+
+#[derive(Serialize)]
+struct PlayerInfo<'a> {
     bounds: Option<BoundsInfo>,
-    animations: BTreeMap<&'static str, ClipInfo>,
     /// By file stem, each in its own space.
     parts: BTreeMap<&'static str, ModelInfo<'a>>,
 }
@@ -92,25 +105,66 @@ impl From<Bounds> for BoundsInfo {
     }
 }
 
+impl From<Clip> for ClipInfo {
+    fn from(Clip { first, count, looping, fps, reversed }: Clip) -> Self {
+        Self { first, count, looping, fps, reversed }
+    }
+}
+
 impl Command {
     pub fn run(self) -> Outcome {
-        let (asset, _) = Choice { model: self.model, ..Choice::default() }.open(&self.assets.open()?)?;
-        let frames = self.frames.of(&asset)?;
-        let name = asset.name();
-        if let Some(player) = asset.player() {
-            let info = PlayerInfo::new(player, frames, self.vertices);
-            return Ok(if self.json {
-                terminal::print_json(&info)
-            } else {
-                terminal::print(|out| info.write(out, name, player))
-            }?);
-        }
-        let info = ModelInfo::new(&asset.lods()[0], frames[0], self.vertices);
+        let asset = Choice { model: self.model, ..Choice::default() }.open(&self.assets.open()?)?.asset;
+        let info = AssetInfo::new(&asset, self.frames.of(&asset)?, self.vertices);
         Ok(if self.json {
             terminal::print_json(&info)
         } else {
-            terminal::print(|out| info.write(out, name))
+            terminal::print(|out| info.write(out, &asset))
         }?)
+    }
+}
+
+impl<'a> AssetInfo<'a> {
+    fn new(asset: &'a Asset, frames: [Blend; 2], with_vertices: bool) -> Self {
+        let mut animations: BTreeMap<_, _> =
+            asset.clips().iter().map(|named| (&*named.name, named.clip.into())).collect();
+        let body = match asset.player() {
+            Some(player) => {
+                animations
+                    .extend(Animation::ALL.map(|known| (known.name(), player.config().clip(known).into())));
+                BodyInfo::Player(PlayerInfo::new(player, frames, with_vertices))
+            }
+            None => BodyInfo::Single(ModelInfo::new(&asset.lods()[0], frames[0], with_vertices)),
+        };
+        Self { skin: asset.skin_name(), skins: asset.skins(), animations, body }
+    }
+
+    fn write(&self, out: &mut Lines, asset: &Asset) -> io::Result<()> {
+        let (name, skins) = (asset.name(), self.skins.join(", "));
+        match &self.body {
+            BodyInfo::Player(PlayerInfo { bounds, parts }) => {
+                writeln!(out, "{name}: a player, in skin {}", self.skin)?;
+                writeln!(out, "  skins    {skins}")?;
+                write_bounds(out, bounds.as_ref())?;
+                for stem in Part::ALL.map(Part::file_stem) {
+                    writeln!(out)?;
+                    parts[stem].write(out, stem)?;
+                }
+            }
+            BodyInfo::Single(model) => {
+                model.write(out, name)?;
+                writeln!(out, "  skins    {skins} (it wears {})", self.skin)?;
+            }
+        }
+        let Some(width) = asset.clips().iter().map(|named| named.name.len().max(18)).max() else {
+            return Ok(());
+        };
+        writeln!(out, "\n{:width$} first count  loop   fps", "animation")?;
+        for named in asset.clips() {
+            let Clip { first, count, looping, fps, reversed } = named.clip;
+            let direction = if reversed { "  reversed" } else { "" };
+            writeln!(out, "{:width$} {first:5} {count:5} {looping:5} {fps:5}{direction}", named.name)?;
+        }
+        Ok(())
     }
 }
 
@@ -160,40 +214,10 @@ impl<'a> ModelInfo<'a> {
 impl<'a> PlayerInfo<'a> {
     fn new(player: &'a Player, [legs, torso]: [Blend; 2], with_vertices: bool) -> Self {
         let pose = player.pose_at(legs, torso);
-        let clip = |&animation: &md3::Animation| {
-            let md3::Clip { first, count, looping, fps, reversed } = player.config().clip(animation);
-            (animation.name(), ClipInfo { first, count, looping, fps, reversed })
-        };
         let part = |part: Part| {
             (part.file_stem(), ModelInfo::new(player.model(part), pose.frames(part), with_vertices))
         };
-        Self {
-            skin: player.skin_name(),
-            skins: player.skins(),
-            bounds: pose.bounds().map(Into::into),
-            animations: md3::Animation::ALL.iter().map(clip).collect(),
-            parts: Part::ALL.map(part).into(),
-        }
-    }
-
-    fn write(&self, out: &mut Lines, name: &str, player: &Player) -> io::Result<()> {
-        writeln!(out, "{name}: a player, in skin {}", self.skin)?;
-        writeln!(out, "  skins    {}", self.skins.join(", "))?;
-        write_bounds(out, self.bounds.as_ref())?;
-        for stem in Part::ALL.map(Part::file_stem) {
-            writeln!(out)?;
-            self.parts[stem].write(out, stem)?;
-        }
-        writeln!(out, "\n{:18} first count  loop   fps", "animation")?;
-        for name in player.config().listed().iter().map(|animation| animation.name()) {
-            let ClipInfo { first, count, looping, fps, reversed } = self.animations[name];
-            writeln!(
-                out,
-                "{name:18} {first:5} {count:5} {looping:5} {fps:5}{}",
-                if reversed { "  reversed" } else { "" }
-            )?;
-        }
-        Ok(())
+        Self { bounds: pose.bounds().map(Into::into), parts: Part::ALL.map(part).into() }
     }
 }
 

@@ -1,16 +1,15 @@
 //! Loads what is needed only to draw: materials, images and meshes.
 
 use md3::material::ImageRef;
-use md3::{Figure, GameFiles, Materials};
+use md3::{GameFiles, Materials};
 use md3_wgpu::{Drawable, Loader, Texture, Warning};
 
-use super::Held;
 use crate::terminal;
 
 /// It can be used from several threads at once.
 pub(crate) struct Art {
     pub materials: Materials,
-    loader: Loader,
+    pub loader: Loader,
 }
 
 impl Art {
@@ -18,14 +17,6 @@ impl Art {
         let materials = Materials::new(files);
         materials.warnings().iter().for_each(terminal::warn);
         Self { materials, loader: Loader::new() }
-    }
-
-    /// `figure`, with `held` in place of any weapon of its own.
-    pub fn load(&self, figure: Figure, held: Option<&Held>) -> Drawable {
-        self.loader.load(match held {
-            Some(held) => figure.holding(&self.materials, &held.files, Some(&held.weapon)),
-            None => figure.holding(&self.materials, &GameFiles::new(), None),
-        })
     }
 
     /// An image by its name in the game files, or else the placeholder.

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use md3::{Asset, GameFiles, Skin};
+use md3::{Asset, GameFiles};
 
+use super::read_skin;
 use crate::error::{Error, Result};
 use crate::files::extension;
 use crate::terminal;
@@ -44,12 +45,7 @@ impl Assets {
 
     /// Every MD3 that is not a part of a player.
     pub fn single_models(&self) -> impl Iterator<Item = &str> {
-        self.files.names().filter(|name| {
-            name.ends_with(".md3")
-                && player_part_folder(name)
-                    .is_none_or(|folder| !self.files.contains(&format!("{folder}/animation.cfg")))
-                && !name.starts_with("models/players/heads/")
-        })
+        self.files.names().filter(|name| name.ends_with(".md3") && !self.files.is_of_player(name))
     }
 
     /// The players to offer unasked: all but those of a game folder's packs for adults, such as OpenArena's
@@ -62,19 +58,10 @@ impl Assets {
     }
 }
 
-/// The image or skin file of `--texture`. It was named outright, so a bad one is an error and not a placeholder.
-pub(crate) fn read_skin(texture: &Path) -> Result<Skin> {
-    let skin = Skin::open(texture)?;
-    if let Some(image) = skin.image() {
-        md3::material::ImageRef::on_disk(image).load()?;
-    }
-    Ok(skin)
-}
-
 /// Puts `texture` on it, and gives its warnings.
 pub(super) fn dressed(mut asset: Asset, texture: Option<&Path>) -> Result<Asset> {
     if let Some(texture) = texture {
-        asset = asset.with_skin(&read_skin(texture)?);
+        asset = asset.with_skin(&read_skin(texture, asset.files())?);
     }
     asset.warnings().iter().for_each(terminal::warn);
     Ok(asset)

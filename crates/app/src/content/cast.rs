@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use glam::Vec2;
-use md3::{Asset, Figure, GameFiles, Player};
+use md3::{Asset, GameFiles, Player};
 use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
 
 use super::art::warn_of;
 use super::assets::{anchored, dressed};
-use super::{Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, Scenery, bundled_files};
+use super::choice::figure_of;
+use super::{
+    Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, Scenery, bundled_files, read_skin,
+};
 use crate::error::{Error, Result};
 use crate::terminal;
 use arena::{CharacterId, ModelSource, Rig};
@@ -112,6 +115,14 @@ impl Content {
             waiting: HashMap::new(),
             art: OnceLock::new(),
         }
+    }
+
+    /// Has a MODEL wear what `--texture` names, which may be a material of the model's own game folder.
+    pub fn retexture(&mut self, model: String, texture: &Path) -> Result<()> {
+        let asset = self.open(&self.assets.files, &model);
+        read_skin(texture, asset.as_ref().map_or(&self.assets.files, Asset::files))?;
+        self.retextured = Some((model, texture.into()));
+        Ok(())
     }
 
     /// Loads these and the first bots' models side by side. Errors wait until the simulation asks.
@@ -237,8 +248,8 @@ impl Content {
     #[inline]
     fn drawable_of<'a>(&self, character: &'a Character) -> &'a Drawable {
         character.drawable.get_or_init(|| {
-            let figure = Figure::new(&self.art().materials, character.asset.files(), &character.player);
-            self.art().load(figure, character.held.as_ref())
+            let Art { materials, loader } = self.art();
+            loader.load(figure_of(materials, &character.asset, character.held.as_ref()))
         })
     }
 

@@ -3,6 +3,7 @@
 mod art;
 mod assets;
 mod cast;
+mod choice;
 mod period;
 mod playback;
 mod prism;
@@ -13,11 +14,12 @@ mod subject;
 pub(crate) use art::Art;
 pub(crate) use assets::{
     Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, absolute_name, anchored, bundled_files,
-    name_of_dropped, read_skin,
+    name_of_dropped,
 };
 pub(crate) use cast::{Character, Content};
+pub(crate) use choice::{Choice, read_skin};
 pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
 pub(crate) use prism::{Prisms, add_prism, fits_a_prop, outline_of};
 pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, WALL_HEIGHT, height_of};
 pub(crate) use scenes::{open_scene, scenes_at_hand};
-pub(crate) use subject::{Choice, Subject, nearest_lod, rest_frames};
+pub(crate) use subject::{Subject, nearest_lod, rest_frames};

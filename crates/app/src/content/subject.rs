@@ -1,32 +1,22 @@
 //! One model on its own, as `render` and the viewer show it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use glam::Vec3;
 use md3::material::Material;
-use md3::{Animation, Asset, Blend, Clip, Figure, Part, Piece, Placed, Player, WeaponState};
+use md3::{Animation, Asset, Blend, Clip, Part, Piece, Placed, Player, WeaponState};
 use md3_wgpu::{Drawable, Mesh};
 
 use super::art::warn_of;
-use super::{Art, Assets, Held, Shot};
+use super::{Art, Assets, Choice, Shot};
 use crate::error::Result;
 
 /// The speed of a model that has no `animation.cfg`.
 const PLAIN_FPS: f32 = 15.0;
 
-/// What the user asked to see.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Choice {
-    pub model: String,
-    /// In place of the skin that `model` gives.
-    pub skin: Option<String>,
-    pub texture: Option<PathBuf>,
-    pub weapon: Option<String>,
-}
-
 pub(crate) struct Subject {
     pub asset: Asset,
-    held: Option<Held>,
+    model_sources: Vec<PathBuf>,
     pub drawable: Drawable,
 }
 
@@ -35,25 +25,14 @@ pub(crate) fn rest_frames(player: &Player) -> [Blend; 2] {
     [Animation::LegsIdle, Animation::TorsoStand].map(|animation| player.config().clip(animation).at(0.0))
 }
 
-impl Choice {
-    /// Reads the models, but no material or image.
-    pub fn open(&self, assets: &Assets) -> Result<(Asset, Option<Held>)> {
-        let mut asset = assets.model(&self.model, Path::new(""), self.texture.as_deref())?;
-        if let Some(skin) = &self.skin {
-            asset = asset.with_skin_named(skin)?;
-        }
-        let held = Held::by(&asset, self.weapon.as_deref(), None, Asset::open)?;
-        Ok((asset, held))
-    }
-}
-
 impl Subject {
     pub fn load(choice: &Choice, assets: &Assets) -> Result<Self> {
-        let (asset, held) = choice.open(assets)?;
-        let art = Art::new(&assets.files);
-        let drawable = art.load(Figure::of_asset(&art.materials, &asset), held.as_ref());
-        warn_of(&drawable, asset.name());
-        Ok(Self { asset, held, drawable })
+        let models = choice.open(assets)?;
+        let mut art = Art::new(&assets.files);
+        art.materials = art.materials.with_image_alpha(choice.image_alpha);
+        let drawable = art.loader.load(models.figure(&art.materials)?);
+        warn_of(&drawable, models.asset.name());
+        Ok(Self { model_sources: models.sources().cloned().collect(), asset: models.asset, drawable })
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -62,7 +41,7 @@ impl Subject {
 
     /// The frames of the legs and the torso at rest. A single model goes by the first alone.
     pub fn rest(&self) -> [Blend; 2] {
-        self.asset.player().map_or([0.0.into(); 2], rest_frames)
+        rest_frames(self.drawable.figure().player())
     }
 
     /// Every frame of a player's part, or of the single model, as a loop.
@@ -85,12 +64,10 @@ impl Subject {
     /// The files on disk that its models, skins, animations, scripts and images come from.
     pub fn sources(&self) -> Vec<PathBuf> {
         let materials = self.pieces().iter().flat_map(|piece| piece.materials.iter().flatten());
-        let models =
-            self.asset.sources().iter().chain(self.held.iter().flat_map(|held| held.weapon.sources()));
-        models.cloned().chain(materials.flat_map(Material::sources)).collect()
+        self.model_sources.iter().cloned().chain(materials.flat_map(Material::sources)).collect()
     }
 
-    /// The pieces that show, always in the same order; the flash, if `firing`, comes last.
+    /// The pieces that show, always in the same order. A flash shows only if `firing`.
     pub fn placed(
         &self,
         [legs, torso]: [Blend; 2],

@@ -39,7 +39,7 @@ pub(super) fn add(
         }
         let scale = lens.view.pixels_per_unit(middle);
         let (box_hit, circle_hit) = (boxes && summary.box_hit, circles && summary.circle_hit);
-        let is_speck = meshes >= MOST_MESHES || drawable.is_speck(&lens.view, origin_of(&summary));
+        let is_speck = meshes >= MOST_MESHES || drawable.is_speck(&lens.view, origin_of(&summary, drawable));
         let points = scale / frame.point_size;
         if is_speck && bounds::is_dot(points) {
             return add_speck(frame, drawable, &summary, box_hit || circle_hit);
@@ -66,14 +66,14 @@ pub(super) fn add(
 }
 
 #[inline]
-fn origin_of(summary: &ActorSummary) -> Vec3 {
-    summary.position + Vec3::Z * Player::ORIGIN_HEIGHT
+fn origin_of(summary: &ActorSummary, drawable: &Drawable) -> Vec3 {
+    summary.position + Vec3::Z * drawable.figure().player().origin_height()
 }
 
 /// A speck with no room for outlines shows a hit by turning red at the feet.
 #[inline]
 fn add_speck(frame: &mut Frame, drawable: &Drawable, summary: &ActorSummary, hit: bool) {
-    let mut speck = drawable.speck(origin_of(summary));
+    let mut speck = drawable.speck(origin_of(summary, drawable));
     speck.height = if summary.alive { speck.height } else { LYING_HEIGHT };
     speck.lower = if hit { bounds::HIT } else { speck.lower };
     frame.models.add_speck(speck);

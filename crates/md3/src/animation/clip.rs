@@ -1,8 +1,13 @@
 //! One animation's frames.
 
-use crate::Blend;
+use crate::{Blend, Error};
 
-/// One row of `animation.cfg`.
+/// Keeps a [`Track`](super::Track) small. The game's own limit is 1,024.
+pub(super) const MOST_FRAMES: f32 = u16::MAX as f32;
+/// The game counts whole milliseconds, so it can go no faster.
+const MOST_FPS: f32 = 1000.0;
+
+/// A run of frames and its speed, as in a row of `animation.cfg`.
 ///
 /// A *step* counts the frames played since the start, through any number of loops.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +25,25 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Far more than any game defines.
+    pub(crate) const MOST_IN_A_FILE: usize = 4096;
+
+    pub(crate) fn too_many(line: usize) -> Error {
+        Error::on_line(line, format!("there are over {} animations", Self::MOST_IN_A_FILE))
+    }
+
+    /// From a text file's numbers, which may be anything finite. A negative count plays in reverse.
+    pub(crate) fn from_numbers(first: f32, count: f32, looping: f32, fps: f32) -> Self {
+        let whole = |frames: f32| frames.clamp(0.0, MOST_FRAMES) as u32;
+        Self {
+            first: whole(first),
+            count: whole(count.abs()),
+            looping: whole(looping),
+            fps: if fps > 0.0 { fps.clamp(1.0 / MOST_FPS, MOST_FPS) } else { 1.0 },
+            reversed: count < 0.0,
+        }
+    }
+
     /// Loops all of a model's frames at 15 fps. An MD3 stores no speed of its own.
     pub fn all_frames(frame_count: usize) -> Self {
         let count = frame_count as u32;
@@ -48,6 +72,11 @@ impl Clip {
     /// Seconds until it holds its last frame or, if it loops, until it is back at the start of the loop.
     pub fn duration(&self) -> f32 {
         (self.last_step() + u32::from(self.looping > 0)) as f32 / self.fps
+    }
+
+    /// The highest frame that it shows.
+    pub(crate) fn end(&self) -> u32 {
+        self.first.saturating_add(self.last_step())
     }
 
     #[inline]

@@ -1,10 +1,12 @@
-//! A player's animations: their names, their frames from `animation.cfg`, and playback.
+//! Animations: their names, their frames from `animation.cfg`, and playback.
 
 mod animator;
 mod clip;
 mod config;
 mod locomotion;
+mod named;
 mod names;
+pub(crate) mod roles;
 pub(crate) mod rows;
 mod track;
 
@@ -13,6 +15,8 @@ pub use self::{
     clip::Clip,
     config::AnimationConfig,
     locomotion::{Gait, Locomotion, Motion, Stride},
+    named::NamedClip,
     names::Animation,
     track::Track,
 };
+pub(crate) use self::{config::game_rows, named::number_repeats};

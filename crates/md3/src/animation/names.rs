@@ -70,6 +70,11 @@ animations! {
 }
 
 impl Animation {
+    /// The one of this name, in any case.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name))
+    }
+
     /// Whether it has frames in `lower.md3`: the `BOTH_` and `LEGS_` animations.
     #[inline]
     pub fn moves_legs(self) -> bool {
@@ -94,7 +99,7 @@ impl FromStr for Animation {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let name = name.trim();
-        Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        Self::named(name).ok_or_else(|| {
             let hint = did_you_mean(name, Self::ALL.map(Self::name));
             Error::not_found(format!("there is no animation {}{hint}", quoted(name)))
         })

@@ -5,12 +5,15 @@ use std::{collections::HashSet, path::Path};
 use super::{Asset, Content};
 use crate::{
     Error, ErrorKind, GameFiles, Part, Player, Weapon,
+    dialect::{cube, model_of_skin},
     files::{
         FileRef,
         disk::{self, Format},
         name::{join, normalize, split, split_extension},
     },
-    player::{Layout, PLAYERS, holds_player, skin_of_file},
+    player::{
+        Layout, find_player, holds_player, is_player, one_piece, prefix_of, skin_of_file, without_prefix,
+    },
     text::{did_you_mean, quoted},
 };
 
@@ -35,7 +38,7 @@ pub(super) fn anywhere(files: &GameFiles, model: &str, base: &Path) -> Result<As
     let holder = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new(""));
     let inside = path.strip_prefix(holder).unwrap_or(&path).to_string_lossy();
     let names_a_skin = !inside.contains(['.', '/', '\\']) && holder != base && is_player_folder(holder);
-    if names_a_skin || disk::format(holder).is_ok_and(|format| format == Format::Archive) {
+    if names_a_skin || matches!(disk::format(holder), Ok(Format::Archive | Format::Model)) {
         return on_disk(files, holder, &inside);
     }
     Err(not_found(files, model, &path))
@@ -50,7 +53,7 @@ pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<As
     let mut files = given.clone();
     let mut asset = if path.is_dir() {
         let (root, folder) = disk::game_root(path);
-        files.mount(root)?;
+        disk::mount_root(&mut files, &root)?;
         let title = disk::file_name(&path.canonicalize().unwrap_or(path.into()));
         contents(files, &folder, inside, &title).map_err(|error| error.in_file(path.display()))?
     } else if disk::format(path)? == Format::Archive {
@@ -64,7 +67,8 @@ pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<As
             explained.map_or(error, Error::not_found).in_file(path.display())
         })?
     } else {
-        loose_file(files, path)?
+        let asset = loose_file(files, path)?;
+        if inside.is_empty() { asset } else { asset.with_skin_named(inside)? }
     };
     let known: HashSet<_> = given.warnings().iter().collect();
     asset.warnings.extend(asset.files.warnings().iter().filter(|warning| !known.contains(warning)).cloned());
@@ -76,11 +80,15 @@ fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
     let (root, folder) = disk::game_root(disk::parent(path));
     let file_name = disk::file_name(path);
     let skin = skin_of_file(&file_name);
-    if (skin.is_some() || file_name == "animation.cfg") && is_player_folder(disk::parent(path)) {
+    let is_config = matches!(&*file_name, "animation.cfg" | cube::FILE_NAME);
+    if is_config || (skin.is_some() && is_player_folder(disk::parent(path))) {
         return on_disk(&files, &Path::new(".").join(disk::parent(path)), skin.unwrap_or(""));
     }
     // A file can be readable in a folder that cannot be listed; it then has no textures.
-    files.mount(root).ok();
+    disk::mount_root(&mut files, &root).ok();
+    if let Some(asset) = wearer_of(&files, &join(&folder, &file_name)) {
+        return asset;
+    }
     if disk::format(path)? == Format::Text {
         let player = Player::open_text(path)?;
         return Ok(Asset::new(split_extension(&file_name).0, files, &folder, Content::Player(player)));
@@ -92,17 +100,31 @@ fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
 fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result<Asset, Error> {
     let own = files.top();
     let skin = Some(inside).filter(|inside| !inside.is_empty());
-    if holds_player(&own, folder) || (holds_player(&files, folder) && !folder.is_empty() && skin.is_some()) {
+    if is_player(&own, folder) || (is_player(&files, folder) && !folder.is_empty() && skin.is_some()) {
         return player(files, folder, skin, title);
+    }
+    if let Some(name) = cube::main_model(&own, folder) {
+        return named_single(files, &name, skin, Some(title));
     }
     if skin.is_some() && in_files(&own, inside).is_some() {
         return in_files_only(&files, inside);
     }
     let names = own.names_in(folder, SEARCH_DEPTH);
-    let folders = || names.iter().filter_map(|name| name.strip_suffix("/lower.md3"));
+    let folders = || {
+        let with_legs = names.iter().filter_map(|name| name.strip_suffix("/lower.md3"));
+        with_legs.filter(|folder| holds_player(&files, folder))
+    };
     let complete =
         |folder: &&str| Part::ALL.iter().all(|&part| Layout::of(folder).model(&files, part).is_some());
     if let Some(folder) = folders().find(complete).or_else(|| folders().next()) {
+        return player(files, folder, skin, split(folder).1);
+    }
+    if let Some((name, prefix)) = names.iter().find_map(|name| Some((name, prefix_of(&own, name)?))) {
+        let folder = split(name).0;
+        return player(without_prefix(&files, folder, prefix), folder, skin, &prefix[..prefix.len() - 1]);
+    }
+    let models = || names.iter().filter(|name| name.ends_with(".md3"));
+    if let Some(folder) = models().map(|name| split(name).0).find(|folder| is_player(&own, folder)) {
         return player(files, folder, skin, split(folder).1);
     }
     // A pack of skins for a player that is already installed.
@@ -110,36 +132,88 @@ fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result
     if let Some((folder, first)) = skins.find(|(folder, _)| holds_player(&files, folder)) {
         return player(files, folder, skin.or(Some(first)), split(folder).1);
     }
-    if skin.is_some() {
-        return Err(not_found(&own, inside, Path::new("")));
-    }
     // `gun.md3` sorts before `gun_1.md3` and `gun_flash.md3`.
-    let name = names.iter().find(|name| name.ends_with(".md3"));
-    let name = name.ok_or_else(|| Error::not_found("holds no player and no .md3 file"))?;
-    let file = files.require(name)?;
-    single(files, name, &file)
+    match (models().next(), skin) {
+        (Some(name), None) => named_single(files, name, None, None),
+        (None, None) => Err(Error::not_found("holds no player and no .md3 file")),
+        (name, Some(_)) => name
+            .and_then(|name| named_single(files, name, skin, None).ok())
+            .ok_or_else(|| not_found(&own, inside, Path::new(""))),
+    }
 }
 
 /// `None` if nothing in the game files has that name.
 fn in_files(files: &GameFiles, model: &str) -> Option<Result<Asset, Error>> {
     let name = normalize(model.trim()).filter(|name| !name.is_empty())?;
-    for name in [name.clone(), format!("{name}.md3")] {
-        if let Some(file) = files.find(&name) {
-            return Some(single(files.clone(), &name, &file));
-        }
-    }
     let (outer, last) = split(&name);
-    let skin = Some(last).filter(|last| !last.contains('.') && !outer.is_empty());
-    let with_skin =
-        skin.into_iter().flat_map(|skin| [(join(PLAYERS, outer), Some(skin)), (outer.into(), Some(skin))]);
-    let mut readings = [(join(PLAYERS, &name), None), (name.clone(), None)].into_iter().chain(with_skin);
-    let (folder, skin) = readings.find(|(folder, _)| holds_player(files, folder))?;
-    Some(player(files.clone(), &folder, skin, split(&folder).1))
+    let with_skin = Some((outer, Some(last))).filter(|_| !last.contains('.') && !outer.is_empty());
+    wearer_of(files, &name).or_else(|| {
+        [(&*name, None)].into_iter().chain(with_skin).find_map(|(name, skin)| {
+            let file_names = [name.into(), format!("{name}.md3")];
+            if let Some(name) = file_names.iter().find(|name| files.contains(name)) {
+                return Some(named_single(files.clone(), name, skin, None));
+            }
+            if let Some(folder) = find_player(files, name) {
+                return Some(
+                    folder.and_then(|folder| player(files.clone(), &folder, skin, split(&folder).1)),
+                );
+            }
+            in_folder(files, name, skin)
+        })
+    })
+}
+
+/// A folder of the game files that holds one model in another game's layout.
+fn in_folder(files: &GameFiles, folder: &str, skin: Option<&str>) -> Option<Result<Asset, Error>> {
+    if let Some(model) = cube::main_model(files, folder) {
+        // A folder such as `armor/red` may load the model in the one above, in a skin of its own.
+        let (outer, title) = split(folder);
+        let skin = skin.or((split(&model).0 == outer).then_some(title));
+        return Some(named_single(files.clone(), &model, skin, Some(title)));
+    }
+    let names = files.names_in(folder, 0);
+    let prefix = names.iter().find_map(|name| prefix_of(files, name))?;
+    Some(player(without_prefix(files, folder, prefix), folder, skin, split(folder).1))
+}
+
+/// The model that a `.skin` file is for, in that skin.
+fn wearer_of(files: &GameFiles, name: &str) -> Option<Result<Asset, Error>> {
+    let file = files.find(name).filter(|_| name.ends_with(".skin"))?;
+    let of_player = Layout::of_skin(name).filter(|(layout, ..)| holds_player(files, layout.folder()));
+    if let Some((layout, _, skin)) = of_player {
+        return Some(player(files.clone(), layout.folder(), Some(&skin), layout.name()));
+    }
+    let asset = named_single(files.clone(), &model_of_skin(files, name)?, None, None);
+    Some(asset.and_then(|asset| {
+        let mut skins = asset.weapon().into_iter().flat_map(Weapon::named_skins);
+        let own = skins.find(|(_, skin)| skin.file.as_ref() == Some(&file));
+        asset.with_skin_named(own.map_or(asset.skin_name(), |(name, _)| name))
+    }))
 }
 
 fn player(files: GameFiles, folder: &str, skin: Option<&str>, title: &str) -> Result<Asset, Error> {
+    if let Some(name) = one_piece(&files, folder) {
+        return named_single(files, &name, skin, Some(title));
+    }
     let player = Player::load_folder(&files, folder, skin)?;
     Ok(Asset::new(title, files, folder, Content::Player(player)))
+}
+
+fn named_single(
+    files: GameFiles,
+    name: &str,
+    skin: Option<&str>,
+    title: Option<&str>,
+) -> Result<Asset, Error> {
+    let file = files.require(name)?;
+    let mut asset = single(files, name, &file)?;
+    if let Some(title) = title {
+        asset.name = title.into();
+    }
+    match skin {
+        Some(skin) => asset.with_skin_named(skin),
+        None => Ok(asset),
+    }
 }
 
 fn single(files: GameFiles, name: &str, file: &FileRef) -> Result<Asset, Error> {
@@ -149,7 +223,10 @@ fn single(files: GameFiles, name: &str, file: &FileRef) -> Result<Asset, Error> 
 }
 
 fn is_player_folder(path: &Path) -> bool {
-    GameFiles::loose(&Path::new(".").join(path)).is_ok_and(|files| holds_player(&files, ""))
+    GameFiles::loose(&Path::new(".").join(path)).is_ok_and(|files| {
+        let is_prefixed = || files.names_in("", 0).iter().any(|name| prefix_of(&files, name).is_some());
+        is_player(&files, "") || files.contains(cube::FILE_NAME) || is_prefixed()
+    })
 }
 
 fn not_found(files: &GameFiles, model: &str, path: &Path) -> Error {

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Error, GameFiles, Model, Player, Skin, Warning, Weapon, log::Log};
+use crate::{Error, GameFiles, Model, NamedClip, Player, Skin, Warning, Weapon, log::Log};
 
 /// A player or a single model, opened from anything that names one, with the files to seek its materials in.
 ///
@@ -15,6 +15,7 @@ use crate::{Error, GameFiles, Model, Player, Skin, Warning, Weapon, log::Log};
 /// |---|---|
 /// | `sarge`, `sarge/red` | A player in the game files |
 /// | `models/weapons2/bfg/bfg.md3` | A model, or a player's folder, in the game files |
+/// | `progs/key.md3/1`, `progs/key.md3_1.skin` | A single model, in one of its skins |
 /// | A file on disk | An MD3 whatever its extension, a player text file, or a pk3's first player |
 /// | A folder on disk | The player in it or, for a game folder, its first player |
 /// | `folder/red`, `ada.pk3/red`, `pack.pk3/ada/red` | A skin, player or model in one of those |
@@ -60,16 +61,51 @@ impl Asset {
         Self { name: name.into(), files, folder: folder.into(), path: None, content, warnings }
     }
 
-    /// The same player in another of its [skins](Player::skins).
+    /// The same asset in another of its [`skins`](Self::skins).
     pub fn with_skin_named(&self, skin: &str) -> Result<Self, Error> {
-        match self.player() {
-            Some(player) if player.skin_name().eq_ignore_ascii_case(skin) => Ok(self.clone()),
-            Some(player) if player.skins().len() > 1 => {
-                let player = Player::load_folder(&self.files, &self.folder, Some(skin))?;
-                Ok(Self::new(&self.name, self.files.clone(), &self.folder, Content::Player(player)))
+        let content = match &self.content {
+            _ if self.skin_name().eq_ignore_ascii_case(skin) => return Ok(self.clone()),
+            Content::Single(single) => Content::Single(single.clone().with_skin_named(skin)?.into()),
+            Content::Player(player) if player.skins().len() > 1 => {
+                Content::Player(Player::load_folder(&self.files, &self.folder, Some(skin))?)
             }
-            _ => Err(Error::not_found(format!("there is no skin `{skin}`")).in_file(&self.name)),
+            _ => return Err(Error::not_found(format!("there is no skin `{skin}`")).in_file(&self.name)),
+        };
+        Ok(Self::new(&self.name, self.files.clone(), &self.folder, content))
+    }
+
+    /// The names of its skins.
+    pub fn skins(&self) -> &[String] {
+        match &self.content {
+            Content::Player(player) => player.skins(),
+            Content::Single(single) => single.skins(),
         }
+    }
+
+    /// The name of the skin that it was opened in.
+    pub fn skin_name(&self) -> &str {
+        match &self.content {
+            Content::Player(player) => player.skin_name(),
+            Content::Single(single) => single.skin_name(),
+        }
+    }
+
+    /// Its animations, in the order of the file that names them. A single model may have none.
+    pub fn clips(&self) -> &[NamedClip] {
+        match &self.content {
+            Content::Player(player) => player.config().clips(),
+            Content::Single(single) => single.clips(),
+        }
+    }
+
+    /// One of its [`clips`](Self::clips) by name, in any case, or one of a player's animations that needs no row,
+    /// such as `LEGS_BACKWALK`. A mistyped name suggests the nearest.
+    pub fn clip(&self, name: &str) -> Result<&NamedClip, Error> {
+        match &self.content {
+            Content::Player(player) => player.config().clip_named(name),
+            Content::Single(single) => NamedClip::find(single.clips(), name),
+        }
+        .map_err(|error| error.in_file(&self.name))
     }
 
     /// The same asset with `skin` on every part, such as one from [`Skin::open`].
@@ -124,7 +160,8 @@ impl Asset {
     }
 
     /// The player or, for a single model, a stand-in: the model is its legs, its torso and head
-    /// are empty, and every animation loops all the frames at 15 fps.
+    /// are empty, and each animation is the clip whose name is nearest in meaning, such as `walk` for
+    /// `LEGS_RUN`. With no clips, every animation loops all the frames at 15 fps.
     pub fn to_player(&self) -> Player {
         match &self.content {
             Content::Player(player) => player.clone(),

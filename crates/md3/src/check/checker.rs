@@ -8,6 +8,7 @@ use std::{
 use super::{
     Finding, InGame,
     finding::{Draft, Findings},
+    foreign::Foreign,
     models::ModelCache,
     plan::{Job, Kind},
     players::SkinList,
@@ -31,6 +32,8 @@ pub(super) enum Concern {
     Crashes,
     /// The game never loads it.
     Loader,
+    /// It is for another engine, which the loader stands for.
+    OtherEngine,
 }
 
 /// Where the names in a model or a skin are sought.
@@ -70,6 +73,9 @@ pub(super) struct Checker {
     pub own_scripts: HashSet<FileRef>,
     /// Folders whose models or skins have been checked, so that what those do not use is known to be unused.
     pub known_folders: HashSet<String>,
+    /// Those of them whose models are for another engine.
+    pub foreign_folders: HashSet<String>,
+    pub foreign: Option<Foreign>,
     /// The labels of files whose trouble has been reported for their whole pk3.
     pub explained: HashSet<String>,
     /// The model that findings are filed under.
@@ -88,6 +94,8 @@ impl Checker {
             images: HashMap::new(),
             own_scripts: HashSet::new(),
             known_folders: HashSet::new(),
+            foreign_folders: HashSet::new(),
+            foreign: None,
             explained: HashSet::new(),
             subject: String::new(),
             concern: Concern::All,
@@ -105,7 +113,8 @@ impl Checker {
             Concern::Crashes if draft.effect.is_none_or(|effect| effect.0 != InGame::Crash) => return,
             // An image that is upside down is worth a word before anything uses it.
             Concern::Loader if draft.only_ioquake3 && draft.code != Code::TopDownTga => return,
-            Concern::Loader => draft.in_game(None),
+            Concern::OtherEngine if draft.only_ioquake3 => return,
+            Concern::Loader | Concern::OtherEngine => draft.in_game(None),
             Concern::Refused if draft.effect.is_some() => {
                 draft.in_game(Effect::degraded("complains, and takes the player's other file for this part"))
             }
@@ -138,7 +147,7 @@ impl Checker {
     }
 
     pub fn is_for_game(&self) -> bool {
-        self.concern != Concern::Loader
+        !matches!(self.concern, Concern::Loader | Concern::OtherEngine)
     }
 
     /// The concern for an image or a material that no model here has used. Maps and the game itself use many.
@@ -151,12 +160,20 @@ impl Checker {
     }
 
     pub fn job(&mut self, job: &Job) {
+        let scope = Scope::of(&job.files, split(&job.name).0, &job.file);
+        self.subject.clone_from(&job.name);
+        if !self.foreign_job(scope, job) {
+            self.own_job(scope, job);
+        }
+    }
+
+    pub fn own_job(&mut self, scope: Scope<'_>, job: &Job) {
         let Job { kind, name, file, files } = job;
-        let scope = Scope::of(files, split(name).0, file);
-        self.subject.clone_from(name);
         match kind {
             Kind::Model => self.model_job(scope, name, file),
             Kind::Skin => self.skin_job(scope, name, file),
+            Kind::Definition => self.definition_job(files, name),
+            Kind::Config if self.config_of_model(scope, file) => {}
             Kind::Config => {
                 self.file_under(&Layout::of(scope.folder), file);
                 self.config(file);
@@ -187,12 +204,21 @@ impl Checker {
         // A model from disk brings its own scripts.
         let own = asset.path().map(|_| script_files(&files.top()));
         self.own_scripts.extend(own.into_iter().flatten().map(|found| found.file));
+        let layout = Layout::of(asset.folder());
         match (asset.player(), asset.weapon(), models().next()) {
+            (Some(player), ..) if player.has_game_layout() && self.is_foreign_player(files, &layout) => {
+                self.foreign_player(files, &layout, Some(player));
+            }
             (Some(player), _, Some(legs)) if player.has_game_layout() => {
-                self.player(files, &Layout::of(asset.folder()), legs, Some(player));
+                self.player(files, &layout, legs, Some(player));
             }
             (Some(player), ..) => self.loaded_player(files, asset.folder(), player),
-            (_, Some(single), _) => self.single(files, single),
+            (_, Some(single), file) => {
+                let name = file.map(|file| file.name_in(single.folder())).unwrap_or_default();
+                let is_foreign = single.is_foreign || self.is_in_foreign_files(files, &name);
+                let concern = if is_foreign { Concern::OtherEngine } else { Concern::All };
+                self.with(concern, |checker| checker.single(files, single));
+            }
             _ => {}
         }
     }

@@ -15,6 +15,7 @@
 mod archives;
 mod checker;
 mod finding;
+mod foreign;
 mod geometry;
 mod images;
 mod models;

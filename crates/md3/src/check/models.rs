@@ -12,9 +12,13 @@ use crate::{
     Code, Error, GameFiles, Model, Skin, Weapon,
     files::{FileRef, name::split_extension},
     game::{self, Effect},
+    log::Log,
+    material::Source,
     player::{Layout, holds_player},
     text::quoted,
 };
+
+const NAME_THE_SHADER: &str = "Export it with the material's path as the surface's shader name.";
 
 /// A model, with the bytes that it was parsed from.
 pub(super) struct Parsed {
@@ -59,19 +63,34 @@ pub(super) fn levels(files: &GameFiles, name: &str) -> [Option<FileRef>; 3] {
     ["", "_1", "_2"].map(|end| files.find(&format!("{stem}{end}.md3")))
 }
 
+fn is_skin_file(file: &FileRef) -> bool {
+    file.name_in("").ends_with(".skin")
+}
+
 impl Checker {
     pub fn model_job(&mut self, scope: Scope<'_>, name: &str, file: &FileRef) {
-        let is_player =
-            |(layout, _): &(Layout, _)| layout.is_installed() || holds_player(scope.files(), layout.folder());
+        let is_player = |(layout, _): &(Layout, _)| {
+            (layout.is_installed() && self.is_for_game()) || holds_player(scope.files(), layout.folder())
+        };
         if let Some((layout, part)) = Layout::of_model(name).filter(is_player) {
             return self.part_job(scope.files(), &layout, part, name, file);
         }
         self.subject = format!("{}.md3", level_of(name).0);
         self.known_folders.insert(scope.folder.into());
-        if self.model(scope, name, file).is_some()
-            && let Ok(single) = Weapon::assemble(scope.files(), name, file)
-        {
-            self.single(scope.files(), &single);
+        match Weapon::assemble(scope.files(), name, file) {
+            Ok(single) if single.is_foreign => {
+                self.foreign_folders.insert(scope.folder.into());
+                self.with(Concern::OtherEngine, |checker| {
+                    checker.single(scope.files(), &single);
+                    // A `.skin` file is a job of its own.
+                    let is_in_skin_file = |skin: &Skin| skin.file.as_ref().is_some_and(is_skin_file);
+                    for (_, skin) in single.named_skins().filter(|(_, skin)| !is_in_skin_file(skin)) {
+                        checker.own_materials(scope, skin, single.model(), file);
+                    }
+                });
+            }
+            Ok(single) => self.single(scope.files(), &single),
+            Err(_) => drop(self.model(scope, name, file)),
         }
     }
 
@@ -118,11 +137,7 @@ impl Checker {
     /// A model with its levels of detail, its barrel, its flash and its skin.
     pub fn single(&mut self, files: &GameFiles, single: &Weapon) {
         self.warnings(single.warnings());
-        for (model, file) in &single.log.models {
-            let scope = Scope::of(files, single.folder(), file);
-            self.model(scope, &file.name_in(single.folder()), file);
-            self.own_materials(scope, single.skin(), model, file);
-        }
+        self.models_of(files, single, &single.log);
         for (piece, tag) in [(single.barrel(), "tag_barrel"), (single.flash(), "tag_flash")] {
             if piece.is_some() && single.model().tag_index(tag).is_none() {
                 let cause = format!("has no `{tag}`, though a model for it lies beside this one");
@@ -132,17 +147,39 @@ impl Checker {
         }
     }
 
+    /// `log` has the files of its models, and of those that hang from it.
+    fn models_of(&mut self, files: &GameFiles, single: &Weapon, log: &Log) {
+        for model in single.lods().iter().chain(single.barrel()).chain(single.flash()) {
+            let Some(file) = log.file_of(model) else { continue };
+            let scope = Scope::of(files, single.folder(), file);
+            self.model(scope, &file.name_in(single.folder()), file);
+            self.own_materials(scope, single.skin(), model, file);
+        }
+        single.links.iter().for_each(|link| self.models_of(files, &link.model, log));
+    }
+
     /// The materials of a model that the game draws with no skin, though the loader may give it `skin`.
     pub fn own_materials(&mut self, scope: Scope<'_>, skin: &Skin, model: &Model, file: &FileRef) {
         for surface in model.surfaces().iter().filter(|surface| !surface.triangles().is_empty()) {
             let own = Mention { path: surface.shader().trim(), file, line: None };
-            let is_dressed = skin.image().is_some() || skin.entry(surface.name()).is_some();
-            if !is_dressed && !own.path.is_empty() && self.is_for_game() {
+            let is_dressed = skin.image().is_some() || skin.entry_for(surface).is_some();
+            let material = self.materials.resolve(scope.files(), scope.folder, skin, surface);
+            let is_by_name = skin.fallback(surface) == Some(&material.name) && material.name != own.path;
+            if !is_dressed && !is_by_name && !own.path.is_empty() && self.is_for_game() {
                 self.material(scope, own);
                 continue;
             }
-            let material = self.materials.resolve(scope.files(), scope.folder, skin, surface);
-            let named_in = skin.file.as_ref().zip(skin.entry(surface.name()).map(|(_, line)| *line));
+            if let Source::Image(image) = &material.source
+                && is_by_name
+                && !is_dressed
+                && scope.folder.starts_with("models/")
+            {
+                let cause =
+                    format!("only its name gives surface {} an image: {image}", quoted(surface.name()));
+                let draft = Draft::new(Code::NoMaterial, file, cause).advising(NAME_THE_SHADER);
+                self.add(draft.only_in_game(Effect::DARK));
+            }
+            let named_in = skin.file.as_ref().zip(skin.entry_for(surface).map(|(_, line)| *line));
             for warning in &material.warnings {
                 let draft = Draft::of_warning(warning, named_in.map_or(file, |(skin, _)| skin));
                 let line = draft.line.or(named_in.map(|(_, line)| line));
@@ -158,8 +195,7 @@ impl Checker {
                 self.material(scope, own);
             } else if scope.folder.starts_with("models/") {
                 let cause = format!("only a skin dresses surface {}: {skin_file}", quoted(surface.name()));
-                let draft = Draft::new(Code::NoMaterial, file, cause)
-                    .advising("Export it with the material's path as the surface's shader name.");
+                let draft = Draft::new(Code::NoMaterial, file, cause).advising(NAME_THE_SHADER);
                 self.add(draft.only_in_game(Effect::degraded("puts skins on players alone")));
             }
         }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Code, Error, GameFiles, Warning,
+    Code, Error, GameFiles, Warning, dialect,
     files::{
         Archive, FileRef, MOST_DEPTH,
         disk::{self, Format},
@@ -25,6 +25,8 @@ pub(super) enum Kind {
     Script,
     Image,
     PlayerText,
+    /// Another engine's file about models. In a folder, the models' own jobs read it.
+    Definition,
     /// What only shows when the files of a player's folder are put together.
     PlayerFolder,
 }
@@ -118,6 +120,7 @@ impl Plan {
         let kind = match (format, kind_of(&name, &file)) {
             (Format::Model, _) => Kind::Model,
             (_, Some(kind)) => kind,
+            (Format::Text, None) if !dialect::described_by(&files, &name).is_empty() => Kind::Definition,
             (Format::Text, None) if name.ends_with(".cfg") => Kind::Config,
             (Format::Text, None) if is_player_text(&file) => Kind::PlayerText,
             (Format::Text, None) => return Ok(()),
@@ -132,7 +135,7 @@ impl Plan {
             return Ok(files.clone());
         }
         let mut files = base.clone();
-        files.mount(&root)?;
+        disk::mount_root(&mut files, &root)?;
         Ok(self.roots.entry(root).or_insert(files.into()).clone())
     }
 
@@ -195,7 +198,8 @@ impl Plan {
                 add(kind, name);
             }
             let (folder, file_name) = split(name);
-            if matches!(file_name, "lower.md3" | "upper.md3") && players.insert(folder) {
+            let is_part = matches!(file_name, "lower.md3" | "upper.md3") && holds_player(&files, folder);
+            if is_part && players.insert(folder) {
                 add(Kind::PlayerFolder, folder);
             }
         }

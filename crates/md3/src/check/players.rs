@@ -333,7 +333,7 @@ impl Checker {
     pub fn config(&mut self, file: &FileRef) -> Option<AnimationConfig> {
         let bytes = self.or_report(Code::BadAnimation, file.read_text())?;
         let text = decode(&bytes).unwrap_or_default();
-        let rows = Rows::parse(&text).ok();
+        let rows = Rows::of_player(&text).ok();
         let fault = game::config::fault(&bytes, rows.as_ref()).map(|fault| {
             let is_encoding = fault.code != Code::OverLimit || bytes.contains(&0);
             if is_encoding && game::config::fault(text.as_bytes(), rows.as_ref()).is_none() {
@@ -385,7 +385,7 @@ impl Checker {
         });
     }
 
-    fn dressed_by_loader(&mut self, files: &GameFiles, folder: &str, player: &Player, part: Part) {
+    pub fn dressed_by_loader(&mut self, files: &GameFiles, folder: &str, player: &Player, part: Part) {
         self.with(Concern::Loader, |checker| {
             checker.warnings(player.skin(part).warnings());
             for (model, file) in

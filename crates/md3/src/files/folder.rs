@@ -68,6 +68,24 @@ impl Folder {
         }
     }
 
+    /// The files whose names start with `start` and have no further folder.
+    pub fn names_starting(&self, start: &str) -> Vec<String> {
+        let (folder, start) = split(start);
+        let listing = self.listing(folder);
+        let files =
+            super::under(&listing, start).filter(|name| listing[*name].iter().any(|path| path.is_file()));
+        files.map(|name| join(folder, name)).collect()
+    }
+
+    /// The entries of `folder` that may be folders: those with no extension, which spares asking the disk.
+    pub fn folders_in(&self, folder: &str) -> Vec<String> {
+        self.listing(folder)
+            .keys()
+            .filter(|name| !name.contains('.'))
+            .map(|name| join(folder, name))
+            .collect()
+    }
+
     fn listing(&self, folder: &str) -> Arc<Listing> {
         let mut listing = self.cached("", std::slice::from_ref(&self.root));
         let mut walked = String::new();

@@ -21,7 +21,7 @@ pub(crate) use self::{
     file_ref::FileRef,
 };
 use self::{folder::Folder, name::normalize};
-use crate::{Code, Error, Warning, text::did_you_mean};
+use crate::{Code, Error, Warning, dialect::modeldef, text::did_you_mean};
 
 /// Deeper than any name that fits the game's 64 bytes.
 pub(crate) const MOST_DEPTH: usize = 32;
@@ -37,6 +37,7 @@ pub struct GameFiles {
     layers: Vec<Layer>,
     warnings: Vec<Warning>,
     names: Arc<OnceLock<Vec<String>>>,
+    modeldefs: Arc<OnceLock<modeldef::Index>>,
 }
 
 #[derive(Clone)]
@@ -228,6 +229,58 @@ impl GameFiles {
         names.into_iter().collect()
     }
 
+    /// The files whose names start with a normalised `start` and have no further folder, in order.
+    pub(crate) fn names_starting(&self, start: &str) -> Vec<String> {
+        let wanted = |name: &&String| !name[start.len()..].contains('/');
+        let mut names = BTreeSet::new();
+        for layer in &self.layers {
+            match &layer.store {
+                Store::Folder(loose) => names.extend(loose.names_starting(start)),
+                Store::Archives(packed) => {
+                    names.extend(under(&packed.winners, start).filter(wanted).cloned())
+                }
+                Store::Listed(listed) => names.extend(under(&listed.files, start).filter(wanted).cloned()),
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    /// The folders directly inside a normalised `folder` that hold a file called `file`, in order.
+    pub(crate) fn folders_with(&self, folder: &str, file: &str) -> BTreeSet<String> {
+        let (start, mut folders) = (name::join(folder, ""), BTreeSet::new());
+        let holder = |name: &String| {
+            let (inner, rest) = name[start.len()..].split_once('/')?;
+            (rest == file).then(|| name::join(folder, inner))
+        };
+        for layer in &self.layers {
+            match &layer.store {
+                Store::Folder(loose) => {
+                    let holds_it = |inner: &String| loose.find(&name::join(inner, file)).is_some();
+                    folders.extend(loose.folders_in(folder).into_iter().filter(holds_it));
+                }
+                Store::Archives(packed) => folders.extend(under(&packed.winners, &start).filter_map(holder)),
+                Store::Listed(listed) => folders.extend(under(&listed.files, &start).filter_map(holder)),
+            }
+        }
+        folders
+    }
+
+    /// These files, with further names for some of them, as a part of the last mount.
+    pub(crate) fn with_aliases(&self, files: BTreeMap<String, FileRef>) -> Self {
+        let mut aliased =
+            Self { layers: self.layers.clone(), warnings: self.warnings.clone(), ..Self::default() };
+        if let Some(top) = self.layers.last() {
+            let store = Store::Listed(Listed { label: top.store.label(), files }.into());
+            aliased.layers.push(Layer { store, ..top.clone() });
+        }
+        aliased
+    }
+
+    /// What GZDoom's MODELDEF files say. The first call reads them.
+    pub(crate) fn modeldefs(&self) -> &modeldef::Index {
+        self.modeldefs.get_or_init(|| modeldef::Index::new(self))
+    }
+
     /// The pk3s, lowest first.
     pub(crate) fn archives(&self) -> impl Iterator<Item = &Arc<Archive>> {
         self.layers.iter().flat_map(|layer| match &layer.store {
@@ -275,7 +328,7 @@ impl GameFiles {
             let is_packed = stores.peek().is_some() || matches!(store, Store::Archives(_));
             self.layers.push(Layer { mount, is_packed, store });
         }
-        self.names = Arc::default();
+        (self.names, self.modeldefs) = Default::default();
     }
 }
 

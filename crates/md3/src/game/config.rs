@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     Animation, Code,
-    animation::rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+    animation::{
+        game_rows,
+        rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+    },
     text::{Token, leading_number, quoted},
 };
 
@@ -29,7 +32,7 @@ pub(crate) fn fault(bytes: &[u8], meant: Option<&Rows>) -> Option<Fault> {
     let value = |index: usize, number: f32| if index % 4 == 3 { number } else { number.trunc() };
     let read =
         |index: usize| words.get(index).map(|word| value(index, leading_number(word.text).unwrap_or(0.0)));
-    let mut numbers = meant.into_iter().flat_map(Rows::iter).flat_map(|(row, _)| row).enumerate();
+    let mut numbers = meant.into_iter().flat_map(game_rows).flat_map(|row| row.numbers).enumerate();
     let first_wrong =
         numbers.find(|&(index, number)| read(index) != Some(value(index, number))).map(|found| found.0);
     let is_cut_short = words.len() < 4 * REQUIRED_ROWS || words.len() % 4 != 0;

@@ -1,70 +1,75 @@
 //! Animation clips, and the nodes that they drive.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::Quat;
 use serde_json::{Value, json};
 
-use super::{document::Document, mesh::Morphs, y_up};
-use crate::{Clip, Error, Model};
+use super::{
+    document::Document,
+    mesh::Morphs,
+    space::{Space, Trs},
+};
+use crate::{Blend, Clip, Error, Model, NamedClip, Part, Piece, PieceKind};
 
-/// A model that has been added to the scene.
+/// A piece that has been added to the scene.
 pub(super) struct Placed<'a> {
-    pub model: &'a Model,
+    piece: &'a Piece,
+    /// The part whose clips move it.
+    leader: Option<Part>,
+    /// Its own frames when nothing plays.
+    pub rest: Blend,
     pub node: usize,
     pub morphs: Morphs,
-    pub tags: Vec<TagNode>,
+    pub tags: Vec<TagNode<'a>>,
 }
 
-pub(super) struct TagNode {
-    pub name: String,
+pub(super) struct TagNode<'a> {
+    pub tag: &'a str,
     /// In the model; out of range for a joint that the model lacks.
     pub index: usize,
     pub node: usize,
 }
 
-/// A tag's transform as glTF holds it.
-pub(super) struct Trs {
-    pub translation: Vec3,
-    pub rotation: Quat,
-    /// Negative along X for a mirrored tag.
-    pub scale: Vec3,
-    /// Its axes are not at right angles, which a node cannot express.
-    pub is_skewed: bool,
-}
-
-impl Trs {
-    pub fn new(tag: Affine3A) -> Self {
-        let turned = |axis| y_up(tag.transform_vector3(axis));
-        let axes = Mat3::from_cols(turned(Vec3::X), turned(Vec3::Z), turned(Vec3::NEG_Y));
-        let scale = Vec3::new(if axes.determinant() < 0.0 { -1.0 } else { 1.0 }, 1.0, 1.0);
-        let x = axes.x_axis * scale.x;
-        let y = axes.y_axis.reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
-        let square = Mat3::from_cols(x, y, x.cross(y));
-        Self {
-            translation: y_up(tag.translation.into()),
-            rotation: Quat::from_mat3(&square).normalize(),
-            scale,
-            is_skewed: !(square * Mat3::from_diagonal(scale)).abs_diff_eq(axes, 1e-3),
-        }
+impl<'a> Placed<'a> {
+    /// With no node, morph targets or tags yet.
+    pub fn new(piece: &'a Piece, [legs, torso]: [Blend; 2]) -> Self {
+        let (leader, rest) = match piece.kind {
+            PieceKind::Part(Part::Legs) | PieceKind::Model => (Some(Part::Legs), legs),
+            PieceKind::Part(Part::Torso) => (Some(Part::Torso), torso),
+            _ => ((piece.frames.len() > 1).then_some(Part::Legs), piece.frames_at(legs)),
+        };
+        let rest = piece.lods[0].clamp(rest);
+        Self { piece, leader, rest, node: 0, morphs: Morphs::default(), tags: Vec::new() }
     }
-}
 
-/// The frame at each key. A clip that loops gets one more key, which leads back into the loop.
-pub(super) fn key_frames(clip: &Clip, model: &Model) -> impl Iterator<Item = u32> {
-    (0..key_count(clip)).map(move |step| model.clamp(clip.frame(step)).from)
+    pub fn is_moved_by(&self, clip: &NamedClip) -> bool {
+        self.leader.is_some_and(|part| if part == Part::Legs { clip.moves_legs } else { clip.moves_torso })
+    }
+
+    /// Its frame at each key. A clip that loops gets one more key, which leads back into the loop.
+    pub fn key_frames(&self, clip: &Clip) -> Vec<u32> {
+        let own = |frame: u32| match self.piece.kind {
+            PieceKind::Attachment(_) => self.piece.frames_at(frame.into()).from,
+            _ => self.piece.lods[0].clamp(frame).from,
+        };
+        (0..key_count(clip)).map(|step| own(clip.frame(step))).collect()
+    }
 }
 
 fn key_count(clip: &Clip) -> u32 {
     clip.count.max(1) + u32::from(clip.looping > 0)
 }
 
-/// Adds a clip that drives `parts`, unless nothing in them can move.
+/// Adds a clip, unless nothing can move. With `whole_body`, it also holds at rest what other clips move.
 pub(super) fn add(
     document: &mut Document,
-    name: &str,
-    clip: &Clip,
-    parts: &[&Placed<'_>],
+    named: &NamedClip,
+    placed: &[Placed<'_>],
+    space: Space,
+    whole_body: bool,
 ) -> Result<(), Error> {
-    if parts.iter().all(|part| part.morphs.count() == 0 && part.tags.is_empty()) {
+    let is_driven = |part: &&Placed<'_>| part.is_moved_by(named) || (whole_body && part.leader.is_some());
+    let (parts, clip) = (placed.iter().filter(is_driven), &named.clip);
+    if parts.clone().all(|part| part.morphs.count() == 0 && part.tags.is_empty()) {
         return Ok(());
     }
     let times: Vec<_> = (0..key_count(clip)).map(|step| [step as f32 / clip.fps]).collect();
@@ -76,23 +81,26 @@ pub(super) fn add(
     };
 
     for part in parts {
-        let frames = || key_frames(clip, part.model);
+        let model = &part.piece.lods[0];
+        let frames =
+            if part.is_moved_by(named) { part.key_frames(clip) } else { vec![part.rest.from; times.len()] };
         if part.morphs.count() > 0 {
-            let shown: Vec<_> = frames().map(|frame| part.morphs.target(frame)).collect();
+            let shown: Vec<_> = frames.iter().map(|&frame| part.morphs.target(frame)).collect();
             drive(part.node, "weights", document.weights(&shown, part.morphs.count())?);
         }
         for tag in &part.tags {
-            let keys: Vec<_> = frames().map(|frame| Trs::new(part.model.tag_at(tag.index, frame))).collect();
+            let keys: Vec<_> =
+                frames.iter().map(|&frame| space.tag(model.tag_at(tag.index, frame))).collect();
             let translations: Vec<_> = keys.iter().map(|key| key.translation.to_array()).collect();
             drive(tag.node, "translation", document.keys(&translations)?);
             drive(tag.node, "rotation", document.keys(&short_way_round(&keys))?);
-            if is_ever_mirrored(part.model, tag.index) {
+            if is_ever_mirrored(model, tag.index) {
                 let scales: Vec<_> = keys.iter().map(|key| key.scale.to_array()).collect();
                 drive(tag.node, "scale", document.keys(&scales)?);
             }
         }
     }
-    document.push("animations", json!({ "name": name, "samplers": samplers, "channels": channels }));
+    document.push("animations", json!({ "name": named.name, "samplers": samplers, "channels": channels }));
     Ok(())
 }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::{document::Document, y_up};
-use crate::{Error, Surface, Vertex};
+use super::{document::Document, space::Space};
+use crate::{Blend, Error, Surface};
 
 /// Which morph target shows each frame.
 #[derive(Default)]
@@ -48,12 +48,13 @@ pub(super) fn add(
     document: &mut Document,
     name: &str,
     surfaces: &[(&Surface, usize)],
-    rest: u32,
+    rest: Blend,
     morphs: &Morphs,
+    space: Space,
 ) -> Result<usize, Error> {
     let mut primitives = Vec::new();
     for &(surface, material) in surfaces {
-        primitives.push(primitive(document, surface, material, rest, morphs)?);
+        primitives.push(primitive(document, surface, material, rest, morphs, space)?);
     }
     let mut mesh = json!({ "name": name });
     mesh["primitives"] = primitives.into();
@@ -68,12 +69,12 @@ fn primitive(
     document: &mut Document,
     surface: &Surface,
     material: usize,
-    rest: u32,
+    rest: Blend,
     morphs: &Morphs,
+    space: Space,
 ) -> Result<Value, Error> {
-    let unpack = |frame: u32, what: fn(Vertex) -> Vec3| {
-        surface.frame(frame as usize).iter().map(move |&vertex| y_up(what(vertex)))
-    };
+    let positions = |at: Blend| surface.iter_positions(at).map(|position| space.point(position)).collect();
+    let normals = |at: Blend| surface.normals(at).into_iter().map(|normal| space.direction(normal)).collect();
     // glTF's front faces are counter-clockwise.
     let indices: Vec<u32> = surface.triangles().iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
     let mut primitive = json!({
@@ -83,12 +84,13 @@ fn primitive(
         "extras": { "name": surface.name() },
     });
     let mut targets = vec![Value::Null; morphs.count()];
-    for (attribute, what) in [("POSITION", Vertex::position as fn(_) -> _), ("NORMAL", Vertex::normal)] {
-        let base: Vec<Vec3> = unpack(rest, what).collect();
+    for (attribute, unpack) in [("POSITION", &positions as &dyn Fn(Blend) -> Vec<Vec3>), ("NORMAL", &normals)]
+    {
+        let base = unpack(rest);
         primitive["attributes"][attribute] = document.vectors(&base)?.into();
         for (target, &frame) in targets.iter_mut().zip(&morphs.frames) {
             let offsets: Vec<Vec3> =
-                unpack(frame, what).zip(&base).map(|(value, &base)| value - base).collect();
+                unpack(frame.into()).into_iter().zip(&base).map(|(value, &base)| value - base).collect();
             target[attribute] = document.vectors(&offsets)?.into();
         }
     }

@@ -1,193 +1,207 @@
-//! The tree of nodes: each part, its tags, and the parts that hang from those.
+//! The tree of nodes: each piece's mesh, its tags, and the pieces that hang from those.
+//!
+//! A mesh is on a leaf, beside its tags and not above them. Some players, such as three.js before r184, apply a
+//! node's morph weights to all the meshes below it.
 
 use std::collections::{BTreeSet, HashSet};
 
+use glam::Vec3;
 use serde_json::json;
 
 use super::{
-    Export,
-    clips::{self, Placed, TagNode, Trs, key_frames},
+    Export, Options,
+    clips::{self, Placed, TagNode},
     document::Document,
     materials::Palette,
     mesh::{self, Morphs},
+    space::{Space, Trs},
 };
 use crate::{
-    Animation, Asset, Clip, Code, Error, GameFiles, Materials, Model, Part, Player, Skin, Warning, Weapon,
-    player::JOINTS, text::quoted,
+    Animation, Blend, Clip, Code, Error, Figure, NamedClip, Part, Piece, PieceKind, Warning, player::JOINTS,
+    text::quoted,
 };
 
 const ROOT: usize = 0;
-const HELD_STILL: Clip = Clip { first: 0, count: 1, looping: 0, fps: 1.0, reversed: false };
+/// WebGL 2, Filament and Bevy hold no more for one mesh.
+const MOST_MORPH_TARGETS: usize = 256;
 
-pub(super) struct Scene {
+struct Scene<'a> {
+    figure: &'a Figure,
+    clips: Vec<NamedClip>,
+    /// The frames of the legs and the torso when nothing plays.
+    rest: [Blend; 2],
+    space: Space,
     document: Document,
-    materials: Materials,
     palette: Palette,
     /// Importers find nodes by name, so none may be used twice.
-    tag_names: HashSet<String>,
+    names: HashSet<String>,
+    /// For each of the figure's pieces so far; `None` for one that is left out.
+    placed: Vec<Option<Placed<'a>>>,
 }
 
-/// A model to add, and how it is dressed and moved.
-#[derive(Clone, Copy)]
-struct Piece<'a, 'b> {
-    name: &'b str,
-    model: &'a Model,
-    files: &'b GameFiles,
-    folder: &'b str,
-    skin: &'b Skin,
-    /// Its first frame is the rest pose.
-    rest: Clip,
-    clips: &'b [Clip],
-    /// The tags that other pieces hang from. They get a node even if the model lacks them.
-    joints: &'b [&'b str],
-    /// The tag that it hangs from. Parts carry a copy of it, which means nothing.
-    hangs_from: &'b str,
+pub(super) fn export(figure: &Figure, name: &str, options: &Options) -> Result<Export, Error> {
+    let config = figure.player().config();
+    let standing = [Animation::LegsIdle, Animation::TorsoStand].map(|animation| config.clip(animation));
+    let clips = chosen_clips(figure, name, options, standing)?;
+    let mut scene = Scene {
+        figure,
+        clips: if options.pose.is_some() { Vec::new() } else { clips },
+        rest: options.pose.unwrap_or(standing.map(|clip| clip.frame(0).into())),
+        space: Space::new(options),
+        document: Document::default(),
+        palette: Palette::default(),
+        names: HashSet::new(),
+        placed: Vec::new(),
+    };
+    scene.document.push("nodes", json!({ "name": name }));
+    let index = scene.document.push("scenes", json!({ "name": name, "nodes": [ROOT] }));
+    scene.document.json.insert("scene".into(), index.into());
+    if figure.pieces()[0].kind != PieceKind::Model {
+        scene.names.extend(JOINTS.map(|(_, tag)| tag.into()));
+    }
+    for piece in figure.pieces() {
+        let placed = scene.place(piece)?;
+        scene.placed.push(placed);
+    }
+    let Scene { clips, mut document, palette, placed, space, .. } = scene;
+    let placed: Vec<_> = placed.into_iter().flatten().collect();
+    for clip in &clips {
+        clips::add(&mut document, clip, &placed, space, options.whole_body)?;
+    }
+    let (mut warnings, mut seen) = (palette.warnings, HashSet::new());
+    warnings.retain(|warning| seen.insert(warning.clone()));
+    Ok(Export { glb: document.into_glb(), warnings })
 }
 
-impl Scene {
-    pub fn new(files: &GameFiles) -> Self {
-        let (document, palette, tag_names) = Default::default();
-        Self { document, materials: Materials::new(files), palette, tag_names }
+fn chosen_clips(
+    figure: &Figure,
+    name: &str,
+    options: &Options,
+    [legs, torso]: [Clip; 2],
+) -> Result<Vec<NamedClip>, Error> {
+    let config = figure.player().config();
+    let mut clips: Vec<NamedClip> = Vec::new();
+    for name in &options.clips {
+        let clip = config.clip_named(name)?;
+        clips.extend((!clips.contains(clip)).then(|| clip.clone()));
     }
-
-    pub fn finish(self) -> Export {
-        let (mut warnings, mut seen) = (self.palette.warnings, HashSet::new());
-        warnings.retain(|warning| seen.insert(warning.clone()));
-        Export { glb: self.document.into_glb(), warnings }
-    }
-
-    pub fn add(&mut self, asset: &Asset, held: Option<(&GameFiles, &Weapon)>) -> Result<(), Error> {
-        self.document.push("nodes", json!({ "name": asset.name() }));
-        let scene = self.document.push("scenes", json!({ "name": asset.name(), "nodes": [ROOT] }));
-        self.document.json.insert("scene".into(), scene.into());
-        if let Some(player) = asset.player() {
-            let hand = self.player(asset, player)?;
-            if let Some((files, weapon)) = held {
-                self.weapon(hand, "weapon", files, weapon, &[])?;
+    if clips.is_empty() {
+        clips = config.clips().to_vec();
+        // Blender opens a file in its first clip.
+        for (rest, animation) in [(torso, Animation::TorsoStand), (legs, Animation::LegsIdle)] {
+            let is_alike = |named: &NamedClip| {
+                let is_part = named.moves_legs == animation.moves_legs();
+                is_part && (named.clip.first, named.clip.count) == (rest.first, rest.count)
+            };
+            let own = clips.iter().position(|named| named.name == animation.name());
+            if let Some(at) = own.or_else(|| clips.iter().position(is_alike)) {
+                clips[..=at].rotate_right(1);
             }
         }
-        if let Some(single) = asset.weapon() {
-            let clip = Clip { looping: 0, ..Clip::all_frames(single.model().frame_count()) };
-            let placed = self.weapon(ROOT, "model", asset.files(), single, &[clip])?;
-            if clip.count > 1 {
-                clips::add(&mut self.document, asset.name(), &clip, &[&placed])?;
-            }
-        }
-        Ok(())
     }
-
-    /// Returns the node of `tag_weapon`.
-    fn player(&mut self, asset: &Asset, player: &Player) -> Result<usize, Error> {
-        let config = player.config();
-        let clips_of = |moves: fn(Animation) -> bool| -> Vec<_> {
-            config.listed().iter().filter(|&&animation| moves(animation)).map(|&a| config.clip(a)).collect()
-        };
-        let (legs_clips, torso_clips) = (clips_of(Animation::moves_legs), clips_of(Animation::moves_torso));
-        let piece = |part: Part, rest, clips, joints, hangs_from| Piece {
-            name: part.file_stem(),
-            model: player.model(part),
-            files: asset.files(),
-            folder: asset.folder(),
-            skin: player.skin(part),
-            rest,
-            clips,
-            joints,
-            hangs_from,
-        };
-        let joints = JOINTS.map(|(_, tag)| tag);
-        let [tag_torso, tag_head, tag_weapon] = joints;
-        self.tag_names.extend(joints.map(String::from));
-
-        let (idle, stand) = (config.clip(Animation::LegsIdle), config.clip(Animation::TorsoStand));
-        let legs = self.place(ROOT, piece(Part::Legs, idle, &legs_clips, &joints[..1], ""))?;
-        let torso = self
-            .place(legs.joint(tag_torso), piece(Part::Torso, stand, &torso_clips, &joints[1..], tag_torso))?;
-        self.place(torso.joint(tag_head), piece(Part::Head, HELD_STILL, &[], &[], tag_head))?;
-
-        for &animation in config.listed() {
-            let moved = [(animation.moves_legs(), &legs), (animation.moves_torso(), &torso)];
-            let parts: Vec<_> = moved.into_iter().filter_map(|(moves, part)| moves.then_some(part)).collect();
-            clips::add(&mut self.document, animation.name(), &config.clip(animation), &parts)?;
-        }
-        Ok(torso.joint(tag_weapon))
+    let frame_count = figure.pieces()[0].lods[0].frame_count();
+    if clips.is_empty() && frame_count > 1 {
+        clips.push(NamedClip::of_model(name, Clip { looping: 0, ..Clip::all_frames(frame_count) }));
     }
+    Ok(clips)
+}
 
+impl<'a> Scene<'a> {
     /// The flash is left out, since it shows only while firing.
-    fn weapon<'a>(
-        &mut self,
-        parent: usize,
-        name: &str,
-        files: &GameFiles,
-        weapon: &'a Weapon,
-        clips: &[Clip],
-    ) -> Result<Placed<'a>, Error> {
-        let joints: &[_] = if weapon.barrel().is_some() { &["tag_barrel"] } else { &[] };
-        let hangs_from = if parent == ROOT { "" } else { "tag_weapon" };
-        let (model, folder, skin) = (weapon.model(), weapon.folder(), weapon.skin());
-        let piece = Piece { name, model, files, folder, skin, rest: HELD_STILL, clips, joints, hangs_from };
-        let placed = self.place(parent, piece)?;
-        if let Some(model) = weapon.barrel() {
-            let barrel =
-                Piece { name: "barrel", model, clips: &[], joints: &[], hangs_from: joints[0], ..piece };
-            self.place(placed.joint(joints[0]), barrel)?;
-        }
-        Ok(placed)
-    }
+    fn place(&mut self, piece: &'a Piece) -> Result<Option<Placed<'a>>, Error> {
+        let Some(parent) = self.parent_node(piece)? else { return Ok(None) };
+        let name = self.free_name(match piece.kind {
+            PieceKind::Part(part) => part.file_stem(),
+            _ => &piece.name,
+        });
+        let model = &*piece.lods[0];
+        let mut placed = Placed::new(piece, self.rest);
+        let clips = self.clips.iter().filter(|named| placed.is_moved_by(named));
+        let needed: BTreeSet<u32> = clips.flat_map(|named| placed.key_frames(&named.clip)).collect();
 
-    fn place<'a>(&mut self, parent: usize, piece: Piece<'a, '_>) -> Result<Placed<'a>, Error> {
-        let Piece { name, model, .. } = piece;
         let mut drawn = Vec::new();
-        for surface in model.surfaces().iter().filter(|surface| !surface.triangles().is_empty()) {
-            let material = self.materials.resolve(piece.files, piece.folder, piece.skin, surface);
-            drawn.extend(self.palette.add(&mut self.document, material)?.map(|index| (surface, index)));
+        for (surface, material) in model.surfaces().iter().zip(&piece.materials[0]) {
+            if !surface.triangles().is_empty() {
+                drawn.extend(self.palette.add(&mut self.document, material)?.map(|index| (surface, index)));
+            }
         }
-        let rest = model.clamp(piece.rest.frame(0)).from;
-        let needed: BTreeSet<u32> = piece.clips.iter().flat_map(|clip| key_frames(clip, model)).collect();
-        let morphs =
-            Morphs::new(&drawn.iter().map(|(surface, _)| *surface).collect::<Vec<_>>(), rest, &needed);
+        let surfaces: Vec<_> = drawn.iter().map(|(surface, _)| *surface).collect();
+        placed.morphs = Morphs::new(&surfaces, placed.rest.from, &needed);
+        if placed.morphs.count() > MOST_MORPH_TARGETS {
+            let message = format!(
+                "has {} morph targets, and WebGL 2, Filament and Bevy take at most {MOST_MORPH_TARGETS}; export \
+                 fewer clips, or one pose",
+                placed.morphs.count()
+            );
+            self.palette.warnings.push(Warning::new(Code::OverLimit, message).in_file(&name));
+        }
         let mut node = json!({ "name": name });
         if !drawn.is_empty() {
-            node["mesh"] = mesh::add(&mut self.document, name, &drawn, rest, &morphs)?.into();
+            let mesh = mesh::add(&mut self.document, &name, &drawn, placed.rest, &placed.morphs, self.space)?;
+            node["mesh"] = mesh.into();
         }
-        let node = self.document.add_child(parent, node)?;
+        placed.node = self.document.add_child(parent, node)?;
 
-        let mut tags = Vec::new();
-        for (name, index) in self.tags_of(&piece) {
-            if needed.iter().chain([&rest]).any(|&frame| Trs::new(model.tag_at(index, frame)).is_skewed) {
+        for (tag, node_name) in self.tags_of(piece, &name) {
+            let index = model.tag_index(tag).unwrap_or(usize::MAX);
+            let at = |frames: Blend| self.space.tag(model.tag_at(index, frames));
+            if needed.iter().chain([&placed.rest.from]).any(|&frame| at(frame.into()).is_skewed) {
                 let message =
-                    format!("the axes of tag {} are not at right angles, and were made so", quoted(&name));
-                self.palette.warnings.push(Warning::new(Code::BadNumber, message).in_file(piece.name));
+                    format!("the axes of tag {} are not at right angles, and were made so", quoted(tag));
+                self.palette.warnings.push(Warning::new(Code::BadNumber, message).in_file(&name));
             }
-            let Trs { translation, rotation, scale, .. } = Trs::new(model.tag_at(index, rest));
+            let Trs { translation, rotation, scale, .. } = at(placed.rest);
             let (translation, rotation, scale) =
                 (translation.to_array(), rotation.to_array(), scale.to_array());
-            let json =
-                json!({ "name": name, "translation": translation, "rotation": rotation, "scale": scale });
-            tags.push(TagNode { name, index, node: self.document.add_child(node, json)? });
+            let json = json!({ "name": node_name, "translation": translation, "rotation": rotation, "scale": scale });
+            placed.tags.push(TagNode { tag, index, node: self.document.add_child(parent, json)? });
         }
-        Ok(Placed { model, node, morphs, tags })
+        Ok(Some(placed))
     }
 
-    /// The node name and the index of each of a piece's tags, joints first.
-    fn tags_of(&mut self, piece: &Piece<'_, '_>) -> Vec<(String, usize)> {
-        let index_of = |joint: &&str| (joint.to_string(), piece.model.tag_index(joint).unwrap_or(usize::MAX));
-        let mut tags: Vec<_> = piece.joints.iter().map(index_of).collect();
-        for (index, tag) in piece.model.tag_names().enumerate() {
-            if !piece.joints.contains(&tag) && (tag != piece.hangs_from || tag.is_empty()) {
-                let is_free = self.tag_names.insert(tag.into());
-                tags.push((
-                    if is_free { tag.into() } else { format!("{}_{index}_{tag}", piece.name) },
-                    index,
-                ));
+    /// The node that a piece's mesh and tags go under; `None` if the piece is left out.
+    fn parent_node(&mut self, piece: &Piece) -> Result<Option<usize>, Error> {
+        let Some(hanger) = &piece.hanger else { return Ok(Some(ROOT)) };
+        let parent = self.placed[hanger.parent].as_ref().filter(|_| !piece.is_flash);
+        let tag = parent.and_then(|parent| parent.tags.iter().find(|node| node.tag == hanger.tag));
+        match tag.map(|tag| tag.node) {
+            Some(tag) if hanger.offset != Vec3::ZERO => {
+                let name = self.free_name(&format!("{}_offset", piece.name));
+                let node = json!({ "name": name, "translation": self.space.point(hanger.offset).to_array() });
+                self.document.add_child(tag, node).map(Some)
+            }
+            tag => Ok(tag),
+        }
+    }
+
+    /// Each of a piece's tags with its node's name. Those that pieces hang from come first, and get a node even if
+    /// the model lacks them.
+    fn tags_of(&mut self, piece: &'a Piece, piece_name: &str) -> Vec<(&'a str, String)> {
+        let is_own = |&&(part, _): &&(Part, &str)| piece.kind == PieceKind::Part(part);
+        let mut tags: Vec<_> = JOINTS.iter().filter(is_own).map(|&(_, tag)| (tag, tag.to_owned())).collect();
+        let children = self.figure.pieces().iter().filter(|child| !child.is_flash);
+        let hangers = children.filter_map(|child| child.hanger.as_ref());
+        let index = self.placed.len();
+        let joints = hangers.filter(|hanger| hanger.parent == index).map(|hanger| &*hanger.tag);
+        // A part carries a copy of the tag that it hangs from, which means nothing.
+        let is_copy = |tag: &str| piece.hanger.as_ref().is_some_and(|hanger| hanger.tag == tag);
+        let mut seen: HashSet<_> = tags.iter().map(|(tag, _)| *tag).collect();
+        for tag in joints.chain(piece.lods[0].tag_names().filter(|tag| !is_copy(tag))) {
+            if seen.insert(tag) {
+                let name = if self.names.contains(tag) {
+                    format!("{piece_name}_{}_{tag}", piece.lods[0].tag_index(tag).unwrap_or(0))
+                } else {
+                    tag.into()
+                };
+                tags.push((tag, self.free_name(&name)));
             }
         }
         tags
     }
-}
 
-impl Placed<'_> {
-    /// The node of one of the piece's joints.
-    fn joint(&self, name: &str) -> usize {
-        self.tags.iter().find(|tag| tag.name == name).map_or(self.node, |tag| tag.node)
+    fn free_name(&mut self, wanted: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+        let mut names = [wanted.to_owned()].into_iter().chain(numbered);
+        names.find(|name| self.names.insert(name.clone())).unwrap_or_default()
     }
 }

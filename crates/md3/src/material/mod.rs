@@ -3,6 +3,7 @@
 //! [`Materials::resolve`] turns a surface and a skin into a [`Material`]: a list of [`Stage`]s, each one pass
 //! over the surface. Nothing here draws.
 
+mod coverage;
 #[cfg(feature = "images")]
 mod decode;
 mod deform;

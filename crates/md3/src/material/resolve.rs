@@ -2,13 +2,14 @@
 
 use std::{
     cmp::Reverse,
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     fmt,
     sync::{Arc, Mutex, PoisonError},
 };
 
 use super::{
     ImageRef, Map, Material, Script, Source,
+    coverage::Coverage,
     search::{Place, game_names},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
         FileRef, Found,
         name::{split, split_extension},
     },
-    text::quoted,
+    text::{nearest, quoted},
 };
 
 /// The game allows 63. A skin could name megabytes, which would be searched for and quoted for each surface.
@@ -30,6 +31,7 @@ const MOST_NAME_BYTES: usize = 1024;
 pub struct Materials {
     warnings: Vec<Warning>,
     cache: Mutex<Cache>,
+    uses_image_alpha: bool,
 }
 
 #[derive(Default)]
@@ -38,6 +40,7 @@ struct Cache {
     scripts: HashMap<FileRef, Option<Arc<Script>>>,
     /// For each set of game files seen lately.
     indexes: Vec<(GameFiles, Arc<Index>)>,
+    coverages: HashMap<ImageRef, Coverage>,
 }
 
 /// For each material's name, the script whose definition wins.
@@ -92,7 +95,26 @@ impl Materials {
     pub fn new(files: &GameFiles) -> Self {
         let (mut cache, mut warnings) = (Cache::default(), Vec::new());
         cache.index(files, &mut warnings);
-        Self { warnings, cache: cache.into() }
+        Self { warnings, cache: cache.into(), uses_image_alpha: false }
+    }
+
+    /// With a plain image's alpha cutting holes or blending, as in GZDoom, Cube and the Quake ports. Quake 3 ignores
+    /// it. Without the feature `images`, it always cuts holes.
+    #[must_use]
+    pub fn with_image_alpha(self, is_used: bool) -> Self {
+        Self { uses_image_alpha: is_used, ..self }
+    }
+
+    fn plain(&self, name: &str, image: ImageRef) -> Material {
+        let material = Material::plain(name, Source::Image(image.clone()), Map::Image(image.clone()));
+        if !self.uses_image_alpha {
+            return material;
+        }
+        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cache().coverages.get(&image).copied();
+        let coverage = known.unwrap_or_else(|| Coverage::of(&image));
+        cache().coverages.insert(image, coverage);
+        coverage.applied_to(material)
     }
 
     /// The scripts that [`new`](Self::new) could not read at all.
@@ -112,16 +134,26 @@ impl Materials {
         if let Some(path) = skin.image() {
             let name = path.display().to_string();
             return if path.is_file() {
-                plain(&name, ImageRef::on_disk(path))
+                self.plain(&name, ImageRef::on_disk(path))
             } else {
                 missing(&name, name.clone())
             };
         }
-        let name = skin.material(surface.name()).unwrap_or(surface.shader()).trim();
+        let entry = skin.entry_for(surface);
+        let (named, left_empty) =
+            (entry.filter(|entry| !entry.0.is_empty()), entry.filter(|entry| entry.0.is_empty()));
+        let name = named.map_or(surface.shader(), |(material, _)| material).trim();
         let home = skin.home.as_ref().map(|(files, folder)| Place { files, folder });
         let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
-        let found = (!name.is_empty()).then(|| self.find(&places, name));
-        let left_empty = skin.entry(surface.name()).filter(|(material, _)| material.is_empty());
+        let mut found = (!name.is_empty()).then(|| self.find(&places, name));
+        // Other engines ignore an exporter's `Material.001`. A path into the game that leads nowhere is a fault.
+        let is_game_path = |name: &String| name.starts_with("models/") || name.starts_with("textures/");
+        if let Some(image) = skin.fallback(surface).filter(|_| entry.is_none())
+            && found.as_ref().is_none_or(|material| matches!(material.source, Source::Missing { .. }))
+            && !game_names(name).iter().any(is_game_path)
+        {
+            found = Some(self.find(&places, image));
+        }
         let surface = quoted(surface.name());
         match (found, left_empty) {
             (Some(material), None) => material,
@@ -148,6 +180,12 @@ impl Materials {
         self.named_in(files, "", name)
     }
 
+    /// The name that a script defines which `typed` is most likely a slip for, if any is near.
+    pub fn nearest(&self, files: &GameFiles, typed: &str) -> Option<String> {
+        let index = self.cache.lock().unwrap_or_else(PoisonError::into_inner).index(files, &mut Vec::new());
+        nearest(typed, BTreeSet::from_iter(index.keys())).cloned()
+    }
+
     pub(crate) fn named_in(&self, files: &GameFiles, folder: &str, name: &str) -> Material {
         self.find(&[Place { files, folder }], name)
     }
@@ -172,7 +210,7 @@ impl Materials {
             return Material::empty(name, Source::NoDraw);
         }
         match find_image(places, name) {
-            Ok(image) => plain(name, image),
+            Ok(image) => self.plain(name, image),
             Err(sought) => missing(name, format!("a script of that name, then {sought}")),
         }
     }
@@ -183,10 +221,6 @@ pub(super) fn find_image(places: &[Place<'_>], name: &str) -> Result<ImageRef, S
     places.iter().find_map(|place| place.find_image(name)).ok_or_else(|| {
         places.iter().map(|place| place.describe_search(name)).collect::<Vec<_>>().join(", then ")
     })
-}
-
-fn plain(name: &str, image: ImageRef) -> Material {
-    Material::plain(name, Source::Image(image.clone()), Map::Image(image))
 }
 
 fn missing(name: &str, sought: String) -> Material {

@@ -68,7 +68,8 @@ impl Place<'_> {
         tails.filter_map(|tail| normalize(&join(self.folder, tail))).collect()
     }
 
-    fn with_any_extension(self, name: &str) -> Option<(String, Found)> {
+    /// The image of a normalised name, or of that name with another extension.
+    pub fn with_any_extension(self, name: &str) -> Option<(String, Found)> {
         let locate = |name: String| self.files.locate(&name).map(|found| (name, found));
         let (stem, extension) = split_extension(name);
         let with_each = |stem: &str| IMAGE_EXTENSIONS.iter().find_map(|e| locate(format!("{stem}.{e}")));

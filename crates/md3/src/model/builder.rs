@@ -69,6 +69,7 @@ impl ModelBuilder {
     ) -> Self {
         let (given, count, frames) = (vertices.len(), uvs.len(), self.frame_count);
         let surface = Surface {
+            index: self.surfaces.len(),
             name: self.checked_name(name),
             flags: 0,
             frame_count: frames as u32,

@@ -156,6 +156,7 @@ impl Reader<'_> {
         let uvs = self.blocks.take::<UV>(vertex_count, 1, start, uvs_at)?;
         let vertices = self.blocks.take::<VERTEX>(vertex_count, frames, start, vertices_at)?;
         let mut surface = Surface {
+            index,
             name,
             flags,
             frame_count: frames as u32,

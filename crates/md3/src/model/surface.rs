@@ -10,6 +10,8 @@ use super::{Blend, Vertex, name::Name};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     pub(super) name: Name,
+    /// Its place in its model. Some skins go by that, since names may repeat.
+    pub(crate) index: usize,
     pub(super) flags: u32,
     pub(super) frame_count: u32,
     pub(super) shaders: Box<[Name]>,

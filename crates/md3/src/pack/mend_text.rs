@@ -2,8 +2,11 @@
 
 use super::{contents::Contents, hidden_material};
 use crate::{
-    Animation, Model, Skin,
-    animation::rows::Rows,
+    Animation, AnimationConfig, Model, Skin,
+    animation::{
+        game_rows,
+        rows::{REQUIRED_ROWS, Rows},
+    },
     files::name::{split, split_extension},
     game::{self, skin::surface_name},
     material::IMAGE_EXTENSIONS,
@@ -17,7 +20,7 @@ const HIDDEN: (&str, &str) = ("models/hidden_surface", "scripts/hidden_surface.s
 /// The decoded text if the game reads that as the loader does; otherwise the keywords and the rows alone.
 pub(super) fn mended_config(bytes: &[u8]) -> Option<String> {
     let text = decode(bytes).ok()?;
-    let rows = Rows::parse(&text).ok()?;
+    let rows = Rows::of_player(&text).ok()?;
     if game::config::fault(text.as_bytes(), Some(&rows)).is_none() {
         return Some(text);
     }
@@ -39,11 +42,17 @@ pub(super) fn mended_config(bytes: &[u8]) -> Option<String> {
             mended += &(line.join(" ") + "\n");
         }
     }
-    for (([first, count, looping, fps], _), animation) in rows.iter().zip(Animation::ALL) {
+    for (row, animation) in game_rows(&rows).into_iter().zip(Animation::ALL) {
+        let [first, count, looping, fps] = row.numbers;
         mended +=
             &format!("{}\t{}\t{}\t{fps}\t// {animation}\n", first.trunc(), count.trunc(), looping.trunc());
     }
-    Some(mended)
+    // Rows that go by name may be laid out in a way that positions cannot express.
+    let clips = |text: &str| {
+        let config = AnimationConfig::parse(text).ok()?;
+        Some(Animation::ALL.map(|animation| config.clip(animation))[..REQUIRED_ROWS].to_vec())
+    };
+    (clips(&mended)? == clips(&text)?).then_some(mended)
 }
 
 impl Contents {

@@ -1,37 +1,15 @@
 //! Players in Quake 3's folder layout.
 
-use std::collections::BTreeSet;
-
-use super::{Body, DEFAULT_SKIN, Layout, Loaded, PLAYERS, Part, Player};
+use super::{Body, DEFAULT_SKIN, Layout, Loaded, PLAYERS, Part, Player, TEAMS, find_player, one_piece};
 use crate::{
-    Code, Error, GameFiles, Skin, Warning,
-    files::name::{join, normalize},
+    Code, Error, GameFiles, Skin, Warning, Weapon,
+    files::{
+        FileRef,
+        name::{join, normalize},
+    },
     log::Log,
     text::{did_you_mean, quoted},
 };
-
-impl GameFiles {
-    /// The names of the players in `models/players/` that have all four of their files, in order.
-    pub fn players(&self) -> Vec<String> {
-        let names = self.names_in(PLAYERS, 2);
-        let folders = names.iter().filter_map(|name| name.strip_suffix("/lower.md3"));
-        let layouts =
-            folders.map(Layout::of).filter(|layout| layout.is_installed() && layout.is_complete(self));
-        layouts.map(|layout| layout.name().to_owned()).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
-    /// The names of a player's skins, in order: those with a file for all three parts, if any has.
-    pub fn skins(&self, player: &str) -> Vec<String> {
-        normalize(&join(PLAYERS, player))
-            .map_or_else(Vec::new, |folder| Layout::of(&folder).usable_skins(self))
-    }
-}
-
-/// Whether `folder` is meant as a player, even one that lacks a file.
-pub(crate) fn holds_player(files: &GameFiles, folder: &str) -> bool {
-    let layout = Layout::of(folder);
-    [Part::Legs, Part::Torso].into_iter().any(|part| layout.model(files, part).is_some())
-}
 
 pub(crate) fn incomplete_skin(folder: &str, part: Part, skin: &str) -> Warning {
     let message = format!("is missing, so skin {} does not cover this part", quoted(skin));
@@ -41,7 +19,15 @@ pub(crate) fn incomplete_skin(folder: &str, part: Part, skin: &str) -> Warning {
 
 pub(super) fn load_named(files: &GameFiles, name: &str) -> Result<Player, Error> {
     let normalized = normalize(name.trim()).unwrap_or_default();
-    let (player, skin) = normalized.split_once('/').map_or((&*normalized, None), |(a, b)| (a, Some(b)));
+    let with_skin = normalized.rsplit_once('/').map(|(player, skin)| (player, Some(skin)));
+    let first = normalized.split_once('/').map_or((&*normalized, None), |(a, b)| (a, Some(b)));
+    for (player, skin) in [first, (&*normalized, None)].into_iter().chain(with_skin) {
+        if let Some(folder) = find_player(files, player).filter(|_| !player.is_empty()) {
+            return load(files, &folder?, skin);
+        }
+    }
+    // What is left of a player is loaded, so that the error names the file that it lacks.
+    let (player, skin) = first;
     let folder = join(PLAYERS, player);
     let layout = Layout::of(&folder);
     let has_a_part = Part::ALL.into_iter().any(|part| layout.model(files, part).is_some());
@@ -52,14 +38,28 @@ pub(super) fn load_named(files: &GameFiles, name: &str) -> Result<Player, Error>
     load(files, &folder, skin)
 }
 
+/// World of Padman gives some skins a model of their own, such as `head_SKIN.md3`, which their team colours share.
+fn model_for_skin(files: &GameFiles, folder: &str, part: Part, skin: &str) -> Option<(String, FileRef)> {
+    let skin = skin.trim().to_lowercase();
+    let skin = skin.rsplit_once('_').filter(|(_, team)| TEAMS.contains(team)).map_or(&*skin, |(own, _)| own);
+    let name = join(folder, &format!("{}_{skin}.md3", part.file_stem()));
+    files.find(&name).map(|file| (name, file))
+}
+
 pub(super) fn load(files: &GameFiles, folder: &str, skin: Option<&str>) -> Result<Player, Error> {
     let folder = &normalize(folder)
         .ok_or_else(|| Error::not_found("leads out of the game folders").in_file(folder))?;
+    if let Some(model) = one_piece(files, folder) {
+        let model = Weapon::load(files, &model)?;
+        return Ok(Player::stand_in(&model.with_skin_named(skin.unwrap_or(DEFAULT_SKIN))?));
+    }
     let layout = Layout::of(folder);
     let mut log = Log::default();
     let mut part = |part: Part| {
         let lacking = || layout.lacks(files, &format!("{}.md3", part.file_stem()));
-        let (name, file) = layout.model(files, part).ok_or_else(lacking)?;
+        let own =
+            skin.filter(|_| layout.is_foreign()).and_then(|skin| model_for_skin(files, folder, part, skin));
+        let (name, file) = own.or_else(|| layout.model(files, part)).ok_or_else(lacking)?;
         log.lods(files, &name, &file)
     };
     let lods = [part(Part::Legs)?, part(Part::Torso)?, part(Part::Head)?];

@@ -73,6 +73,12 @@ impl Layout {
         split(&self.folder).0 == PLAYERS && ![CHARACTERS, HEADS].contains(&&*self.folder)
     }
 
+    /// Whether it is where another game keeps its players, such as `models/wop_players/`.
+    pub fn is_foreign(&self) -> bool {
+        let outer = split(&self.folder).0;
+        outer != PLAYERS && outer.starts_with("models/") && outer.ends_with("players")
+    }
+
     /// Its own folder, then the other that the game tries for this part.
     fn folders(&self, part: Part) -> Vec<String> {
         let other = if part == Part::Head { HEADS } else { CHARACTERS };

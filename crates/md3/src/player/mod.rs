@@ -4,6 +4,8 @@ mod folder;
 pub(crate) mod joint;
 mod layout;
 mod pose;
+mod prefixed;
+mod roster;
 mod skeleton;
 mod text_file;
 
@@ -14,17 +16,19 @@ use std::{
 
 use glam::Mat3;
 
-pub(crate) use self::folder::{holds_player, incomplete_skin};
+pub(crate) use self::folder::incomplete_skin;
 pub(crate) use self::layout::{DEFAULT_SKIN, Layout, PLAYERS, TEAMS, skin_of_file};
 pub(crate) use self::pose::Hips;
 pub use self::pose::{Pose, WeaponState};
+pub(crate) use self::prefixed::{prefix_of, without_prefix};
+pub(crate) use self::roster::{find_player, holds_player, is_player, one_piece};
 use self::skeleton::Skeleton;
 #[cfg(feature = "fuzzing")]
 pub use self::text_file::fuzz_player_text;
 pub(crate) use self::text_file::is_player_text;
 use crate::{
-    AnimationConfig, Animator, Blend, Code, Error, GameFiles, Model, Skin, Warning, Weapon, files::FileRef,
-    log::Log,
+    Animation, AnimationConfig, Animator, Blend, Code, Error, GameFiles, Model, Skin, Warning, Weapon,
+    files::FileRef, log::Log,
 };
 
 /// One of a player's three models.
@@ -82,6 +86,7 @@ struct Body {
     lods: [Vec<Arc<Model>>; 3],
     config: Arc<AnimationConfig>,
     skeleton: Arc<Skeleton>,
+    origin_height: f32,
 }
 
 /// The tags that join a player, each with the part that carries it.
@@ -101,7 +106,12 @@ impl Body {
         for ((part, tag), _) in JOINTS.iter().zip(skeleton.joints()).filter(|(_, joint)| joint.is_missing()) {
             log.warnings.push(missing_joint(tag).in_file(log.label_of(&lods[*part as usize][0])));
         }
-        Ok(Self { lods, config: config.into(), skeleton: skeleton.into() })
+        Ok(Self {
+            lods,
+            config: config.into(),
+            skeleton: skeleton.into(),
+            origin_height: Player::ORIGIN_HEIGHT,
+        })
     }
 }
 
@@ -114,11 +124,11 @@ fn missing_joint(tag: &str) -> Warning {
 
 /// One warning for all of a part's animations that run past its last frame.
 pub(crate) fn frames_out_of_range(config: &AnimationConfig, part: Part, model: &Model) -> Option<Warning> {
-    let past_the_end: Vec<String> = (config.listed().iter())
-        .filter(|animation| if part == Part::Legs { animation.moves_legs() } else { animation.moves_torso() })
-        .map(|&animation| (animation, config.clip(animation).first + config.clip(animation).last_step()))
-        .filter(|&(_, last)| last as usize >= model.frame_count())
-        .map(|(animation, last)| format!("{animation} (to frame {last})"))
+    let past_the_end: Vec<String> = (config.clips().iter())
+        .filter(|named| if part == Part::Legs { named.moves_legs } else { named.moves_torso })
+        .filter(|named| named.clip.end() as usize >= model.frame_count())
+        .map(|named| format!("{} (to frame {})", named.name, named.clip.end()))
+        .take(64)
         .collect();
     let (stem, last) = (part.file_stem(), model.frame_count() - 1);
     let message =
@@ -130,7 +140,8 @@ impl Player {
     /// From a standing player's feet up to its origin.
     pub const ORIGIN_HEIGHT: f32 = 24.0;
 
-    /// Loads `name` or `name/skin` from `models/players/`. A mistyped name suggests the nearest.
+    /// Loads `name` or `name/skin` from `models/players/`, or else from any folder under `models/`. A mistyped
+    /// name suggests the nearest. A player in one piece loads as [a stand-in](crate::Asset::to_player).
     ///
     /// With no skin given it takes `default`, or else the first there is.
     pub fn load(files: &GameFiles, name: &str) -> Result<Self, Error> {
@@ -162,11 +173,24 @@ impl Player {
     /// A single model, as the legs of a player that has nothing else.
     pub(crate) fn stand_in(single: &Weapon) -> Self {
         let nothing = vec![Arc::new(Model::empty())];
-        let config = AnimationConfig::looping_all(single.model().frame_count()).into();
+        let config = AnimationConfig::of_model(single.clips(), single.model().frame_count());
+        // Other games have other heights, so one with clips to play stands on its lowest point.
+        let at_rest = single.model().bounds(config.clip(Animation::LegsIdle).frame(0));
+        let origin_height = at_rest
+            .filter(|_| !single.clips().is_empty())
+            .map_or(Self::ORIGIN_HEIGHT, |bounds| -bounds.min.z);
         let lods = [single.lods().to_vec(), nothing.clone(), nothing];
-        let body = Body { skeleton: Skeleton::jointless(&lods).into(), lods, config };
-        let skins = [single.skin().clone(), Skin::default(), Skin::default()];
-        Self::with_one_skin(body, single.folder().into(), skins, None, single.log.clone())
+        let skeleton = Skeleton::jointless(&lods).into();
+        Self(Arc::new(Loaded {
+            body: Body { skeleton, lods, config: config.into(), origin_height },
+            folder: single.folder().into(),
+            has_game_layout: false,
+            skins: [single.skin().clone(), Skin::default(), Skin::default()],
+            skin_name: single.skin_name().into(),
+            skin_names: single.skins().to_vec(),
+            weapon: None,
+            log: single.log.clone(),
+        }))
     }
 
     fn with_one_skin(body: Body, folder: String, skins: [Skin; 3], weapon: Option<Weapon>, log: Log) -> Self {
@@ -195,6 +219,12 @@ impl Player {
     #[inline]
     pub fn lods(&self, part: Part) -> &[Arc<Model>] {
         &self.0.body.lods[part as usize]
+    }
+
+    /// From its feet up to its origin: [`ORIGIN_HEIGHT`](Self::ORIGIN_HEIGHT), but for a stand-in with named clips.
+    #[inline]
+    pub fn origin_height(&self) -> f32 {
+        self.0.body.origin_height
     }
 
     /// The animations.

@@ -86,11 +86,11 @@ impl<'a> Pose<'a> {
         Self { torso_turn: TorsoTurn::Free(turn), ..self }
     }
 
-    /// With the feet at `feet`, and so the origin [`Player::ORIGIN_HEIGHT`] above.
+    /// With the feet at `feet`, and so the origin [`Player::origin_height`] above.
     #[inline]
     #[must_use]
     pub fn standing_at(self, feet: Vec3) -> Self {
-        Self { origin: feet + Vec3::Z * Player::ORIGIN_HEIGHT, ..self }
+        Self { origin: feet + Vec3::Z * self.player.origin_height(), ..self }
     }
 
     /// With the whole player turned about the vertical, so that the legs face `heading`.

@@ -239,6 +239,6 @@ fn codes_are_stable() {
         "over-limit stored-bounds normals bad-number surface-frames missing-tag animation-range animation-syntax \
          lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga packaging \
          archive-format misplaced-file missing-icon image-format wrong-path encoding duplicate-material \
-         misspelt-surface twin-surfaces winding end-offset missing-lod unknown-player"
+         misspelt-surface twin-surfaces winding end-offset missing-lod unknown-player shadowed-image file-case definition-syntax"
     );
 }

@@ -164,6 +164,6 @@ fn viewer(game: &Game) -> Result<Viewer> {
     let texture = content.retextured.clone().filter(|(name, _)| name == model).map(|(_, texture)| texture);
     let anchored = |name: &str| content.anchored(name).unwrap_or(name.into());
     let weapon = player(game).and_then(|player| player.weapon_name()).map(anchored);
-    let choice = Choice { model: anchored(model), texture, weapon, skin: None };
+    let choice = Choice { model: anchored(model), texture, weapon, ..Choice::default() };
     Viewer::open(content.assets.clone(), choice).map(Viewer::returning_to_arena)
 }
