@@ -10,7 +10,6 @@ mod loader;
 mod lod;
 mod material;
 mod mesh;
-mod simplify;
 mod texture;
 mod view;
 

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use md3::simplify::{Triangles, all_triangles, simplified};
 use md3::{Blend, Model, Vertex};
 
 use crate::Mesh;
 use crate::material::Material;
-use crate::simplify::{Triangles, all_triangles, simplified};
 
 /// How finely to draw a figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use md3::glam::{Vec2, Vec3};
+use md3::simplify::{Corner, Triangles, all_triangles};
 use md3::{Model, Surface};
 
 use crate::Texture;
 use crate::material::{Material, Sprite};
-use crate::simplify::{Corner, Triangles, all_triangles};
 
 /// One MD3 at one level of detail, with its materials. Clones share it. Its keyframes go to the GPU when it
 /// is first drawn, and are freed with the last clone.

@@ -81,7 +81,8 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
+    /// An error of your own, for code that makes models from other formats. `message` is the place and the cause.
+    pub fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         Self(Box::new(Details { kind, report: Report::new(message.as_ref()), source: None }))
     }
 

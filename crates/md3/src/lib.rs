@@ -21,6 +21,7 @@ mod model;
 #[cfg(feature = "images")]
 pub mod pack;
 mod player;
+pub mod simplify;
 mod skin;
 mod text;
 mod tga;

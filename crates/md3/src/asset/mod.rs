@@ -25,6 +25,8 @@ pub struct Asset {
     files: GameFiles,
     folder: String,
     path: Option<PathBuf>,
+    /// What another format was converted from; empty if it was read as it is.
+    converted_from: Vec<PathBuf>,
     content: Content,
     warnings: Vec<Warning>,
 }
@@ -58,7 +60,15 @@ impl Asset {
 
     fn new(name: &str, files: GameFiles, folder: &str, content: Content) -> Self {
         let warnings = content.log().warnings.clone();
-        Self { name: name.into(), files, folder: folder.into(), path: None, content, warnings }
+        Self {
+            name: name.into(),
+            files,
+            folder: folder.into(),
+            path: None,
+            converted_from: Vec::new(),
+            content,
+            warnings,
+        }
     }
 
     /// The same asset in another of its [`skins`](Self::skins).
@@ -71,7 +81,8 @@ impl Asset {
             }
             _ => return Err(Error::not_found(format!("there is no skin `{skin}`")).in_file(&self.name)),
         };
-        Ok(Self::new(&self.name, self.files.clone(), &self.folder, content))
+        let asset = Self::new(&self.name, self.files.clone(), &self.folder, content);
+        Ok(Self { converted_from: self.converted_from.clone(), ..asset })
     }
 
     /// The names of its skins.
@@ -116,6 +127,13 @@ impl Asset {
             Content::Single(single) => Content::Single(single.clone().with_skin(skin.clone()).into()),
         };
         Self { content, ..self.clone() }
+    }
+
+    /// Marks an asset in memory as converted from the file at `path`, by reading `sources`. They become its
+    /// [`path`](Self::path) and [`sources`](Self::sources).
+    #[must_use]
+    pub fn converted_from(self, path: PathBuf, sources: Vec<PathBuf>) -> Self {
+        Self { path: Some(path), converted_from: sources, ..self }
     }
 
     /// A short name for titles: the player's, or the file's without its extension.
@@ -177,7 +195,7 @@ impl Asset {
     /// The files on disk that its models, skins and animations were read from: loose files, and pk3s. For
     /// scripts and images, see [`Material::sources`](crate::material::Material::sources).
     pub fn sources(&self) -> &[PathBuf] {
-        &self.content.log().sources
+        if self.converted_from.is_empty() { &self.content.log().sources } else { &self.converted_from }
     }
 }
 

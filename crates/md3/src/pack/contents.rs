@@ -47,6 +47,11 @@ fn reason_to_leave_out(name: &str) -> Option<&'static str> {
 }
 
 impl Contents {
+    pub fn empty(base: &GameFiles, label: &str) -> Self {
+        let (files, changes, around) = Default::default();
+        Self { files, changes, label: label.into(), base: base.clone(), around }
+    }
+
     pub fn gather(base: &GameFiles, path: &Path) -> Result<Self, Error> {
         if !path.is_dir() {
             let cause = if path.exists() {

@@ -63,9 +63,23 @@ pub struct Change {
 /// `base` is what the game will have besides. What the pack uses of files that are
 /// [built into the program](GameFiles::mount_static) is copied in.
 pub fn pack(base: &GameFiles, folder: impl AsRef<Path>) -> Result<Pack, Error> {
+    finish(Contents::gather(base, folder.as_ref())?)
+}
+
+/// [`pack`] for files in memory, as pairs of a name in the game and contents. Messages call them `label`.
+pub fn pack_memory(
+    base: &GameFiles,
+    label: &str,
+    files: impl IntoIterator<Item = (String, Vec<u8>)>,
+) -> Result<Pack, Error> {
+    let mut contents = Contents::empty(base, label);
+    files.into_iter().for_each(|(name, bytes)| contents.put(&name.to_lowercase(), bytes));
+    finish(contents)
+}
+
+fn finish(mut contents: Contents) -> Result<Pack, Error> {
     /// One mend can uncover another: a script that is moved into place is then read.
     const MOST_ROUNDS: usize = 12;
-    let mut contents = Contents::gather(base, folder.as_ref())?;
     let check = |contents: &Contents| {
         let mut findings = check_top(&contents.installed());
         // The files are still loose here, but will not be.

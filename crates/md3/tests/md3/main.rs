@@ -16,5 +16,6 @@ mod players;
 mod poses;
 mod properties;
 mod scripts;
+mod simplify;
 mod support;
 mod text;

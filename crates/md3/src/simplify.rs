@@ -8,8 +8,9 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use md3::Model;
-use md3::glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
+
+use crate::Model;
 
 const SAMPLED_FRAMES: usize = 4;
 /// How much more it costs to move an open edge, such as a cape's hem, than a face.
@@ -23,7 +24,8 @@ const MOST_FACES_AT_A_POINT: usize = 32;
 /// A triangle's corner. It may take its position from another vertex than its texture coordinates,
 /// which lets an edge collapse across a seam without smearing the skin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Corner {
+#[non_exhaustive]
+pub struct Corner {
     /// A vertex of the triangle's own surface.
     pub uv: u32,
     /// A surface, and one of its vertices.
@@ -31,10 +33,10 @@ pub(crate) struct Corner {
 }
 
 /// For each surface, its triangles.
-pub(crate) type Triangles = Vec<Vec<[Corner; 3]>>;
+pub type Triangles = Vec<Vec<[Corner; 3]>>;
 
 /// The model as it is stored.
-pub(crate) fn all_triangles(model: &Model) -> Triangles {
+pub fn all_triangles(model: &Model) -> Triangles {
     let corners =
         |surface: u32, triangle: &[u32; 3]| triangle.map(|v| Corner { uv: v, position: (surface, v) });
     (0..)
@@ -44,7 +46,7 @@ pub(crate) fn all_triangles(model: &Model) -> Triangles {
 }
 
 /// The model with at most `budget` triangles, where it can be brought that low.
-pub(crate) fn simplified(model: &Model, budget: usize) -> Triangles {
+pub fn simplified(model: &Model, budget: usize) -> Triangles {
     let mut shape = Shape::weld(model);
     shape.add_quadrics();
     shape.collapse_to(budget);
@@ -230,48 +232,4 @@ fn quadric(on_plane: Vec3, normal: Vec3, weight: f32) -> Mat4 {
     let normal = normal.normalize_or_zero();
     let plane: Vec4 = normal.extend(-normal.dot(on_plane));
     Mat4::from_cols(plane * plane.x, plane * plane.y, plane * plane.z, plane * plane.w) * weight
-}
-
-#[cfg(test)]
-mod tests {
-    use md3::{ModelBuilder, Vertex};
-
-    use super::*;
-
-    /// A strip 20 long and 4 wide, flat in frame 0 and folded up at x = 10 in frame 1.
-    fn hinge() -> Model {
-        let grid = || (0..21).flat_map(|x| (0..5).map(move |y| (x as f32, y as f32)));
-        let flat = grid().map(|(x, y)| Vec3::new(x, y, 0.0));
-        let folded = grid().map(|(x, y)| Vec3::new(x.min(10.0), y, (x - 10.0).max(0.0)));
-        let vertices = flat.chain(folded).map(|position| Vertex::new(position, Vec3::Z)).collect();
-        let cells = (0..20).flat_map(|x| (0..4).map(move |y| x * 5 + y));
-        let triangles = cells.flat_map(|v| [[v, v + 1, v + 5], [v + 1, v + 6, v + 5]]).collect();
-        let uvs = grid().map(|(x, y)| [x, y]).collect();
-        ModelBuilder::new("hinge", 2).surface("strip", "", triangles, uvs, vertices).build().unwrap()
-    }
-
-    #[test]
-    fn a_joint_survives_although_it_is_flat_in_the_first_frame() {
-        let model = hinge();
-        let triangles = simplified(&model, 6).remove(0);
-        assert!((4..=6).contains(&triangles.len()), "{}", triangles.len());
-        for frame in [0.0, 1.0] {
-            let positions = model.surfaces()[0].positions(frame);
-            let area = |triangle: &[Corner; 3]| {
-                let [a, b, c] = triangle.map(|corner| positions[corner.position.1 as usize]);
-                (b - a).cross(c - a).length() / 2.0
-            };
-            assert!((triangles.iter().map(area).sum::<f32>() - 80.0).abs() < 0.01, "frame {frame}");
-        }
-    }
-
-    #[test]
-    fn with_no_seam_the_texture_follows_the_positions() {
-        assert!(simplified(&hinge(), 20)[0].iter().flatten().all(|corner| corner.uv == corner.position.1));
-    }
-
-    #[test]
-    fn a_budget_that_is_already_met_changes_nothing() {
-        assert_eq!(simplified(&hinge(), 160), all_triangles(&hinge()));
-    }
 }
