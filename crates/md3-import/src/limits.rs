@@ -1,0 +1,22 @@
+//! The most that is read or made. Each is checked before memory is set aside.
+
+/// Bytes in a glTF file, and in all the buffers and images that it names: 256 MiB each.
+pub const MAX_FILE_BYTES: u64 = md3::limits::MAX_FILE_BYTES;
+
+/// Bytes of JSON in a file, apart from `data:` URIs: 32 MiB.
+pub const MAX_JSON_BYTES: usize = 32 << 20;
+
+/// Nodes in a file.
+pub const MAX_NODES: usize = 8192;
+
+/// Vertices in a scene, and triangles too, counting each use of a mesh.
+pub const MAX_VERTICES: usize = 2_000_000;
+
+/// Numbers taken from a file's accessors, counting each use of one. A sparse accessor stores few and gives many.
+pub const MAX_NUMBERS: usize = 1 << 27;
+
+/// Pixels in all the images that a file's materials use.
+pub const MAX_PIXELS: usize = 1 << 28;
+
+/// Vertices in all the frames of one MD3 that is made.
+pub const MAX_STORED_VERTICES: usize = 24_000_000;

@@ -1,0 +1,203 @@
+//! Which clips a row could be, going by their names.
+
+use md3::Animation;
+
+use crate::clip::Clip;
+use crate::read::DEBRIS;
+use crate::words::{Words, matches};
+
+/// Words that make a clip something else than its other words say: `Jump_Idle` is no idle. A rule may lift some.
+const DECOYS: &str = "sit* lie lying lay* wheelchair driv* ride riding climb* ladder sleep* pose tpose reset static \
+    *strafe* side* to transition enter exit start stop end turn* hit* hurt injur* block* dodge roll* slide* push* \
+    pull* carry* prone crawl* kneel* wall* swim* tread* fly* *jump* fall* land* air *crouch* sneak* *left* *right* *back* \
+    rev reverse* up down getup reload* spell* *bow arrow kick* death* die dying dead danc* talk* throw* spin* limp*";
+/// Words that say nothing against a clip.
+const HARMLESS: &str = "loop* cycle forward* fwd normal neutral in place inplace a b c h";
+
+/// One way in which a row's clip may be named.
+struct Rule {
+    /// It has a word from each of these lists.
+    needs: &'static [&'static str],
+    /// The [`DECOYS`] that are none here.
+    lifts: &'static str,
+}
+
+const fn rule(needs: &'static [&'static str], lifts: &'static str) -> Rule {
+    Rule { needs, lifts }
+}
+
+const GUN: &str = "gun* pistol* rifle* ranged shotgun handgun";
+const SHOOT: &str = "shoot* shot fire firing";
+const CROUCH: &str = "*crouch* sneak* duck*";
+const BACK: &str = "*back* rev reverse*";
+
+/// The best first.
+fn rules(row: Animation) -> &'static [Rule] {
+    use Animation::*;
+    match row {
+        BothDeath1 | BothDeath2 | BothDeath3 => {
+            const {
+                const LIFTS: &str = "death* die dying dead *back* *left* *right* fall* hit* down";
+                &[rule(&["death* die dies dying"], LIFTS), rule(&["dead defeat* killed ko knockout"], LIFTS)]
+            }
+        }
+        TorsoGesture => {
+            const {
+                &[
+                    rule(&["taunt* gesture"], ""),
+                    rule(&["cheer* victory celebrat* win"], ""),
+                    rule(&["wave waving hello greet* salute thumbs* clap*"], "up *right*"),
+                    rule(&["yes agree* nod*"], ""),
+                ]
+            }
+        }
+        TorsoAttack => const { &[rule(&[SHOOT], "*right*")] },
+        TorsoAttack2 => {
+            const {
+                &[
+                    rule(&["punch* jab cross hook boxing"], "*right*"),
+                    rule(&["stab* melee slash* chop* slice* strike swing*"], "*right*"),
+                    rule(&["attack*"], "*right*"),
+                ]
+            }
+        }
+        TorsoDrop => const { &[rule(&["holster* unequip* sheath* putaway"], "")] },
+        TorsoRaise => const { &[rule(&["equip* unholster* unsheath*"], "")] },
+        TorsoStand => {
+            const {
+                &[
+                    rule(&["aim* pointing"], "*right*"),
+                    rule(&[GUN, "idle* hold*"], "*right*"),
+                    rule(&["hold*", "right both"], "*right*"),
+                    rule(&[SHOOT], "*right*"),
+                ]
+            }
+        }
+        TorsoStand2 => const { &[rule(&["fight* combat boxing battle", "idle* stance"], "")] },
+        LegsWalkCr => {
+            const { &[rule(&[CROUCH, "*walk* fwd forward* move* run*"], CROUCH), rule(&["sneaking"], CROUCH)] }
+        }
+        LegsWalk => const { &[rule(&["walk*"], "")] },
+        LegsRun => {
+            const {
+                &[
+                    rule(&["run running runs runcycle runloop runforward"], ""),
+                    rule(&["jog*"], ""),
+                    rule(&["sprint*"], ""),
+                ]
+            }
+        }
+        LegsBack => {
+            const {
+                &[
+                    rule(&["run* jog* sprint*", BACK], BACK),
+                    rule(&["backpedal*"], BACK),
+                    rule(&["walk*", BACK], BACK),
+                ]
+            }
+        }
+        LegsSwim => {
+            const { &[rule(&["swim*", "idle*"], "swim*"), rule(&["tread*"], "tread*"), rule(&["swim*"], "swim*")] }
+        }
+        LegsJump => const { &[rule(&["jump jumping"], "*jump* air start up")] },
+        LegsJumpB => const { &[rule(&["jump*", BACK], "*jump* *back*")] },
+        LegsLand => {
+            const { &[rule(&["land landing"], "land* *jump* air fall* to"), rule(&["jump*", "end"], "*jump* end")] }
+        }
+        LegsIdle => const { &[rule(&["idle* idling"], ""), rule(&["stand standing breath* wait*"], "")] },
+        LegsIdleCr => {
+            const { &[rule(&[CROUCH, "idle*"], CROUCH), rule(&["crouch crouching crouched duck*"], CROUCH)] }
+        }
+        LegsTurn => const { &[rule(&["turn turning"], "turn* *left* *right*")] },
+        _ => &[],
+    }
+}
+
+/// Words that rule a clip out of one row, though they are no decoys for the rest.
+fn exclusions(row: Animation) -> &'static str {
+    use Animation::*;
+    match row {
+        TorsoAttack2 => "idle* enter run* walk* ranged shoot* dual*",
+        TorsoAttack | TorsoStand => "run* walk* jog* sprint* melee",
+        LegsIdle | LegsIdleCr | LegsTurn | LegsJump | TorsoGesture => {
+            "run* walk* jog* sprint* fwd attack* anticipation"
+        }
+        _ => "",
+    }
+}
+
+/// The clips that a row could be, the likeliest first.
+pub fn candidates(row: Animation, clips: &[Clip]) -> Vec<usize> {
+    let row_words = Words::of(row.name());
+    let cost = |clip: &Clip| {
+        let words = Words::of(&clip.name);
+        let is_the_row = clip
+            .name
+            .to_ascii_uppercase()
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .any(|name| name == row.name());
+        if is_the_row {
+            return Some(0);
+        }
+        rules(row).iter().enumerate().find_map(|(rank, rule)| {
+            let mut decoys =
+                DECOYS.split(' ').filter(|decoy| !rule.lifts.split(' ').any(|lifted| lifted == *decoy));
+            let fits = rule.needs.iter().all(|list| words.has(list))
+                && !decoys.any(|decoy| words.has(decoy))
+                && !words.has(exclusions(row));
+            let is_known = |word: &str| {
+                rule.needs.iter().chain(&[HARMLESS, DEBRIS, rule.lifts]).any(|list| matches(word, list))
+                    || row_words.iter().any(|own| own == word)
+            };
+            // A word that is not understood, as in `Run_Shoot`, outweighs a lesser synonym.
+            fits.then(|| 1 + 2 * rank + 3 * words.iter().filter(|word| !is_known(word)).count())
+        })
+    };
+    let mut costs: Vec<_> =
+        clips.iter().enumerate().filter_map(|(index, clip)| Some((cost(clip)?, index))).collect();
+    costs.sort_unstable();
+    costs.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Whether no rule has anything to say of a clip's name, so that only its motion can tell what it is.
+pub fn is_nameless(clip: &Clip) -> bool {
+    let words = Words::of(&clip.name);
+    let mut lists = Animation::ALL.into_iter().flat_map(rules).flat_map(|rule| rule.needs);
+    !words.has(DECOYS) && !words.has("dash* sad angry no") && !lists.any(|list| words.has(list))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first(row: Animation, names: &str) -> Option<String> {
+        let clips: Vec<_> =
+            names.split(' ').map(|name| Clip { name: name.into(), channels: Vec::new() }).collect();
+        candidates(row, &clips).first().map(|&index| clips[index].name.clone())
+    }
+
+    #[test]
+    fn rows_find_their_clips_past_the_decoys() {
+        use Animation::*;
+        for (row, wanted, others) in [
+            (
+                LegsIdle,
+                "Idle_Loop",
+                "Jump_Idle Lie_Idle Sit_Chair_Idle 2H_Melee_Idle T-Pose RESET static Standing",
+            ),
+            (LegsRun, "CharacterArmature|Run", "Running_Strafe_Left Run_Back Run_Shoot RunJump"),
+            (LegsRun, "Jog_Fwd_Loop", "Sprint_Loop Walk_Loop Rifle_Run"),
+            (LegsRun, "run_root.001", "dash_root.001"),
+            (LegsWalk, "Walking_A", "WalkJump Walking_Backwards Crouch_Walk"),
+            (LegsBack, "Walking_Backwards", "wheelchair-move-back Dodge_Backward"),
+            (BothDeath1, "Death01", "Death_A_Pose"),
+            (TorsoAttack, "holding-right-shoot", "holding-left-shoot Spellcast_Shoot Run_Shoot"),
+            (TorsoStand, "Pistol_Aim_Neutral", "Pistol_Aim_Down Pistol_Aim_Up Pistol_Reload"),
+            (LegsWalkCr, "Crouch_Fwd_Loop", "Crouch_Idle_Loop"),
+            (LegsJumpB, "Armature|LEGS_JUMPB", "Jump_Back"),
+        ] {
+            assert_eq!(first(row, &format!("{others} {wanted}")).as_deref(), Some(wanted), "{row}");
+        }
+        assert_eq!(first(LegsRun, "Running_Strafe_Left Run_Back wheelchair-move-forward"), None);
+    }
+}
