@@ -135,7 +135,9 @@ impl Import {
     /// Opens the result in memory, over `base`.
     pub fn to_asset(&self, base: &GameFiles) -> Result<Asset, Error> {
         let mut files = base.clone();
-        files.mount_memory(&self.name, self.files.clone());
+        // Images are told apart by their labels, and two imports may share a name.
+        let label = self.sources.first().map_or(self.name.clone(), |path| path.display().to_string());
+        files.mount_memory(&label, self.files.clone());
         let asset = Asset::load(&files, &self.model)?;
         Ok(match self.sources.first() {
             Some(path) => asset.converted_from(path.clone(), self.sources.clone()),

@@ -16,7 +16,7 @@ const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 const LONGEST_SIDE: u32 = 16_384;
 
 pub(super) const MODEL_HELP: &str = "A player's name, a path inside the assets, or on disk: \
-    an MD3, a player folder, a pk3 or a player text file. MODEL/SKIN picks a skin";
+    an MD3, a player folder, a pk3, a player text file or glTF. MODEL/SKIN picks a skin";
 
 #[derive(Args)]
 pub(super) struct AssetFlags {
@@ -46,6 +46,9 @@ pub(super) struct OutfitFlags {
     /// Let a plain image's alpha cut holes or blend, as in GZDoom, Cube and the Quake ports
     #[arg(long)]
     image_alpha: bool,
+    /// An import recipe for a glTF MODEL [default: MODEL.recipe.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
 }
 
 impl OutfitFlags {
@@ -55,6 +58,7 @@ impl OutfitFlags {
             skin: None,
             texture: self.texture.clone(),
             weapon: self.weapon.clone(),
+            recipe: self.recipe.clone(),
             attachments: self.attach.clone(),
             image_alpha: self.image_alpha,
             insists_on_weapon: true,

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod export;
 mod flags;
+mod import;
 mod info;
 mod list;
 mod new_skin;
@@ -32,6 +33,7 @@ Examples:
   md3-arena play circle-box                   Watch one collision test at work
   md3-arena view my-player.pk3                Look at a model, reloading it as you save
   md3-arena check my-player.pk3               Find what the game will do with it
+  md3-arena import knight.glb -o knight.pk3   Make a player of a rigged glTF character
   md3-arena new-skin wisp mine --out mine     Start a skin, and paint it
   md3-arena pack mine --out mine.pk3          Pack it for the game";
 
@@ -69,6 +71,8 @@ enum Command {
     NewSkin(new_skin::Command),
     /// Turn a folder into a pk3 that the game takes
     Pack(pack::Command),
+    /// Turn a rigged glTF character into a player, or any glTF into an MD3
+    Import(import::Command),
 }
 
 /// Why a command did not succeed.
@@ -117,6 +121,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Export(command)) => command.run(),
         Some(Command::NewSkin(command)) => command.run(),
         Some(Command::Pack(command)) => command.run(),
+        Some(Command::Import(command)) => command.run(),
     };
     let (error, code) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,

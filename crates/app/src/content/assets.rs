@@ -40,7 +40,7 @@ impl Assets {
 
     /// Opens a MODEL, with paths on disk taken from `base`, and gives its warnings.
     pub fn model(&self, name: &str, base: &Path, texture: Option<&Path>) -> Result<Asset> {
-        dressed(Asset::open_relative(&self.files, name, base)?, texture)
+        dressed(super::open_model(&self.files, name, base)?, texture)
     }
 
     /// Every MD3 that is not a part of a player.

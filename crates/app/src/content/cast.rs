@@ -150,7 +150,7 @@ impl Content {
     fn open(&self, files: &GameFiles, name: &str) -> Result<Asset, md3::Error> {
         let in_assets = self.prefer_assets && Path::new(name).is_relative();
         let found = in_assets.then(|| Asset::load(files, name).ok()).flatten();
-        found.map_or_else(|| Asset::open_relative(files, name, &self.base), Ok)
+        found.map_or_else(|| super::open_model(files, name, &self.base), Ok)
     }
 
     fn load(&self, Request { names: (model, weapon), for_bot }: &Request) -> Result<Character> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use md3::material::{ImageRef, Source};
 use md3::{Asset, Figure, GameFiles, Materials, Skin};
 
+use super::imported::{open_model, open_with_recipe};
 use super::{Assets, Held, NO_WEAPON};
 use crate::error::{Error, Result};
 use crate::terminal;
@@ -17,6 +18,8 @@ pub(crate) struct Choice {
     /// An image, a `.skin` file or a material's name.
     pub texture: Option<PathBuf>,
     pub weapon: Option<String>,
+    /// For a glTF model, in place of the one beside it.
+    pub recipe: Option<PathBuf>,
     /// Each a tag, and the MODEL that hangs from it.
     pub attachments: Vec<(String, String)>,
     /// Whether a plain image's alpha cuts holes or blends.
@@ -37,7 +40,13 @@ pub(crate) struct Models {
 impl Choice {
     /// Reads the models, but no material or image.
     pub fn open(&self, assets: &Assets) -> Result<Models> {
-        let mut asset = assets.model(&self.model, Path::new(""), None)?;
+        let mut asset = match &self.recipe {
+            None => assets.model(&self.model, Path::new(""), None)?,
+            recipe => open_with_recipe(&assets.files, &self.model, Path::new(""), recipe.as_deref())
+                .ok_or_else(|| {
+                    Error::new(format!("{}: is no glTF file, so it takes no --recipe", self.model))
+                })??,
+        };
         if let Some(skin) = &self.skin {
             asset = asset.with_skin_named(skin)?;
         }
@@ -53,7 +62,9 @@ impl Choice {
                 self.model
             )));
         }
-        let held = Held::by(&asset, self.weapon.as_deref(), None, Asset::open)?;
+        let held = Held::by(&asset, self.weapon.as_deref(), None, |files, name| {
+            open_model(files, name, Path::new(""))
+        })?;
         // Like a weapon, an attachment may be named from the model's own game folder.
         let beside = Assets { files: asset.files().clone(), ..assets.clone() };
         let open =

@@ -4,6 +4,7 @@ mod art;
 mod assets;
 mod cast;
 mod choice;
+mod imported;
 mod period;
 mod playback;
 mod prism;
@@ -18,6 +19,7 @@ pub(crate) use assets::{
 };
 pub(crate) use cast::{Character, Content};
 pub(crate) use choice::{Choice, read_skin};
+pub(crate) use imported::{import_with_progress, open_model, recipe_beside};
 pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
 pub(crate) use prism::{Prisms, add_prism, fits_a_prop, outline_of};
 pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, WALL_HEIGHT, height_of};

@@ -58,14 +58,16 @@ impl Dye {
         let is_colored = smoothstep(0.14, 0.28, saturation);
         // A team's own colour must not show on the other.
         let is_partisan =
-            near(355.0, [12.0, 22.0]).max(near(225.0, [25.0, 40.0])) * smoothstep(0.35, 0.55, saturation);
-        let is_skin = near(22.0, [13.0, 20.0])
+            near(358.0, [15.0, 22.0]).max(near(225.0, [25.0, 40.0])) * smoothstep(0.35, 0.55, saturation);
+        let is_skin = near(26.0, [11.0, 16.0])
             * smoothstep(0.72, 0.62, saturation)
             * smoothstep(0.06, 0.12, saturation);
         let grey = if self.takes_greys { 0.85 * (1.0 - is_colored) } else { 0.0 };
         let wanted = (near(self.hue, [18.0, 34.0]) * is_colored + grey).max(is_partisan);
         let amount = if self.takes_skin { wanted.max(0.6 * is_skin) } else { wanted * (1.0 - is_skin) };
-        amount.min(1.0) * smoothstep(0.03, 0.12, value)
+        // Half of one colour and half of another is mud, so each is pushed to be dyed or not.
+        (if is_colored < 0.5 { amount.min(1.0) } else { smoothstep(0.2, 0.45, amount) })
+            * smoothstep(0.03, 0.12, value)
     }
 
     pub fn apply(&self, image: &Image, team: Vec3) -> Image {
