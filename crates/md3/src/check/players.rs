@@ -88,6 +88,10 @@ impl Checker {
             let Some((name, file)) = model else { continue };
             if let Some(player) = worn {
                 self.worn_part(scope, player, part, &name);
+                let first = layout.model_names(part).swap_remove(0);
+                if let Some(refused) = files.find(&first).filter(|_| first != name) {
+                    self.with(Concern::Refused, |checker| drop(checker.model(scope, &first, &refused)));
+                }
             }
             if let (Some((config, config_file)), Ok(parsed), false) =
                 (&config, self.models.load(&file), part == Part::Head)
