@@ -12,7 +12,7 @@ if [ "${1:-}" != --on-display ]; then
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export XDG_RUNTIME_DIR=$scratch
+export XDG_RUNTIME_DIR=$scratch XDG_STATE_HOME=$scratch
 unset WAYLAND_DISPLAY
 mkdir -p "$images"
 
@@ -32,7 +32,7 @@ still arena.jpg "play scripts/capture/still.toml --size 1280x720" "sleep 6"
 still build.jpg "play --size 1280x720" "sleep 2 key r minus sleep 1 mousemove 850 470 sleep 1 key 4 sleep 1"
 still lesson.jpg "play --size 1280x720" "sleep 2 key --delay 300 l l l l"
 still explain.jpg "play scripts/capture/explain.toml --size 1280x720" "key h sleep 10"
-still viewer.jpg "view --size 1280x720" "sleep 3 mousemove 1006 193 click 1 sleep 1 mousemove 600 300 mousedown 1 sleep 1 mousemove 760 310 sleep 1 mouseup 1"
+still viewer.jpg "view --size 1280x720" "sleep 3 key u sleep 1 mousemove 415 235 sleep 1 click 1 sleep 1 mousemove 900 14"
 
 weapon=(--weapon models/weapons2/pulser/pulser.md3)
 "$program" render vanguard "${weapon[@]}" --animation LEGS_RUN --sheet --angle=-80,5 --size 1200x400 --out "$images/keyframes.png"

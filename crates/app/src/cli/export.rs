@@ -108,7 +108,7 @@ impl Command {
         let if_input = (!self.overwrite).then_some("name another file, or add --overwrite");
         let file = OutputFile::open_with(&self.out, if_input)?;
         let bytes = if is_glb {
-            models.glb(&self.gltf.options(&models.asset)?)?
+            models.export(&self.gltf.options(&models.asset)?)?.glb
         } else {
             self.repaired(&models.asset)?
         };

@@ -123,6 +123,15 @@ impl ArenaFlags {
         }
     }
 
+    /// The first that is given of those that mean nothing to the viewer.
+    pub fn first_for_the_arena(&self) -> Option<&'static str> {
+        let given = [self.player.is_some(), self.bots.is_some(), self.seed.is_some(), self.threads.is_some()];
+        ["--player", "--bots", "--seed", "--threads"]
+            .into_iter()
+            .zip(given)
+            .find_map(|(flag, given)| given.then_some(flag))
+    }
+
     /// Sizes the thread pool of the whole process. If a host program has started that already, it stays.
     pub fn start_threads(&self) {
         // More threads than cores only wait for each other.

@@ -17,11 +17,12 @@ mod studio;
 mod view;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::content::is_scene;
 use crate::error::Error;
 use crate::pictures::{self, PictureFile};
 use crate::{files, terminal};
@@ -31,7 +32,7 @@ Examples:
   md3-arena                                   Play, with the bundled characters
   md3-arena --assets baseoa --player sarge    Play as one of a game's players
   md3-arena play circle-box                   Watch one collision test at work
-  md3-arena view my-player.pk3                Look at a model, reloading it as you save
+  md3-arena my-player.pk3                     Look at a model, reloading it as you save
   md3-arena check my-player.pk3               Find what the game will do with it
   md3-arena import knight.glb -o knight.pk3   Make a player of a rigged glTF character
   md3-arena new-skin wisp mine --out mine     Start a skin, and paint it
@@ -43,6 +44,8 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A scene, which opens in the arena; or a model, a folder or a pk3, which opens in the viewer
+    file: Option<PathBuf>,
     #[command(flatten)]
     play: play::Flags,
 }
@@ -109,7 +112,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     files::start_record();
     let outcome = match cli.command {
-        None => cli.play.run(None),
+        None => open(cli.file, cli.play),
         Some(Command::Play(command)) => command.run(),
         Some(Command::Simulate(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
@@ -133,6 +136,24 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(code)
 }
 
+/// With no command.
+fn open(file: Option<PathBuf>, flags: play::Flags) -> Outcome {
+    let Some(file) = file.clone().filter(|file| !is_scene(file)) else { return flags.run(file) };
+    let name = file.to_string_lossy();
+    let is_near = |command: &String| strsim::damerau_levenshtein(command, &name) <= 1 + name.len() / 6;
+    let mut commands = Cli::command()
+        .get_subcommands()
+        .map(|command| command.get_name().into())
+        .collect::<Vec<String>>()
+        .into_iter();
+    match (flags.view(&file), commands.find(is_near).filter(|_| !file.exists())) {
+        (Err(Failure::Input(_)), Some(command)) => {
+            Err(Failure::Usage(format!("`{name}` is no command or file; did you mean `{command}`?")))
+        }
+        (outcome, _) => outcome,
+    }
+}
+
 /// A name with the wrong ending is bad usage.
 fn open_picture(path: &Path) -> Result<PictureFile, Failure> {
     pictures::format_of(path).map_err(|error| Failure::Usage(error.to_string()))?;
@@ -146,10 +167,10 @@ fn counted(count: usize, noun: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
+    use super::*;
 
     #[test]
     fn no_two_flags_clash() {
-        super::Cli::command().debug_assert();
+        Cli::command().debug_assert();
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::AssetFlags;
 use super::{Outcome, report};
+use crate::content::game_folder_of;
 use crate::files;
 use crate::terminal::{self, Tone};
 
@@ -66,15 +67,6 @@ impl Command {
             writeln!(out, "  md3-arena pack {folder}{assets} --out {pk3}.pk3")
         })?)
     }
-}
-
-/// The game folder or the pk3 of a player that was opened from disk, which the later commands need too.
-fn game_folder_of(asset: &md3::Asset) -> Option<PathBuf> {
-    asset.path()?;
-    let legs = asset.files().disk_path(&format!("{}/lower.md3", asset.folder()))?;
-    let depth =
-        if files::extension(&legs) == "md3" { asset.folder().split_terminator('/').count() + 1 } else { 0 };
-    legs.ancestors().nth(depth).map(Path::to_owned)
 }
 
 /// A path to paste into a command.

@@ -1,10 +1,12 @@
 //! `play`: the arena in a window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Outcome;
 use super::flags::{ArenaFlags, PictureFlags};
+use super::{Failure, Outcome};
+use crate::content::{Assets, Choice, name_of_dropped};
 use crate::game::Game;
+use crate::viewer::Viewer;
 use crate::window::{self, Opening};
 
 pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
@@ -38,6 +40,22 @@ impl Command {
 }
 
 impl Flags {
+    /// Opens the viewer instead, with those of the flags that it has too.
+    pub fn view(self, file: &Path) -> Outcome {
+        let for_the_arena = [self.record.is_some().then_some("--record"), self.ticks.map(|_| "--ticks")];
+        if let Some(flag) = for_the_arena.into_iter().flatten().chain(self.arena.first_for_the_arena()).next()
+        {
+            let file = file.display();
+            return Err(Failure::Usage(format!(
+                "{flag} is for the arena, but {file} opens in the viewer; to play as it, write --player {file}"
+            )));
+        }
+        let setup = self.arena.setup(None, None);
+        let choice = Choice { model: name_of_dropped(file)?, texture: setup.texture, ..Choice::default() };
+        let viewer = Viewer::open(Assets::open(&setup.assets)?, choice)?;
+        Ok(window::run(Opening::Viewer(viewer.into()), self.picture.window())?)
+    }
+
     pub fn run(self, scene: Option<PathBuf>) -> Outcome {
         self.arena.start_threads();
         let game = Game::start(&self.arena.setup(scene, self.record))?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use image::{ImageFormat, RgbaImage};
-use md3::{Animation, Clip, Part};
+use md3::{Animation, Clip};
 
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, PictureFlags, parse_number};
 use super::studio::{Studio, Take};
@@ -33,7 +33,7 @@ pub(super) struct Command {
     out: PathBuf,
     #[command(flatten)]
     frames: FrameFlags,
-    /// A player's animation, such as LEGS_RUN; give it twice for both legs and torso
+    /// An animation, such as LEGS_RUN; for a player, give it twice for both legs and torso
     #[arg(long, value_name = "NAME")]
     animation: Vec<String>,
     /// The moment to draw, or where a GIF starts [default: 0, or a moment that shows something]
@@ -112,26 +112,23 @@ impl Command {
 
     /// What plays on the legs and the torso. With no `--animation`, a part idles unless it was given a frame.
     fn clips(&self, subject: &Subject) -> Result<[Option<Clip>; 2]> {
+        let config = subject.drawable.figure().player().config();
+        let idle = match subject.asset.player() {
+            Some(_) => [Animation::LegsIdle, Animation::TorsoStand].map(|idle| Some(config.clip(idle))),
+            None => [Some(config.clip(Animation::LegsIdle)), None],
+        };
         let is_free = self.frames.are_given().map(|given| !given && self.animation.is_empty());
-        let Some(player) = subject.asset.player() else {
-            if !self.animation.is_empty() {
-                return Err(Error::new(format!(
-                    "{}: is not a player, so it has no named animations",
-                    self.model
-                )));
+        let mut clips = [0, 1].map(|part| idle[part].filter(|_| is_free[part]));
+        for name in &self.animation {
+            let named = subject
+                .asset
+                .clip(name)
+                .map_err(|error| Error::new(format!("{error} (`md3-arena info` lists them)")))?;
+            for (clip, moves) in clips.iter_mut().zip([named.moves_legs, named.moves_torso]) {
+                *clip = moves.then_some(named.clip).or(*clip);
             }
-            return Ok([is_free[0].then(|| subject.all_frames(Part::Legs)), None]);
-        };
-        let animations: Result<Vec<Animation>, md3::Error> =
-            self.animation.iter().map(|name| name.parse()).collect();
-        let mut animations =
-            animations.map_err(|error| Error::new(format!("{error} (`md3-arena info` lists them)")))?;
-        animations.extend(is_free[0].then_some(Animation::LegsIdle));
-        animations.extend(is_free[1].then_some(Animation::TorsoStand));
-        let last = |moves: fn(Animation) -> bool| {
-            animations.iter().rfind(|&&a| moves(a)).map(|&a| player.config().clip(a))
-        };
-        Ok([last(Animation::moves_legs), last(Animation::moves_torso)])
+        }
+        Ok(clips)
     }
 
     fn studio<'a>(&self, subject: &'a Subject, size: [u32; 2]) -> Result<Studio<'a>> {

@@ -90,13 +90,24 @@ fn lowercase_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// People name a game's own folder, or the one that an archive was unpacked in, for the one inside it.
-fn warn_if_too_high(path: &Path) {
+/// The game folder or the pk3 of a player that was opened from disk.
+pub(crate) fn game_folder_of(asset: &Asset) -> Option<PathBuf> {
+    asset.path()?;
+    let legs = asset.files().disk_path(&format!("{}/lower.md3", asset.folder()))?;
+    let depth = if extension(&legs) == "md3" { asset.folder().split_terminator('/').count() + 1 } else { 0 };
+    legs.ancestors().nth(depth).map(Path::to_owned)
+}
+
+pub(crate) fn is_game_folder(folder: &Path) -> bool {
     let marks_a_game_folder = |entry: PathBuf| {
         ["pk3", "pk3dir"].contains(&extension(&entry).as_str())
             || ["models", "scripts", "textures"].contains(&lowercase_name(&entry).as_str())
     };
-    let is_game_folder = |folder: &Path| entries(folder).any(marks_a_game_folder);
+    entries(folder).any(marks_a_game_folder)
+}
+
+/// People name a game's own folder, or the one that an archive was unpacked in, for the one inside it.
+fn warn_if_too_high(path: &Path) {
     if !is_game_folder(path)
         && let Some(inner) = entries(path).filter(|inner| is_game_folder(inner)).min()
     {

@@ -79,12 +79,12 @@ impl Choice {
 }
 
 impl Models {
-    /// The contents of a `.glb` file. Its warnings are given.
-    pub fn glb(&self, options: &md3::gltf::Options) -> Result<Vec<u8>> {
+    /// As glTF. Its warnings are given, and returned too.
+    pub fn export(&self, options: &md3::gltf::Options) -> Result<md3::gltf::Export> {
         let materials = Materials::new(self.asset.files()).with_image_alpha(self.image_alpha);
         let export = md3::gltf::export_figure(&self.figure(&materials)?, self.asset.name(), options)?;
         export.warnings.iter().for_each(terminal::warn);
-        Ok(export.glb)
+        Ok(export)
     }
 
     pub fn figure(&self, materials: &Materials) -> Result<Figure> {

@@ -15,7 +15,7 @@ mod subject;
 pub(crate) use art::Art;
 pub(crate) use assets::{
     Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, absolute_name, anchored, bundled_files,
-    name_of_dropped,
+    game_folder_of, is_game_folder, name_of_dropped,
 };
 pub(crate) use cast::{Character, Content};
 pub(crate) use choice::{Choice, read_skin};
@@ -23,5 +23,5 @@ pub(crate) use imported::{import_with_progress, open_model, recipe_beside};
 pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
 pub(crate) use prism::{Prisms, add_prism, fits_a_prop, outline_of};
 pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, WALL_HEIGHT, height_of};
-pub(crate) use scenes::{open_scene, scenes_at_hand};
+pub(crate) use scenes::{is_scene, open_scene, scenes_at_hand};
 pub(crate) use subject::{Subject, nearest_lod, rest_frames};

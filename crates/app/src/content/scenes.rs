@@ -33,6 +33,12 @@ pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
     }
 }
 
+/// Whether a FILE means a scene, on disk or bundled.
+pub(crate) fn is_scene(path: &Path) -> bool {
+    crate::files::extension(path) == "toml"
+        || (!path.exists() && bundled_files().contains(&format!("scenes/{}.toml", path.display())))
+}
+
 /// The names of the bundled scenes, and the scene files in the current folder.
 pub(crate) fn scenes_at_hand() -> [Vec<String>; 2] {
     let files = bundled_files();

@@ -31,6 +31,10 @@ pub(crate) fn apply_theme(context: &egui::Context) {
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
         style.visuals.panel_fill = PANEL;
+        style.visuals.window_fill = Color32::from_rgb(0x21, 0x26, 0x30);
+        style.visuals.extreme_bg_color = Color32::from_rgb(0x10, 0x13, 0x19);
+        // Menus are cut off at this height.
+        style.spacing.default_area_size.y = 2000.0;
         style.visuals.selection.bg_fill = Color32::from_rgb(0x2c, 0x5a, 0x86);
         style.visuals.selection.stroke.color = Color32::WHITE;
         style.visuals.widgets.noninteractive.fg_stroke.color = TEXT;
@@ -69,4 +73,13 @@ fn card(
         frame.show(ui, contents);
     });
     shown.response.rect
+}
+
+/// Small print at the bottom left of a painter's area, on a plate, so that it reads on any background.
+pub(crate) fn paint_hint(painter: &egui::Painter, text: &str) {
+    let area = painter.clip_rect().shrink(10.0);
+    let text = painter.layout(text.into(), FontId::proportional(11.5), DIM, area.width());
+    let place = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom(), text.size());
+    painter.rect_filled(place.expand2(egui::vec2(5.0, 3.0)), 4.0, GLASS);
+    painter.galley(place.min, text, DIM);
 }

@@ -1,51 +1,151 @@
-//! The panel about the model in view: what it wears, the overlays, its surfaces and `check`'s findings.
+//! The panel about the model in view: what it wears, how it is shown, `check`'s findings and its surfaces.
 
-use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea};
-use md3::check::{Finding, InGame};
+use egui::{Atom, Button, CollapsingHeader, ComboBox, RichText, ScrollArea};
 use md3::material::Source;
 use md3::{Piece, PieceKind};
 
 use super::document::Document;
+use super::file_command::FileCommand;
 use super::library::{Library, short_name};
-use super::overlays::{COMPUTED, STORED};
+use super::selection::{Selection, surfaces_of};
 use super::viewport::Viewport;
-use crate::content::{Choice, NO_WEAPON, nearest_lod};
+use super::{file_name, findings};
+use crate::content::{Choice, NO_WEAPON, Subject, nearest_lod};
 use crate::error::Error;
-use crate::ui::{ACCENT, DIM, TROUBLE, color};
+use crate::ui::{ACCENT, DIM, TROUBLE};
 
-pub(super) fn show(
-    ui: &mut egui::Ui,
-    document: &Document,
-    error: Option<&Error>,
-    library: &Library,
-    viewport: &mut Viewport,
-    choice: &mut Choice,
-) {
-    let subject = &document.subject;
-    let pieces = subject.pieces();
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.add_space(8.0);
-        ui.add(egui::Label::new(RichText::new(subject.asset.name()).heading()).truncate());
-        let shown = pieces.iter().flat_map(|piece| piece.lods[nearest_lod(piece, viewport.lod())].surfaces());
-        ui.colored_label(
-            DIM,
-            format!("{} triangles", shown.map(|surface| surface.triangles().len()).sum::<usize>()),
-        );
-        ui.add_space(4.0);
-        egui::Grid::new("outfit").show(ui, |ui| {
-            if let Some(player) = subject.asset.player() {
-                outfit(ui, player, library, choice);
-            }
-            lod(ui, pieces, viewport);
+const MENU_WIDTH: f32 = 140.0;
+
+/// What it shows, and what it can change.
+pub(super) struct Inspector<'a> {
+    pub document: &'a Document,
+    pub error: Option<&'a Error>,
+    pub library: &'a Library,
+    pub viewport: &'a mut Viewport,
+    pub choice: &'a mut Choice,
+    pub command: &'a mut Option<FileCommand>,
+}
+
+impl Inspector<'_> {
+    pub fn show(mut self, ui: &mut egui::Ui) {
+        let Document { subject, findings, .. } = self.document;
+        let pieces = subject.pieces();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.add_space(8.0);
+            let shown = pieces
+                .iter()
+                .flat_map(|piece| piece.lods[nearest_lod(piece, self.viewport.lod())].surfaces());
+            let triangles: usize = shown.map(|surface| surface.triangles().len()).sum();
+            egui::Sides::new().shrink_left().truncate().show(
+                ui,
+                |ui| ui.heading(subject.asset.name()),
+                |ui| ui.colored_label(DIM, format!("{triangles} triangles")),
+            );
+            ui.add_space(4.0);
+            egui::Grid::new("outfit").show(ui, |ui| self.outfit(ui, subject));
+            section(ui, "View", None, |ui| {
+                let had_box = self.viewport.look.overlays.player_box;
+                self.viewport.look.show(ui);
+                // A player is about as large as its box already.
+                if had_box != self.viewport.look.overlays.player_box && subject.asset.player().is_none() {
+                    self.viewport.reframe();
+                }
+            });
+            let count = findings.len() + usize::from(self.error.is_some());
+            section(ui, "Check", Some(count), |ui| findings::show(ui, findings, self.error));
+            section(ui, "Surfaces", None, |ui| {
+                (0..pieces.len()).for_each(|piece| surfaces(ui, pieces, piece, self.viewport))
+            });
         });
-        if pieces.iter().any(|piece| piece.kind == PieceKind::Flash) {
-            ui.checkbox(&mut viewport.firing, "Muzzle flash");
+    }
+
+    fn outfit(&mut self, ui: &mut egui::Ui, subject: &Subject) {
+        let (asset, pieces) = (&subject.asset, subject.pieces());
+        let worn =
+            self.choice.texture.as_ref().map(|texture| file_name(&texture.to_string_lossy()).to_owned());
+        menu_row(ui, "Skin", worn.as_deref().unwrap_or(asset.skin_name()), |ui| {
+            for skin in asset.skins() {
+                if ui.selectable_label(worn.is_none() && skin == asset.skin_name(), skin).clicked() {
+                    (self.choice.skin, self.choice.texture) = (Some(skin.clone()), None);
+                }
+            }
+            if asset.skins().is_empty() {
+                ui.selectable_value(&mut self.choice.texture, None, "its own");
+            }
+            if ui.selectable_label(worn.is_some(), "An image or a material…").clicked() {
+                *self.command = Some(FileCommand::Wear);
+            }
+        });
+        if let Some(player) = asset.player() {
+            let usual = if player.weapon().is_some() { "its own" } else { NO_WEAPON };
+            let held = self.choice.weapon.as_deref().map_or(usual, short_name).to_owned();
+            menu_row(ui, "Weapon", &held, |ui| {
+                ui.selectable_value(&mut self.choice.weapon, None, usual);
+                for weapon in player.weapon().map(|_| NO_WEAPON).into_iter().chain(self.library.weapons()) {
+                    ui.selectable_value(&mut self.choice.weapon, Some(weapon.into()), short_name(weapon));
+                }
+            });
         }
-        section(ui, "Overlays", None, |ui| overlays(ui, viewport));
-        let count = document.findings.len() + usize::from(error.is_some());
-        section(ui, "Check", Some(count), |ui| findings(ui, &document.findings, error));
-        section(ui, "Surfaces", None, |ui| pieces.iter().for_each(|piece| surfaces(ui, piece, viewport)));
+        if pieces.iter().any(|piece| piece.lods[0].tag_names().next().is_some()) {
+            let names: Vec<_> = self.choice.attachments.iter().map(|(_, model)| file_name(model)).collect();
+            let attached = if names.is_empty() { "nothing".into() } else { names.join(", ") };
+            menu_row(ui, "Attach", &attached, |ui| self.attachments(ui, pieces));
+        }
+        ui.label("LOD");
+        ui.horizontal(|ui| {
+            for lod in 0..pieces.iter().map(|piece| piece.lods.len()).max().unwrap_or(1) {
+                if ui.add(Button::new(lod.to_string()).selected(self.viewport.lod() == lod)).clicked() {
+                    self.viewport.set_lod(lod);
+                }
+            }
+        });
+        ui.end_row();
+        ui.label("Show");
+        ui.horizontal(|ui| {
+            let has_flash = pieces.iter().any(|piece| piece.kind == PieceKind::Flash);
+            ui.checkbox(&mut self.choice.image_alpha, "Image alpha")
+                .on_hover_text("Use the alpha of images that have no script, as Quake ports do");
+            ui.add_enabled(has_flash, egui::Checkbox::new(&mut self.viewport.firing, "Flash"))
+                .on_hover_text("The muzzle flash");
+        });
+        ui.end_row();
+    }
+
+    fn attachments(&mut self, ui: &mut egui::Ui, pieces: &[Piece]) {
+        let remove = |(tag, model): &(String, String)| {
+            ui.button(format!("Take {} off {tag}", file_name(model))).clicked()
+        };
+        if let Some(index) = self.choice.attachments.iter().position(remove) {
+            self.choice.attachments.remove(index);
+        }
+        for piece in pieces {
+            for tag in piece.lods[0].tag_names() {
+                if ui
+                    .button((format!("To {tag}…"), Atom::grow(), RichText::new(&piece.name).color(DIM)))
+                    .clicked()
+                {
+                    *self.command = Some(FileCommand::Attach(format!("{}:{tag}", piece.name)));
+                }
+            }
+        }
+    }
+}
+
+fn menu_row(ui: &mut egui::Ui, label: &str, chosen: &str, items: impl FnOnce(&mut egui::Ui)) {
+    ui.label(label);
+    ui.scope(|ui| {
+        ui.set_max_width(MENU_WIDTH);
+        ComboBox::from_id_salt(label)
+            .width(MENU_WIDTH)
+            .height(400.0)
+            .truncate()
+            .selected_text(chosen)
+            .show_ui(ui, |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                items(ui);
+            });
     });
+    ui.end_row();
 }
 
 fn section(ui: &mut egui::Ui, name: &str, count: Option<usize>, contents: impl FnOnce(&mut egui::Ui)) {
@@ -57,95 +157,21 @@ fn section(ui: &mut egui::Ui, name: &str, count: Option<usize>, contents: impl F
         .show_unindented(ui, contents);
 }
 
-fn outfit(ui: &mut egui::Ui, player: &md3::Player, library: &Library, choice: &mut Choice) {
-    ui.label("Skin");
-    ComboBox::from_id_salt("skin").width(140.0).truncate().selected_text(player.skin_name()).show_ui(
-        ui,
-        |ui| {
-            for skin in player.skins() {
-                if ui.selectable_label(skin == player.skin_name(), skin).clicked() {
-                    (choice.skin, choice.texture) = (Some(skin.clone()), None);
-                }
+fn surfaces(ui: &mut egui::Ui, pieces: &[Piece], piece: usize, viewport: &mut Viewport) {
+    let frames = pieces[piece].lods[nearest_lod(&pieces[piece], viewport.lod())].frame_count();
+    ui.colored_label(ACCENT, format!("{} · frames: {frames}", pieces[piece].name));
+    for (id, surface, material) in surfaces_of(pieces, piece, viewport.lod()) {
+        let is_selected = viewport.selection.is_some_and(|selection| selection.id == id);
+        let row = ui.horizontal(|ui| {
+            if ui.checkbox(&mut viewport.is_shown(id), ()).on_hover_text("Draw it").changed() {
+                viewport.toggle(id);
             }
-        },
-    );
-    ui.end_row();
-
-    ui.label("Weapon");
-    let usual = if player.weapon().is_some() { "its own" } else { NO_WEAPON };
-    let held = choice.weapon.as_deref().map_or(usual, short_name).to_owned();
-    ComboBox::from_id_salt("weapon").width(140.0).truncate().selected_text(held).show_ui(ui, |ui| {
-        ui.selectable_value(&mut choice.weapon, None, usual);
-        for weapon in player.weapon().map(|_| NO_WEAPON).into_iter().chain(library.weapons()) {
-            ui.selectable_value(&mut choice.weapon, Some(weapon.into()), short_name(weapon));
-        }
-    });
-    ui.end_row();
-}
-
-fn lod(ui: &mut egui::Ui, pieces: &[Piece], viewport: &mut Viewport) {
-    ui.label("LOD");
-    ui.horizontal(|ui| {
-        for lod in 0..pieces.iter().map(|piece| piece.lods.len()).max().unwrap_or(1) {
-            if ui.selectable_label(viewport.lod() == lod, lod.to_string()).clicked() {
-                viewport.set_lod(lod);
+            let name = Button::selectable(is_selected, (surface.name(), Atom::grow())).truncate();
+            if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], name).clicked() {
+                viewport.selection = (!is_selected).then_some(Selection { id, triangle: None });
             }
-        }
-    });
-    ui.end_row();
-}
-
-fn overlays(ui: &mut egui::Ui, viewport: &mut Viewport) {
-    let overlays = &mut viewport.overlays;
-    egui::Grid::new("overlays").show(ui, |ui| {
-        ui.checkbox(&mut overlays.tags, "Tags");
-        ui.checkbox(&mut overlays.grid, "Grid");
-        ui.end_row();
-        ui.checkbox(&mut overlays.wireframe, "Wireframe");
-        ui.checkbox(&mut overlays.normals, "Normals");
-        ui.end_row();
-        ui.checkbox(&mut overlays.boxes, "Boxes");
-        ui.checkbox(&mut overlays.spheres, "Spheres");
-        ui.end_row();
-        if overlays.boxes || overlays.spheres {
-            ui.colored_label(color(STORED), "stored in the file");
-            ui.colored_label(color(COMPUTED), "computed");
-        }
-    });
-}
-
-/// `error` is why the files on disk are not what is shown.
-fn findings(ui: &mut egui::Ui, findings: &[Finding], error: Option<&Error>) {
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-    match error {
-        Some(error) => drop(ui.label(RichText::new(error.message()).small().color(TROUBLE))),
-        None if findings.is_empty() => drop(ui.colored_label(DIM, "Nothing is wrong.")),
-        None => {}
-    }
-    for (index, finding) in findings.iter().enumerate() {
-        let verdict = finding.in_game.map_or(finding.severity.name(), InGame::name);
-        let title = format!("{verdict} · {}: {}", finding.code, file_name(&finding.file));
-        let title = RichText::new(title).small().color(if finding.is_grave() { TROUBLE } else { ACCENT });
-        CollapsingHeader::new(title).id_salt(index).default_open(index < 2).show(ui, |ui| {
-            ui.label(RichText::new(&finding.message).small()).on_hover_text(&finding.file);
-            if !finding.also.is_empty() {
-                let others: Vec<_> = finding.also.iter().map(|(file, _)| file_name(file)).collect();
-                ui.label(RichText::new(format!("Also in {}.", others.join(", "))).small());
-            }
-            ui.label(RichText::new(finding.advice()).small().color(DIM));
         });
-    }
-}
-
-fn surfaces(ui: &mut egui::Ui, piece: &Piece, viewport: &mut Viewport) {
-    let lod = nearest_lod(piece, viewport.lod());
-    let model = &piece.lods[lod];
-    ui.colored_label(ACCENT, format!("{} · frames: {}", piece.kind.name(), model.frame_count()));
-    for (index, (surface, material)) in model.surfaces().iter().zip(&piece.materials[lod]).enumerate() {
-        if ui.checkbox(&mut viewport.is_shown(piece.kind, index), surface.name()).changed() {
-            viewport.toggle(piece.kind, index);
-        }
-        ui.indent((piece.kind, index), |ui| {
+        let details = ui.indent(id, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let counts =
                 format!("{} vertices, {} triangles", surface.vertex_count(), surface.triangles().len());
@@ -154,6 +180,9 @@ fn surfaces(ui: &mut egui::Ui, piece: &Piece, viewport: &mut Viewport) {
             let found = RichText::new(briefly(&material.source)).small().color(shade);
             ui.label(found).on_hover_text(format!("{}\n{}", material.name, material.source));
         });
+        if is_selected && viewport.listed.replace(id) != Some(id) {
+            ui.scroll_to_rect(row.response.rect.union(details.response.rect), None);
+        }
     }
 }
 
@@ -164,8 +193,4 @@ fn briefly(source: &Source) -> String {
         Source::Image(image) => format!("image {}", file_name(&image.to_string())),
         _ => source.to_string(),
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

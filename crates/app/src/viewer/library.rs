@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, ScrollArea, TextEdit};
 
-use crate::content::{Assets, Choice};
+use crate::content::Assets;
 use crate::ui::DIM;
 
 #[derive(Default)]
@@ -55,7 +55,8 @@ impl Library {
         rows
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, choice: &mut Choice) {
+    /// Returns the model that was picked, if one was.
+    pub fn show(&mut self, ui: &mut egui::Ui, in_view: &str) -> Option<String> {
         ui.add_space(8.0);
         let search =
             ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY));
@@ -76,8 +77,8 @@ impl Library {
                         )
                     }
                     Row::Model(name) => {
-                        let selected = choice.model == *name
-                            || choice.model.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+                        let selected = in_view == *name
+                            || in_view.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
                         let button =
                             Button::selectable(selected, (short_name(name), egui::Atom::grow())).truncate();
                         if ui.add_sized([ui.available_width(), height], button).on_hover_text(*name).clicked()
@@ -88,9 +89,7 @@ impl Library {
                 }
             }
         });
-        if let Some(name) = picked {
-            *choice = Choice { model: name.into(), weapon: choice.weapon.clone(), ..Choice::default() };
-        }
+        picked.filter(|name| *name != in_view).map(String::from)
     }
 }
 

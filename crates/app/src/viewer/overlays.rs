@@ -1,11 +1,13 @@
-//! Lines drawn over the model: tags, wireframe, normals, bounds and a floor grid.
+//! Lines drawn over the model: tags, wireframe, normals, bounds, the selection, a floor grid and the player's box.
 
 use std::collections::HashSet;
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, BVec3, Vec2, Vec3};
-use md3::{Bounds, Model, Placed};
+use md3::material::Material;
+use md3::{Bounds, Model, Placed, Surface};
 
+use super::selection::{CLICKED, SELECTED};
 use crate::render::{Color, Frame, Line};
 use crate::stage::Label;
 
@@ -15,6 +17,40 @@ const WIRE: Color = [0xf0, 0xf4, 0xff, 190];
 const NORMAL: Color = [0x90, 0xe0, 0x60, 220];
 const AXES: [Color; 3] = [[0xff, 0x70, 0x60, 255], [0x70, 0xe0, 0x60, 255], [0x70, 0xa0, 0xff, 255]];
 const CIRCLE_SEGMENTS: u32 = 48;
+const PLAYER_BOX: Color = [0x70, 0xa0, 0xff, 255];
+/// Quake 3's player: half the width of its box, and the heights above the floor of its top and of its crouched top.
+const PLAYER_HALF_WIDTH: f32 = 15.0;
+const PLAYER_HEIGHTS: [f32; 2] = [56.0, 40.0];
+
+/// The space that the game gives a standing player.
+pub(super) fn player_box(floor: f32) -> Bounds {
+    let corner = Vec2::splat(PLAYER_HALF_WIDTH);
+    Bounds { min: (-corner).extend(floor), max: corner.extend(floor + PLAYER_HEIGHTS[0]) }
+}
+
+/// A surface in a pose, at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Drawn<'a> {
+    pub placed: &'a Placed<'a>,
+    pub surface: &'a Surface,
+    pub material: &'a Material,
+    pub seconds: f32,
+}
+
+impl Drawn<'_> {
+    fn positions(self) -> Vec<Vec3> {
+        self.material.positions(self.surface, self.placed.frames, self.seconds)
+    }
+}
+
+/// Its edges and, over everything, those of one triangle.
+pub(super) fn add_selection(frame: &mut Frame, drawn: Drawn<'_>, triangle: Option<usize>) {
+    let (positions, transform, triangles) =
+        (drawn.positions(), drawn.placed.transform, drawn.surface.triangles());
+    Pencil { lines: &mut frame.lines, transform }.edges(&positions, triangles, SELECTED, 1.1);
+    let clicked = triangle.and_then(|index| triangles.get(index..=index)).unwrap_or_default();
+    Pencil { lines: &mut frame.top_lines, transform }.edges(&positions, clicked, CLICKED, 2.5);
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Overlays {
@@ -24,11 +60,20 @@ pub(super) struct Overlays {
     pub boxes: bool,
     pub spheres: bool,
     pub grid: bool,
+    pub player_box: bool,
 }
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { tags: false, wireframe: false, normals: false, boxes: false, spheres: false, grid: true }
+        Self {
+            tags: false,
+            wireframe: false,
+            normals: false,
+            boxes: false,
+            spheres: false,
+            grid: true,
+            player_box: false,
+        }
     }
 }
 
@@ -44,6 +89,14 @@ impl Pencil<'_> {
         // Stored bounds can hold anything.
         if start.is_finite() && end.is_finite() {
             self.lines.push(Line { start, end, color, width });
+        }
+    }
+
+    fn edges(&mut self, positions: &[Vec3], triangles: &[[u32; 3]], color: Color, width: f32) {
+        let mut drawn = HashSet::new();
+        let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+        for (a, b) in edges.filter(|&(a, b)| drawn.insert((a.min(b), a.max(b)))) {
+            self.line(positions[a as usize], positions[b as usize], color, width);
         }
     }
 
@@ -70,41 +123,24 @@ impl Pencil<'_> {
 }
 
 impl Overlays {
-    /// `model` is the piece's file in view, `shown` says which of its surfaces are, and `size` is the whole subject's.
-    pub fn add(
-        &self,
-        frame: &mut Frame,
-        placed: &Placed<'_>,
-        model: &Model,
-        shown: impl Fn(usize) -> bool,
-        size: f32,
-    ) {
-        let mut pencil = Pencil { lines: &mut frame.lines, transform: placed.transform };
-        let surfaces = model
-            .surfaces()
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| shown(*index) && (self.wireframe || self.normals));
-        for (_, surface) in surfaces {
-            let positions = surface.positions(placed.frames);
-            if self.wireframe {
-                let mut drawn = HashSet::new();
-                let edges = surface.triangles().iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
-                for (a, b) in edges.filter(|&(a, b)| drawn.insert((a.min(b), a.max(b)))) {
-                    pencil.line(positions[a as usize], positions[b as usize], WIRE, 0.9);
-                }
-            }
-            if self.normals {
-                for (&position, normal) in positions.iter().zip(surface.normals(placed.frames)) {
-                    pencil.line(position, position + normal * size * 0.025, NORMAL, 1.0);
-                }
+    /// `size` is the whole subject's.
+    pub fn add_surface(&self, frame: &mut Frame, drawn: Drawn<'_>, size: f32) {
+        let mut pencil = Pencil { lines: &mut frame.lines, transform: drawn.placed.transform };
+        if self.wireframe {
+            pencil.edges(&drawn.positions(), drawn.surface.triangles(), WIRE, 0.9);
+        }
+        if self.normals {
+            for (position, normal) in
+                drawn.positions().into_iter().zip(drawn.surface.normals(drawn.placed.frames))
+            {
+                pencil.line(position, position + normal * size * 0.025, NORMAL, 1.0);
             }
         }
-        self.add_bounds(&mut pencil, model, placed);
     }
 
     /// The stored ones are drawn wider, so that both show where they agree.
-    fn add_bounds(&self, pencil: &mut Pencil<'_>, model: &Model, placed: &Placed<'_>) {
+    pub fn add_bounds(&self, frame: &mut Frame, model: &Model, placed: &Placed<'_>) {
+        let mut pencil = Pencil { lines: &mut frame.lines, transform: placed.transform };
         let at = model.clamp(placed.frames);
         let Some(exact) = (self.boxes || self.spheres).then(|| model.bounds(at)).flatten() else { return };
         let [from, to] = [at.from, at.to].map(|frame| &model.frames()[frame as usize]);
@@ -139,6 +175,19 @@ impl Overlays {
             if !labels.iter().any(|label| label.text == name && label.at.distance(at) < size * 0.02) {
                 labels.push(Label { at, text: name.into(), color: [255; 4] });
             }
+        }
+    }
+
+    /// The box, with a ring where it ends when crouching.
+    pub fn add_player_box(&self, frame: &mut Frame, labels: &mut Vec<Label>, floor: f32) {
+        if self.player_box {
+            let Bounds { min, max } = player_box(floor);
+            let mut pencil = Pencil { lines: &mut frame.lines, transform: Affine3A::IDENTITY };
+            pencil.cuboid(Bounds { min, max }, PLAYER_BOX, 1.6);
+            let crouched = floor + PLAYER_HEIGHTS[1];
+            pencil.cuboid(Bounds { min: min.with_z(crouched), max: max.with_z(crouched) }, PLAYER_BOX, 0.6);
+            let text = format!("{0} × {0} × {1}", 2.0 * PLAYER_HALF_WIDTH, PLAYER_HEIGHTS[0]);
+            labels.push(Label { at: max, text, color: PLAYER_BOX });
         }
     }
 

@@ -1,17 +1,17 @@
 //! Where the viewer is in time, for the legs and the torso apart.
 
-use md3::{Animation, Blend, Clip, Part};
+use md3::{Animation, Blend, Clip, NamedClip, Part};
 
-use crate::content::Subject;
+use crate::content::{Playback, Shot, Subject};
 
 /// How long an animation that does not loop rests on its last frame before it starts over.
 const REST_SECONDS: f32 = 0.6;
 
 /// One part's animation. A single model uses the legs' alone.
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(super) struct Lane {
-    /// `None` plays every frame of the file.
-    pub animation: Option<Animation>,
+    /// A clip's name. `None` plays every frame of the file.
+    pub animation: Option<String>,
     /// Fractional frames since the animation's start.
     pub step: f32,
 }
@@ -27,38 +27,71 @@ pub(super) struct Timeline {
 
 impl Default for Timeline {
     fn default() -> Self {
-        let lanes =
-            [Animation::LegsIdle, Animation::TorsoStand].map(|a| Lane { animation: Some(a), step: 0.0 });
-        Self { lanes, playing: false, speed: 1.0, interpolate: true, seconds: 0.0 }
+        Self { lanes: Default::default(), playing: false, speed: 1.0, interpolate: true, seconds: 0.0 }
     }
 }
 
+/// Each lane at the start of its idle animation.
+fn idling(subject: &Subject) -> [Lane; 2] {
+    let idle = subject.drawable.figure().player().config().clip(Animation::LegsIdle);
+    let names = match subject.asset.player() {
+        Some(_) => {
+            [Animation::LegsIdle, Animation::TorsoStand].map(|animation| Some(animation.name().into()))
+        }
+        None => [
+            subject
+                .asset
+                .clips()
+                .iter()
+                .find(|named| named.clip.first == idle.first)
+                .map(|named| named.name.clone()),
+            None,
+        ],
+    };
+    names.map(|animation| Lane { animation, step: 0.0 })
+}
+
 impl Timeline {
+    /// For another model. It keeps the animations if that has them too.
+    pub fn start_over(&mut self, subject: &Subject) {
+        let parts = if subject.asset.player().is_some() { 2 } else { 1 };
+        let is_known =
+            |lane: &Lane| lane.animation.as_ref().is_some_and(|name| subject.asset.clip(name).is_ok());
+        if self.lanes[..parts].iter().all(is_known) {
+            self.lanes.iter_mut().for_each(|lane| lane.step = 0.0);
+        } else {
+            self.lanes = idling(subject);
+        }
+    }
+
     /// Looked up afresh each time, so that a reloaded `animation.cfg` takes effect.
     pub fn clips(&self, subject: &Subject) -> [Clip; 2] {
-        [0, 1].map(|lane| match subject.asset.player().zip(self.lanes[lane].animation) {
-            Some((player, animation)) => player.config().clip(animation),
-            None => subject.all_frames(Part::ALL[lane]),
+        [0, 1].map(|lane| {
+            let named = self.lanes[lane].animation.as_ref().and_then(|name| subject.asset.clip(name).ok());
+            named.map_or_else(|| subject.all_frames(Part::ALL[lane]), |named| named.clip)
         })
     }
 
+    fn is_whole_body(&self) -> bool {
+        self.lanes[0].animation.is_some() && self.lanes[0].animation == self.lanes[1].animation
+    }
+
     /// One for the whole body takes both lanes, and leaving it frees both.
-    pub fn choose(&mut self, lane: usize, animation: Option<Animation>) {
-        let whole_body =
-            |animation: Option<Animation>| animation.is_some_and(|a| a.moves_legs() && a.moves_torso());
-        if whole_body(animation) {
-            self.lanes = [Lane { animation, step: 0.0 }; 2];
-        } else if whole_body(self.lanes[lane].animation) {
-            self.lanes = Self::default().lanes;
+    pub fn choose(&mut self, subject: &Subject, lane: usize, clip: Option<&NamedClip>) {
+        if self.is_whole_body() {
+            self.lanes = idling(subject);
         }
-        self.lanes[lane] = Lane { animation, step: 0.0 };
+        self.lanes[lane] = Lane { animation: clip.map(|clip| clip.name.clone()), step: 0.0 };
+        if clip.is_some_and(|clip| clip.moves_legs && clip.moves_torso) {
+            self.lanes[1 - lane] = self.lanes[lane].clone();
+        }
     }
 
     /// Moves one lane, and the other with it if they play the same animation.
     pub fn scrub(&mut self, lane: usize, step: f32) {
         self.playing = false;
         self.lanes[lane].step = step;
-        if self.lanes[lane].animation.is_some() && self.lanes[0].animation == self.lanes[1].animation {
+        if self.is_whole_body() {
             self.lanes[1 - lane].step = step;
         }
     }
@@ -88,6 +121,18 @@ impl Timeline {
         }
     }
 
+    pub fn shot(&self, subject: &Subject) -> Shot {
+        // Materials start over each hour.
+        Shot { frames: self.frames(self.clips(subject)), seconds: (self.seconds % 3600.0) as f32 }
+    }
+
+    /// The chosen animations, at the chosen speed.
+    pub fn playback(&self, subject: &Subject) -> Playback {
+        let mut clips = self.clips(subject).map(|clip| Some(Clip { fps: clip.fps * self.speed, ..clip }));
+        clips[1].take_if(|_| subject.asset.player().is_none());
+        Playback { clips, held: subject.rest() }
+    }
+
     pub fn frames(&self, clips: [Clip; 2]) -> [Blend; 2] {
         [0, 1].map(|lane| {
             let (clip, step) = (clips[lane], self.lanes[lane].step);
@@ -100,6 +145,7 @@ impl Timeline {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::content::{Assets, Choice};
 
     const CLIPS: [Clip; 2] = [
         Clip { first: 10, count: 4, looping: 4, fps: 2.0, reversed: false },
@@ -125,19 +171,18 @@ mod tests {
 
     #[test]
     fn a_death_takes_both_lanes_until_one_leaves_it() {
+        let choice = Choice { model: "wisp".into(), ..Choice::default() };
+        let subject = Subject::load(&choice, &Assets::open(&[]).unwrap()).unwrap();
         let mut timeline = Timeline::default();
-        timeline.choose(1, Some(Animation::BothDeath1));
+        timeline.choose(&subject, 1, subject.asset.clip("BOTH_DEATH1").ok());
         timeline.scrub(0, 2.5);
         assert!(
             timeline
                 .lanes
                 .iter()
-                .all(|lane| lane.animation == Some(Animation::BothDeath1) && lane.step == 2.5)
+                .all(|lane| lane.animation.as_deref() == Some("BOTH_DEATH1") && lane.step == 2.5)
         );
-        timeline.choose(0, Some(Animation::LegsRun));
-        assert_eq!(
-            timeline.lanes.map(|lane| lane.animation),
-            [Some(Animation::LegsRun), Some(Animation::TorsoStand)]
-        );
+        timeline.choose(&subject, 0, subject.asset.clip("LEGS_RUN").ok());
+        assert_eq!(timeline.lanes.map(|lane| lane.animation.unwrap()), ["LEGS_RUN", "TORSO_STAND"]);
     }
 }

@@ -1,7 +1,7 @@
 //! The timeline's controls.
 
-use egui::{Button, ComboBox, RichText, Slider, SliderClamping};
-use md3::{Animation, Blend, Clip};
+use egui::{Atom, Button, ComboBox, RichText, Slider, SliderClamping};
+use md3::{Animation, Blend, Clip, NamedClip, Part};
 
 use super::timeline::Timeline;
 use crate::content::Subject;
@@ -9,6 +9,7 @@ use crate::ui::DIM;
 
 const ALL_FRAMES: &str = "All frames";
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
+const MENU_WIDTH: f32 = 300.0;
 const READOUT_WIDTH: f32 = 112.0;
 
 pub(super) fn show(ui: &mut egui::Ui, subject: &Subject, timeline: &mut Timeline) {
@@ -37,8 +38,8 @@ pub(super) fn show(ui: &mut egui::Ui, subject: &Subject, timeline: &mut Timeline
     let lanes = if subject.asset.player().is_some() { 2 } else { 1 };
     for lane in 0..lanes {
         ui.horizontal(|ui| {
-            if let Some(player) = subject.asset.player() {
-                animation_menu(ui, player, timeline, lane);
+            if !subject.asset.clips().is_empty() {
+                animation_menu(ui, subject, timeline, lane);
             }
             scrubber(ui, timeline, lane, clips[lane], frames[lane]);
         });
@@ -46,19 +47,64 @@ pub(super) fn show(ui: &mut egui::Ui, subject: &Subject, timeline: &mut Timeline
     ui.add_space(4.0);
 }
 
-fn animation_menu(ui: &mut egui::Ui, player: &md3::Player, timeline: &mut Timeline, lane: usize) {
-    let moves = [Animation::moves_legs, Animation::moves_torso][lane];
-    let name = |animation: Option<Animation>| animation.map_or(ALL_FRAMES, Animation::name);
-    let current = timeline.lanes[lane].animation;
-    ComboBox::from_id_salt(lane).width(132.0).height(540.0).selected_text(name(current)).show_ui(ui, |ui| {
-        for animation in
-            player.config().listed().iter().copied().filter(|&a| moves(a)).map(Some).chain([None])
-        {
-            if ui.selectable_label(animation == current, name(animation)).clicked() {
-                timeline.choose(lane, animation);
-            }
+/// A lane's clips: those with a row, then those that the game makes from other rows.
+fn clips_of(subject: &Subject, lane: usize) -> Vec<&NamedClip> {
+    let asset = &subject.asset;
+    let made =
+        [Animation::LegsBackCr, Animation::LegsBackWalk].into_iter().filter(|_| asset.player().is_some());
+    let mut clips: Vec<_> = asset.clips().iter().collect();
+    for made in made.flat_map(|animation| asset.clip(animation.name())) {
+        if !clips.contains(&made) {
+            clips.push(made);
         }
-    });
+    }
+    clips.retain(|clip| [clip.moves_legs, clip.moves_torso][lane]);
+    clips
+}
+
+fn animation_menu(ui: &mut egui::Ui, subject: &Subject, timeline: &mut Timeline, lane: usize) {
+    let current = timeline.lanes[lane].animation.clone();
+    let config = subject.drawable.figure().player().config();
+    // It opens upwards, and scrolls when the window has no room for it.
+    let room = (ui.cursor().top() - 24.0).max(60.0);
+    let menu = ComboBox::from_id_salt(lane).width(132.0).height(room).truncate();
+    let with_scroll_bar = |style: &mut egui::Style| {
+        egui::containers::menu::menu_style(style);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+    };
+    menu.popup_style(with_scroll_bar.into()).selected_text(current.as_deref().unwrap_or(ALL_FRAMES)).show_ui(
+        ui,
+        |ui| {
+            ui.set_width(MENU_WIDTH);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let numbers = |text: String| RichText::new(text).monospace().color(DIM);
+            let heading = Button::new((Atom::grow(), numbers("first count loop  fps".into())));
+            ui.add(
+                heading
+                    .frame_when_inactive(false)
+                    .stroke(egui::Stroke::NONE)
+                    .sense(egui::Sense::hover())
+                    .min_size([MENU_WIDTH, 0.0].into()),
+            );
+            for named in clips_of(subject, lane).into_iter().map(Some).chain([None]) {
+                let name = named.map(|named| &*named.name);
+                let Clip { first, count, looping, fps, reversed } =
+                    named.map_or_else(|| subject.all_frames(Part::ALL[lane]), |named| named.clip);
+                let first = named.map_or(first.into(), |named| config.first_in_row(named));
+                // A row that plays backwards has a negative count.
+                let count = i64::from(count) * if reversed { -1 } else { 1 };
+                let row =
+                    numbers(format!("{first:>5} {count:>5} {looping:>4} {:>4}", (fps * 10.0).round() / 10.0));
+                let button = Button::selectable(
+                    name == current.as_deref(),
+                    (name.unwrap_or(ALL_FRAMES), Atom::grow(), row),
+                );
+                if ui.add(button.min_size([MENU_WIDTH, 0.0].into())).clicked() {
+                    timeline.choose(subject, lane, named);
+                }
+            }
+        },
+    );
 }
 
 fn scrubber(ui: &mut egui::Ui, timeline: &mut Timeline, lane: usize, clip: Clip, at: Blend) {

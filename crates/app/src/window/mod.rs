@@ -140,6 +140,7 @@ impl App {
         let proxy = self.proxy.clone();
         // Sending fails only when the window has closed.
         viewer.watch_files(move || drop(proxy.send_event(Wake::FilesChanged)));
+        viewer.keep_recent_files();
         self.viewer = Some(viewer);
     }
 

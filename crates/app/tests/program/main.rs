@@ -17,6 +17,8 @@ mod recordings;
 mod released;
 mod support;
 #[cfg(target_os = "linux")]
+mod viewer;
+#[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
 mod x11;

@@ -54,6 +54,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_md3-arena"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("XDG_STATE_HOME", self.path(".state"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XDG_RUNTIME_DIR");
         command
     }

@@ -171,12 +171,36 @@ impl Desktop {
 
     #[track_caller]
     pub fn wait_for(&self, what: &str, shows: impl Fn(&RgbaImage) -> bool) {
-        wait_until(what, || shows(&self.screen()));
+        // On failure, it leaves the last picture for a look.
+        let saved = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join(format!("{}.png", std::thread::current().name().unwrap_or("screen").replace("::", "-")));
+        let deadline = Instant::now() + PATIENCE;
+        wait_until(&format!("{what}; see {}", saved.display()), || {
+            let screen = self.screen();
+            let is_shown = shows(&screen);
+            if !is_shown && Instant::now() + Duration::from_secs(1) > deadline {
+                screen.save(&saved).unwrap();
+            }
+            is_shown
+        });
     }
 
     /// Waits for a whole second in which the program uses no processor time.
     #[track_caller]
     pub fn wait_for_rest(&mut self) {
+        self.wait_for_pause(Duration::from_secs(1));
+    }
+
+    /// Runs an xdotool command, and waits until the program has dealt with it.
+    #[track_caller]
+    pub fn act(&mut self, arguments: &str) {
+        self.xdotool(arguments);
+        // Shorter than a text cursor's blink.
+        self.wait_for_pause(Duration::from_millis(220));
+    }
+
+    #[track_caller]
+    fn wait_for_pause(&mut self, pause: Duration) {
         let stat = format!("/proc/{}/stat", self.program().0.id());
         let used = || {
             let stat = std::fs::read_to_string(&stat).unwrap();
@@ -191,7 +215,7 @@ impl Desktop {
         };
         wait_until("it rests", || {
             let before = used();
-            std::thread::sleep(Duration::from_secs(1));
+            std::thread::sleep(pause);
             used() == before
         });
     }

@@ -23,6 +23,7 @@ pub struct AnimationConfig {
     named: Vec<NamedClip>,
     own_count: usize,
     listed_count: usize,
+    torso_frames: i32,
     fixed_legs: bool,
     fixed_torso: bool,
     warnings: Vec<Warning>,
@@ -136,6 +137,7 @@ impl AnimationConfig {
             named: named.to_vec(),
             own_count: named.len(),
             listed_count: REQUIRED_ROWS,
+            torso_frames: 0,
             fixed_legs: false,
             fixed_torso: false,
             warnings: Vec::new(),
@@ -188,7 +190,16 @@ impl AnimationConfig {
             }
         }
         let Rows { fixed_legs, fixed_torso, .. } = rows;
-        Ok(Self { clips, named, own_count, listed_count, fixed_legs, fixed_torso, warnings })
+        Ok(Self {
+            clips,
+            named,
+            own_count,
+            listed_count,
+            torso_frames: torso_frames as i32,
+            fixed_legs,
+            fixed_torso,
+            warnings,
+        })
     }
 
     /// Every row, in the file's order, with those that Quake 3 does not know.
@@ -212,6 +223,12 @@ impl AnimationConfig {
     /// The animations that have a row of their own in the file: the first 25 to 31 of [`Animation::ALL`].
     pub fn listed(&self) -> &'static [Animation] {
         &Animation::ALL[..self.listed_count]
+    }
+
+    /// A clip's first frame as its row gives it. The rows of the legs also count the torso's frames, which
+    /// `lower.md3` does not hold.
+    pub fn first_in_row(&self, clip: &NamedClip) -> i64 {
+        i64::from(clip.clip.first) + i64::from(if clip.moves_torso { 0 } else { self.torso_frames })
     }
 
     /// Whether the legs should never turn or lean apart from the torso.
