@@ -43,9 +43,13 @@ test-openarena:
     set -euo pipefail
     OPENARENA_BASEOA=$(scripts/baseoa.sh)
     export OPENARENA_BASEOA
-    cargo test --locked -p md3 --tests -- --ignored
+    cargo test --locked -p md3 --tests -- --ignored --skip three::
     cargo test --locked -p arena --tests -- --ignored
     cargo test --locked -p app --tests -- --ignored --skip real_game::
+
+# Play glTF exports in three.js and compare the vertices, installing it
+test-three: (need "gltf")
+    scripts/test-three.sh
 
 # Have the real OpenArena wear our players and skins, installing it; `verdicts` tries every test pack instead
 test-game tests="wears": (need "game")

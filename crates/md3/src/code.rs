@@ -40,8 +40,8 @@ codes! {
         "Download it again, or repack it as a plain zip with deflate and no password.";
     BadModel "bad-model" "An MD3 cannot be parsed."
         "Export the model again; the message names the field that is wrong.";
-    BadAnimation "bad-animation" "An `animation.cfg` cannot be parsed."
-        "Give it 25 rows of four numbers: first frame, count, looping frames, fps.";
+    BadAnimation "bad-animation" "An `animation.cfg` or a `.framegroups` cannot be parsed."
+        "Give each row four numbers: first frame, count, looping frames, fps. A player needs 25 rows.";
     BadSkin "bad-skin" "A skin file cannot be read."
         "Save it as text, with one `surface,material` on each line.";
     BadScript "bad-script" "A shader script cannot be read."

@@ -158,7 +158,8 @@ impl<'a> AssetInfo<'a> {
         let Some(width) = asset.clips().iter().map(|named| named.name.len().max(18)).max() else {
             return Ok(());
         };
-        writeln!(out, "\n{:width$} first count  loop   fps", "animation")?;
+        writeln!(out)?;
+        writeln!(out, "{:width$} first count  loop   fps", "animation")?;
         for named in asset.clips() {
             let Clip { first, count, looping, fps, reversed } = named.clip;
             let direction = if reversed { "  reversed" } else { "" };

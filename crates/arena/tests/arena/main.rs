@@ -10,6 +10,7 @@ mod footprints;
 mod hits;
 mod movement;
 mod obstacles;
+mod one_piece;
 mod random;
 mod replays;
 mod scenes;

@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-mod puppets;
+pub mod puppets;
 
 use std::collections::HashMap;
 
@@ -31,7 +31,7 @@ pub struct Models {
 }
 
 impl Models {
-    fn new(files: GameFiles, default: &str, bots: Vec<String>) -> Self {
+    pub fn new(files: GameFiles, default: &str, bots: Vec<String>) -> Self {
         Self { files, default: default.into(), bots, players: Vec::new(), known: HashMap::new() }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Clip;
+use super::{Clip, roles};
 use crate::{
     Error,
     text::{did_you_mean, quoted},
@@ -29,14 +29,10 @@ impl NamedClip {
 
     /// For a format that does not say whether a clip loops: it does, unless its name is that of a single act.
     pub(crate) fn looping_by_name(name: &str, clip: Clip) -> Self {
-        const ONCE: [&str; 16] = [
-            "attack", "dead", "death", "die", "dying", "fall", "fire", "jump", "land", "lower", "pain",
-            "raise", "reload", "shoot", "taunt", "throw",
-        ];
-        let lower = name.to_lowercase();
-        let mut words = lower.split(|c: char| !c.is_alphabetic());
-        let is_once = words.any(|word| ONCE.iter().any(|once| word.starts_with(once)));
-        Self::of_model(name, Clip { looping: if is_once { 0 } else { clip.count }, ..clip })
+        Self::of_model(
+            name,
+            Clip { looping: if roles::is_single_act(name) { 0 } else { clip.count }, ..clip },
+        )
     }
 
     /// The clip called `name`, in any case. The error suggests the nearest.

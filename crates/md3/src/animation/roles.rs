@@ -66,7 +66,19 @@ pub(super) fn find(animation: Animation, names: &[&str]) -> Option<(usize, Usage
 /// Whether a name alone says that its clip is an animation, and not an exporter's label for the frames.
 pub(crate) fn is_known(name: &str) -> bool {
     let key = key(name);
-    Animation::ALL.iter().any(|&animation| synonyms(animation).0.contains(&&*key))
+    is_single_act(name) || Animation::ALL.iter().any(|&animation| synonyms(animation).0.contains(&&*key))
+}
+
+/// Whether a name is that of something done once, such as `deathb` or `gun shoot`.
+pub(super) fn is_single_act(name: &str) -> bool {
+    const ACTS: [&str; 14] = [
+        "attack", "dead", "death", "die", "dying", "fall", "jump", "land", "pain", "raise", "reload",
+        "shoot", "taunt", "throw",
+    ];
+    // Quake tells variants apart by a letter.
+    let is_act =
+        |word: &str| ACTS.iter().any(|act| word.strip_prefix(act).is_some_and(|rest| rest.len() <= 1));
+    key(name).split(|c: char| !c.is_alphabetic()).any(is_act)
 }
 
 /// In lower case, with spaces between its words, and without the prefix that says what it moves.

@@ -141,7 +141,9 @@ impl<'a> Reader<'a> {
         let (row, column) = (self.numbers.len() / 4, self.numbers.len() % 4);
         let looks_numeric = word.text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
         if (column != 0 || looks_numeric) && self.is_needed(self.numbers.len()) {
-            self.check_alignment()?;
+            if self.is_player {
+                self.check_alignment()?;
+            }
             let row = match self.before.get(&row) {
                 Some(name) => quoted(name),
                 None if self.is_player => Animation::ALL[row].to_string(),
@@ -177,7 +179,9 @@ impl<'a> Reader<'a> {
                     if values == 4 {
                         self.before.insert(row, word.text);
                         return Ok(());
-                    } else if parts_of(other).is_some() && (1..8).contains(&values) {
+                    } else if (parts_of(other).is_some() || (!self.is_player && self.before.len() > 1))
+                        && (1..8).contains(&values)
+                    {
                         return Err(Error::on_line(word.line, wrong_length(values)));
                     }
                 } else if ends_row && row > 0 {

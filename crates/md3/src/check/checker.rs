@@ -146,6 +146,10 @@ impl Checker {
         self.concern == Concern::Crashes
     }
 
+    pub fn is_for_other_engine(&self) -> bool {
+        self.concern == Concern::OtherEngine
+    }
+
     pub fn is_for_game(&self) -> bool {
         !matches!(self.concern, Concern::Loader | Concern::OtherEngine)
     }
@@ -156,7 +160,8 @@ impl Checker {
         let is_known = |folder: &str| self.known_folders.contains(folder);
         let is_loose = folder.is_empty() && !self.known_folders.is_empty();
         let is_beside_model = is_known(folder) || (name.starts_with("models/") && is_known(split(folder).0));
-        if is_loose || is_beside_model { Concern::Loader } else { Concern::All }
+        // The game never comes to a DDS by itself.
+        if is_loose || is_beside_model || name.ends_with(".dds") { Concern::Loader } else { Concern::All }
     }
 
     pub fn job(&mut self, job: &Job) {

@@ -11,7 +11,7 @@ use crate::{
     Code, GameFiles, Part, Player,
     animation::rows::Rows,
     dialect::{self, modeldef::is_modeldef},
-    files::{FileRef, name::split},
+    files::{FileRef, Found, name::split},
     player::{Layout, holds_player, one_piece},
     text::decode,
 };
@@ -22,7 +22,9 @@ const FOREIGN_FOLDERS: [&str; 3] = ["progs", "models/buildables", "models/wop_pl
 /// What is known of one set of game files.
 pub(super) struct Foreign {
     files: GameFiles,
-    /// The priorities of the pk3s and folders that hold another engine's files. All that they hold is its.
+    /// The game folders that hold another engine's program or MODELDEF. All that is in them is that engine's.
+    mounts: HashSet<usize>,
+    /// Likewise the pk3s, and the loose trees, that have one of [`FOREIGN_FOLDERS`]. They may lie among Quake 3's.
     stores: HashSet<(usize, usize)>,
     /// By a player's folder: whether its rows go by name.
     has_named_rows: HashMap<String, bool>,
@@ -33,15 +35,17 @@ impl Foreign {
         let mut marks = files.names_starting("modeldef");
         marks.retain(|name| is_modeldef(name));
         marks.push("progs.dat".into());
-        let in_folders = FOREIGN_FOLDERS.iter().flat_map(|folder| files.names_in(folder, 2));
-        marks.extend(in_folders.filter(|name| name.ends_with(".md3")));
-        let stores = marks.iter().filter_map(|name| Some(files.locate(name)?.priority)).collect();
-        Self { files: files.clone(), stores, has_named_rows: HashMap::new() }
+        let mounts = marks.iter().filter_map(|name| Some(files.locate(name)?.mount)).collect();
+        let models = FOREIGN_FOLDERS.iter().flat_map(|folder| files.names_in(folder, 2));
+        let models = models.filter(|name| name.ends_with(".md3"));
+        let stores = models.filter_map(|name| Some(files.locate(&name)?.priority)).collect();
+        Self { files: files.clone(), mounts, stores, has_named_rows: HashMap::new() }
     }
 
     fn holds(&self, name: &str) -> bool {
-        !self.stores.is_empty()
-            && self.files.locate(name).is_some_and(|it| self.stores.contains(&it.priority))
+        let is_foreign =
+            |found: Found| self.mounts.contains(&found.mount) || self.stores.contains(&found.priority);
+        !(self.mounts.is_empty() && self.stores.is_empty()) && self.files.locate(name).is_some_and(is_foreign)
     }
 
     /// Whether it is in another game's files, whatever its `animation.cfg` says.

@@ -78,7 +78,8 @@ impl Checker {
         if let Some((name, found)) = place.locate_image(path) {
             let is_trusted =
                 is_unpacked && is_plausible && path.len() <= MOST_PATH_BYTES && !found.file.is_built_in();
-            if !is_trusted {
+            // That the game reads no DDS is the whole of the trouble.
+            if !is_trusted && !name.ends_with(".dds") {
                 self.add(mention.wrong_path(scope, &name, found.file.is_built_in()).only_in_game(effect));
             }
             return self.image(&name, &found.file);
@@ -181,8 +182,7 @@ impl Checker {
 }
 
 /// What painting programs save, and neither the game nor the loader reads.
-const FOREIGN_EXTENSIONS: [&str; 10] =
-    ["webp", "dds", "gif", "tif", "tiff", "psd", "xcf", "kra", "avif", "ktx"];
+const FOREIGN_EXTENSIONS: [&str; 9] = ["webp", "gif", "tif", "tiff", "psd", "xcf", "kra", "avif", "ktx"];
 
 #[cfg(feature = "images")]
 fn decodes(file: &[u8]) -> Result<(), Error> {

@@ -172,7 +172,7 @@ impl Checker {
             if let Source::Image(image) = &material.source
                 && is_by_name
                 && !is_dressed
-                && scope.folder.starts_with("models/")
+                && scope.folder.split('/').next() == Some("models")
             {
                 let cause =
                     format!("only its name gives surface {} an image: {image}", quoted(surface.name()));
@@ -180,6 +180,12 @@ impl Checker {
                 self.add(draft.only_in_game(Effect::DARK));
             }
             let named_in = skin.file.as_ref().zip(skin.entry_for(surface).map(|(_, line)| *line));
+            if matches!(material.source, Source::Missing { .. }) && self.is_for_other_engine() {
+                // In the words of the skin's own job, so that it is said once.
+                let (file, line) = named_in.map_or((file, None), |(skin, line)| (skin, Some(line)));
+                self.image_path(scope, Mention { path: &material.name, file, line }, Effect::INVISIBLE);
+                continue;
+            }
             for warning in &material.warnings {
                 let draft = Draft::of_warning(warning, named_in.map_or(file, |(skin, _)| skin));
                 let line = draft.line.or(named_in.map(|(_, line)| line));

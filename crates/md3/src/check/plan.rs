@@ -217,7 +217,7 @@ fn kind_of(name: &str, file: &FileRef) -> Option<Kind> {
         ("animation", "cfg") => Kind::Config,
         (_, "skin") => Kind::Skin,
         (_, "shader") => Kind::Script,
-        (_, extension) if IMAGE_EXTENSIONS.contains(&extension) => Kind::Image,
+        (_, extension) if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" => Kind::Image,
         (_, "txt" | "player") if matches!(file, FileRef::Disk(_)) && is_player_text(file) => Kind::PlayerText,
         _ => return None,
     })

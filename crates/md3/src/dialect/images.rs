@@ -7,7 +7,7 @@ use super::{Description, Subject};
 use crate::{
     Skin, Surface,
     files::name::{join, normalize, split},
-    material::Place,
+    material::{Place, game_names},
     player::DEFAULT_SKIN,
 };
 
@@ -16,14 +16,22 @@ const MOST_SKINS: usize = 32;
 const MOST_SURFACES: usize = 256;
 
 pub(super) fn read(subject: Subject<'_>, description: &mut Description) {
-    let first = images(subject, 0);
+    let mut first = images(subject, 0);
     if description.skins.is_empty() {
         let others = (1..MOST_SKINS).map(|number| (number, images(subject, number)));
         let others = others.take_while(|(_, images)| !images.is_empty() && !first.is_empty());
         let others: Vec<_> = others.map(|(number, images)| (number.to_string(), wearing(images))).collect();
         let variants = folder_variants(subject);
-        description.skins.push((if others.is_empty() { DEFAULT_SKIN } else { "0" }.into(), Skin::default()));
+        if !first.is_empty() || variants.is_empty() {
+            let name = if others.is_empty() { DEFAULT_SKIN } else { "0" };
+            description.skins.push((name.into(), Skin::default()));
+        }
         description.skins.extend(others.into_iter().chain(variants));
+    }
+    // Other engines ignore a surface's shader name. In Quake 3, a path that leads nowhere is a fault to be shown.
+    if !(description.is_foreign || is_cube(subject) || subject.name.starts_with("progs/")) {
+        let is_game_path = |name: &String| name.starts_with("models/") || name.starts_with("textures/");
+        first.retain(|(surface, _)| !game_names(surface.shader()).iter().any(is_game_path));
     }
     for (_, skin) in &mut description.skins {
         first.iter().for_each(|(surface, image)| skin.fall_back(surface, image));

@@ -44,6 +44,7 @@ fn true_extension(file: &[u8]) -> Option<&'static str> {
         [0x89, b'P', b'N', b'G', ..] => "png",
         [0xff, 0xd8, ..] => "jpg",
         [b'B', b'M', ..] => "bmp",
+        [b'D', b'D', b'S', b' ', ..] => "dds",
         _ if is_pcx(file) => "pcx",
         _ => tga::Header::read(file).map(|_| "tga")?,
     })
@@ -80,6 +81,7 @@ pub(crate) fn fault(extension: &str, file: &[u8]) -> Option<Fault> {
             };
             (little(12)?, little(14)?, lesser)
         }
+        "dds" => return refused("is a DDS".into()),
         "png" => (big(18)?, big(22)?, None),
         "jpg" => {
             let frame = jpeg_frame(file)?;

@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    io::{BufReader, Cursor, Read},
+    io::{self, BufReader, Cursor, Read},
 };
 
 use image::{
@@ -10,7 +10,7 @@ use image::{
     codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder},
 };
 
-use super::pcx::PcxDecoder;
+use super::{dds::DdsDecoder, pcx::PcxDecoder};
 use crate::{Error, ErrorKind, limits::MAX_IMAGE_SIDE, tga};
 
 /// Decoded pixels. Needs the feature `images`.
@@ -25,7 +25,7 @@ pub struct Image {
 }
 
 impl Image {
-    /// Decodes a TGA, JPEG, PNG, BMP or PCX, known by its contents, since files often carry the wrong extension.
+    /// Decodes a TGA, JPEG, PNG, BMP, PCX or DDS, known by its contents, since files often carry the wrong extension.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
         let (format, decoder) = open(bytes)?;
         let (width, height) = decoder.dimensions();
@@ -54,10 +54,11 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
         [0x89, b'P', b'N', b'G', ..] => ("PNG", PngDecoder::new(Cursor::new(file)).map(boxed), 8 * 1032),
         [0xff, 0xd8, ..] => ("JPEG", JpegDecoder::new(Cursor::new(file)).map(boxed), 4096),
         [b'B', b'M', ..] => ("BMP", BmpDecoder::new(Cursor::new(file)).map(boxed), 128),
+        [b'D', b'D', b'S', b' ', ..] => ("DDS", DdsDecoder::new(file).map(boxed), 2),
         _ if crate::game::image::is_pcx(file) => ("PCX", PcxDecoder::new(file).map(boxed), 32),
         _ => {
             let header = tga::Header::read(file).ok_or_else(|| {
-                Error::invalid("offset 0: not a TGA, JPEG or PNG image, nor a BMP or PCX").at_offset(0)
+                Error::invalid("offset 0: not a TGA, JPEG or PNG image, nor a BMP, PCX or DDS").at_offset(0)
             })?;
             let repaired = Cursor::new(header.repaired()).chain(&file[tga::HEADER_BYTES..]);
             ("TGA", TgaDecoder::new(BufReader::new(repaired)).map(boxed), 64)
@@ -79,7 +80,9 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
 }
 
 fn damaged(format: &str, error: ImageError) -> Error {
-    Error::invalid(format!("the {format} is damaged or cut short: {error}")).caused_by(error)
+    let is_whole = matches!(&error, ImageError::IoError(error) if error.kind() == io::ErrorKind::Unsupported);
+    let fault = if is_whole { "cannot be read" } else { "is damaged or cut short" };
+    Error::invalid(format!("the {format} {fault}: {error}")).caused_by(error)
 }
 
 impl fmt::Debug for Image {

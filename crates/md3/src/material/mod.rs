@@ -5,6 +5,8 @@
 
 mod coverage;
 #[cfg(feature = "images")]
+mod dds;
+#[cfg(feature = "images")]
 mod decode;
 mod deform;
 mod image_ref;

@@ -146,11 +146,8 @@ impl Materials {
         let home = skin.home.as_ref().map(|(files, folder)| Place { files, folder });
         let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
         let mut found = (!name.is_empty()).then(|| self.find(&places, name));
-        // Other engines ignore an exporter's `Material.001`. A path into the game that leads nowhere is a fault.
-        let is_game_path = |name: &String| name.starts_with("models/") || name.starts_with("textures/");
         if let Some(image) = skin.fallback(surface).filter(|_| entry.is_none())
             && found.as_ref().is_none_or(|material| matches!(material.source, Source::Missing { .. }))
-            && !game_names(name).iter().any(is_game_path)
         {
             found = Some(self.find(&places, image));
         }

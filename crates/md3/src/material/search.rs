@@ -48,7 +48,8 @@ impl Place<'_> {
                 beside.find(|own| own.1.mount > named.1.mount).or(Some(named))
             }
             Some(named) => Some(named),
-            None => beside.next(),
+            // DarkPlaces and GZDoom seek there too.
+            None => beside.next().or_else(|| self.with_any_extension(&normalize(&join("textures", name))?)),
         }
     }
 
@@ -57,7 +58,7 @@ impl Place<'_> {
         let mut names = game_names(name);
         names.extend(self.names_beside(name).pop().filter(|beside| !names.contains(beside)));
         let stems: Vec<_> = names.iter().map(|name| split_extension(name).0).collect();
-        format!("{} (.tga, .jpg, .jpeg, .png, .pcx or .bmp) in {}", stems.join(" and "), self.files)
+        format!("{} (.tga, .jpg, .jpeg, .png, .pcx, .bmp or .dds) in {}", stems.join(" and "), self.files)
     }
 
     /// `name` from the model's folder; then less and less of its path, down to the file name alone.
@@ -72,8 +73,12 @@ impl Place<'_> {
     pub fn with_any_extension(self, name: &str) -> Option<(String, Found)> {
         let locate = |name: String| self.files.locate(&name).map(|found| (name, found));
         let (stem, extension) = split_extension(name);
-        let with_each = |stem: &str| IMAGE_EXTENSIONS.iter().find_map(|e| locate(format!("{stem}.{e}")));
-        if IMAGE_EXTENSIONS.contains(&extension) {
+        // DarkPlaces keeps its compressed copies in a tree of their own.
+        let dds = |stem: &str| locate(format!("{stem}.dds")).or_else(|| locate(format!("dds/{stem}.dds")));
+        let with_each = |stem: &str| {
+            IMAGE_EXTENSIONS.iter().find_map(|e| locate(format!("{stem}.{e}"))).or_else(|| dds(stem))
+        };
+        if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" {
             return locate(name.into()).or_else(|| with_each(stem));
         }
         // The dot may be part of the name, as in Blender's `Material.001`.

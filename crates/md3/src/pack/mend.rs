@@ -80,7 +80,9 @@ impl Contents {
             (_, "skin") => self.mended_skin(name, &bytes)?.into(),
             (_, "shader") => self.mended_script(&bytes)?.into(),
             (_, "cfg") => super::mend_text::mended_config(&bytes)?.into(),
-            (_, extension) if IMAGE_EXTENSIONS.contains(&extension) => return self.convert(name, &bytes),
+            (_, extension) if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" => {
+                return self.convert(name, &bytes);
+            }
             _ => return None,
         };
         (mended != bytes).then(|| {

@@ -1,11 +1,16 @@
 //! glTF export, read back with the `gltf` crate.
 
 use gltf::material::AlphaMode;
-use md3::{Animation, Asset, glam::Vec3, gltf::export, material::Image};
+use md3::{
+    Animation, Asset, Figure, Materials,
+    glam::Vec3,
+    gltf::{Export, Options, export, export_figure},
+    material::Image,
+};
 
 use crate::support::{
-    ADA, LEGS_FRAMES, Tree, assert_fails, assert_near,
-    bytes::{IDENTITY, RawModel, tga},
+    ADA, LEGS_FRAMES, Tree, assert_fails, assert_mentions, assert_near,
+    bytes::{IDENTITY, RawModel, pixel, tga},
     config_with,
     glb::Glb,
 };
@@ -142,4 +147,104 @@ fn a_long_clip_grows_the_file_in_step_with_its_frames() {
     for key in [0, 1, 640, 999] {
         assert_near(Glb::read(&short).vertices(Some(("m", key)))[1], [key as f32 / 64.0, 1.0, 0.0], 1e-4);
     }
+}
+
+fn with_options(tree: &Tree, model: &str, change: impl FnOnce(&mut Options)) -> Result<Export, md3::Error> {
+    let (asset, mut options) = (Asset::open(&tree.files(), model).unwrap(), Options::default());
+    change(&mut options);
+    export_figure(&Figure::of_asset(&Materials::new(asset.files()), &asset), asset.name(), &options)
+}
+
+fn clip_names(glb: &Glb) -> Vec<&str> {
+    glb.0.animations().map(|clip| clip.name().unwrap()).collect()
+}
+
+#[test]
+fn meshes_are_leaves_and_the_first_clips_stand() {
+    let (_, glb) = exported(&Tree::ada(), "ada");
+    let with_mesh = glb.0.nodes().filter(|node| node.mesh().is_some());
+    assert_eq!(with_mesh.map(|node| node.children().count()).collect::<Vec<_>>(), [0; 3]);
+    assert_eq!(clip_names(&glb)[..3], ["LEGS_IDLE", "TORSO_STAND", "BOTH_DEATH1"]);
+
+    let imp = Tree::of("imp.md3", RawModel::triangle(4, "s", "").bytes());
+    let (asset, glb) = exported(&imp.with("imp.md3.framegroups", "0 2 9 0 die\n2 2 9 1 idle"), "imp.md3");
+    assert_eq!(clip_names(&glb), ["idle", "die"]);
+    assert_eq!(glb.vertices(None), asset.lods()[0].surfaces()[0].positions(2));
+    assert_eq!(glb.vertices(Some(("die", 1))), asset.lods()[0].surfaces()[0].positions(1));
+}
+
+#[test]
+fn facing_and_metres_turn_and_scale_the_whole_figure() {
+    let turned = with_options(&Tree::ada(), "ada", |options| (options.face_z, options.metres) = (true, true));
+    let (turned, (_, plain)) = (Glb::read(&turned.unwrap().glb), exported(&Tree::ada(), "ada"));
+    let at = Some(("BOTH_DEATH2", 2));
+    for (found, plain) in turned.vertices(at).into_iter().zip(plain.vertices(at)) {
+        assert_near(found * 32.0, [plain.y, -plain.x, plain.z], 1e-3);
+    }
+}
+
+#[test]
+fn chosen_clips_bring_only_their_frames_and_may_drive_the_whole_body() {
+    let chosen = with_options(&Tree::ada(), "ada", |options| {
+        (options.clips, options.whole_body) = (vec!["torso_attack".into(), "LEGS_RUN".into()], true);
+    });
+    let (glb, (_, plain)) = (Glb::read(&chosen.unwrap().glb), exported(&Tree::ada(), "ada"));
+    assert_eq!(clip_names(&glb), ["TORSO_ATTACK", "LEGS_RUN"]);
+    assert_eq!(glb.node("lower").mesh().unwrap().weights().unwrap().len(), 4);
+    assert_eq!(glb.clip("LEGS_RUN").channels().count(), plain.clip("BOTH_DEATH1").channels().count());
+    for (found, plain) in
+        glb.vertices(Some(("LEGS_RUN", 1))).into_iter().zip(plain.vertices(Some(("LEGS_RUN", 1))))
+    {
+        assert_near(found, plain, 1e-4);
+    }
+    assert_fails(
+        with_options(&Tree::ada(), "ada", |options| options.clips.push("RUN".into())),
+        &["`LEGS_RUN`"],
+    );
+}
+
+#[test]
+fn one_pose_is_a_still_model() {
+    let still = with_options(&Tree::ada(), "ada", |options| options.pose = Some([2.5.into(), 7.into()]));
+    let (glb, (asset, _)) = (Glb::read(&still.unwrap().glb), exported(&Tree::ada(), "ada"));
+    assert!(glb.0.animations().count() == 0 && glb.0.meshes().all(|mesh| mesh.weights().is_none()));
+    let expected = asset.player().unwrap().pose_at(2.5, 7).bounds().unwrap();
+    let found = md3::Bounds::of(glb.vertices(None)).unwrap();
+    assert_near(found.min, expected.min, 0.01);
+    assert_near(found.max, expected.max, 0.01);
+}
+
+#[test]
+fn more_than_256_morph_targets_get_a_warning() {
+    let warnings = |frames| {
+        let tree = Tree::of("m.md3", RawModel::triangle(frames, "s", "a").bytes()).with("a.tga", pixel(1));
+        with_options(&tree, "m.md3", |_| {}).unwrap().warnings
+    };
+    assert!(warnings(257).is_empty(), "one frame is the rest pose");
+    assert_mentions(&warnings(258)[0], &["257 morph targets", "at most 256"]);
+}
+
+#[test]
+fn chrome_is_metal_of_its_own_hue() {
+    let exported = |stages: &str| {
+        let tree = Tree::of("m.md3", RawModel::triangle(1, "s", "a").bytes())
+            .with("env.tga", tga(2, [2, 1], 24, 0, &[0, 0, 0, 0, 40, 80]))
+            .with("paint.tga", tga(2, [2, 1], 32, 8, &[9, 9, 9, 255, 9, 9, 9, 0]))
+            .with("scripts/a.shader", format!("a {{ {stages} }}"));
+        exported(&tree, "m.md3").1
+    };
+    let glb = exported("{ map env\ntcGen environment }");
+    let pbr = glb.0.materials().next().unwrap().pbr_metallic_roughness();
+    let [red, green, blue, _] = pbr.base_color_factor();
+    assert!(
+        pbr.metallic_factor() == 1.0 && pbr.roughness_factor() < 0.5 && pbr.base_color_texture().is_none()
+    );
+    assert!(red > 0.4 && red > 2.0 * green && blue == 0.0, "{red} {green} {blue}");
+
+    let glb = exported("{ map env\ntcGen environment }\n{ map paint\nblendFunc blend }");
+    let pbr = glb.0.materials().next().unwrap().pbr_metallic_roughness();
+    let image = pbr.metallic_roughness_texture().unwrap().texture().source();
+    let gltf::image::Source::View { view, .. } = image.source() else { panic!("not embedded") };
+    let rgba = Image::decode(&glb.0.blob.as_ref().unwrap()[view.offset()..][..view.length()]).unwrap().rgba;
+    assert_eq!([rgba[2], rgba[6]], [0, 255], "metal only where the paint is clear");
 }

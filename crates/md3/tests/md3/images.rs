@@ -4,7 +4,11 @@ use std::io::Cursor;
 
 use md3::{ErrorKind, material::Image};
 
-use crate::support::{assert_fails, bytes::tga};
+use crate::support::{
+    Tree, assert_fails,
+    bytes::{RawModel, tga},
+    materials_of, red_of,
+};
 
 fn rgba(file: &[u8]) -> Vec<u8> {
     Image::decode(file).unwrap().rgba
@@ -48,4 +52,46 @@ fn sizes_are_checked_before_decoding() {
     assert_fails(Image::decode(&tga(10, [8192, 8192], 32, 8, &[0xff; 50])), &["8192 x 8192", "68 bytes"]);
     assert_fails(Image::decode(&tga(2, [2, 2], 24, 0, &[0; 5])), &["cut short"]);
     assert_fails(Image::decode(b"GIF89a, and then some more bytes"), &["not a TGA, JPEG or PNG"]);
+}
+
+/// `format` is the flags, the four-letter code, the bits of a pixel, and the four masks.
+fn dds([width, height]: [u32; 2], format: [u32; 7], data: &[u8]) -> Vec<u8> {
+    let mut words = [0; 32];
+    words[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, height, width]);
+    words[20..27].copy_from_slice(&format);
+    [words.map(u32::to_le_bytes).as_flattened(), data].concat()
+}
+
+fn compressed(code: &[u8; 4]) -> [u32; 7] {
+    [4, u32::from_le_bytes(*code), 0, 0, 0, 0, 0]
+}
+
+#[test]
+fn dds_is_read_in_blocks_of_any_size_or_by_its_masks() {
+    // Green at both ends of the block's line of colours. DXT1 then makes index 3 clear.
+    let green = |indices: u8| [0xe0, 0x07, 0xe0, 0x07, indices, 0, 0, 0];
+    let dxt1 = Image::decode(&dds([5, 1], compressed(b"DXT1"), &[green(0b1100), green(0)].concat())).unwrap();
+    assert_eq!(dxt1.rgba.as_chunks::<4>().0, [0, 1, 0, 0, 0].map(|clear| [[0, 255, 0, 255], [0; 4]][clear]));
+    let dxt5 = [[77, 77, 0, 0, 0, 0, 0, 0], green(0)].concat();
+    assert_eq!(Image::decode(&dds([1, 1], compressed(b"DXT5"), &dxt5)).unwrap().rgba, [0, 255, 0, 77]);
+    let as_dx10 = [&[77, 0, 0, 0], &[0; 16][..], &dxt5].concat();
+    assert_eq!(Image::decode(&dds([1, 1], compressed(b"DX10"), &as_dx10)).unwrap().rgba, [0, 255, 0, 77]);
+    let bgr = [0x40, 0, 24, 0xff_0000, 0xff00, 0xff, 0];
+    assert_eq!(Image::decode(&dds([1, 1], bgr, &[1, 2, 3])).unwrap().rgba, [3, 2, 1, 255]);
+
+    assert_fails(Image::decode(&dds([8, 8], compressed(b"DXT1"), &green(0))), &["DDS", "end early"]);
+    let unread = Image::decode(&dds([4, 4], compressed(b"ATI2"), &[0; 16])).unwrap_err().to_string();
+    assert!(unread.contains("`ATI2`") && !unread.contains("damaged"), "{unread}");
+}
+
+#[test]
+fn a_dds_is_found_and_only_quake_3_minds_it() {
+    let image = dds([1, 1], [0x40, 0, 24, 0xff, 0xff00, 0xff_0000, 0], &[7, 0, 0]);
+    for name in ["models/a/skin.dds", "dds/models/a/skin.dds"] {
+        let model = RawModel::triangle(1, "s", "models/a/skin.tga").bytes();
+        let files = Tree::of("models/a/a.md3", model).with(name, image.clone()).files();
+        assert_eq!(red_of(&materials_of(&md3::Asset::load(&files, "models/a/a.md3").unwrap())[0]), 7);
+        let found = md3::check::check_files(&files, |_| {});
+        assert_eq!((found.len(), found[0].code, found[0].only_ioquake3), (1, md3::Code::ImageFormat, true));
+    }
 }

@@ -1,0 +1,130 @@
+//! DirectDraw Surfaces: the largest level of the first image, block-compressed or plain.
+//!
+//! See <https://learn.microsoft.com/en-us/windows/win32/direct3ddds/dds-header>.
+
+use std::io;
+
+use image::{ColorType, ImageDecoder, ImageError, ImageResult};
+
+const HEADER_BYTES: usize = 128;
+const DX10_HEADER_BYTES: usize = 20;
+const HAS_ALPHA: u32 = 0x1;
+const HAS_FOURCC: u32 = 0x4;
+const IS_GREY: u32 = 0x2_0000;
+
+/// Writes a block of 4 x 4 pixels as RGBA, with rows this many bytes apart.
+type BlockDecoder = fn(&[u8], &mut [u8], usize);
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    /// With the bytes of one block.
+    Blocks(BlockDecoder, usize),
+    /// The bits of red, green, blue and alpha, with the bytes of one pixel.
+    Masks([u32; 4], usize),
+}
+
+const BC1: Encoding = Encoding::Blocks(bcdec_rs::bc1, 8);
+const BC2: Encoding = Encoding::Blocks(bcdec_rs::bc2, 16);
+const BC3: Encoding = Encoding::Blocks(bcdec_rs::bc3, 16);
+const BC7: Encoding = Encoding::Blocks(bcdec_rs::bc7, 16);
+
+pub(super) struct DdsDecoder<'a> {
+    size: [u32; 2],
+    encoding: Encoding,
+    data: &'a [u8],
+}
+
+fn invalid(cause: impl Into<String>) -> ImageError {
+    io::Error::new(io::ErrorKind::InvalidData, cause.into()).into()
+}
+
+/// An error that says the file is whole, but of a kind that is not read.
+fn unread(kind: String) -> ImageError {
+    let cause = format!("its pixels are in {kind}; only DXT1 to DXT5, BC7 and plain colour are read");
+    io::Error::new(io::ErrorKind::Unsupported, cause).into()
+}
+
+impl<'a> DdsDecoder<'a> {
+    pub fn new(file: &'a [u8]) -> ImageResult<Self> {
+        let word = |at: usize| {
+            let bytes = file.get(at..).and_then(|rest| rest.first_chunk());
+            bytes.map(|&bytes| u32::from_le_bytes(bytes)).ok_or_else(|| invalid("no whole header"))
+        };
+        let (size, flags) = ([word(16)?, word(12)?], word(80)?);
+        let (code, mut start) = (word(84)?.to_le_bytes(), HEADER_BYTES);
+        let encoding = match &code {
+            _ if flags & HAS_FOURCC == 0 => {
+                let (bits, red) = (word(88)?, word(92)?);
+                if !matches!(bits, 8 | 16 | 24 | 32) {
+                    return Err(unread(format!("{bits} bits")));
+                }
+                let [green, blue] = if flags & IS_GREY == 0 { [word(96)?, word(100)?] } else { [red; 2] };
+                let alpha = if flags & HAS_ALPHA == 0 { 0 } else { word(104)? };
+                Encoding::Masks([red, green, blue, alpha], bits as usize / 8)
+            }
+            b"DXT1" => BC1,
+            b"DXT2" | b"DXT3" => BC2,
+            b"DXT4" | b"DXT5" => BC3,
+            b"DX10" => {
+                start += DX10_HEADER_BYTES;
+                // The numbers of `DXGI_FORMAT`.
+                match word(HEADER_BYTES)? {
+                    27..=29 => Encoding::Masks([0xff, 0xff00, 0xff_0000, 0xff00_0000], 4),
+                    87 | 90 | 91 => Encoding::Masks([0xff_0000, 0xff00, 0xff, 0xff00_0000], 4),
+                    88 | 92 | 93 => Encoding::Masks([0xff_0000, 0xff00, 0xff, 0], 4),
+                    70..=72 => BC1,
+                    73..=75 => BC2,
+                    76..=78 => BC3,
+                    97..=99 => BC7,
+                    format => return Err(unread(format!("DXGI format {format}"))),
+                }
+            }
+            _ => return Err(unread(format!("the format `{}`", code.escape_ascii()))),
+        };
+        Ok(Self { size, encoding, data: file.get(start..).ok_or_else(|| invalid("no whole header"))? })
+    }
+}
+
+impl ImageDecoder for DdsDecoder<'_> {
+    fn dimensions(&self) -> (u32, u32) {
+        self.size.into()
+    }
+
+    fn color_type(&self) -> ColorType {
+        ColorType::Rgba8
+    }
+
+    fn read_image(self, rgba: &mut [u8]) -> ImageResult<()> {
+        let [width, height] = self.size.map(|side| side as usize);
+        let data = |bytes: usize| self.data.get(..bytes).ok_or_else(|| invalid("the pixels end early"));
+        match self.encoding {
+            Encoding::Blocks(decode, bytes) => {
+                let across = width.div_ceil(4);
+                for (index, block) in data(across * height.div_ceil(4) * bytes)?.chunks(bytes).enumerate() {
+                    let mut pixels = [[0; 16]; 4];
+                    decode(block, pixels.as_flattened_mut(), 16);
+                    let (left, top) = (index % across * 4, index / across * 4);
+                    // The last blocks may reach past the edges.
+                    let length = 4 * (width - left).min(4);
+                    for (y, row) in (top..height).zip(&pixels) {
+                        rgba[4 * (y * width + left)..][..length].copy_from_slice(&row[..length]);
+                    }
+                }
+            }
+            Encoding::Masks(masks, bytes) => {
+                for (packed, pixel) in data(width * height * bytes)?.chunks(bytes).zip(rgba.as_chunks_mut().0)
+                {
+                    let packed = packed.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte));
+                    let channel = |mask: u32| (u64::from(packed & mask) * 255).checked_div(mask.into());
+                    let [red, green, blue, alpha] = masks.map(|mask| channel(mask).map(|value| value as u8));
+                    *pixel = [red.unwrap_or(0), green.unwrap_or(0), blue.unwrap_or(0), alpha.unwrap_or(255)];
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_image_boxed(self: Box<Self>, rgba: &mut [u8]) -> ImageResult<()> {
+        (*self).read_image(rgba)
+    }
+}
