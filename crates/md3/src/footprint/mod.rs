@@ -1,17 +1,19 @@
 //! The ground that a pose covers, from tables that spare reading any vertex.
 
 mod groups;
+mod lanes;
 mod legs;
 mod upper;
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use self::{
-    legs::Outlines,
-    upper::{UpperBody, Waist},
+    legs::{BlendedOutline, Outlines},
+    upper::{Projection, UpperBody, Waist},
 };
 use crate::{
-    Model, Part, Player, Pose,
+    Blend, Model, Part, Player, Pose,
+    angle::Sector,
     player::{
         Hips,
         joint::{Joint, sqrt},
@@ -21,7 +23,7 @@ use crate::{
 /// A box and a circle that each hold every vertex of a [`Pose`] seen from above, without its weapon.
 ///
 /// They may miss a vertex by rounding: under 0.01 units, plus the precision of the pose's position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Footprint {
     /// The box's lowest corner.
@@ -32,6 +34,100 @@ pub struct Footprint {
     pub center: Vec2,
     /// The circle's radius.
     pub radius: f32,
+}
+
+impl Footprint {
+    /// Fills `footprints` with the [`Pose::footprint`] of each of `poses`, until either ends.
+    ///
+    /// For a crowd this is the faster way. One footprint is a long chain of steps that each wait for the last, so
+    /// this takes several poses through each step, and the processor overlaps them.
+    #[inline(always)]
+    pub fn of_each<'a>(poses: impl IntoIterator<Item = Pose<'a>>, footprints: &mut [Self]) {
+        const AT_ONCE: usize = 16;
+        let (mut poses, mut stances, mut shadows) =
+            (poses.into_iter(), [const { None }; AT_ONCE], [const { None }; AT_ONCE]);
+        for footprints in footprints.chunks_mut(AT_ONCE) {
+            for (stance, footprint) in stances.iter_mut().zip(&mut *footprints) {
+                *stance = match poses.next() {
+                    Some(pose) if !pose.turns_head() => Some(Stance::of(&pose)),
+                    other => {
+                        other.inspect(|pose| *footprint = pose.footprint());
+                        None
+                    }
+                };
+            }
+            for (shadow, stance) in shadows.iter_mut().zip(&stances).take(footprints.len()) {
+                *shadow = match stance {
+                    Some(stance) => Some(stance.project()),
+                    None => None,
+                };
+            }
+            for (footprint, shadow) in footprints.iter_mut().zip(&shadows) {
+                if let Some(shadow) = shadow {
+                    *footprint = shadow.enclose();
+                }
+            }
+        }
+    }
+}
+
+/// The first step to a footprint: where the legs face, and where the torso is.
+struct Stance<'a> {
+    tables: &'a Tables,
+    frames: [Blend; 2],
+    sector: Sector,
+    forward: Vec2,
+    origin: Vec2,
+    waist: Waist,
+}
+
+/// The second step: both halves, seen from above.
+struct Shadow<'a> {
+    legs: BlendedOutline<'a>,
+    upper: Projection,
+    /// How far the pose reaches along +X, +Y, -X and -Y.
+    sides: Vec4,
+    forward: Vec2,
+    origin: Vec2,
+}
+
+impl<'a> Stance<'a> {
+    #[inline(always)]
+    fn of(pose: &Pose<'a>) -> Self {
+        let hips = pose.hips();
+        Self {
+            tables: pose.player().footprint_tables(),
+            frames: [pose.frames(Part::Legs), pose.frames(Part::Torso)],
+            sector: hips.sector,
+            forward: hips.forward,
+            origin: pose.origin().xy(),
+            waist: Waist::of(&hips),
+        }
+    }
+
+    #[inline(always)]
+    fn project(&self) -> Shadow<'a> {
+        let (legs, upper) =
+            (self.tables.legs.blend(self.frames[0]), self.tables.upper.project(self.frames[1], &self.waist));
+        Shadow {
+            sides: legs.sides(self.sector).max(upper.sides),
+            legs,
+            upper,
+            forward: self.forward,
+            origin: self.origin,
+        }
+    }
+}
+
+impl Shadow<'_> {
+    #[inline(always)]
+    fn enclose(&self) -> Footprint {
+        let &Self { sides, forward, origin, .. } = self;
+        let center = ((sides - sides.zwxy()) * 0.5).xy();
+        let seen_from_legs = Vec2::new(forward.dot(center), forward.perp_dot(center));
+        let radius = self.legs.radii(seen_from_legs).max(self.upper.radii(center)).max_element();
+        Footprint { min: origin - sides.zw(), max: origin + sides.xy(), center: origin + center, radius }
+    }
 }
 
 /// What is kept of one player's vertices.
@@ -47,8 +143,8 @@ impl Tables {
         Self { legs: Outlines::new(legs, upper.is_empty()), upper }
     }
 
-    pub fn vectors(&self) -> impl Iterator<Item = &Vec4> {
-        self.legs.vectors().chain(self.upper.vectors())
+    pub fn vectors(&self) -> impl Iterator<Item = Vec4> {
+        self.legs.vectors().copied().chain(self.upper.vectors())
     }
 }
 
@@ -59,24 +155,14 @@ impl Pose<'_> {
     /// turned head adds a little. A player's first call builds its tables, in a few milliseconds.
     #[inline(always)]
     pub fn footprint(&self) -> Footprint {
-        let (tables, hips) = (self.player().footprint_tables(), self.hips());
-        let legs = tables.legs.blend(self.frames(Part::Legs));
-        let upper = tables.upper.project(self.frames(Part::Torso), Waist::of(&hips));
-
-        // How far the pose reaches along +X, +Y, -X and -Y.
-        let sides = legs.sides(hips.sector).max(upper.sides);
-        let center = ((sides - sides.zwxy()) * 0.5).xy();
-        let seen_from_legs = Vec2::new(hips.forward.dot(center), hips.forward.perp_dot(center));
-        let radius = legs.radii(seen_from_legs).max(upper.radii(center)).max_element();
-        let origin = self.origin().xy();
-        let footprint =
-            Footprint { min: origin - sides.zw(), max: origin + sides.xy(), center: origin + center, radius };
-        if self.turns_head() { self.with_turned_head(footprint, tables.upper.head_radius) } else { footprint }
+        let unturned = Stance::of(self).project().enclose();
+        if self.turns_head() { self.with_turned_head(unturned) } else { unturned }
     }
 
     /// The tables hold the head as it is unturned. A ball about the neck holds it at any turn.
-    fn with_turned_head(&self, unturned: Footprint, head_radius: f32) -> Footprint {
-        let head = self.transform(Part::Head);
+    fn with_turned_head(&self, unturned: Footprint) -> Footprint {
+        let (head, head_radius) =
+            (self.transform(Part::Head), self.player().footprint_tables().upper.head_radius);
         let (neck, radius) = (head.translation.xy(), head_radius * greatest_gain(head.matrix3.into()));
         Footprint {
             min: unturned.min.min(neck - radius),

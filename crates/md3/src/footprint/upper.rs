@@ -4,33 +4,34 @@
 //! frames' boxes holds the blended vertices. A turned box is bounded by the absolute values of its matrix
 //! (Arvo, "Transforming axis-aligned bounding boxes", Graphics Gems, 1990).
 
-use glam::{BVec3, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{BVec3, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
-use super::{groups, positions};
+use super::{
+    groups,
+    lanes::{LANES, Lanes},
+    positions,
+};
 use crate::{
     Animation, AnimationConfig, Blend, Model,
-    player::joint::{AXIS_TOLERANCE, Joint, Rows, frames_of, lerp, sqrt},
+    player::joint::{AXIS_TOLERANCE, Joint, Rows, frames_of, sqrt},
 };
 
-/// Groups go four to a vector.
-const QUADS: usize = 2;
-const GROUPS: usize = 4 * QUADS;
 /// The head is placed once for each frame of the torso. Past this much work, the corners of its box stand in.
 const MOST_HEAD_POINTS: usize = 1 << 22;
 /// No blended tag lengthens a vector by more than this, however skewed its axes.
 const MOST_STRETCH: f32 = 1.74;
 
-/// Four groups in one frame, one to a lane.
+/// The groups in one frame, one to a lane.
 #[derive(Clone, Copy, Default)]
-struct Quad {
-    center: [Vec4; 3],
-    half_size: [Vec4; 3],
+struct Boxes {
+    center: [Lanes; 3],
+    half_size: [Lanes; 3],
     /// Of the cylinder about the box's upright axis.
-    radius: Vec4,
+    radius: Lanes,
 }
 
 struct Keyframe {
-    quads: [Quad; QUADS],
+    boxes: Boxes,
     neck: Rows,
 }
 
@@ -61,19 +62,16 @@ pub struct Projection {
     /// The reach along the world's +X, +Y, -X and -Y.
     pub sides: Vec4,
     /// X, Y and radius of a disc about each group.
-    discs: [[Vec4; 3]; QUADS],
+    discs: [Lanes; 3],
 }
 
 impl Projection {
     /// The largest lane is the radius of a circle about `center` that holds every group.
-    #[inline]
+    #[inline(always)]
     pub fn radii(&self, center: Vec2) -> Vec4 {
-        let mut radii = Vec4::ZERO;
-        for [x, y, radius] in self.discs {
-            let (x, y) = (x - center.x, y - center.y);
-            radii = radii.max(sqrt(x * x + y * y) + radius);
-        }
-        radii
+        let [x, y, radius] = self.discs;
+        let (x, y) = (x - center.x, y - center.y);
+        ((x * x + y * y).sqrt() + radius).folded().max(Vec4::ZERO)
     }
 }
 
@@ -104,9 +102,9 @@ impl UpperBody {
             });
         let mut frames = Vec::new();
         if !samples[0].is_empty() {
-            let members = groups::split(&samples, GROUPS);
+            let members = groups::split(&samples, LANES);
             let frame =
-                |frame| Keyframe { quads: bound_groups(&points(frame), &members), neck: neck.frame(frame) };
+                |frame| Keyframe { boxes: bound_groups(&points(frame), &members), neck: neck.frame(frame) };
             frames = (0..count).map(frame).collect();
         }
         Self { frames, head_reach, head_radius, neck_is_regular: neck.is_regular() }
@@ -117,9 +115,11 @@ impl UpperBody {
         self.frames.is_empty()
     }
 
-    pub fn vectors(&self) -> impl Iterator<Item = &Vec4> {
-        let quads = self.frames.iter().flat_map(|frame| &frame.quads);
-        quads.flat_map(|quad| quad.center.iter().chain(&quad.half_size).chain([&quad.radius]))
+    pub fn vectors(&self) -> impl Iterator<Item = Vec4> {
+        let numbers =
+            |Boxes { center, half_size, radius }: Boxes| center.into_iter().chain(half_size).chain([radius]);
+        let half = move |boxes, half: usize| numbers(boxes).map(move |lanes: Lanes| lanes.halves()[half]);
+        self.frames.iter().flat_map(move |frame| half(frame.boxes, 0).chain(half(frame.boxes, 1)))
     }
 
     /// The head swings on an arc between two frames, and the boxes on its chord. This is how far
@@ -137,45 +137,47 @@ impl UpperBody {
     }
 
     #[inline(always)]
-    pub fn project(&self, blend: Blend, Waist { row_x, row_y, stretch, tilt, gain }: Waist) -> Projection {
+    pub fn project(&self, blend: Blend, &Waist { row_x, row_y, stretch, tilt, gain }: &Waist) -> Projection {
         if self.is_empty() {
-            return Projection { sides: Vec4::MIN, discs: [[Vec4::ZERO, Vec4::ZERO, Vec4::MIN]; QUADS] };
+            return Projection { sides: Vec4::MIN, discs: [0.0, 0.0, f32::MIN].map(Lanes::from) };
         }
-        let ((from, to), weight) = (frames_of(&self.frames, blend), Vec4::splat(blend.weight));
+        let (from, to) = frames_of(&self.frames, blend);
         let bulge = self.head_bulge(&from.neck, &to.neck, blend.weight) * gain;
 
-        let mut sides = [Vec4::MIN; 4];
-        let mut discs = [[Vec4::ZERO; 3]; QUADS];
-        for ((from, to), disc) in from.quads.iter().zip(&to.quads).zip(&mut discs) {
-            let blended = |from: &[Vec4; 3], to: &[Vec4; 3]| {
-                [lerp(from[0], to[0], weight), lerp(from[1], to[1], weight), lerp(from[2], to[2], weight)]
-            };
-            let (center, half) = (blended(&from.center, &to.center), blended(&from.half_size, &to.half_size));
-            let along = |row: Vec4, v: &[Vec4; 3]| row.xxxx() * v[0] + row.yyyy() * v[1] + row.zzzz() * v[2];
-            let (x, y) = (along(row_x, &center) + row_x.wwww(), along(row_y, &center) + row_y.wwww());
-            let radius = lerp(from.radius, to.radius, weight) * stretch + half[2] * tilt;
-            let (half_x, half_y) =
-                (along(row_x.abs(), &half).min(radius), along(row_y.abs(), &half).min(radius));
-            sides = [
-                sides[0].max(half_x + x),
-                sides[1].max(half_y + y),
-                sides[2].max(half_x - x),
-                sides[3].max(half_y - y),
-            ];
-            *disc = [x, y, radius + bulge];
-        }
-        let lanes = glam::Mat4::from_cols(sides[0], sides[1], sides[2], sides[3]).transpose();
+        let (from, to, weight) = (&from.boxes, &to.boxes, blend.weight);
+        let (center, half) =
+            (blended(&from.center, &to.center, weight), blended(&from.half_size, &to.half_size, weight));
+        let (x, y) = (along(row_x, center) + row_x.w, along(row_y, center) + row_y.w);
+        let radius = from.radius.lerp(to.radius, weight) * stretch.x + half[2] * tilt.x;
+        let (half_x, half_y) = (along(row_x.abs(), half).min(radius), along(row_y.abs(), half).min(radius));
+        let sides = Mat4::from_cols(
+            (half_x + x).folded(),
+            (half_y + y).folded(),
+            (half_x - x).folded(),
+            (half_y - y).folded(),
+        )
+        .transpose();
         Projection {
-            sides: lanes.x_axis.max(lanes.y_axis).max(lanes.z_axis.max(lanes.w_axis)) + bulge,
-            discs,
+            sides: sides.x_axis.max(sides.y_axis).max(sides.z_axis.max(sides.w_axis)) + bulge,
+            discs: [x, y, radius + bulge],
         }
     }
 }
 
+#[inline(always)]
+fn blended(from: &[Lanes; 3], to: &[Lanes; 3], weight: f32) -> [Lanes; 3] {
+    [from[0].lerp(to[0], weight), from[1].lerp(to[1], weight), from[2].lerp(to[2], weight)]
+}
+
+#[inline(always)]
+fn along(row: Vec4, [x, y, z]: [Lanes; 3]) -> Lanes {
+    x * row.x + y * row.y + z * row.z
+}
+
 /// Bounds each group of `members`, which index `points`. Spare lanes repeat earlier groups.
-fn bound_groups(points: &[Vec3A], members: &[Vec<u32>]) -> [Quad; QUADS] {
-    let mut quads = [Quad::default(); QUADS];
-    for (group, members) in members.iter().cycle().take(GROUPS).enumerate() {
+fn bound_groups(points: &[Vec3A], members: &[Vec<u32>]) -> Boxes {
+    let mut boxes = Boxes::default();
+    for (lane, members) in members.iter().cycle().take(LANES).enumerate() {
         let points = members.iter().map(|&member| points[member as usize]);
         let (low, high) =
             points.clone().fold((Vec3A::MAX, Vec3A::MIN), |(low, high), p| (low.min(p), high.max(p)));
@@ -184,12 +186,11 @@ fn bound_groups(points: &[Vec3A], members: &[Vec<u32>]) -> [Quad; QUADS] {
             points.map(|point| (point - center).truncate().length_squared()).fold(0.0, f32::max);
         let slack = 2.0 * AXIS_TOLERANCE * low.abs().max(high.abs()).element_sum();
 
-        let (quad, lane) = (&mut quads[group / 4], group % 4);
         for axis in 0..3 {
-            quad.center[axis][lane] = center[axis];
-            quad.half_size[axis][lane] = (high[axis] - low[axis]) * 0.5 + slack;
+            boxes.center[axis].0[lane] = center[axis];
+            boxes.half_size[axis].0[lane] = (high[axis] - low[axis]) * 0.5 + slack;
         }
-        quad.radius[lane] = radius_squared.sqrt() + slack;
+        boxes.radius.0[lane] = radius_squared.sqrt() + slack;
     }
-    quads
+    boxes
 }

@@ -45,7 +45,7 @@ impl Player {
     ///
     /// Hash them to learn whether a replay or a peer has the same player. They hold for one version of this crate.
     pub fn shape_numbers(&self) -> impl Iterator<Item = f32> {
-        let joints = self.skeleton().joints().into_iter().flat_map(Joint::vectors);
+        let joints = self.skeleton().joints().into_iter().flat_map(Joint::vectors).copied();
         joints.chain(self.footprint_tables().vectors()).flat_map(|vector| vector.to_array())
     }
 }

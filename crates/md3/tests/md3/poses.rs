@@ -1,7 +1,7 @@
 //! Placing, turning and aiming a player, and the ground that it then covers.
 
 use md3::{
-    Angle, Blend, Part, Player, Pose,
+    Angle, Blend, Footprint, Part, Player, Pose,
     glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles},
 };
 
@@ -78,6 +78,7 @@ pub fn ground_points(pose: &Pose<'_>) -> Vec<Vec2> {
 /// Tries random frames with every kind of turn.
 pub fn assert_footprints_hold(player: &Player, poses: u32) {
     let mut random = fastrand::Rng::with_seed(11);
+    let mut tried = Vec::new();
     for index in 0..poses {
         let [legs, torso] = [Part::Legs, Part::Torso].map(|part| {
             let frames = 0..player.model(part).frame_count() as u32 + 1;
@@ -101,7 +102,13 @@ pub fn assert_footprints_hold(player: &Player, poses: u32) {
             let in_circle = point.distance(footprint.center) < footprint.radius + 0.01;
             assert!(in_box && in_circle, "pose {index}: {point} is outside {footprint:?}");
         }
+        tried.push(pose);
     }
+
+    // One more than there are poses, which stays as it is.
+    let mut together = vec![Footprint::default(); tried.len() + 1];
+    Footprint::of_each(tried.iter().copied(), &mut together);
+    assert!(together.into_iter().eq(tried.iter().map(Pose::footprint).chain([Footprint::default()])));
 }
 
 #[test]
