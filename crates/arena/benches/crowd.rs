@@ -1,9 +1,9 @@
 //! Times whole ticks of the default arena full of bots, beside broccoli's broad phase alone.
 //!
 //! `cargo bench -p arena --bench crowd`. With `-- --openarena` the bots are OpenArena's players, read
-//! from the folder in `OPENARENA_BASEOA`. The contenders take turns on blocks of ticks and each is
-//! scored by its best block, so that other load on the machine counts against none of them. The mean
-//! of all blocks is printed too: it includes the sorting of actors by place, once in 64 ticks.
+//! from the folder in `OPENARENA_BASEOA`. The contenders take turns on blocks of ticks, so that other
+//! load on the machine counts against them alike. Each is scored by its mean, which includes the sorting
+//! of actors by place, once in 64 ticks.
 
 #[path = "../tests/models/mod.rs"]
 mod models;
@@ -73,56 +73,51 @@ impl Baseline {
     }
 }
 
-/// The mean tick of the best block so far, in milliseconds: whole, and by stage.
-#[derive(Clone, Copy)]
-struct Best {
+/// The mean tick so far, in milliseconds: whole, and by stage.
+#[derive(Clone, Copy, Default)]
+struct Mean {
     total: f64,
     stages: [(&'static str, f64); 4],
-    /// Of every block.
-    mean: f64,
 }
 
-impl Best {
-    const NONE: Self = Self { total: f64::INFINITY, stages: [("", 0.0); 4], mean: 0.0 };
-
-    fn try_block(&mut self, sim: &mut Sim, pool: &ThreadPool) {
-        let mut block = Self::NONE;
+impl Mean {
+    /// Call it [`BLOCKS`] times.
+    fn add_block(&mut self, sim: &mut Sim, pool: &ThreadPool) {
         pool.install(|| {
             let start = Instant::now();
             for _ in 0..BLOCK_TICKS {
                 sim.tick(Input::NONE);
-                for (sum, (name, time)) in block.stages.iter_mut().zip(sim.timings().stages()) {
-                    *sum = (name, sum.1 + per_tick(time));
+                for (sum, (name, time)) in self.stages.iter_mut().zip(sim.timings().stages()) {
+                    *sum = (name, sum.1 + share_of_mean(time));
                 }
             }
-            block.total = per_tick(start.elapsed());
+            self.total += share_of_mean(start.elapsed());
         });
-        self.mean += block.total / BLOCKS as f64;
-        if block.total < self.total {
-            *self = Self { mean: self.mean, ..block };
-        }
     }
 
     fn print(&self, name: &str) {
         let stages = self.stages.map(|(stage, time)| format!("{stage} {time:.2}"));
-        println!("{name:<32} {:>7.2} ms, mean {:>6.2}   ({})", self.total, self.mean, stages.join(", "));
+        println!("{name:<32} {:>7.2} ms   ({})", self.total, stages.join(", "));
     }
 }
 
-fn per_tick(block: Duration) -> f64 {
-    block.as_secs_f64() * 1e3 / f64::from(BLOCK_TICKS)
+/// What some ticks add to the mean of them all, in milliseconds.
+fn share_of_mean(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3 / f64::from(BLOCK_TICKS) / BLOCKS as f64
 }
 
-fn warmed_up(bots: u32, models: &mut Models) -> Sim {
+/// With `side` units squared for each actor, or else the usual room.
+fn warmed_up(bots: u32, side: Option<f32>, models: &mut Models) -> Sim {
     let mut scene = bundled_scene("arena");
-    scene.bots = bots;
+    let actors = bots as usize + scene.actors.len();
+    (scene.bots, scene.size) = (bots, side.map(|side| Vec2::splat(((actors as f32).sqrt() * side).ceil())));
     let mut sim = Sim::new(&scene, models).unwrap();
     sim.set_clock(|| STARTED.elapsed());
     (0..WARM_UP_TICKS).for_each(|_| sim.tick(Input::NONE));
     sim
 }
 
-/// What one of some wanderers costs in a pen that holds sixteen, in microseconds a tick: the best of several blocks.
+/// What one of some wanderers costs in a pen that holds sixteen, in microseconds a tick.
 fn cost_of_a_crush(models: &mut Models, pool: &ThreadPool, actors: u32) -> f64 {
     let mut text = String::from("version = 1\n");
     for [x0, y0, x1, y1] in [[-50, -50, -40, 50], [40, -50, 50, 50], [-50, -50, 50, -40], [-50, 40, 50, 50]] {
@@ -136,10 +131,10 @@ fn cost_of_a_crush(models: &mut Models, pool: &ThreadPool, actors: u32) -> f64 {
         );
     }
     let mut sim = Sim::new(&Scene::parse(&text, "pen").unwrap(), models).unwrap();
-    let mut best = Best::NONE;
+    let mut mean = Mean::default();
     // They hold their fire for longer than this, so they all stay in.
-    (0..BLOCKS).for_each(|_| best.try_block(&mut sim, pool));
-    best.total * 1e3 / f64::from(actors)
+    (0..BLOCKS).for_each(|_| mean.add_block(&mut sim, pool));
+    mean.total * 1e3 / f64::from(actors)
 }
 
 fn main() {
@@ -148,36 +143,45 @@ fn main() {
     let [one, two] = [1, 2].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
 
     eprintln!("warming up for {WARM_UP_TICKS} ticks with {} models", models.bots.len());
-    let mut small = warmed_up(CROWD / 10, &mut models);
+    let mut small = warmed_up(CROWD / 10, None, &mut models);
     let region = Region::new(ALLOCATOR);
-    let mut large = warmed_up(CROWD, &mut models);
+    let mut large = warmed_up(CROWD, None, &mut models);
     let held = region.change().bytes_allocated - region.change().bytes_deallocated;
+    // A crowd of its own, so that both have the same ticks, and as many sorts.
+    let mut threaded = warmed_up(CROWD, None, &mut models);
+    let mut dense = warmed_up(CROWD, Some(32.0), &mut models);
     let mut baseline = Baseline::new(CROWD);
     assert_eq!(baseline.tick().1, 149_132, "the baseline is not the uniform scene");
 
-    let (mut broccoli, mut bests, mut allocated) = (Vec::new(), [Best::NONE; 3], 0);
+    let (mut broccoli, mut means, mut allocated) = (0.0, [Mean::default(); 4], 0);
     for _ in 0..BLOCKS {
-        broccoli.push(per_tick((0..BLOCK_TICKS).map(|_| baseline.tick().0).sum()));
-        bests[0].try_block(&mut small, &one);
+        broccoli += share_of_mean((0..BLOCK_TICKS).map(|_| baseline.tick().0).sum());
+        means[0].add_block(&mut small, &one);
         let region = Region::new(ALLOCATOR);
-        bests[1].try_block(&mut large, &one);
-        bests[2].try_block(&mut large, &two);
+        means[1].add_block(&mut large, &one);
         allocated += region.change().bytes_allocated;
+        means[2].add_block(&mut threaded, &two);
+        means[3].add_block(&mut dense, &one);
     }
 
-    let mean = broccoli.iter().sum::<f64>() / BLOCKS as f64;
-    let broccoli = broccoli.into_iter().fold(f64::INFINITY, f64::min);
-    println!("{:<32} {broccoli:>7.2} ms, mean {mean:>6.2}", "broccoli, 100,000 boxes");
-    let names = ["10,000 bots, one thread", "100,000 bots, one thread", "100,000 bots, two threads"];
-    bests.iter().zip(names).for_each(|(best, name)| best.print(name));
-    let [small, large, threaded] = bests.map(|best| best.total);
+    println!("{:<32} {broccoli:>7.2} ms", "broccoli, 100,000 boxes");
+    let names = [
+        "10,000 bots, one thread",
+        "100,000 bots, one thread",
+        "100,000 bots, two threads",
+        "100,000 at 32 x 32, one thread",
+    ];
+    means.iter().zip(names).for_each(|(mean, name)| mean.print(name));
+    assert_eq!(large.hash(), threaded.hash(), "one thread and two did different work");
+    let [small, large, threaded, dense] = means.map(|mean| mean.total);
     println!();
-    println!("a tick over broccoli:        {:>6.2}   (goal: at most 1.5)", large / broccoli);
-    println!("one thread over two:         {:>6.2}   (goal: at least 1.5)", large / threaded);
+    println!("a tick over broccoli:        {:>6.2}   (goal: at most 1)", large / broccoli);
+    println!("one thread over two:         {:>6.2}   (goal: at least 1.8)", large / threaded);
+    println!("32 x 32 over 80 x 80:        {:>6.2}   (goal: at most 3)", dense / large);
     println!("100,000 over 10,000:         {:>6.2}   (goal: at most 13)", large / small);
     let crushed = [17, 20, 40, 100].map(|actors| cost_of_a_crush(&mut models, &one, actors));
     let crushed = crushed.into_iter().fold(0.0, f64::max) / (small * 1e3 / f64::from(CROWD / 10));
     println!("a crushed actor over a free: {crushed:>6.1}   (goal: at most 100)");
     println!("bytes an actor:              {:>6}   (goal: at most 1024)", held / CROWD as usize);
-    println!("bytes allocated a tick:      {:>6}", allocated / (2 * BLOCKS * BLOCK_TICKS as usize));
+    println!("bytes allocated a tick:      {:>6}", allocated / (BLOCKS * BLOCK_TICKS as usize));
 }

@@ -1,21 +1,24 @@
 //! The first stage of a tick, in which each actor decides, moves and animates by itself.
 
-use md3::glam::Vec2;
 use rayon::prelude::*;
 
-use crate::Control;
 use crate::actor::Actor;
 use crate::body::Body;
 use crate::bot::{PlayerSeen, Senses};
+use crate::hits::IN_THE_OPEN;
 use crate::ids::{ActorId, Slot};
 use crate::intent::Intent;
 use crate::level::Level;
 use crate::random::{Purpose, Random};
 use crate::rig::Rigs;
 use crate::roster::Roster;
+use crate::simd::widened;
+use crate::{Control, TICK_SECONDS};
 
 /// Actors in one piece of work for a thread.
 pub const BATCH: usize = 1024;
+/// Actors that go through each step together: one for each bit of a mask.
+const GROUP: usize = u64::BITS as usize;
 
 /// Actors that fired or may respawn this tick. The serial stages visit only these.
 #[derive(Default)]
@@ -43,25 +46,48 @@ pub struct Acting {
 }
 
 impl Acting {
-    pub fn run(&mut self, Roster { actors, bodies, ids, .. }: &mut Roster, surroundings: &Surroundings) {
+    /// `hits` are those of the tick before. It also finds the bounds of the first `bounded` batches, while their
+    /// actors are in the cache, and returns their greatest reach.
+    pub fn run(
+        &mut self,
+        roster: &mut Roster,
+        hits: &[u8],
+        surroundings: &Surroundings,
+        bounded: usize,
+    ) -> f32 {
+        let Roster { actors, bodies, bounds, ids, .. } = roster;
         self.batches.resize_with(actors.len().div_ceil(BATCH), Pending::default);
         let batches = (
             ids.par_chunks(BATCH),
+            hits.par_chunks(BATCH),
             actors.par_chunks_mut(BATCH),
             bodies.par_chunks_mut(BATCH),
+            bounds.par_chunks_mut(BATCH),
             &mut self.batches,
         );
-        batches.into_par_iter().with_max_len(1).enumerate().for_each(
-            |(batch, (ids, actors, bodies, pending))| {
-                for ((&id, actor), body) in ids.iter().zip(actors).zip(&mut *bodies) {
-                    surroundings.act(id, actor, body);
+        let reaches = batches.into_par_iter().with_max_len(1).enumerate().map(
+            |(batch, (ids, hits, actors, bodies, bounds, pending))| {
+                let groups = (ids.chunks(GROUP).zip(hits.chunks(GROUP)))
+                    .zip(actors.chunks_mut(GROUP).zip(bodies.chunks_mut(GROUP)));
+                for ((ids, hits), (actors, bodies)) in groups {
+                    widened(
+                        #[inline(always)]
+                        || surroundings.act(Group { ids, hits, actors, bodies }),
+                    );
                 }
                 pending.gather(batch * BATCH, bodies);
+                if batch < bounded {
+                    Actor::bound_each(actors, surroundings.rigs, surroundings.level.rounding(), bounds)
+                } else {
+                    0.0
+                }
             },
         );
+        let reach = reaches.reduce(|| 0.0, f32::max);
         self.pending.gather(0, &[]);
         self.pending.shooters.extend(self.batches.iter().flat_map(|batch| &batch.shooters));
         self.pending.may_respawn.extend(self.batches.iter().flat_map(|batch| &batch.may_respawn));
+        reach
     }
 
     /// Call when the slots have changed.
@@ -82,37 +108,81 @@ pub struct Surroundings<'a> {
     pub player: Option<PlayerSeen>,
 }
 
+/// Up to [`GROUP`] actors.
+struct Group<'a> {
+    ids: &'a [ActorId],
+    hits: &'a [u8],
+    actors: &'a mut [Actor],
+    bodies: &'a mut [Body],
+}
+
+/// The indexes of the bits that are set, lowest first.
+fn members(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(index)
+    })
+}
+
 impl Surroundings<'_> {
-    #[inline]
-    fn act(&self, id: ActorId, actor: &mut Actor, body: &mut Body) {
-        let rig = self.rigs.of(actor.avatar);
-        let random = |purpose| Random::new(self.seed, purpose, self.tick, id.0);
-        actor.take_snapshot(body.position);
-        body.fired = false;
-        if !body.alive {
-            actor.fall();
-            if self.level.has_moving_obstacles() && !body.still {
-                body.position = self.level.slide(body.position, Vec2::ZERO);
-            }
-            return actor.animate_dead(body, rig, random(Purpose::Dying));
+    /// Each step goes over the whole group before the next begins, and what only some actors need is noted in a mask
+    /// and done after. So the loops are short and seldom mispredicted, and the processor overlaps several actors.
+    #[inline(always)]
+    fn act(&self, Group { ids, hits, actors, bodies }: Group) {
+        let random = |index: usize, purpose| Random::new(self.seed, purpose, self.tick, ids[index].0);
+        let mut intents = [Intent::default(); GROUP];
+        let (mut active, mut thinking, mut near_blockers) = (0u64, 0u64, 0u64);
+        for (index, (actor, body)) in actors.iter_mut().zip(&mut *bodies).enumerate() {
+            actor.take_snapshot(body.position);
+            body.fired = false;
+            let is_bot = body.alive & (actor.control == Control::Wander);
+            intents[index] =
+                if actor.control == Control::Player { self.player_intent } else { actor.brain.intent() };
+            thinking |= u64::from(actor.brain.is_due(is_bot)) << index;
+            active |= u64::from(body.is_movable()) << index;
+            near_blockers |= u64::from(!body.still & (hits[index] & IN_THE_OPEN == 0)) << index;
         }
-        let intent = match actor.control {
-            Control::Still => return actor.play(rig, actor.rest, 1.0),
-            Control::Player => self.player_intent,
-            Control::Wander => actor.brain.carry_on().unwrap_or_else(|| {
-                let senses = Senses {
-                    level: self.level,
-                    position: body.position,
-                    velocity: body.velocity,
-                    aim: actor.aim,
-                    tick: self.tick,
-                    player: self.player,
-                    rank: id.0.wrapping_sub(self.first_bot.0),
-                };
-                actor.brain.think(&senses, || random(Purpose::Steering))
-            }),
+        for index in members(thinking) {
+            intents[index] = self.think(ids[index], &mut actors[index], &bodies[index]);
+        }
+        for index in members(active) {
+            actors[index].steer(&mut bodies[index], &intents[index]);
+        }
+        for index in members(active & !near_blockers) {
+            let Body { position, velocity, .. } = &mut bodies[index];
+            debug_assert!(!self.level.solid() || self.level.has_room(*position + *velocity * TICK_SECONDS));
+            *position += *velocity * TICK_SECONDS;
+        }
+        for index in members(near_blockers & if self.level.has_moving_obstacles() { !0 } else { active }) {
+            bodies[index].slide(self.level);
+        }
+        for index in members(active) {
+            let actor = &mut actors[index];
+            actor.animate_living(&mut bodies[index], &intents[index], self.rigs.of(actor.avatar));
+        }
+        for index in members(!active & (!0 >> (GROUP - actors.len()))) {
+            let (actor, body) = (&mut actors[index], &mut bodies[index]);
+            let rig = self.rigs.of(actor.avatar);
+            if body.alive {
+                actor.play(rig, actor.rest, 1.0);
+            } else {
+                actor.fall();
+                actor.animate_dead(body, rig, random(index, Purpose::Dying));
+            }
+        }
+    }
+
+    fn think(&self, id: ActorId, actor: &mut Actor, body: &Body) -> Intent {
+        let senses = Senses {
+            level: self.level,
+            position: body.position,
+            velocity: body.velocity,
+            aim: actor.aim,
+            tick: self.tick,
+            player: self.player,
+            rank: id.0.wrapping_sub(self.first_bot.0),
         };
-        actor.travel(body, &intent, self.level);
-        actor.animate_living(body, &intent, rig);
+        actor.brain.think(&senses, Random::new(self.seed, Purpose::Steering, self.tick, id.0))
     }
 }

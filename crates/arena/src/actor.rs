@@ -1,13 +1,14 @@
 //! The part of an actor's state that only it reads. Its neighbours read its [`Body`].
 
 use md3::glam::Vec2;
-use md3::{Angle, Animation, Locomotion, Pose, Track};
+use md3::{Angle, Animation, Footprint, Locomotion, Pose, Track};
 
 use crate::body::Body;
 use crate::bot::Brain;
 use crate::bounds::ActorBounds;
 use crate::random::StateHasher;
-use crate::rig::{Avatar, Rig};
+use crate::rig::{Avatar, Rig, Rigs};
+use crate::simd::widened;
 use crate::{Control, Input};
 
 /// What drawing interpolates from: an actor as the newest tick began, but with the animations that the tick chose.
@@ -136,6 +137,39 @@ impl Actor {
     #[inline(always)]
     pub fn bounds(&self, rig: &Rig, rounding: f32) -> ActorBounds {
         ActorBounds::new(self.pose(rig).footprint(), self.timers.dead == 0, rounding)
+    }
+
+    /// [`bounds`](Self::bounds) for many at once. Returns their [greatest reach](ActorBounds::greatest_reach).
+    pub fn bound_each(actors: &[Self], rigs: &Rigs, rounding: f32, bounds: &mut [ActorBounds]) -> f32 {
+        let reach = widened(
+            #[inline(always)]
+            || Self::bound_each_inlined(actors, rigs, rounding, bounds),
+        );
+        debug_assert_eq!(
+            bounds[0],
+            actors[0].bounds(rigs.of(actors[0].avatar), rounding),
+            "wider vectors changed a bit"
+        );
+        reach
+    }
+
+    #[inline(always)]
+    fn bound_each_inlined(actors: &[Self], rigs: &Rigs, rounding: f32, bounds: &mut [ActorBounds]) -> f32 {
+        const AT_ONCE: usize = 64;
+        let mut footprints = [Footprint::default(); AT_ONCE];
+        for (actors, bounds) in actors.chunks(AT_ONCE).zip(bounds.chunks_mut(AT_ONCE)) {
+            Footprint::of_each(
+                actors.iter().map(
+                    #[inline(always)]
+                    |actor| actor.pose(rigs.of(actor.avatar)),
+                ),
+                &mut footprints,
+            );
+            for ((actor, &footprint), bounds) in actors.iter().zip(&footprints).zip(bounds) {
+                *bounds = ActorBounds::new(footprint, actor.timers.dead == 0, rounding);
+            }
+        }
+        ActorBounds::greatest_reach(bounds)
     }
 
     pub fn hash(&self, body: &Body, ActorBounds { aabb, circle }: ActorBounds, hasher: &mut StateHasher) {

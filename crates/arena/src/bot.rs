@@ -72,18 +72,24 @@ pub struct Brain {
 }
 
 impl Brain {
-    /// Carries on with the plan, unless it is time to [`think`](Self::think).
+    /// What it does while it carries on with its plan.
     #[inline]
-    pub fn carry_on(&mut self) -> Option<Intent> {
-        (!self.ticks_left.is_multiple_of(LOOK_TICKS)).then(|| {
-            self.ticks_left -= 1;
-            self.intent
-        })
+    pub fn intent(&self) -> Intent {
+        self.intent
+    }
+
+    /// Whether it is time to [`think`](Self::think). If not, a tick of the plan has passed. One that is not
+    /// `in_use` stays as it is.
+    #[inline]
+    pub fn is_due(&mut self, in_use: bool) -> bool {
+        let is_due = self.ticks_left.is_multiple_of(LOOK_TICKS);
+        self.ticks_left -= u16::from(in_use & !is_due);
+        in_use & is_due
     }
 
     /// Makes a new plan or corrects the course. A jump, shot or gesture is held for this tick only.
-    pub fn think(&mut self, senses: &Senses, random: impl Fn() -> Random) -> Intent {
-        let (mut once, mut random) = (Input::NONE, random());
+    pub fn think(&mut self, senses: &Senses, mut random: Random) -> Intent {
+        let mut once = Input::NONE;
         let mut stuck = senses.velocity.length_squared() < STUCK_SPEED * STUCK_SPEED && self.intent.moves();
         let to_player = senses.player.map_or(Vec2::INFINITY, |player| player.position - senses.position);
         let is_near = to_player.length_squared() < NOTICE_RANGE * NOTICE_RANGE;

@@ -58,6 +58,7 @@ impl ActorBounds {
         Self::greatest_reach(std::slice::from_ref(self))
     }
 
+    #[inline(always)]
     pub fn greatest_reach(bounds: &[Self]) -> f32 {
         let reaches = bounds.iter().map(Self::envelope).map(|envelope| envelope.max.max(-envelope.min));
         reaches.fold(Vec2::ZERO, Vec2::max).max_element()
@@ -65,16 +66,16 @@ impl ActorBounds {
 }
 
 /// Grows `circle` as little as it takes to hold one of `inner_radius` about the origin.
-#[inline]
+#[inline(always)]
 fn hold(circle: Circle, inner_radius: f32) -> Circle {
-    let spare = circle.radius - inner_radius;
-    if spare >= 0.0 && circle.center.length_squared() <= spare * spare {
-        return circle;
-    }
+    // It grows towards the origin by half of what sticks out. In a crowd no branch on that could be predicted.
     let distance = circle.center.length();
-    if distance <= -spare {
-        return Circle::new(Vec2::ZERO, inner_radius);
-    }
-    let radius = (distance + circle.radius + inner_radius) / 2.0;
-    Circle::new(circle.center * ((radius - inner_radius) / distance), radius)
+    let growth = (distance + inner_radius - circle.radius) / 2.0;
+    let growth = if growth > 0.0 { growth } else { 0.0 };
+    let share = growth / (distance + f32::MIN_POSITIVE);
+    let radius = circle.radius + growth;
+    Circle::new(
+        circle.center * if share < 1.0 { 1.0 - share } else { 0.0 },
+        if radius > inner_radius { radius } else { inner_radius },
+    )
 }

@@ -42,8 +42,14 @@ impl Cells {
 
     #[inline]
     fn column_and_row(&self, point: Vec2) -> (usize, usize) {
-        let cell = ((point - self.corner) * self.per_unit).max(Vec2::ZERO).min(self.last);
-        (cell.x as u32 as usize, cell.y as u32 as usize)
+        /// Adding this rounds to a whole number in the low bits, at a fraction of the cost of a cast.
+        const SHIFT: f32 = (1 << 23) as f32;
+        let whole = |cells: f32, last: f32| {
+            let cells = if cells > 0.0 { cells } else { 0.0 };
+            ((if cells < last { cells } else { last } + SHIFT).to_bits() - SHIFT.to_bits()) as usize
+        };
+        let cells = (point - self.corner) * self.per_unit - 0.5;
+        (whole(cells.x, self.last.x), whole(cells.y, self.last.y))
     }
 
     #[inline]
@@ -59,8 +65,14 @@ impl Cells {
 
     /// Sets the flag of each cell that `area` meets.
     pub fn mark(&self, flags: &mut [bool], area: Aabb) {
+        self.runs(area).for_each(|run| flags[run].fill(true));
+    }
+
+    /// The cells that `area` meets, a row at a time.
+    #[inline]
+    pub fn runs(self, area: Aabb) -> impl Iterator<Item = Range<usize>> {
         let (columns, rows) = self.span(area);
-        rows.for_each(|row| flags[row * self.columns..][columns.clone()].fill(true));
+        rows.map(move |row| row * self.columns + columns.start..row * self.columns + columns.end)
     }
 
     /// The columns and the rows that `area` meets.
@@ -135,12 +147,7 @@ impl Grid {
     /// Every actor whose position is in `area`, and some near it.
     #[inline]
     pub fn near(&self, area: Aabb) -> impl Iterator<Item = Slot> {
-        let (columns, rows) = self.cells.span(area);
-        rows.flat_map(move |row| {
-            let first = row * self.cells.columns;
-            self.in_cells(first + columns.start..first + columns.end)
-        })
-        .copied()
+        self.cells.runs(area).flat_map(|run| self.in_cells(run)).copied()
     }
 
     /// Every actor within `distance` of `point` on both axes, and some beyond.

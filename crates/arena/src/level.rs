@@ -5,18 +5,14 @@ use md3::Angle;
 use md3::glam::Vec2;
 
 use crate::body::Body;
-use crate::grid::Cells;
 use crate::layout::{Instance, Layout};
+use crate::proximity::{Hull, Proximity, REACH};
 use crate::{BODY_RADIUS, Obstacle};
 
-/// A body that moves no farther than one of these, from a cell that is not marked for it, meets nothing. The
-/// first covers a tick's running, and the second a push.
-const OPEN_STEPS: [f32; 2] = [6.0, 24.0];
 /// Thick enough that no push ends behind a wall.
 const WALL_THICKNESS: f32 = 4096.0;
 /// Where obstacles lie on each other more deeply than this, their pairs with actors are too many to list.
 const DEEPEST_OBSTACLES: f32 = 48.0;
-const MAX_MARKED_CELLS: f32 = (1 << 20) as f32;
 
 // The world's layers. A still actor that is dead is in none.
 const OBSTACLE: u32 = 1;
@@ -28,6 +24,8 @@ pub struct Level {
     /// The obstacles, the four walls and the bodies of still actors, in that order. Sliding along all of them at
     /// once is what keeps a body calm in a corner between two kinds.
     world: World,
+    /// Of those, in the same order.
+    ids: Vec<BodyId>,
     listed: Vec<Obstacle>,
     instances: Vec<Instance>,
     /// Of each instance, on the newest tick.
@@ -35,14 +33,14 @@ pub struct Level {
     /// Of each instance, a box that it never leaves. So this index stays as it is while they move.
     ranges: Obstacles,
     /// The instances that move.
-    moving: Vec<(usize, BodyId)>,
+    moving: Vec<usize>,
     obstacles_are_piled: bool,
-    stills: Vec<BodyId>,
+    first_still: usize,
     /// A still actor has died or come back since its layers were set.
     stills_are_stale: bool,
-    cells: Cells,
-    /// For each of `OPEN_STEPS` and each cell, whether a body there may ever be that near to a blocker.
-    marked: [Vec<bool>; 2],
+    /// Of each body in the world. Each holds it on the newest tick and on the next.
+    hulls: Vec<Hull>,
+    proximity: Proximity,
 }
 
 impl Level {
@@ -58,22 +56,23 @@ impl Level {
         let listed_shapes: Vec<_> = listed.iter().map(|obstacle| obstacle.shape_at(tick as f64)).collect();
         let shapes: Vec<_> =
             instances.iter().map(|at| listed_shapes[at.listed].translated(at.offset)).collect();
-        let ids: Vec<_> = shapes.iter().map(|shape| world.insert(*shape, OBSTACLE)).collect();
-        let moves = |(index, _): &(usize, BodyId)| listed[instances[*index].listed].motion.is_some();
-        let moving = ids.into_iter().enumerate().filter(moves).collect();
+        let mut moving: Vec<_> =
+            (0..shapes.len()).filter(|&index| listed[instances[index].listed].motion.is_some()).collect();
+        moving.sort_by_key(|&index| instances[index].listed);
         let ranges: Vec<_> = instances.iter().map(|instance| instance.range).collect();
-        walls(size).into_iter().for_each(|wall| _ = world.insert(wall, WALL_OR_STILL));
-        let still_bodies = bodies.clone().filter(|body| body.still).map(Body::circle);
-        let stills = still_bodies.clone().map(|circle| world.insert(circle, WALL_OR_STILL)).collect();
 
-        let cells = Cells::new(size, (size.element_product() / MAX_MARKED_CELLS).sqrt().max(16.0));
-        let areas =
-            ranges.iter().copied().chain(walls(size)).chain(still_bodies.map(|circle| circle.bounds()));
-        let marked = OPEN_STEPS.map(|step| {
-            let mut marked = vec![false; cells.count()];
-            areas.clone().for_each(|area| cells.mark(&mut marked, area.expanded(BODY_RADIUS + step + 1.0)));
-            marked
-        });
+        let stills = bodies.clone().filter(|body| body.still).map(|body| AnyShape::Circle(body.circle()));
+        let (first_still, others) =
+            (shapes.len() + 4, walls(size).into_iter().map(AnyShape::Aabb).chain(stills));
+        let layered = shapes
+            .iter()
+            .map(|&shape| (shape, OBSTACLE))
+            .chain(others.clone().map(|shape| (shape, WALL_OR_STILL)));
+        let margin = Self::hull_margin(size);
+        let (ids, hulls) =
+            layered.map(|(shape, layers)| (world.insert(shape, layers), Hull::of(&shape, margin))).unzip();
+        let all_ranges = ranges.iter().copied().chain(others.map(|shape| shape.bounds()));
+        let proximity = Proximity::new(size, all_ranges.map(|range| range.expanded(margin)));
         let mut level = Self {
             size,
             solid,
@@ -84,20 +83,34 @@ impl Level {
             obstacles_are_piled: mean_depth(&ranges, size) > DEEPEST_OBSTACLES,
             ranges: Obstacles::new(ranges),
             moving,
-            stills,
+            ids,
+            first_still,
             stills_are_stale: true,
-            cells,
-            marked,
+            hulls,
+            proximity,
         };
+        level.move_obstacles(tick);
         level.update_stills(bodies);
         level
     }
 
     /// Moves the obstacles to where they are after `tick` ticks.
     pub fn move_obstacles(&mut self, tick: u64) {
-        for &(index, body) in &self.moving {
-            self.shapes[index] = self.shape_at(index, tick as f64);
-            self.world.set_shape(body, self.shapes[index]);
+        // Copies of an obstacle move alike.
+        let mut placed = (usize::MAX, AnyShape::Aabb(Aabb::EMPTY), 0.0);
+        for &index in &self.moving {
+            let Instance { listed, offset, .. } = self.instances[index];
+            if placed.0 != listed {
+                let obstacle = &self.listed[listed];
+                placed = (
+                    listed,
+                    obstacle.shape_at(tick as f64),
+                    Self::hull_margin(self.size) + obstacle.greatest_step(),
+                );
+            }
+            self.shapes[index] = placed.1.translated(offset);
+            self.hulls[index] = Hull::of(&self.shapes[index], placed.2);
+            self.world.set_shape(self.ids[index], self.shapes[index]);
         }
     }
 
@@ -120,7 +133,7 @@ impl Level {
 
     pub fn update_stills<'a>(&mut self, bodies: impl Iterator<Item = &'a Body>) {
         if std::mem::take(&mut self.stills_are_stale) {
-            for (&id, body) in self.stills.iter().zip(bodies.filter(|body| body.still)) {
+            for (&id, body) in self.ids[self.first_still..].iter().zip(bodies.filter(|body| body.still)) {
                 self.world.set_layers(id, if body.alive { WALL_OR_STILL } else { 0 });
             }
         }
@@ -183,17 +196,49 @@ impl Level {
         0.01 + size.max_element() * f32::EPSILON
     }
 
+    /// Covers rounding, in a hull and in the gap that a slide keeps.
+    fn hull_margin(size: Vec2) -> f32 {
+        0.25 + 16.0 * Self::rounding_at(size)
+    }
+
     /// How far from the centre a body can stand.
     #[inline]
     pub fn limit(&self) -> Vec2 {
         self.size / 2.0 - BODY_RADIUS
     }
 
-    /// Whether a body there is sure to meet nothing in `motion`, which is no longer than the longer open step.
+    /// The blockers that may be within `distance` of `point`; `None` if only a search can tell.
+    #[inline]
+    fn near(&self, point: Vec2, distance: f32) -> Option<impl Iterator<Item = (usize, &Hull)>> {
+        let listed = self.proximity.near(point).filter(|_| distance <= REACH)?;
+        Some(listed.iter().map(|&blocker| (blocker as usize, &self.hulls[blocker as usize])))
+    }
+
+    /// Whether a body there is sure to meet nothing in `motion`.
     #[inline]
     pub fn is_open(&self, position: Vec2, motion: Vec2) -> bool {
-        let is_long = motion.length_squared() > OPEN_STEPS[0] * OPEN_STEPS[0];
-        !self.marked[usize::from(is_long)][self.cells.index(position)]
+        let (middle, distance) = (position + motion / 2.0, BODY_RADIUS + motion.abs().element_sum() / 2.0);
+        self.near(middle, distance)
+            .is_some_and(|mut near| !near.any(|(_, hull)| hull.is_within(distance, middle)))
+    }
+
+    /// A body there can go this far in any direction, and meet nothing.
+    pub fn leeway(&self, position: Vec2) -> f32 {
+        let nearest = |near| {
+            Iterator::fold(near, REACH, |least: f32, (_, hull): (usize, &Hull)| {
+                least.min(hull.distance(position))
+            })
+        };
+        self.near(position, 0.0).map_or(0.0, |near| (nearest(near) - BODY_RADIUS).max(0.0))
+    }
+
+    pub fn proximity(&self) -> &Proximity {
+        &self.proximity
+    }
+
+    /// The obstacles' come first, in the order of [`shapes`](Self::shapes).
+    pub fn hulls(&self) -> &[Hull] {
+        &self.hulls
     }
 
     /// Where a body ends up that tries to move by `motion`. An obstacle that has moved into it pushes it first, and
@@ -246,11 +291,17 @@ impl Level {
 
     /// Whether a body would meet something on its way. Bots steer by it even where nothing is solid.
     pub fn blocked(&self, position: Vec2, motion: Vec2) -> bool {
-        // Two cells cover a motion of up to four long open steps.
-        if self.is_open(position + motion * 0.25, motion) && self.is_open(position + motion * 0.75, motion) {
-            return false;
-        }
-        self.world.sweep(&Circle::new(position, BODY_RADIUS), motion, Filter::ALL).is_some()
+        let (body, half) = (Circle::new(position, BODY_RADIUS), motion / 2.0);
+        let Some(mut near) = self.near(position + half, BODY_RADIUS + half.abs().max_element()) else {
+            return self.world.sweep(&body, motion, Filter::ALL).is_some();
+        };
+        let stops = |id: BodyId| {
+            self.world.layers(id) != Some(0)
+                && self.world.shape(id).is_some_and(|shape| body.sweep(motion, &shape).is_some())
+        };
+        near.any(|(blocker, hull)| {
+            hull.may_be_within(BODY_RADIUS, position + half, half) && stops(self.ids[blocker])
+        })
     }
 
     /// Whether a body fits at `position`, inside the arena and clear of every blocker.

@@ -1,5 +1,4 @@
 #![doc = include_str!("../README.md")]
-#![forbid(unsafe_code)]
 
 // One tick has four stages, in `sim`:
 //
@@ -34,6 +33,7 @@ mod motion;
 mod obstacle;
 mod plots;
 mod population;
+mod proximity;
 mod push;
 mod random;
 mod report;
@@ -45,6 +45,7 @@ mod scene;
 mod shots;
 mod shove;
 mod sim;
+mod simd;
 mod tree;
 mod view;
 

@@ -27,24 +27,15 @@ impl Actor {
         self.height > 0.0
     }
 
+    /// All but the step itself.
     #[inline]
-    pub fn travel(&mut self, body: &mut Body, intent: &Intent, level: &Level) {
+    pub fn steer(&mut self, body: &mut Body, intent: &Intent) {
         self.turn_aim(intent);
         self.accelerate(body, intent);
         if intent.held.without(self.held).contains(Input::JUMP) && !self.airborne() {
             self.climb = JUMP_SPEED;
         }
         self.fall();
-
-        let motion = body.velocity * TICK_SECONDS;
-        let wanted = body.position + motion;
-        let reached = level.slide(body.position, motion);
-        if reached != wanted {
-            // Being pushed out of something is no speed of its own.
-            let allowed = (reached - body.position) * TICK_RATE as f32;
-            body.velocity = allowed.clamp_length_max(body.velocity.length());
-        }
-        body.position = reached;
     }
 
     #[inline]
@@ -92,5 +83,19 @@ impl Actor {
         if !self.airborne() {
             (self.height, self.climb) = (0.0, 0.0);
         }
+    }
+}
+
+impl Body {
+    /// One tick's step, among the blockers. The dead have no speed, but a moving obstacle pushes them.
+    pub fn slide(&mut self, level: &Level) {
+        let motion = self.velocity * TICK_SECONDS;
+        let reached = level.slide(self.position, motion);
+        if reached != self.position + motion {
+            // Being pushed out of something is no speed of its own.
+            let allowed = (reached - self.position) * TICK_RATE as f32;
+            self.velocity = allowed.clamp_length_max(self.velocity.length());
+        }
+        self.position = reached;
     }
 }

@@ -90,6 +90,18 @@ impl Obstacle {
         turned.map_or(self.shape, AnyShape::Convex).translated(offset)
     }
 
+    /// No point of it moves farther in a tick.
+    pub(crate) fn greatest_step(&self) -> f32 {
+        let speed = match self.motion {
+            None => 0.0,
+            Some(ObstacleMotion::Slide { by, seconds }) => by.length() / seconds,
+            Some(ObstacleMotion::Spin(rate)) => {
+                rate.abs().to_radians() * self.shape.bounds().size().length() / 2.0
+            }
+        };
+        speed / TICK_RATE as f32
+    }
+
     /// A box that holds it at every time.
     pub fn range(&self) -> Aabb {
         let at_first = self.shape_at(0.0).bounds();

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use md3::Angle;
+use md3::glam::Vec2;
 
 use crate::body::{Body, MAX_STEP, MOST_NEIGHBOURS, PUSH_SLACK};
 use crate::grid::Grid;
@@ -19,6 +20,12 @@ use crate::{BODY_RADIUS, TICK_RATE};
 const WATCH_DISTANCE: f32 = 2.0 * (BODY_RADIUS + PUSH_SLACK);
 /// An overlap this slight is left alone, so that bodies at rest stay exactly where they are.
 const SLOP: f32 = 0.02;
+/// Nearer than this, the line between two bodies is mostly rounding.
+const SAME_SPOT: f32 = 1e-6;
+/// In the open, a push goes this share of the overlap too far, up to [`MOST_OVERSHOOT`] units. That is successive
+/// over-relaxation, and a dense crowd settles in a third of the pushes.
+const OVERSHOOT: f32 = 0.8;
+const MOST_OVERSHOOT: f32 = 0.5;
 /// Each list of neighbours gets this many pushes, and two more for each pair. The next tick does the rest.
 const PUSHES_PER_LIST: usize = 16_384;
 /// The work that one pair may take in a tick, counted in pushes. Bodies with too little room never settle, so
@@ -184,43 +191,60 @@ impl Bodies<'_> {
     /// Returns how deeply the two overlapped, if they did.
     #[inline]
     fn push(&mut self, [a, b]: [Slot; 2], shover: &mut Shover, work: &mut u32) -> Option<f32> {
-        let nearest = 2.0 * BODY_RADIUS - SLOP;
-        if self.list[a].position.distance_squared(self.list[b].position) >= nearest * nearest {
+        let starts = [self.list[a].position, self.list[b].position];
+        let (apart, nearest) = (starts[1] - starts[0], 2.0 * BODY_RADIUS - SLOP);
+        if apart.length_squared() >= nearest * nearest {
             return None;
         }
-        let contact = self.list[a].circle().contact(&self.list[b].circle())?;
+        let distance = apart.length();
         // One fixed direction for all who stand on the same spot would line them up.
-        let normal = match self.list[a].position == self.list[b].position {
+        let normal = match distance < SAME_SPOT {
             true => Angle::from_steps(Random::new(a.0.into(), Purpose::Pushing, 0, b.0).bits()).direction(),
-            false => contact.normal,
+            false => apart / distance,
         };
-
-        // Each takes half. What a wall keeps one from taking goes to the other.
-        *work += 1 + (contact.depth * WORK_PER_UNIT) as u32;
-        let starts = [a, b].map(|actor| self.list[actor].position);
-        let mut shove = |actor: Slot, sign: f32, distance: f32| {
-            let position = &mut self.list[actor].position;
-            let (end, slid) = shover.shove(actor, *position, normal * (sign * distance), self.level);
-            *work += u32::from(slid) * SLIDE_WORK;
-            let start = std::mem::replace(position, end);
-            ((*position - start).dot(normal) * sign).max(0.0).min(distance)
+        let depth = 2.0 * BODY_RADIUS - distance;
+        let gap = depth + MOST_OVERSHOOT.min(depth * OVERSHOOT);
+        *work += 1 + (depth * WORK_PER_UNIT) as u32;
+        let ends = match shover.try_freely([a, b], starts, gap / 2.0, self.level) {
+            true => [starts[0] - normal * (gap / 2.0), starts[1] + normal * (gap / 2.0)],
+            false => self.part_among_blockers([a, b], normal, depth, shover, work),
         };
-        let mut left = contact.depth - shove(a, -1.0, contact.depth / 2.0);
-        left -= shove(b, 1.0, left);
-        if left > SLOP {
-            shove(a, -1.0, left);
-        }
 
         // Each keeps the speed that it really made, or the next tick would drive them as deep again.
         // Leaving an overlap that neither ran into flings nobody.
         let fastest = self.list[a].velocity.length_squared().max(self.list[b].velocity.length_squared());
-        for (actor, start) in [a, b].into_iter().zip(starts) {
+        for (actor, end) in [(a, ends[0]), (b, ends[1])] {
             let Body { position, velocity, .. } = &mut self.list[actor];
-            *velocity += (*position - start) * TICK_RATE as f32;
+            *velocity += (end - std::mem::replace(position, end)) * TICK_RATE as f32;
             if velocity.length_squared() > fastest {
                 *velocity *= (fastest / velocity.length_squared()).sqrt();
             }
         }
-        Some(contact.depth)
+        Some(depth)
+    }
+
+    /// Where they end. Each takes half of `depth`, and what a wall keeps one from taking goes to the other.
+    #[inline(never)]
+    fn part_among_blockers(
+        &self,
+        actors: [Slot; 2],
+        normal: Vec2,
+        depth: f32,
+        shover: &mut Shover,
+        work: &mut u32,
+    ) -> [Vec2; 2] {
+        let mut ends = actors.map(|actor| self.list[actor].position);
+        let mut shove = |side: usize, distance: f32| {
+            let direction = if side == 0 { -normal } else { normal };
+            let (end, slid) = shover.shove(actors[side], ends[side], direction * distance, self.level);
+            *work += u32::from(slid) * SLIDE_WORK;
+            (end - std::mem::replace(&mut ends[side], end)).dot(direction).max(0.0).min(distance)
+        };
+        let mut left = depth - shove(0, depth / 2.0);
+        left -= shove(1, left);
+        if left > SLOP {
+            shove(0, left);
+        }
+        ends
     }
 }

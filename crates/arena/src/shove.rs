@@ -53,36 +53,67 @@ impl Clearance {
     }
 }
 
+/// What is known of one body on this tick.
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// Its shoves near blockers, up to `EXACT_SHOVES`; past that, counting on through the clearances.
+    shoves: u32,
+    /// How much farther it can be shoved before the level must be asked again.
+    leeway: f32,
+}
+
 #[derive(Default)]
 pub struct Shover {
-    /// For each actor: its shoves near blockers, up to `EXACT_SHOVES`; past that, counting on through `clearances`.
-    states: Vec<u32>,
+    states: Vec<State>,
     clearances: Vec<Clearance>,
 }
 
 impl Shover {
     pub fn begin(&mut self, actors: usize) {
         self.states.clear();
-        self.states.resize(actors, 0);
+        self.states.resize(actors, State::default());
+    }
+
+    /// Whether both have room to go `distance` in any direction from their `positions`. If so, they are taken to go.
+    #[inline]
+    pub fn try_freely(
+        &mut self,
+        actors: [Slot; 2],
+        positions: [Vec2; 2],
+        distance: f32,
+        level: &Level,
+    ) -> bool {
+        let mut have_room = true;
+        for (actor, position) in actors.into_iter().zip(positions) {
+            let State { shoves, leeway } = &mut self.states[actor];
+            if *leeway <= distance && *shoves == 0 {
+                *leeway = level.leeway(position);
+            }
+            have_room &= *leeway > distance;
+        }
+        if have_room {
+            actors.into_iter().for_each(|actor| self.states[actor].leeway -= distance);
+        }
+        have_room
     }
 
     /// Where `actor` ends up when shoved by `motion`, and whether that took an exact slide.
-    #[inline]
     pub fn shove(&mut self, actor: Slot, position: Vec2, motion: Vec2, level: &Level) -> (Vec2, bool) {
-        let state = &mut self.states[actor];
-        if *state < EXACT_SHOVES {
+        let State { shoves, leeway } = &mut self.states[actor];
+        *leeway = 0.0;
+        if *shoves < EXACT_SHOVES {
             if level.is_open(position, motion) {
                 return (position + motion, false);
             }
             let end = level.slide(position, motion);
-            *state += 1;
-            if *state == EXACT_SHOVES {
-                *state += self.clearances.len() as u32;
+            *shoves += 1;
+            if *shoves == EXACT_SHOVES {
+                *shoves += self.clearances.len() as u32;
                 self.clearances.push(Clearance::new(actor, end, level));
             }
             return (end, true);
         }
-        let clearance = &mut self.clearances[(*state - EXACT_SHOVES) as usize];
+        let clearance = &mut self.clearances[(*shoves - EXACT_SHOVES) as usize];
         let end = clearance.clip(position + motion);
         if end.distance_squared(clearance.anchor) <= REACH * REACH {
             return (end, false);

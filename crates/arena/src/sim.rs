@@ -5,10 +5,10 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::act::{Acting, BATCH, Surroundings};
+use crate::actor::Actor;
 use crate::bot::PlayerSeen;
-use crate::bounds::ActorBounds;
 use crate::crowd::Crowd;
-use crate::hits::Hits;
+use crate::hits::{Hits, IN_THE_OPEN};
 use crate::ids::ActorId;
 use crate::intent::Intent;
 use crate::level::Level;
@@ -101,8 +101,9 @@ impl Sim {
         let respawning = lap();
 
         self.level.move_obstacles(self.tick + 1);
-        self.run_actors(input);
-        let pushing = self.push_and_bound(clock);
+        let early = self.early_batches();
+        let reach = self.run_actors(input, early);
+        let pushing = self.push_and_bound(early, reach, clock);
         let actors = lap().saturating_sub(pushing);
 
         if (self.tick + 1).is_multiple_of(SORT_TICKS) {
@@ -137,6 +138,7 @@ impl Sim {
         }
         let Stages { respawner, acting, .. } = &mut self.stages;
         respawner.run(&acting.pending.may_respawn, &mut self.crowd, &mut self.level, &self.rigs, random);
+        respawner.returned.iter().for_each(|&slot| self.hits.actors[slot] &= !IN_THE_OPEN);
         self.update_stills();
     }
 
@@ -144,8 +146,17 @@ impl Sim {
         self.level.update_stills(self.crowd.roster.bodies_before(self.population.first_bot));
     }
 
-    fn run_actors(&mut self, input: Input) {
+    /// How many batches get their bounds as they act, which is the cheaper time. The rest are left as work for the
+    /// other threads while one pushes: that takes about as long as the bounds of two thirds of the crowd.
+    fn early_batches(&self) -> usize {
+        let batches = self.crowd.roster.len().div_ceil(BATCH);
+        batches.saturating_sub(batches * (rayon::current_num_threads() - 1) * 2 / 3)
+    }
+
+    /// Returns the greatest reach of the bounds of the `early` batches.
+    fn run_actors(&mut self, input: Input, early: usize) -> f32 {
         let roster = &mut self.crowd.roster;
+        std::mem::swap(&mut roster.bounds, &mut roster.earlier_bounds);
         let player = self
             .population
             .player
@@ -164,14 +175,14 @@ impl Sim {
             player_intent: Intent::new(input.heading(), input),
             player,
         };
-        self.stages.acting.run(roster, &surroundings);
+        self.stages.acting.run(roster, &self.hits.actors, &surroundings, early)
     }
 
     /// Pushing cannot be shared out, but it changes no pose. So one thread pushes while the others
-    /// start on the bounds. Returns the time of that one.
-    fn push_and_bound(&mut self, clock: fn() -> Duration) -> Duration {
+    /// find the bounds after the `early` batches, which have `early_reach`. Returns the time of that one.
+    fn push_and_bound(&mut self, early: usize, early_reach: f32, clock: fn() -> Duration) -> Duration {
         let Self { crowd, level, rigs, hits, stages: Stages { pusher, respawner, .. }, .. } = self;
-        let Crowd { roster: Roster { actors, bodies, bounds, earlier_bounds, .. }, grid, .. } = crowd;
+        let Crowd { roster: Roster { actors, bodies, bounds, .. }, grid, .. } = crowd;
         let (is_crowd, rounding) = (actors.len() > BATCH, level.rounding());
         let mut push = || {
             let start = clock();
@@ -179,16 +190,11 @@ impl Sim {
             grid.rebuild(level.size(), bodies);
             clock().saturating_sub(start)
         };
-        std::mem::swap(bounds, earlier_bounds);
         let mut bound = || {
-            let batches = actors.par_chunks(BATCH).zip(bounds.par_chunks_mut(BATCH)).with_max_len(1);
-            let reaches = batches.map(|(actors, bounds)| {
-                for (actor, bounds) in actors.iter().zip(&mut *bounds) {
-                    *bounds = actor.bounds(rigs.of(actor.avatar), rounding);
-                }
-                ActorBounds::greatest_reach(bounds)
-            });
-            reaches.reduce(|| 0.0, f32::max)
+            let batches =
+                actors.par_chunks(BATCH).zip(bounds.par_chunks_mut(BATCH)).skip(early).with_max_len(1);
+            let reaches = batches.map(|(actors, bounds)| Actor::bound_each(actors, rigs, rounding, bounds));
+            reaches.reduce(|| 0.0, f32::max).max(early_reach)
         };
         // Waking another thread takes longer than a small arena's whole tick.
         let (pushing, reach) = if is_crowd { rayon::join(push, bound) } else { (push(), bound()) };

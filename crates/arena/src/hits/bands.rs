@@ -10,12 +10,14 @@ use collide::{Aabb, BroadPhase};
 use md3::glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Subjects, hit_bits};
+use super::{IN_THE_OPEN, Subjects, hit_bits};
 use crate::body::BODY_REACH;
 use crate::bounds::ActorBounds;
 use crate::ids::Slot;
 use crate::level::Level;
+use crate::proximity::Nearby;
 use crate::roster::Roster;
+use crate::simd::widened;
 
 const ACTORS_PER_BAND: usize = 2048;
 /// In a thinner band, too many actors would be those from above.
@@ -54,9 +56,11 @@ struct Scratch {
     broad: BroadPhase,
     members: Vec<Member>,
     envelopes: Vec<Aabb>,
+    nearby: Nearby,
 }
 
 impl Scratch {
+    #[inline(always)]
     fn search(
         &mut self,
         band: &mut Band,
@@ -76,7 +80,7 @@ impl Scratch {
         band.slots.extend(grid.in_rows(rows.clone()).iter().filter(is_member));
         let own = band.slots.len();
         let extent = self.gather(band, subjects);
-        self.test_obstacles(band, extent, subjects.level);
+        self.test_obstacles(band, subjects.level);
 
         let highest = extent.max.y + reach;
         let reaching = grid.cells().span(Aabb::new(Vec2::MIN, Vec2::splat(highest))).1;
@@ -87,6 +91,7 @@ impl Scratch {
     }
 
     /// Copies the band's newest actors in, and returns their envelopes' extent.
+    #[inline(always)]
     fn gather(&mut self, band: &mut Band, subjects: Subjects) -> Aabb {
         let first = self.members.len();
         band.hits.resize(band.slots.len(), 0);
@@ -108,19 +113,43 @@ impl Scratch {
         Aabb::new(low, high)
     }
 
-    fn test_obstacles(&mut self, band: &mut Band, extent: Aabb, level: &Level) {
-        if !level.ranges().intersects(&extent) {
-            return;
+    /// Also marks those that can meet no blocker on the next tick.
+    #[inline(always)]
+    fn test_obstacles(&mut self, band: &mut Band, level: &Level) {
+        let Self { members, envelopes, nearby, .. } = self;
+        level.proximity().find_near(envelopes, nearby);
+        band.hits.fill(IN_THE_OPEN);
+        let mut kept = 0;
+        for index in 0..nearby.pairs.len() {
+            let [member, blocker] = nearby.pairs[index];
+            let (hull, envelope) = (&level.hulls()[blocker as usize], envelopes[member as usize]);
+            let (middle, reach) =
+                ((envelope.min + envelope.max) / 2.0, (envelope.max - envelope.min).length() / 2.0);
+            nearby.pairs[kept] = [member, blocker];
+            kept += usize::from(hull.is_within(reach, middle));
         }
-        for &[member, obstacle] in self.broad.pairs_with(&self.envelopes, level.ranges()) {
-            let ActorBounds { aabb, circle } = self.members[member as usize].bounds;
-            let shape = &level.shapes()[obstacle as usize];
-            let hits = hit_bits(aabb.intersects(shape), circle.intersects(shape));
-            band.hits[member as usize] |= hits;
-            band.obstacle_hits.push((obstacle, hits));
+        let mut test = |member: u32, obstacle: usize, hits: &mut [u8]| {
+            let Some(shape) = level.shapes().get(obstacle) else { return };
+            let ActorBounds { aabb, circle } = members[member as usize].bounds;
+            let found = hit_bits(aabb.intersects(shape), circle.intersects(shape));
+            hits[member as usize] |= found;
+            band.obstacle_hits.push((obstacle as u32, found));
+        };
+        for &[member, blocker] in &nearby.pairs[..kept] {
+            let is_near =
+                level.hulls()[blocker as usize].is_within(BODY_REACH, members[member as usize].position);
+            band.hits[member as usize] &= !(u8::from(is_near) * IN_THE_OPEN);
+            test(member, blocker as usize, &mut band.hits);
+        }
+        for &member in &nearby.unlisted {
+            band.hits[member as usize] = 0;
+            level.ranges().for_each_near(&envelopes[member as usize], |obstacle| {
+                test(member, obstacle, &mut band.hits)
+            });
         }
     }
 
+    #[inline(always)]
     fn test_pairs(&mut self, band: &mut Band, own: u32, Subjects { level, mixed, .. }: Subjects) {
         let (pairs, solid) = (self.broad.pairs(&self.envelopes), level.solid());
         // Every pair is written and only some are kept: a branch here could not be predicted.
@@ -166,10 +195,11 @@ impl Bands {
         self.bands.par_iter_mut().with_max_len(1).enumerate().for_each(|(i, band)| {
             let scratch = &self.scratch[rayon::current_thread_index().unwrap_or(0)];
             let rows = i * rows / count..(i + 1) * rows / count;
-            scratch
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .search(band, rows, subjects, reach, left_out);
+            let mut scratch = scratch.lock().unwrap_or_else(PoisonError::into_inner);
+            widened(
+                #[inline(always)]
+                || scratch.search(band, rows, subjects, reach, left_out),
+            );
         });
         for band in &self.bands {
             band.slots.iter().zip(&band.hits).for_each(|(&slot, hits)| actors[slot] |= hits);

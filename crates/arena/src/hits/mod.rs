@@ -15,6 +15,8 @@ use crate::level::Level;
 
 pub const BOX_HIT: u8 = 1;
 pub const CIRCLE_HIT: u8 = 2;
+/// No hit, but a promise: on the next tick, the actor's own step meets no blocker.
+pub const IN_THE_OPEN: u8 = 4;
 
 #[inline(always)]
 fn hit_bits(aabb: bool, circle: bool) -> u8 {
@@ -34,7 +36,7 @@ struct Subjects<'a> {
 #[derive(Default)]
 pub struct Hits {
     pub mode: BoundsMode,
-    /// `BOX_HIT` and `CIRCLE_HIT` for each slot.
+    /// `BOX_HIT`, `CIRCLE_HIT` and `IN_THE_OPEN` for each slot.
     pub actors: Vec<u8>,
     /// For each obstacle, which kinds of bound hit it.
     pub obstacles: Vec<u8>,
