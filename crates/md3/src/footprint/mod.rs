@@ -57,10 +57,7 @@ impl Footprint {
                 };
             }
             for (shadow, stance) in shadows.iter_mut().zip(&stances).take(footprints.len()) {
-                *shadow = match stance {
-                    Some(stance) => Some(stance.project()),
-                    None => None,
-                };
+                *shadow = stance.as_ref().map(Stance::project);
             }
             for (footprint, shadow) in footprints.iter_mut().zip(&shadows) {
                 if let Some(shadow) = shadow {
