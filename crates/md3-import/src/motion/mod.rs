@@ -139,21 +139,24 @@ pub fn rows(puppet: &Puppet<'_>, choices: &BTreeMap<Animation, Option<Choice>>) 
             None => {
                 let is_free =
                     |clip: &usize| !is_death(row) || rows.values().all(|other| other.clip != Some(*clip));
-                let mut named = names::candidates(row, clips).into_iter().filter(is_free).take(MOST_TRIED);
-                let mut nameless =
-                    (0..clips.len()).filter(|&clip| names::is_nameless(&clips[clip])).take(2 * MOST_TRIED);
-                let by_motion = upright.contains(&row) || row == Animation::BothDeath1;
                 let tried = |clip| (clip, take(clip, [None; 2]));
-                (named
-                    .by_ref()
-                    .map(tried)
-                    .find(|(_, take)| take.suits(row))
-                    .map(|(clip, take)| cut(clip, take, "its name")))
-                .or_else(|| {
-                    let shown =
-                        nameless.by_ref().filter(|_| by_motion).map(tried).find(|(_, take)| take.shows(row));
-                    shown.map(|(clip, take)| cut(clip, take, "its motion"))
-                })
+                let named = names::candidates(row, clips).into_iter().filter(is_free).take(MOST_TRIED);
+                let mut suitable = named.map(tried).filter(|(_, take)| take.suits(row));
+                let by_name = match row {
+                    Animation::TorsoAttack => suitable.min_by_key(|(_, take)| !take.holds_aim()),
+                    _ => suitable.next(),
+                };
+                let by_motion = || {
+                    let nameless = (0..clips.len()).filter(|&clip| names::is_nameless(&clips[clip]));
+                    let most = if upright.contains(&row) || row == Animation::BothDeath1 {
+                        2 * MOST_TRIED
+                    } else {
+                        0
+                    };
+                    let (clip, take) = nameless.take(most).map(tried).find(|(_, take)| take.shows(row))?;
+                    Some(cut(clip, take, "its motion"))
+                };
+                by_name.map(|(clip, take)| cut(clip, take, "its name")).or_else(by_motion)
             }
         };
         let filled = found.unwrap_or_else(|| substitute(puppet, row, &rows));

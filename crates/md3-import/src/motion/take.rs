@@ -158,13 +158,20 @@ impl<'a> Take<'a> {
         }
     }
 
+    /// Whether the gun stays on its mark from end to end. A shot that also draws it, or flings it aside, is
+    /// second best: the game fires several a second.
+    pub fn holds_aim(&self) -> bool {
+        self.moments.iter().all(Self::is_aiming)
+    }
+
     /// Whether the motion alone shows that it is this row's.
     pub fn shows(&self, row: Animation) -> bool {
-        let stride_seconds = || self.period(1.6);
+        let is_brisk =
+            || self.period(1.6) <= 0.85 || self.swing(|moment| moment.ankles[0].z) > 0.4 * self.leg();
         self.suits(row)
             && match row {
-                Animation::LegsRun => self.goes_forward() && stride_seconds() <= 0.85,
-                Animation::LegsWalk => self.goes_forward() && stride_seconds() > 0.85,
+                Animation::LegsRun => self.goes_forward() && is_brisk(),
+                Animation::LegsWalk => self.goes_forward() && !is_brisk(),
                 Animation::LegsIdle => {
                     let feet =
                         self.swing(|moment| moment.ankles[0].x) + self.swing(|moment| moment.ankles[1].x);
@@ -178,13 +185,15 @@ impl<'a> Take<'a> {
             }
     }
 
-    /// Whether the foot that bears the weight goes backward.
+    /// Whether the feet take like turns to bear the weight, and go backward as they do. A lunge fails.
     fn goes_forward(&self) -> bool {
-        let push = |pair: &[Moment]| {
+        let mut pushes = [0.0_f32; 2];
+        for pair in self.moments.windows(2) {
             let lower = usize::from(pair[0].ankles[1].z < pair[0].ankles[0].z);
-            pair[0].ankles[lower].x - pair[1].ankles[lower].x
-        };
-        self.moments.windows(2).map(push).sum::<f32>() > 0.0
+            pushes[lower] += pair[0].ankles[lower].x - pair[1].ankles[lower].x;
+        }
+        let [weaker, stronger] = range(pushes);
+        weaker > 0.5 * stronger && weaker > 0.25 * self.leg() * self.duration.clamp(1.0, LONGEST_LOOK)
     }
 
     pub fn cut(&self, row: Animation) -> Motion {
@@ -360,7 +369,7 @@ impl<'a> Take<'a> {
             .moments
             .iter()
             .filter(|moment| moment.time > start)
-            .take_while(|moment| moment.wrists[1].x > 0.15);
+            .take_while(|moment| Self::is_aiming(moment));
         let end = still_aiming.last().map_or(self.duration, |moment| moment.time);
         self.window([start, end.min(start + 0.5)], 6, 15.0)
     }

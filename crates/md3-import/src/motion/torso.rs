@@ -58,7 +58,9 @@ impl Puppet<'_> {
         let mut grip = pose.origin(right.root()) + vec3(0.68, 0.1, -0.36) * right.length();
         grip.x = grip.x.max(self.rig.girth[0] + 2.0);
         let reach = left.length() + 0.4 * left.end_length;
-        if left.bones[1].is_some() && pose.origin(left.root()).distance(grip + FOREGRIP) < reach {
+        // Hands that are longer than the way between the grips would hide the gun.
+        let has_room = left.bones[1].is_some() && left.end_length < 1.4 * FOREGRIP.x;
+        if has_room && pose.origin(left.root()).distance(grip + FOREGRIP) < reach {
             self.grasp(&mut pose, Side::Right, grip, Quat::IDENTITY);
             self.grasp(&mut pose, Side::Left, grip + FOREGRIP, turn([-35.0, -8.0, -38.0]));
             return pose;
@@ -146,7 +148,7 @@ impl Puppet<'_> {
             let [pride, hand @ ..] = ease(&keys, time);
             let (mut pose, arm) = (self.twisted(-pride, -12.0), self.rig.arm(Side::Right));
             self.turn_head(&mut pose, turn([0.0, -1.5 * pride, pride]));
-            let grip = pose.origin(arm.root()) + vec3(0.7, -0.25, -0.4) * arm.length();
+            let grip = pose.origin(arm.root()) + vec3(0.8, -0.25, -0.2) * arm.length();
             self.grasp(&mut pose, Side::Right, grip, turn([0.0, -25.0, -10.0]));
             self.hold_out(&mut pose, Side::Left, hand, 1.0);
             pose

@@ -16,7 +16,7 @@ const MOST_TWIST: f32 = 55.0;
 /// The share of the legs' lean and sway that they pass on to the torso, and the most that it may come to. The
 /// gun goes with it.
 const LEAN_SHARE: f32 = 0.4;
-const MOST_LEAN: f32 = 9.0;
+const MOST_LEAN: f32 = 6.0;
 /// The most that the gun strays from straight ahead while it is aimed.
 const MOST_KICK: f32 = 5.0;
 

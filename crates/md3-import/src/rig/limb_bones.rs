@@ -82,7 +82,25 @@ impl Proportions<'_> {
         let is_branching = |bone: &&usize| self.skeleton.children[**bone].len() >= 4;
         let mut before_end = self.chain.iter().take_while(|&&bone| Some(bone) != bones[2]).skip(2);
         let is_finger = is_arm && bones[2].is_some() && before_end.any(|bone| is_branching(&bone));
-        shape + 5.0 * skipped.max(0.0) + 0.3 * f32::from(is_finger) - self.names(bones)
+        shape + 6.0 * self.kink(bones) + 5.0 * skipped.max(0.0) + 0.3 * f32::from(is_finger)
+            - self.names(bones)
+    }
+
+    /// How much longer the chain is than the straight bones that stand for it. A twist bone lies in line, and
+    /// a joint that was passed over does not.
+    fn kink(&self, bones: &[Option<usize>; 3]) -> f32 {
+        let length = |bones: &[usize]| -> f32 {
+            bones
+                .windows(2)
+                .map(|pair| self.skeleton.joints[pair[0]].distance(self.skeleton.joints[pair[1]]))
+                .sum()
+        };
+        let place = |bone: Option<usize>| self.chain.iter().position(|&other| Some(other) == bone);
+        let excess = |pair: &[Option<usize>]| {
+            let path = self.chain.get(place(pair[0])?..=place(pair[1])?)?;
+            Some(length(path) / length(&[pair[0]?, pair[1]?]).max(f32::MIN_POSITIVE) - 1.0)
+        };
+        bones.windows(2).filter_map(excess).map(|excess| excess.clamp(0.0, 1.0)).sum()
     }
 
     fn names(&self, bones: &[Option<usize>; 3]) -> f32 {

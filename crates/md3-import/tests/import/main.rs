@@ -1,0 +1,10 @@
+//! The crate's tests, through its public interface, in one binary so that they link once.
+
+mod bad_input;
+mod materials;
+mod players;
+mod reading;
+mod recipes;
+mod rigs;
+mod round_trip;
+mod support;

@@ -1,0 +1,120 @@
+//! Colours, images, scripts and skins.
+
+use image::{Rgba, RgbaImage};
+use md3::glam::Vec2;
+use md3::material::{AlphaTest, Cull, Material};
+use md3::{Asset, Figure, Materials};
+use serde_json::{Value, json};
+
+use crate::support::character::{Character, Style};
+use crate::support::document::Document;
+use crate::support::*;
+
+fn material(asset: &Asset) -> Material {
+    Figure::of_asset(&Materials::new(asset.files()), asset).pieces()[0].materials[0][0].clone()
+}
+
+/// The colour that the first triangle shows at these barycentric weights, which are by vertex.
+fn color(asset: &Asset, weights: [f32; 3]) -> [u8; 4] {
+    let model = asset.player().map_or_else(|| &asset.lods()[0], |player| player.model(md3::Part::Legs));
+    let uv: Vec2 = (0..3).map(|at| Vec2::from(model.surfaces()[0].uvs()[at]) * weights[at]).sum();
+    let image = material(asset).images().next().unwrap().load().unwrap();
+    let [x, y] = [(uv.x, image.width), (uv.y, image.height)]
+        .map(|(along, side)| (along.rem_euclid(1.0) * side as f32) as usize);
+    image.rgba.as_chunks().0[y * image.width as usize + x]
+}
+
+fn dressed(mut document: Document, material: Value) -> Asset {
+    let uvs = document.floats(&[[0.1, 0.1], [0.9, 0.1], [0.1, 0.9]]);
+    document.json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = uvs.into();
+    document.json["meshes"][0]["primitives"][0]["material"] = document.push("materials", material).into();
+    let import = imported(&document);
+    assert_clean(&import);
+    asset(&import)
+}
+
+/// White on the left, and black with this alpha on the right.
+fn textured(alpha: u8) -> Document {
+    let mut document = triangle();
+    document.texture(&RgbaImage::from_fn(8, 8, |x, _| Rgba(if x < 4 { [255; 4] } else { [0, 0, 0, alpha] })));
+    document
+}
+
+const FIRST: [f32; 3] = [1.0, 0.0, 0.0];
+
+#[test]
+fn factors_are_baked_from_linear_light() {
+    let flat = dressed(
+        triangle(),
+        json!({ "pbrMetallicRoughness": { "baseColorFactor": [1, 0.5, 0, 1] }, "emissiveFactor": [0, 0, 0.2] }),
+    );
+    assert_eq!(color(&flat, FIRST), [255, 188, 124, 255]);
+    let pbr = json!({ "baseColorFactor": [0.8, 0.8, 0.8, 1], "baseColorTexture": { "index": 0 } });
+    let tinted = dressed(textured(0), json!({ "pbrMetallicRoughness": pbr }));
+    assert_eq!(
+        [color(&tinted, FIRST), color(&tinted, [0.0, 1.0, 0.0])],
+        [[231, 231, 231, 255], [0, 0, 0, 255]]
+    );
+    assert!(!material(&tinted).source.to_string().starts_with("script"));
+}
+
+#[test]
+fn vertex_colours_are_baked_with_their_gradient() {
+    let mut document = triangle();
+    let colors = document.floats(&[[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]);
+    document.json["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = colors.into();
+    let asset = dressed(document, json!({}));
+    for (weights, wanted) in
+        [(FIRST, [255, 0, 0]), ([0.0, 1.0, 0.0], [0, 255, 0]), ([0.5, 0.0, 0.5], [188, 0, 188])]
+    {
+        let found = color(&asset, weights);
+        assert!((0..3).all(|lane| found[lane].abs_diff(wanted[lane]) < 20), "{found:?} is not {wanted:?}");
+    }
+}
+
+#[test]
+fn a_texture_transform_and_a_mirrored_wrap_are_followed() {
+    let moved = |u: f32| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0, "extensions": { "KHR_texture_transform": { "offset": [u, 0] } } } } });
+    assert_eq!(color(&dressed(textured(255), moved(0.5)), FIRST), [0, 0, 0, 255]);
+    assert_eq!(color(&dressed(textured(255), moved(1.0)), FIRST), [255; 4]);
+    let mut document = textured(255);
+    document.json["textures"][0]["sampler"] = document.push("samplers", json!({ "wrapS": 33648 })).into();
+    assert_eq!(color(&dressed(document, moved(1.0)), FIRST), [0, 0, 0, 255]);
+}
+
+#[test]
+fn alpha_and_two_sides_get_a_script() {
+    let with = |alpha: u8, mut extra: Value| {
+        extra["pbrMetallicRoughness"] = json!({ "baseColorTexture": { "index": 0 } });
+        dressed(textured(alpha), extra)
+    };
+    assert_eq!(material(&with(255, json!({ "doubleSided": true }))).cull, Cull::None);
+    let masked = with(200, json!({ "alphaMode": "MASK", "alphaCutoff": 0.9 }));
+    assert_eq!(material(&masked).stages[0].alpha_test, Some(AlphaTest::Ge128));
+    assert!(color(&masked, [0.0, 1.0, 0.0])[3] < 128);
+    let glass = dressed(
+        triangle(),
+        json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0.4] } }),
+    );
+    assert!(material(&glass).is_blended() && color(&glass, FIRST)[3] == 102);
+    // The game does not sort triangles, so what is only said to be blended is not.
+    assert!(!material(&with(255, json!({ "alphaMode": "BLEND" }))).is_blended());
+}
+
+#[test]
+fn a_player_of_any_colour_has_red_and_blue_skins_with_icons() {
+    for factor in [[0.1, 0.5, 0.05], [1.0; 3], [0.02; 3], [0.8, 0.02, 0.02], [0.8, 0.45, 0.3]] {
+        let mut document = Character::new(Style { clips: Vec::new(), ..Style::default() }).document();
+        document.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] =
+            json!([factor[0], factor[1], factor[2], 1]);
+        let import = imported(&document);
+        let [red, blue] = ["red", "blue"]
+            .map(|skin| color(&asset(&import).with_skin_named(skin).unwrap(), FIRST).map(i32::from));
+        assert!(
+            red[0] > red[1].max(red[2]) + 40 && blue[2] > blue[0].max(blue[1]) + 40,
+            "{factor:?}: {red:?} {blue:?}"
+        );
+        let icon = |skin: &str| &import.files[&format!("models/players/ada/icon_{skin}.tga")];
+        assert!(icon("default") != icon("blue") && icon("red") != icon("blue"));
+    }
+}

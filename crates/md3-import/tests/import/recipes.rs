@@ -1,0 +1,101 @@
+//! Saving the guesses, and overruling them.
+
+use std::path::Path;
+
+use md3::{Animation, Part};
+use md3_import::{Kind, Options, Recipe, import};
+
+use crate::support::character::{Character, Names, Style};
+use crate::support::*;
+
+#[test]
+fn a_saved_recipe_makes_the_same_files_from_another_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, saved) = (folder.path().join("ada.glb"), folder.path().join("recipes/ada.toml"));
+    std::fs::write(&model, Character::new(Style { names: Names::None, ..Style::default() }).document().glb())
+        .unwrap();
+    std::fs::create_dir(saved.parent().unwrap()).unwrap();
+    let (mut options, mut fractions) = (Options::new("ada"), Vec::new());
+    let first = import(&[&model], &options, |progress| fractions.push(progress.fraction)).unwrap();
+    assert!(fractions.is_sorted() && fractions.len() > 5 && fractions.ends_with(&[1.0]));
+    let text = first.recipe.to_toml(saved.parent().unwrap());
+    for line in [
+        "version = 1",
+        "files = [\"../ada.glb\"]",
+        "facing = \"+z\"",
+        "LEGS_RUN = \"Run\"",
+        "LEGS_SWIM = false",
+        "spine = \"#1\"",
+    ] {
+        assert!(text.lines().any(|found| found == line), "{text}");
+    }
+    std::fs::write(&saved, &text).unwrap();
+    options.recipe = Recipe::open(&saved).unwrap();
+    let second = import(&[] as &[&Path], &options, |_| {}).unwrap();
+    assert!(second.files == first.files);
+    assert_eq!((second.recipe.to_toml(saved.parent().unwrap()), second.sources.last()), (text, Some(&saved)));
+}
+
+/// Version 1, with every key. It must open in every later release.
+const EVERY_KEY: &str = r#"
+version = 1
+files = ["ada.glb"]
+kind = "player"
+up = "+y"
+facing = "-z"
+height = 48
+triangles = 600
+leave_out = ["mixamorig:LeftHand"]
+
+[bones]
+spine = "mixamorig:Spine1"
+
+[clips]
+LEGS_IDLE = "Sit_Idle"
+LEGS_RUN = false
+BOTH_DEATH2 = { clip = "Death", from = 0.5, to = 1.0, reversed = true }
+"#;
+
+#[test]
+fn every_key_overrules_its_guess() {
+    let document = Character::new(Style::default()).document();
+    let import = with_recipe(&document, EVERY_KEY).unwrap();
+    let chosen = ["spine", "facing", "right_upper_arm", "LEGS_IDLE", "LEGS_RUN", "BOTH_DEATH2"]
+        .map(|subject| choice(&import, subject));
+    assert_eq!(chosen, ["mixamorig:Spine1", "-z", "mixamorig:LeftArm", "Sit_Idle", "", "Death"]);
+    assert!(choice(&import, "triangles").split(',').next().unwrap().parse::<u32>().unwrap() <= 600);
+    let player = player(&import);
+    assert!((standing(&player).bounds().unwrap().size().z - 48.0).abs() < 0.05);
+    let heads: Vec<_> = frames(&player, Animation::BothDeath2)
+        .map(|frame| player.pose_at(frame, frame).transform(Part::Head).translation.z)
+        .collect();
+    assert!(heads.is_sorted() && heads[0] < heads[heads.len() - 1] - 20.0, "{heads:?}");
+    assert_eq!(
+        Recipe::parse(&import.recipe.to_toml(Path::new(""))).unwrap().to_toml(Path::new("")),
+        import.recipe.to_toml(Path::new(""))
+    );
+
+    let single = with_recipe(&document, "kind = \"model\"").unwrap();
+    assert_eq!((single.kind, asset(&single).clips().len()), (Kind::Model, 5));
+}
+
+#[test]
+fn a_mistake_is_named_with_its_place() {
+    let document = Character::new(Style::default()).document();
+    for (recipe, parts) in [
+        ("version = 2\nnew_key = 1", &["version", "up to 1"][..]),
+        ("\nhieght = 3", &["line 2", "hieght"]),
+        ("facing = \"north\"", &["line 1", "+x"]),
+        ("facing = \"+y\"\nup = \"y\"", &["facing", "`up`"]),
+        ("height = nan", &["height"]),
+        ("triangles = 0", &["triangles"]),
+        ("[bones]\nright_hnad = \"x\"", &["did you mean `right_hand`"]),
+        ("[bones]\nhead = \"mixamorig:Haed\"", &["recipe", "bones.head", "did you mean `mixamorig:Head`"]),
+        ("[clips]\nLEGS_RUNN = false", &["did you mean `LEGS_RUN`"]),
+        ("[clips]\nLEGS_RUN = \"run\"", &["clips.LEGS_RUN", "did you mean `Run`"]),
+        ("[clips]\nLEGS_RUN = { clip = \"Run\", from = 2, to = 1 }", &["clips.LEGS_RUN", "`from`"]),
+        ("leave_out = [\"Body\"]", &["leave_out", "no triangles"]),
+    ] {
+        assert_fails(with_recipe(&document, recipe), parts);
+    }
+}

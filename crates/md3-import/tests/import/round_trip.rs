@@ -1,0 +1,66 @@
+//! What `md3` exports comes back.
+
+use md3::{Asset, GameFiles, Model, Part};
+use md3_import::{Options, import_bytes};
+
+use crate::support::*;
+
+fn bundled(name: &str) -> Asset {
+    Asset::load(&GameFiles::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets")).unwrap(), name)
+        .unwrap()
+}
+
+fn assert_same(original: &Model, returned: &Model, frames: [u32; 2]) {
+    assert_eq!(original.surfaces().len(), returned.surfaces().len());
+    for (a, b) in original.surfaces().iter().zip(returned.surfaces()) {
+        assert_eq!((a.name(), a.triangles(), a.uvs()), (b.name(), b.triangles(), b.uvs()));
+        let (a, b) = (a.positions(frames[0]), b.positions(frames[1]));
+        assert!(a.iter().zip(b).all(|(a, b)| a.distance(b) < 1.0 / 64.0), "{frames:?}");
+    }
+    for name in original.tag_names() {
+        assert!(
+            original.tag(name, frames[0]).unwrap().abs_diff_eq(returned.tag(name, frames[1]).unwrap(), 1e-3),
+            "{name}"
+        );
+    }
+}
+
+fn assert_same_player(original: &Asset, glb: &[u8]) {
+    let import = import_bytes(glb, &Options::new("back")).unwrap();
+    assert_clean(&import);
+    let (original, returned) = (original.player().unwrap(), player(&import));
+    assert_same(original.model(Part::Head), returned.model(Part::Head), [0, 0]);
+    for &row in original.config().listed() {
+        let (a, b) = (original.config().clip(row), returned.config().clip(row));
+        assert_eq!((a.count, a.looping), (b.count, b.looping), "{row}");
+        assert!(a.count == 1 || a.fps == b.fps, "{row}");
+        for (part, _) in [(Part::Legs, row.moves_legs()), (Part::Torso, row.moves_torso())]
+            .into_iter()
+            .filter(|part| part.1)
+        {
+            (0..a.count).for_each(|step| {
+                assert_same(original.model(part), returned.model(part), [a.frame(step), b.frame(step)])
+            });
+        }
+    }
+}
+
+#[test]
+fn a_player_comes_back_without_its_weapon() {
+    let weapon = bundled("models/weapons2/pulser/pulser.md3");
+    for original in ["vanguard", "wisp", "bastion"].map(bundled) {
+        assert_same_player(&original, &md3::gltf::export(&original, Some(&weapon)).unwrap().glb);
+    }
+}
+
+#[test]
+fn a_single_model_comes_back() {
+    for original in ["models/weapons2/pulser/pulser.md3", "models/players/wisp/upper.md3"].map(bundled) {
+        let returned = asset(
+            &import_bytes(&md3::gltf::export(&original, None).unwrap().glb, &Options::new("back")).unwrap(),
+        );
+        let (original, returned) = (&original.lods()[0], &returned.lods()[0]);
+        assert_eq!(original.frame_count(), returned.frame_count());
+        (0..original.frame_count() as u32).for_each(|frame| assert_same(original, returned, [frame; 2]));
+    }
+}

@@ -1,0 +1,74 @@
+//! What the tests share.
+
+pub mod character;
+pub mod document;
+
+use md3::glam::Vec3;
+use md3::{Animation, Asset, GameFiles, Part, Player, Pose};
+use md3_import::{Import, Options, Recipe, import_bytes};
+use serde_json::json;
+
+use self::document::Document;
+
+pub fn imported(document: &Document) -> Import {
+    with_recipe(document, "").unwrap()
+}
+
+pub fn with_recipe(document: &Document, recipe: &str) -> Result<Import, md3::Error> {
+    let mut options = Options::new("ada");
+    options.recipe = Recipe::parse(recipe)?;
+    import_bytes(&document.glb(), &options)
+}
+
+pub fn asset(import: &Import) -> Asset {
+    import.to_asset(&GameFiles::new()).unwrap()
+}
+
+pub fn player(import: &Import) -> Player {
+    asset(import).player().unwrap_or_else(|| panic!("no player: {:?}", import.guesses)).clone()
+}
+
+pub fn choice<'a>(import: &'a Import, subject: &str) -> &'a str {
+    &import.guesses.iter().find(|guess| guess.subject == subject).unwrap().choice
+}
+
+/// It would pass `check --strict` with nothing mended.
+pub fn assert_clean(import: &Import) {
+    let pack = md3::pack::pack_memory(&GameFiles::new(), "ada.pk3", import.files.clone()).unwrap();
+    assert!(pack.findings.is_empty() && pack.changes.is_empty(), "{:#?} {:?}", pack.findings, pack.changes);
+}
+
+pub fn assert_fails<T>(result: Result<T, md3::Error>, parts: &[&str]) {
+    let message = result.err().unwrap_or_else(|| panic!("no error about {parts:?}")).to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "`{message}` lacks one of {parts:?}");
+}
+
+pub fn frames(player: &Player, row: Animation) -> impl Iterator<Item = u32> + use<> {
+    let clip = player.config().clip(row);
+    (0..clip.count).map(move |step| clip.frame(step))
+}
+
+pub fn standing(player: &Player) -> Pose<'_> {
+    let [legs, torso] =
+        [Animation::LegsIdle, Animation::TorsoStand].map(|row| player.config().clip(row).frame(0));
+    player.pose_at(legs, torso)
+}
+
+pub fn points(pose: &Pose<'_>, part: Part) -> Vec<Vec3> {
+    let surfaces = pose.player().model(part).surfaces().iter();
+    let own = surfaces.flat_map(|surface| surface.positions(pose.frames(part)));
+    own.map(|point| pose.transform(part).transform_point3(point)).collect()
+}
+
+pub fn distance_to(points: &[Vec3], point: Vec3) -> f32 {
+    points.iter().map(|other| other.distance(point)).fold(f32::MAX, f32::min)
+}
+
+/// One triangle, a metre each way, facing glTF's +Z.
+pub fn triangle() -> Document {
+    let mut document = Document::new();
+    let positions = document.floats(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    document.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }));
+    document.push("nodes", json!({ "name": "thing", "mesh": 0 }));
+    document
+}
