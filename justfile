@@ -32,6 +32,7 @@ test: (need "test")
     cargo test --locked -p collide --all-features
     cargo test --locked -p collide --no-default-features --tests
     cargo test --locked -p md3
+    cargo test --locked -p md3-import
     cargo test --locked -p arena
     cargo test --locked -p assetgen
     cargo test --locked -p integration
@@ -72,7 +73,7 @@ test-windows:
 check-targets:
     @scripts/rust-targets.sh x86_64-pc-windows-msvc aarch64-apple-darwin wasm32-unknown-unknown
     cargo check --locked -p app --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
-    cargo check --locked -p collide -p md3 -p md3-wgpu -p arena --target wasm32-unknown-unknown
+    cargo check --locked -p collide -p md3 -p md3-import -p md3-wgpu -p arena --target wasm32-unknown-unknown
 
 # Check formatting, lints, docs, the libraries' smallest builds, and that they package
 lint $RUSTDOCFLAGS="-D warnings":
@@ -82,10 +83,10 @@ lint $RUSTDOCFLAGS="-D warnings":
     cargo clippy --locked -p md3 -- -D warnings
     cargo clippy --locked -p collide --no-default-features -- -D warnings
     cargo doc --locked --workspace --all-features --no-deps
-    cargo package --locked --allow-dirty -p collide -p md3 -p md3-wgpu -p arena
+    cargo package --locked --allow-dirty -p collide -p md3 -p md3-import -p md3-wgpu -p arena
 
 # Measure everything in docs/performance.md; run it on an idle machine
-bench: bench-collide bench-peers bench-md3 bench-crowd bench-drawing bench-growth
+bench: bench-collide bench-peers bench-md3 bench-import bench-crowd bench-drawing bench-growth
 
 # collide against broccoli and parry2d
 bench-collide *arguments:
@@ -98,6 +99,10 @@ bench-peers *arguments:
 # Parsing against a plain copy
 bench-md3:
     OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p md3
+
+# Importing glTF characters; give the full paths of your own to time those
+bench-import *files:
+    cargo bench --locked -p md3-import -- {{ files }}
 
 # A tick of 100,000 bots against broccoli's broad phase
 bench-crowd *arguments:

@@ -6,11 +6,13 @@ use md3::glam::{Quat, Vec3};
 
 use crate::scene::{Scene, Transform};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Clip {
     /// Unique in the scene.
     pub name: String,
     pub channels: Vec<Channel>,
+    /// How many of its frames loop, where an export of `md3` says.
+    pub loop_frames: Option<usize>,
 }
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! A player that `md3` exported, perhaps edited since. It is in three parts already, and its keys are its frames,
 //! so nothing is guessed, scaled or cut.
 
-use md3::glam::Affine3A;
+use md3::glam::{Affine3A, Mat3, Vec3};
 use md3::{Animation, Part};
 
 use crate::clip::{Clip, LocalPose};
@@ -12,6 +12,7 @@ use crate::player::JOINT_TAGS;
 use crate::player::folder::{self, Folder};
 use crate::pose::Pose;
 use crate::scene::Scene;
+use crate::single::UNITS_A_METRE;
 use crate::surfaces::{Geometry, Tags};
 use crate::texture::Textures;
 use crate::{Files, Job, Topic};
@@ -55,22 +56,88 @@ fn is_row(clip: &Clip, row: Animation) -> bool {
         .any(|(at, found)| !name[at + found.len()..].starts_with(|next: char| next.is_ascii_alphanumeric()))
 }
 
-/// From an export's scene to Quake's space. Its root node holds any turn and scale that were asked for.
-pub fn space(scene: &Scene) -> Affine3A {
-    let root = scene.primitives.first().and_then(|primitive| scene.ancestors(primitive.node).last());
-    let undone = root.map(|root| scene.nodes[root].rest.matrix().inverse()).filter(Affine3A::is_finite);
-    Affine3A::from_mat3(FROM_Y_UP) * undone.unwrap_or(Affine3A::IDENTITY)
+/// The axes and the unit that a file was exported in.
+#[derive(Clone, Copy)]
+pub struct Space {
+    /// From the file's axes to Quake's.
+    turn: Mat3,
+    scale: f32,
 }
 
-/// The pose at each of a clip's keys, and their rate.
-pub fn keyframes(scene: &Scene, clip: &Clip) -> (Vec<LocalPose>, f32) {
-    let (keys, start) = (clip.keys(), clip.start());
-    let fps = if keys.len() > 1 && clip.duration() > 0.0 {
-        (keys.len() - 1) as f32 / clip.duration()
-    } else {
-        15.0
-    };
-    (keys.iter().map(|key| clip.sample(scene, key - start)).collect(), fps.clamp(0.01, 1000.0))
+impl Space {
+    pub const PLAIN: Self = Self { turn: FROM_Y_UP, scale: 1.0 };
+
+    /// An editor drops what the file says of itself, so the shape is asked too.
+    pub fn of(job: &mut Job<'_>, scene: &Scene) -> Self {
+        let numbers = || scene.vertices.iter().flat_map(|vertex| vertex.position.to_array());
+        let off_grid = numbers().filter(|x| (x * 64.0 - (x * 64.0).round()).abs() > 0.01).count();
+        let is_in_metres = numbers().all(|x| x.abs() < 8.0) && 2 * off_grid > numbers().count();
+        let looks_along_z = || {
+            let gun = Pose::rest(scene, Affine3A::IDENTITY).origin(scene.tag(JOINT_TAGS[2])?);
+            let offsets = scene.morphs.iter().flat_map(|morph| &morph.offsets);
+            let travel: Vec3 = offsets.map(|offset| offset.1.abs()).sum();
+            Some(gun.z > gun.x.abs() && travel.z > travel.x)
+        };
+        let asked = job.recipe.facing.map(|axis| axis.0 == Vec3::Z);
+        let faces_z = asked.or(scene.faces_z).or_else(looks_along_z).unwrap_or(false);
+        job.note_axes(
+            Vec3::Y,
+            if faces_z { Vec3::Z } else { Vec3::X },
+            if asked.is_some() { "the recipe" } else { "as exported" },
+        );
+        job.guess(Topic::Figure, "unit", if is_in_metres { "the metre" } else { "Quake's" }, "as exported");
+        Self {
+            turn: if faces_z { Mat3::from_cols(Vec3::Y, Vec3::Z, Vec3::X) } else { FROM_Y_UP },
+            scale: if is_in_metres { UNITS_A_METRE } else { 1.0 },
+        }
+    }
+
+    pub fn transform(self) -> Affine3A {
+        Affine3A::from_mat3(self.turn * self.scale)
+    }
+
+    /// The `wanted` nodes that are named as tags, in each pose.
+    pub fn tags(self, scene: &Scene, poses: &[Pose], wanted: impl Fn(usize) -> bool) -> Tags {
+        let (mut tags, axes) = (Tags::new(), Affine3A::from_mat3(self.turn.transpose() * FROM_Y_UP));
+        for (node, name) in (0..scene.nodes.len())
+            .filter(|&node| wanted(node))
+            .filter_map(|node| Some((node, scene.tag_name(node)?)))
+        {
+            if tags.iter().all(|tag| tag.0 != name) {
+                tags.push((name, poses.iter().map(|pose| tag_of(pose.nodes[node] * axes)).collect()));
+            }
+        }
+        tags
+    }
+}
+
+/// A clip's keys as frames.
+pub struct Keyframes {
+    pub poses: Vec<LocalPose>,
+    pub fps: f32,
+    pub looping: usize,
+}
+
+impl Keyframes {
+    /// `usually_loops` decides for a clip that no longer says whether it does.
+    pub fn of(scene: &Scene, clip: &Clip, usually_loops: bool) -> Self {
+        let (keys, start) = (clip.keys(), clip.start());
+        let fps = if clip.duration() > 0.0 { (keys.len().max(2) - 1) as f32 / clip.duration() } else { 15.0 };
+        let mut poses: Vec<_> = keys.iter().map(|key| clip.sample(scene, key - start)).collect();
+        // The export closes a loop with a key that repeats its start. An editor that samples it anew may cut that off.
+        let (end, earlier) = (&poses[poses.len() - 1], &poses[..poses.len() - 1]);
+        let repeated = || {
+            earlier
+                .iter()
+                .position(|pose| is_alike(pose, end))
+                .filter(|_| usually_loops)
+                .map(|start| earlier.len() - start)
+        };
+        let closed = clip.loop_frames.or_else(repeated).map(|looping| looping.min(earlier.len()));
+        poses.truncate(poses.len() - usize::from(closed.is_some_and(|looping| looping > 0)));
+        let looping = closed.unwrap_or(if usually_loops { poses.len() } else { 0 });
+        Self { poses, fps: fps.clamp(0.01, 1000.0), looping }
+    }
 }
 
 pub fn is_alike(a: &LocalPose, b: &LocalPose) -> bool {
@@ -97,19 +164,17 @@ fn lay_out(job: &mut Job<'_>, scene: &Scene) -> (Vec<(Animation, md3::Clip)>, [V
     for &row in &Animation::ALL[..=last.map_or(LegsTurn, |&last| last.max(LegsTurn)) as usize] {
         // An editor may split a clip into one for each node.
         let pieces = scene.clips.iter().filter(|clip| is_row(clip, row));
-        let clip =
-            Clip { name: String::new(), channels: pieces.flat_map(|clip| clip.channels.clone()).collect() };
+        let loop_frames = pieces.clone().find_map(|clip| clip.loop_frames);
+        let clip = Clip {
+            name: String::new(),
+            channels: pieces.flat_map(|clip| clip.channels.clone()).collect(),
+            loop_frames,
+        };
         if clip.channels.is_empty() {
             job.guess(Topic::Row, row.name(), "held", "the file has no clip of this name");
         }
-        let (mut poses, fps) = keyframes(scene, &clip);
-        // The export closes a loop with a key that repeats its start. An attack that ends as it began is no loop.
         let plays_once = row <= TorsoRaise || (LegsJump..=LegsLandB).contains(&row) || row > LegsTurn;
-        let (end, earlier) = (&poses[poses.len() - 1], &poses[..poses.len() - 1]);
-        let start =
-            earlier.iter().position(|pose| is_alike(pose, end)).filter(|_| !plays_once || earlier.len() == 1);
-        let looping = start.map_or(0, |start| earlier.len() - start);
-        poses.truncate(poses.len() - usize::from(looping > 0));
+        let Keyframes { poses, fps, looping } = Keyframes::of(scene, &clip, !plays_once);
 
         let own = &frames[usize::from(row.moves_torso())];
         let is_dead = matches!(row, BothDead1 | BothDead2 | BothDead3) && poses.len() == 1;
@@ -136,10 +201,10 @@ pub fn build(job: &mut Job<'_>, scene: &Scene, joints: &Joints) -> Result<Files>
         "it was exported from one, so its parts, tags and frames are kept",
     );
     let (rows, [legs, torso]) = lay_out(job, scene);
-    let (torso_frames, space) = (torso.len() as u32, space(scene));
+    let (torso_frames, space) = (torso.len() as u32, Space::of(job, scene));
     let frames = [legs, torso, vec![LocalPose::rest(scene)]];
 
-    let rest = Pose::rest(scene, space);
+    let rest = Pose::rest(scene, space.transform());
     let mut triangles = scene.triangles.clone();
     triangles.retain(|triangle| joints.part(scene, scene.owner(triangle)).is_some());
     if triangles.is_empty() {
@@ -156,11 +221,11 @@ pub fn build(job: &mut Job<'_>, scene: &Scene, joints: &Joints) -> Result<Files>
             // A part is stored in the space of its tag, so all above that is left out of its pose.
             let above = parent.into_iter().flat_map(|tag| scene.ancestors(tag).chain([tag]));
             above.for_each(|node| local.nodes[node] = crate::scene::Transform::IDENTITY);
-            Pose::new(scene, local, if parent.is_some() { Affine3A::from_mat3(FROM_Y_UP) } else { space })
+            Pose::new(scene, local, space.transform())
         };
         let poses: Vec<_> = frames.into_iter().map(in_part).collect();
         let own = |node: usize| joints.part(scene, node) == Some(part);
-        let mut tags = tags(scene, &poses, |node| own(node) || Some(node) == parent);
+        let mut tags = space.tags(scene, &poses, |node| own(node) || Some(node) == parent);
         if part == Part::Torso && joints.weapon.is_none() {
             tags.push((JOINT_TAGS[2].into(), vec![Affine3A::IDENTITY; poses.len()]));
         }
@@ -175,18 +240,4 @@ pub fn build(job: &mut Job<'_>, scene: &Scene, joints: &Joints) -> Result<Files>
         }
     }
     folder.finish(&rows, torso_frames)
-}
-
-/// The `wanted` nodes that are named as tags, in each pose.
-pub fn tags(scene: &Scene, poses: &[Pose], wanted: impl Fn(usize) -> bool) -> Tags {
-    let mut tags = Tags::new();
-    for (node, name) in (0..scene.nodes.len())
-        .filter(|&node| wanted(node))
-        .filter_map(|node| Some((node, scene.tag_name(node)?)))
-    {
-        if tags.iter().all(|tag| tag.0 != name) {
-            tags.push((name, poses.iter().map(|pose| tag_of(pose.nodes[node])).collect()));
-        }
-    }
-    tags
 }

@@ -27,6 +27,8 @@ pub struct Scene {
     pub humanoid: Roles,
     /// Whether `md3` exported it, so that its morph targets are an MD3's frames.
     pub is_export: bool,
+    /// Whether it faces +Z and not +X, where an export of `md3` says.
+    pub faces_z: Option<bool>,
 }
 
 pub struct Node {

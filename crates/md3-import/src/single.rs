@@ -8,14 +8,15 @@ use crate::math::bounds;
 use crate::mesh::{self, Samples};
 use crate::pose::{Pose, Skinner};
 use crate::rig::{HEIGHT, Rig};
-use crate::round_trip::{self, is_alike};
+use crate::round_trip::{self, Keyframes, Space, is_alike};
 use crate::scene::{Scene, Triangle};
 use crate::surfaces::Geometry;
 use crate::texture::Textures;
+use crate::words::Words;
 use crate::{Files, Job, Topic};
 
 /// A player's 56 units are 1.75 m.
-const UNITS_A_METRE: f32 = 32.0;
+pub const UNITS_A_METRE: f32 = 32.0;
 /// Outside these sizes, in units, a file's unit is taken not to be the metre.
 const LIKELY_SIZES: std::ops::RangeInclusive<f32> = 1.0..=400.0;
 /// The farthest that an MD3's vertex can be from its origin.
@@ -39,11 +40,8 @@ pub fn build(
     triangles: &[Triangle],
     folder: &str,
 ) -> Result<Files> {
-    let space = if scene.is_export && job.recipe.height.is_none() {
-        round_trip::space(scene)
-    } else {
-        space(job, scene, rig, triangles)?
-    };
+    let exported = if scene.is_export { Space::of(job, scene) } else { Space::PLAIN };
+    let space = if scene.is_export { exported.transform() } else { space(job, scene, rig, triangles)? };
     let groups = groups(job, scene)?;
     let rest = Pose::rest(scene, space);
     let mut poses: Vec<_> = groups
@@ -65,7 +63,7 @@ pub fn build(
     job.note_triangles(triangles.len(), &[faces.len()]);
     let stem = if folder.is_empty() { job.name.into() } else { format!("{folder}/{}", job.name) };
     let textures = Textures::bake(scene, &mut faces, &samples.0[0], format!("{stem}-"))?;
-    let (tags, count) = (round_trip::tags(scene, &poses, |_| true), poses.len());
+    let (tags, count) = (exported.tags(scene, &poses, |_| true), poses.len());
     let reported = poses.into_iter().enumerate().map(|(done, pose)| {
         job.progress("skinning", 0.4 + 0.5 * done as f32 / count as f32);
         pose
@@ -154,26 +152,22 @@ fn groups(job: &mut Job<'_>, scene: &Scene) -> Result<Vec<Group>> {
     let seconds: f32 = clips.iter().map(Clip::duration).sum();
     let rate = FPS.min((MOST_FRAMES - 2 * clips.len()) as f32 / seconds);
     let group = |clip: &Clip| {
-        let (mut poses, fps) = if scene.is_export {
-            round_trip::keyframes(scene, clip)
+        let is_cycle =
+            clips.len() == 1 || Words::of(&clip.name).has("idle* walk* run* fly* swim* loop* cycle");
+        let Keyframes { poses, fps, looping } = if scene.is_export {
+            // The one clip of a model that named none is all its frames, with no key to close it.
+            let loop_frames = clip.loop_frames.or((clips.len() == 1).then_some(0));
+            Keyframes::of(scene, &Clip { loop_frames, ..clip.clone() }, is_cycle)
         } else {
-            let steps = (clip.duration() * rate).ceil();
-            let poses = (0..=steps as usize)
-                .map(|step| clip.sample(scene, clip.duration() * step as f32 / steps.max(1.0)));
-            (poses.collect(), if steps > 0.0 { (steps / clip.duration()).clamp(0.01, 1000.0) } else { FPS })
+            resampled(scene, clip, rate, is_cycle)
         };
-        // An exported model's one clip is all its frames, with no key to close it.
-        let is_all_frames = scene.is_export && clips.len() == 1;
-        let is_closed = !is_all_frames && poses.len() > 1 && is_alike(&poses[0], &poses[poses.len() - 1]);
-        poses.truncate(poses.len() - usize::from(is_closed));
-        let is_cycle = crate::words::Words::of(&clip.name).has("idle* walk* run* fly* swim* loop* cycle");
         let name = clip.name.rsplit('|').next().filter(|name| !name.is_empty()).unwrap_or(&clip.name);
         let name = name
             .chars()
             .take(48)
             .map(|c| if c.is_alphanumeric() || "-.".contains(c) { c } else { '_' })
             .collect();
-        Group { name, poses, fps, is_loop: is_closed || is_cycle || clips.len() == 1 }
+        Group { name, poses, fps, is_loop: looping > 0 || clips.len() == 1 }
     };
     let mut groups: Vec<Group> = clips.iter().map(group).collect();
     for index in 0..groups.len() {
@@ -182,4 +176,15 @@ fn groups(job: &mut Job<'_>, scene: &Scene) -> Result<Vec<Group>> {
         }
     }
     Ok(groups)
+}
+
+/// At least `rate` frames a second, with the first and the last on the clip's ends.
+fn resampled(scene: &Scene, clip: &Clip, rate: f32, is_cycle: bool) -> Keyframes {
+    let (seconds, steps) = (clip.duration(), (clip.duration() * rate).ceil());
+    let mut poses: Vec<_> =
+        (0..=steps as usize).map(|step| clip.sample(scene, seconds * step as f32 / steps.max(1.0))).collect();
+    let is_closed = poses.len() > 1 && is_alike(&poses[0], &poses[poses.len() - 1]);
+    poses.truncate(poses.len() - usize::from(is_closed));
+    let fps = if steps > 0.0 { (steps / seconds).clamp(0.01, 1000.0) } else { FPS };
+    Keyframes { looping: if is_closed || is_cycle { poses.len() } else { 0 }, poses, fps }
 }

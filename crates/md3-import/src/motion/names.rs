@@ -66,7 +66,7 @@ fn rules(row: Animation) -> &'static [Rule] {
         TorsoStand => {
             const {
                 &[
-                    rule(&["aim* pointing"], "*right*"),
+                    rule(&["aim* pointing"], "*right* gun* pistol* rifle* ranged idle"),
                     rule(&[GUN, "idle* hold*"], "*right*"),
                     rule(&["hold*", "right both"], "*right*"),
                     rule(&[SHOOT], "*right*"),
@@ -106,7 +106,7 @@ fn rules(row: Animation) -> &'static [Rule] {
         }
         LegsIdle => const { &[rule(&["idle* idling"], ""), rule(&["stand standing breath* wait*"], "")] },
         LegsIdleCr => {
-            const { &[rule(&[CROUCH, "idle*"], CROUCH), rule(&["crouch crouching crouched duck*"], CROUCH)] }
+            const { &[rule(&[CROUCH, "*idle*"], CROUCH), rule(&["crouch crouching crouched duck*"], CROUCH)] }
         }
         LegsTurn => const { &[rule(&["turn turning"], "turn* *left* *right*")] },
         _ => &[],
@@ -172,7 +172,7 @@ mod tests {
 
     fn first(row: Animation, names: &str) -> Option<String> {
         let clips: Vec<_> =
-            names.split(' ').map(|name| Clip { name: name.into(), channels: Vec::new() }).collect();
+            names.split(' ').map(|name| Clip { name: name.into(), ..Clip::default() }).collect();
         candidates(row, &clips).first().map(|&index| clips[index].name.clone())
     }
 

@@ -46,12 +46,23 @@ impl<'a> Puppet<'a> {
         range(self.heights(pose, |segment| matches!(segment, Segment::Limb(..))))[0]
     }
 
-    /// The height of the body's lowest point, and of its middle above that.
-    pub fn rest_heights(&self, pose: &Pose) -> [f32; 2] {
-        let heights = self.heights(pose, |_| true);
-        let lowest = range(heights.iter().copied())[0];
-        let trunk = (self.rig.hips(pose).z + self.rig.shoulders(pose).z) / 2.0;
-        [lowest, trunk - lowest]
+    /// The height of the floor that the body would lie on. A crest or a spur sinks in a little, as it would give.
+    pub fn bed(&self, pose: &Pose) -> f32 {
+        const MOST_SINKING: f32 = 1.5;
+        let mut heights = self.heights(pose, |_| true);
+        heights.sort_by(f32::total_cmp);
+        heights[heights.len() / 30].min(heights[0] + MOST_SINKING)
+    }
+
+    /// The height of the body's lowest point.
+    pub fn lowest(&self, pose: &Pose) -> f32 {
+        range(self.heights(pose, |_| true))[0]
+    }
+
+    /// About where a body's weight is.
+    pub fn center_of_mass(&self, pose: &Pose) -> Vec3 {
+        let [left, right] = Side::BOTH.map(|side| self.rig.end(pose, self.rig.leg(side)));
+        0.4 * self.rig.hips(pose) + 0.4 * self.rig.shoulders(pose) + 0.1 * (left + right)
     }
 
     pub fn move_segments(&self, pose: &mut Pose, by: Affine3A, wanted: impl Fn(Segment) -> bool) {

@@ -117,8 +117,11 @@ impl<'a> Take<'a> {
     }
 
     fn is_aiming(moment: &Moment) -> bool {
-        let wrist = moment.wrists[Side::Right as usize];
-        wrist.x > 0.35 && wrist.z.abs() < 0.65 && Self::is_upright(moment)
+        // A rifle's grip is near the shoulder, with the other hand far out.
+        let [left, wrist] = moment.wrists;
+        (wrist.x > 0.35 || (wrist.x > 0.1 && left.x > 0.55))
+            && wrist.z.abs() < 0.65
+            && Self::is_upright(moment)
     }
 
     /// How far a wrist gets from where it starts, in arms.
@@ -264,8 +267,14 @@ impl<'a> Take<'a> {
             let unlike = |pair: &[Moment]| {
                 self.difference(start, &pair[0]) + self.difference(&self.moments[1], &pair[1])
             };
-            return best(pairs, |pair| -unlike(pair) - 0.02 * pair[0].time)
-                .map_or(longest, |pair| pair[0].time);
+            let (time, error) = best(pairs, |pair| -unlike(pair) - 0.02 * pair[0].time)
+                .map_or((longest, 0.0), |pair| (pair[0].time, unlike(pair)));
+            // A slow gait may be a single stride, which must not be cut short.
+            let is_one_stride =
+                self.is_walking() && error > 0.3 * self.swing(|moment| self.difference(start, moment));
+            if !is_one_stride || self.duration > 2.5 * longest {
+                return time;
+            }
         }
         // Most loops repeat their first key at the end. The rest need the time of one more key to get back to it.
         let keys = self.clip.keys();
@@ -391,7 +400,7 @@ impl<'a> Take<'a> {
         let excess = (1.0 - FARTHEST_FALL / distance).max(0.0);
         // A clip that starts on the floor is trusted to stay there; only the place of that floor may differ.
         let floor = self.puppet.soles(&self.pose(0.0));
-        let end_floor = self.puppet.rest_heights(&self.pose(seconds))[0] - floor;
+        let end_floor = self.puppet.lowest(&self.pose(seconds)) - floor;
         let correction = end_floor - end_floor.clamp(-2.0, 0.0);
         Motion::once(frames, (frames - 1) as f32 / seconds.clamp(0.5, 2.5), |along| {
             let mut pose = self.pose(seconds * along);

@@ -64,7 +64,10 @@ pub fn read(
             }
         }
         if !channels.is_empty() {
-            clips.push(Clip { name: animation.name.clone().unwrap_or_default(), channels });
+            let loop_frames = data.document.raw["animations"][index]["extras"]["loopFrames"]
+                .as_u64()
+                .map(|frames| frames as usize);
+            clips.push(Clip { name: animation.name.clone().unwrap_or_default(), channels, loop_frames });
         }
     }
     Ok(joined(clips))
@@ -95,7 +98,7 @@ fn joined(clips: Vec<Clip>) -> Vec<Clip> {
     if !is_one {
         return clips;
     }
-    vec![Clip { name: String::new(), channels: clips.into_iter().flat_map(|clip| clip.channels).collect() }]
+    vec![Clip { channels: clips.into_iter().flat_map(|clip| clip.channels).collect(), ..Clip::default() }]
 }
 
 /// Adds clips under names that no other has. A file's only clip, if its name says nothing, takes `file_stem`:

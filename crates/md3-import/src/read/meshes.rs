@@ -62,11 +62,7 @@ impl MeshReader<'_, '_> {
                 continue;
             };
             let count = data.shape(positions, &place)?.0;
-            if count.saturating_add(self.scene.vertices.len()) > MAX_VERTICES {
-                return Err(too_large(format!(
-                    "{place}: takes the scene past the limit of {MAX_VERTICES} vertices"
-                )));
-            }
+            check_vertices(count, &place)?;
             let extras = &data.document.raw["meshes"][index.value()]["primitives"][number]["extras"];
             let surface = extras["name"].as_str().map(String::from);
             self.primitive(node, &Attributes { data, primitive, place, count }, skin.clone(), surface)?;
@@ -108,11 +104,16 @@ impl MeshReader<'_, '_> {
         skin: Option<Range<u32>>,
         surface: Option<String>,
     ) -> Result<()> {
-        let Attributes { primitive, place, count, .. } = attributes;
+        let Attributes { primitive, place, .. } = attributes;
         let triangles = attributes.triangles(MAX_VERTICES - self.scene.triangles.len())?;
         if triangles.is_empty() {
             return Ok(());
         }
+        // A VRM's hundred locks of hair may all index one list of vertices, so each takes only those that it uses.
+        let mut used = triangles.as_flattened().to_vec();
+        used.sort_unstable();
+        used.dedup();
+        check_vertices(self.scene.vertices.len() + used.len(), place)?;
         let (material, mapping) = self.materials.get(primitive.material, place, self.scene)?;
         let positions = vectors(attributes.floats(Semantic::Positions, 3)?.unwrap_or_default());
         let normals = attributes.floats(Semantic::Normals, 3)?.map(vectors);
@@ -123,7 +124,7 @@ impl MeshReader<'_, '_> {
         let skin = skin.filter(|skin| !sets.is_empty() && !skin.is_empty());
 
         let first = self.scene.vertices.len() as u32;
-        for vertex in 0..*count {
+        for vertex in used.iter().map(|&vertex| vertex as usize) {
             let influences = self.influences(skin.as_ref(), &sets, vertex, place)?;
             let uv = uvs.as_ref().map_or(Vec2::ZERO, |uvs| Vec2::from_slice(&uvs[2 * vertex..]));
             let uv = mapping.transform.transform_point2(uv);
@@ -137,7 +138,7 @@ impl MeshReader<'_, '_> {
         }
         let number = self.scene.primitives.len() as u32;
         let placed = |corners: [u32; 3]| Triangle {
-            vertices: corners.map(|corner| first + corner),
+            vertices: corners.map(|corner| first + used.partition_point(|&other| other < corner) as u32),
             primitive: number,
         };
         self.scene.triangles.extend(triangles.into_iter().map(placed));
@@ -145,14 +146,15 @@ impl MeshReader<'_, '_> {
 
         for (target, weight) in primitive.targets.iter().flatten().zip(self.scene.nodes[node].weights.clone())
         {
-            self.data.spend(OVERHEAD + count, place)?;
+            self.data.spend(OVERHEAD + 4 * used.len(), place)?;
             let [moves, turns] =
                 [target.positions, target.normals].map(|index| attributes.read(index, 3, "targets"));
             let (moves, turns) = (moves?.map(vectors), turns?.map(vectors));
             let at =
                 |all: &Option<Vec<Vec3>>, vertex: usize| all.as_ref().map_or(Vec3::ZERO, |all| all[vertex]);
-            let offsets =
-                (0..*count).map(|vertex| (first + vertex as u32, at(&moves, vertex), at(&turns, vertex)));
+            let offsets = (first..)
+                .zip(&used)
+                .map(|(index, &vertex)| (index, at(&moves, vertex as usize), at(&turns, vertex as usize)));
             let offsets = offsets.filter(|&(_, moved, turned)| moved != Vec3::ZERO || turned != Vec3::ZERO);
             self.scene.morphs.push(Morph { weight, offsets: offsets.collect() });
         }
@@ -276,6 +278,13 @@ impl Attributes<'_> {
         let triangles = (0..count).map(|at| corners(at).map(|corner| indices[corner]));
         Ok(triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect())
     }
+}
+
+fn check_vertices(count: usize, place: &str) -> Result<()> {
+    if count <= MAX_VERTICES {
+        return Ok(());
+    }
+    Err(too_large(format!("{place}: takes the scene past the limit of {MAX_VERTICES} vertices")))
 }
 
 fn vectors(numbers: Vec<f32>) -> Vec<Vec3> {

@@ -38,7 +38,8 @@ pub fn scene(
     let humanoid = vrm_bones(&raw["extensions"], &order.index);
     // VRM's toon shader ignores vertex colours, and files keep masks in them.
     let reads_colors = humanoid == Roles::default();
-    let mut scene = Scene { nodes, humanoid, is_export: is_export(raw), ..Scene::default() };
+    let faces_z = raw["scenes"][0]["extras"]["front"].as_str().map(|front| front == "+Z");
+    let mut scene = Scene { nodes, humanoid, is_export: is_export(raw), faces_z, ..Scene::default() };
     let materials = Materials::new(&data, resolver, warnings);
     let mut meshes = MeshReader {
         data: &data,

@@ -59,7 +59,7 @@ fn objects(scene: &Scene, positions: &[Vec3]) -> BTreeMap<usize, Object> {
 fn has_skinned_body(scene: &Scene) -> bool {
     let skinned =
         scene.triangles.iter().filter(|triangle| scene.primitives[triangle.primitive as usize].is_skinned);
-    5 * skinned.count() > 2 * scene.triangles.len()
+    10 * skinned.count() > 3 * scene.triangles.len()
 }
 
 /// What may be a prop, before the bones are known. It would spoil the measurements that find them.
@@ -88,11 +88,16 @@ pub fn find(scene: &Scene, rig: &Rig) -> Vec<(usize, &'static str)> {
         _ => false,
     };
     let is_limb_bone = |node: usize| rig.roles.nodes().any(|bone| bone == node);
+    let mut is_weighted = vec![false; scene.nodes.len()];
+    (0..scene.vertices.len() as u32).for_each(|vertex| is_weighted[scene.main_node(vertex)] = true);
     let mut props = Vec::new();
     for (&node, object) in &objects {
         let Some(carrier) = object.carrier.filter(|_| !scene.subtree(node).any(is_limb_bone)) else {
             continue;
         };
+        let joint = scene.ancestors(carrier).find(|&node| scene.nodes[node].is_joint);
+        let is_in_socket =
+            !object.is_skinned && joint.is_some_and(|joint| !is_weighted[joint] && !is_limb_bone(joint));
         let is_large = object.bounds[0].distance(object.bounds[1]) > LARGEST_GLOVE;
         let is_on_rig =
             std::iter::once(carrier).chain(scene.ancestors(carrier)).any(|node| scene.nodes[node].is_joint);
@@ -104,14 +109,12 @@ pub fn find(scene: &Scene, rig: &Rig) -> Vec<(usize, &'static str)> {
         if has_skin && !is_on_rig && (!is_inside || is_weapon(scene, node)) {
             props.push((node, "it is not on the skeleton"));
         } else if (is_weapon(scene, node) && (is_on_arm || is_in_hand(carrier)))
-            || (has_skin && is_large && is_in_hand(carrier) && !is_the_hand)
+            || (has_skin && (is_large || is_in_socket) && is_in_hand(carrier) && !is_the_hand)
         {
             props.push((node, "it is held in a hand"));
         }
     }
     // A weapon may be part of the body's mesh, on a bone of its own.
-    let mut is_weighted = vec![false; scene.nodes.len()];
-    (0..scene.vertices.len() as u32).for_each(|vertex| is_weighted[scene.main_node(vertex)] = true);
     let bones = (0..scene.nodes.len()).filter(|&node| scene.nodes[node].is_joint && is_weighted[node]);
     let held = bones.filter(|&node| is_in_hand(node) && is_weapon(scene, node) && !is_limb_bone(node));
     props.extend(held.map(|node| (node, "it is a weapon's bone")));

@@ -110,7 +110,7 @@ impl Search<'_> {
         }
     }
 
-    /// Two like branches of one bone that hang down to the floor.
+    /// Two like branches that hang down to the floor, from one bone if any has such a pair.
     fn legs(&self) -> Option<[usize; 2]> {
         let (skeleton, height) = (self.skeleton, self.height());
         let floor = skeleton.whole().span(self.up)[0];
@@ -118,14 +118,18 @@ impl Search<'_> {
             let (flesh, joint) = (skeleton.under[bone], skeleton.joints[bone].dot(self.up));
             let reach = (1.0 - (flesh.span(self.up)[0] - floor) / (0.3 * height)).max(0.0);
             let hangs = f32::from(joint > flesh.center().dot(self.up));
-            let lowness = (1.2 - (joint - floor) / height).max(0.0);
-            reach * reach * hangs * lowness * flesh.area.sqrt() * self.hint(bone, "*leg* thigh*")
+            reach * reach * hangs * flesh.area.sqrt() * self.hint(bone, "*leg* thigh*")
         };
-        let pairs = skeleton.bones.iter().filter_map(|&parent| {
-            let branches = likeliest(skeleton.children[parent].iter().copied(), score);
-            self.best_pair(&branches, &branches)
-        });
-        best(pairs, |pair| pair.1).map(|pair| pair.0)
+        // An ape's arms reach the floor too, but from higher up.
+        let lowness = |bone: usize| (1.2 - (skeleton.joints[bone].dot(self.up) - floor) / height).max(0.0);
+        let pair = |branches: Vec<_>| self.best_pair(&branches, &branches);
+        let siblings = |&parent: &usize| {
+            likeliest(skeleton.children[parent].iter().copied(), |bone| score(bone) * lowness(bone))
+        };
+        let any = || pair(likeliest(skeleton.bones.iter().copied(), score));
+        best(skeleton.bones.iter().map(siblings).filter_map(pair), |pair| pair.1)
+            .or_else(any)
+            .map(|pair| pair.0)
     }
 
     /// The largest and longest like branches on either side of the trunk.
@@ -190,14 +194,15 @@ impl Search<'_> {
             let offset = skeleton.own[bone].center() - shoulders;
             !is_taken[bone]
                 && skeleton.own[bone].area > 0.005 * skeleton.whole().area
+                && skeleton.under[bone].area > 0.012 * skeleton.whole().area
+                && !skeleton.words[bone].has(TRIMMINGS)
                 && offset.dot(self.up) > 0.0
                 && offset.dot(across).abs() < 0.1 * self.height()
         };
         let size = |bone: usize| {
             let words = &skeleton.words[bone];
-            let is_other = words.has(TRIMMINGS) || words.has("neck*");
             skeleton.own[bone].area
-                * if is_other {
+                * if words.has("neck*") {
                     0.1
                 } else if words.has("head") {
                     4.0

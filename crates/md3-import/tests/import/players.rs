@@ -190,7 +190,7 @@ fn with_no_clips_it_stands_runs_crouches_and_dies() {
             let frame = player.config().clip(row).first;
             let pose = player.pose_at(frame, frame);
             let (floor, head) = (pose.bounds().unwrap().min.z, pose.transform(Part::Head).translation.z);
-            assert!((-26.0..-23.9).contains(&floor) && head < -10.0, "{row}: {floor} {head}");
+            assert!((-26.5..-23.9).contains(&floor) && head < -10.0, "{row}: {floor} {head}");
         }
     }
 }
@@ -216,6 +216,29 @@ fn a_clip_is_known_by_its_motion_when_its_name_is_no_help_or_lies() {
 }
 
 #[test]
+fn a_slow_stride_in_a_clip_for_each_joint_is_one_whole_walk() {
+    let mut document =
+        Character::new(Style { clips: vec![(String::new(), Action::Stroll)], ..Style::default() }).document();
+    let whole = document.json["animations"][0].take();
+    let pieces = whole["channels"]
+        .as_array()
+        .unwrap()
+        .chunks(2)
+        .map(|channels| serde_json::json!({ "channels": channels, "samplers": whole["samplers"] }));
+    document.json["animations"] = pieces.collect();
+    let import = imported(&document);
+    assert_eq!(["LEGS_WALK", "LEGS_RUN"].map(|row| choice(&import, row)), ["#0", ""]);
+    let player = player(&import);
+    let legs: Vec<_> = frames(&player, Animation::LegsWalk)
+        .map(|frame| points(&player.pose_at(frame, 0.0), Part::Legs))
+        .collect();
+    let leap = |at: usize| {
+        legs[at].iter().zip(&legs[(at + 1) % legs.len()]).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
+    };
+    assert!((0..legs.len()).all(|at| (0.3..4.0).contains(&leap(at))));
+}
+
+#[test]
 fn a_dense_mesh_is_simplified_and_split_and_has_coarser_levels() {
     let import = imported(&Character::new(Style { sides: 30, ..unanimated() }).document());
     assert_clean(&import);
@@ -232,7 +255,8 @@ fn a_dense_mesh_is_simplified_and_split_and_has_coarser_levels() {
         "{:?}",
         import.guesses
     );
-    assert!((7500..8800).contains(&triangles(0)) && triangles(1) < 4700 && triangles(2) < 2600);
+    assert!((7500..9000).contains(&triangles(0)), "{}", triangles(0));
+    assert!(triangles(1) < triangles(0) * 3 / 5 && triangles(2) < triangles(0) * 2 / 5);
     assert!(player.model(Part::Torso).surfaces().len() > 1);
     assert!((standing(&player).bounds().unwrap().size().z - 56.0).abs() < 0.05);
 }

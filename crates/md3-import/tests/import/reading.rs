@@ -97,6 +97,20 @@ fn quantised_and_interleaved_positions_in_a_strip() {
 }
 
 #[test]
+fn many_primitives_may_index_one_long_list_of_vertices() {
+    let mut document = triangle();
+    let positions = document.floats(
+        &(0..30_000).map(|at| [at % 2, at / 2 % 2, at / 4 % 8].map(|x| x as f32)).collect::<Vec<_>>(),
+    );
+    let mut primitive = |at: u16| json!({ "attributes": { "POSITION": positions }, "indices": document.shorts(&[at, at + 1, at + 2], "SCALAR", 1) });
+    let primitives: Vec<_> = (0..100).map(|at| primitive(4 * at + 4)).collect();
+    document.json["meshes"][0]["primitives"] = primitives.into();
+    let found = vertices(&document, 0);
+    assert_eq!(found.len(), 300);
+    assert_near(found[2], vec3(0.0, 1.0, 1.0));
+}
+
+#[test]
 fn a_mirrored_node_keeps_its_front() {
     let mut document = triangle();
     document.json["nodes"][0]["scale"] = json!([-1, 1, 1]);

@@ -54,6 +54,24 @@ fn a_player_comes_back_without_its_weapon() {
 }
 
 #[test]
+fn so_does_one_in_metres_that_faces_z_even_when_an_editor_has_dropped_the_extras() {
+    let original = bundled("bastion");
+    let figure = md3::Figure::of_asset(&md3::Materials::new(original.files()), &original);
+    for is_turned in [false, true] {
+        let mut options = md3::gltf::Options::default();
+        (options.face_z, options.metres, options.whole_body) = (is_turned, is_turned, is_turned);
+        let mut glb = md3::gltf::export_figure(&figure, "bastion", &options).unwrap().glb;
+        assert_same_player(&original, &glb);
+        for key in [&b"\"front\""[..], b"\"loopFrames\"", b"\"generator\""] {
+            let places: Vec<_> = (0..glb.len()).filter(|&at| glb[at..].starts_with(key)).collect();
+            assert!(!places.is_empty());
+            places.into_iter().for_each(|at| glb[at + 1] = b'_');
+        }
+        assert_same_player(&original, &glb);
+    }
+}
+
+#[test]
 fn a_single_model_comes_back() {
     for original in ["models/weapons2/pulser/pulser.md3", "models/players/wisp/upper.md3"].map(bundled) {
         let returned = asset(

@@ -100,7 +100,12 @@ pub(super) fn add(
             }
         }
     }
-    document.push("animations", json!({ "name": named.name, "samplers": samplers, "channels": channels }));
+    // Keys alone cannot tell a loop from a clip that ends as it began.
+    let extras = json!({ "loopFrames": clip.looping.min(clip.count.max(1)) });
+    document.push(
+        "animations",
+        json!({ "name": named.name, "samplers": samplers, "channels": channels, "extras": extras }),
+    );
     Ok(())
 }
 

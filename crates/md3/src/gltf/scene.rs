@@ -54,7 +54,9 @@ pub(super) fn export(figure: &Figure, name: &str, options: &Options) -> Result<E
         placed: Vec::new(),
     };
     scene.document.push("nodes", json!({ "name": name }));
-    let index = scene.document.push("scenes", json!({ "name": name, "nodes": [ROOT] }));
+    let front = if options.face_z { "+Z" } else { "+X" };
+    let index =
+        scene.document.push("scenes", json!({ "name": name, "nodes": [ROOT], "extras": { "front": front } }));
     scene.document.json.insert("scene".into(), index.into());
     if figure.pieces()[0].kind != PieceKind::Model {
         scene.names.extend(JOINTS.map(|(_, tag)| tag.into()));

@@ -50,6 +50,8 @@ pub enum Action {
     Idle,
     /// It travels forward.
     Run,
+    /// One stride in two seconds.
+    Stroll,
     Die,
     Sit,
     /// With the chest turned 45° to the left.
@@ -101,7 +103,11 @@ impl Default for Style {
 
 impl Action {
     pub fn seconds(self) -> f32 {
-        if matches!(self, Self::Run | Self::Shoot) { 0.6 } else { 1.0 }
+        match self {
+            Self::Run | Self::Shoot => 0.6,
+            Self::Stroll => 2.0,
+            _ => 1.0,
+        }
     }
 
     /// The hips' movement, and a bone's turn about its joint in model space.
@@ -120,6 +126,8 @@ impl Action {
             (Self::Run, "UpLeg") => pitch(40.0 * side * phase.sin() - 10.0),
             (Self::Run, "Leg") => pitch(35.0 - 35.0 * side * phase.cos()),
             (Self::Run, "Spine") => pitch(8.0) * Quat::from_rotation_z(0.2 * phase.sin()),
+            (Self::Stroll, "UpLeg") => pitch(24.0 * side * phase.sin() - 6.0),
+            (Self::Stroll, "Leg") => pitch(18.0 - 18.0 * side * phase.cos()),
             (Self::Sit, "UpLeg") => pitch(-90.0),
             (Self::Sit, "Leg") => pitch(90.0),
             (Self::Die, "Hips") => pitch(-88.0 * fall),
