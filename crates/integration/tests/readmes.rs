@@ -41,14 +41,15 @@ impl Game {
         fs::create_dir_all(root.join("src/bin")).unwrap();
         // Debug information would only slow the build.
         let manifest = format!(
-            "[package]\nname = 'game'\nedition = '2024'\n[profile.dev]\ndebug = false\n{}{}",
+            "[package]\nname = 'game'\nedition = '2024'\n[profile.dev]\ndebug = false\n{}{}\n{}",
             blocks("md3-wgpu", "toml")[0],
             blocks("arena", "toml")[0].lines().filter(|line| line.starts_with("arena")).collect::<String>(),
+            blocks("md3-import", "toml")[0].trim_start_matches("[dependencies]"),
         );
         fs::write(root.join("Cargo.toml"), manifest).unwrap();
         // The versions that the workspace is tested with, so that a new release elsewhere cannot fail this.
         fs::copy(project().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
-        for name in ["arena", "collide", "md3", "md3-wgpu"] {
+        for name in ["arena", "collide", "md3", "md3-import", "md3-wgpu"] {
             for (index, code) in blocks(name, "rust").into_iter().enumerate() {
                 let program =
                     if code.contains("fn main(") { code } else { format!("fn main() {{\n{code}}}") };
@@ -140,5 +141,5 @@ fn a_game_outside_the_workspace_draws_and_collides_with_either_end_of_glams_rang
 
     game.use_glam("0.27.0");
     game.assert_two_walkers_meet();
-    game.cargo("build --bin arena-0 --bin collide-0 --bin md3-0");
+    game.cargo("build --bin arena-0 --bin collide-0 --bin md3-0 --bin md3-import-0");
 }

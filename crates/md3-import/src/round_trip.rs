@@ -10,7 +10,7 @@ use crate::math::{FROM_Y_UP, tag_of};
 use crate::mesh::{self, Samples};
 use crate::player::JOINT_TAGS;
 use crate::player::folder::{self, Folder};
-use crate::pose::Pose;
+use crate::pose::{Pose, Skinner};
 use crate::scene::Scene;
 use crate::single::UNITS_A_METRE;
 use crate::surfaces::{Geometry, Tags};
@@ -74,8 +74,16 @@ impl Space {
         let is_in_metres = numbers().all(|x| x.abs() < 8.0) && 2 * off_grid > numbers().count();
         let looks_along_z = || {
             let gun = Pose::rest(scene, Affine3A::IDENTITY).origin(scene.tag(JOINT_TAGS[2])?);
-            let offsets = scene.morphs.iter().flat_map(|morph| &morph.offsets);
-            let travel: Vec3 = offsets.map(|offset| offset.1.abs()).sum();
+            let run = scene.clips.iter().find(|clip| is_row(clip, Animation::LegsRun))?;
+            let [first, second, third] = [0.0, 1.0, 2.0].map(|thirds| {
+                let pose =
+                    Pose::new(scene, run.sample(scene, run.duration() * thirds / 3.0), Affine3A::IDENTITY);
+                Skinner::new(scene, &pose).positions()
+            });
+            // The longest way that any vertex goes in a run is a foot's stride.
+            let paths =
+                first.iter().zip(second).zip(third).map(|((&a, b), c)| a.max(b).max(c) - a.min(b).min(c));
+            let travel = paths.fold(Vec3::ZERO, Vec3::max);
             Some(gun.z > gun.x.abs() && travel.z > travel.x)
         };
         let asked = job.recipe.facing.map(|axis| axis.0 == Vec3::Z);
@@ -126,8 +134,12 @@ impl Keyframes {
         let mut poses: Vec<_> = keys.iter().map(|key| clip.sample(scene, key - start)).collect();
         // The export closes a loop with a key that repeats its start. An editor that samples it anew may cut that off.
         let (end, earlier) = (&poses[poses.len() - 1], &poses[..poses.len() - 1]);
+        // Between its keys, a clip may pass its last pose by chance.
+        let is_resampled =
+            poses.iter().flat_map(|pose| &pose.weights).any(|weight| (0.01..0.99).contains(weight));
+        let starts = &earlier[..if is_resampled { earlier.len().min(1) } else { earlier.len() }];
         let repeated = || {
-            earlier
+            starts
                 .iter()
                 .position(|pose| is_alike(pose, end))
                 .filter(|_| usually_loops)
@@ -211,7 +223,7 @@ pub fn build(job: &mut Job<'_>, scene: &Scene, joints: &Joints) -> Result<Files>
         return Err(crate::error::invalid("has no mesh but a weapon's"));
     }
     let mut faces = mesh::faces(scene, &triangles, &rest);
-    let positions = crate::pose::Skinner::new(scene, &rest).positions();
+    let positions = Skinner::new(scene, &rest).positions();
     let textures = Textures::bake(scene, &mut faces, &positions, folder::path(job.name) + "/")?;
     let mut folder = Folder::new(job.name, scene, &textures);
     for (part, frames) in Part::ALL.into_iter().zip(frames) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use md3::check::{Progress, Severity, check_files, check_paths};
+use md3::check::{Progress, Severity, check_asset, check_files, check_paths};
 use serde_json::json;
 
 use super::flags::AssetFlags;
@@ -48,11 +48,17 @@ impl Command {
             bar.set_length(progress.total as u64);
             bar.set_position(progress.done as u64);
         };
+        let (imports, paths): (Vec<_>, Vec<_>) =
+            self.checked.iter().partition(|path| md3_import::is_gltf(path) && path.is_file());
         let mut findings = match self.checked.as_slice() {
             [] => check_files(&assets.files, advance),
-            paths => check_paths(&assets.files, paths, advance),
+            _ => check_paths(&assets.files, &paths, advance),
         };
         drop(bar);
+        for path in imports {
+            findings.extend(check_asset(&assets.model(&path.to_string_lossy(), "".as_ref(), None)?));
+            files += 1;
+        }
         findings.retain(|finding| self.engine == Engine::Ioquake3 || !finding.only_ioquake3);
         let allowed = self.allow.remove_from(&mut findings);
 

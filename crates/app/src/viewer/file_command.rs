@@ -227,7 +227,13 @@ impl Viewer {
         let more: Vec<_> = own.into_iter().chain([folder.into()]).collect();
         self.mounts = Mounts::new(self.mounts.reopened(&more)?.games);
         self.library.refresh(self.mounts.all());
-        self.try_to_choose(Choice { model, skin: None, texture: None, ..self.document.choice.clone() })?;
+        self.try_to_choose(Choice {
+            model,
+            skin: None,
+            texture: None,
+            recipe: None,
+            ..self.document.choice.clone()
+        })?;
         self.recent.add(folder, self.mounts.games.paths.split_last().map_or(&[], |(_, others)| others));
         self.tell(report);
         Ok(())

@@ -6,6 +6,7 @@ mod drawing;
 mod endings;
 #[cfg(target_os = "linux")]
 mod hands_on;
+mod importing;
 mod layouts;
 mod materials;
 mod modding;

@@ -138,3 +138,14 @@ fn verdicts_are_those_that_the_cases_claim() {
     }
     assert_eq!(wrong, []);
 }
+
+#[test]
+#[ignore = "needs the game: just test-game"]
+fn wears_an_imported_character_in_each_skin() {
+    let folder = Folder::new();
+    crate::importing::write_ada(&folder);
+    folder.exits(0, "import ada.glb run.glb --out ada.pk3");
+    for team in [None, Some("red"), Some("blue")] {
+        assert_eq!(verdict(&[folder.path("ada.pk3")], "ada", team), None, "{team:?}");
+    }
+}

@@ -87,11 +87,12 @@ impl Puppet<'_> {
     pub(super) fn place_foot(&self, pose: &mut Pose, side: Side, [ahead, out, up]: [f32; 3], pitch: f32) {
         let leg = self.rig.leg(side);
         let track = leg.joints[2].y.abs().min(leg.joints[0].y.abs() + 0.06 * leg.length());
-        // A pitched foot stands on its toes.
+        // A pitched foot stands on its toes, and a cartoon's long one would be a stilt.
+        let pitch = pitch * (0.35 * leg.length() / leg.end_length).min(1.0);
         let (sin, cos) = pitch.clamp(0.0, 90.0).to_radians().sin_cos();
         let ankle = (leg.joints[2].z * cos + leg.end_length * sin).max(leg.joints[2].z);
         let ankle = if leg.bones[2].is_some() { ankle } else { leg.joints[2].z };
-        let height = ankle.max(leg.joints[2].z + up * leg.length());
+        let height = (ankle + 0.3 * up * leg.length()).max(leg.joints[2].z + up * leg.length());
         let target = vec3(ahead * leg.length(), side.sign() * (track + out * leg.length()), height);
         self.step(pose, side, target, turn([0.0, pitch, side.sign() * out * 120.0]));
     }
@@ -134,7 +135,7 @@ impl Puppet<'_> {
 
     pub fn idle(&self) -> Motion {
         Motion::cycle(16, 10.0, |phase| {
-            self.stance(0.04 + 0.007 * (TAU * phase).cos(), 2.0, 0.11, (TAU * phase).sin())
+            self.stance(0.028 + 0.006 * (TAU * phase).cos(), 2.0, 0.11, (TAU * phase).sin())
         })
     }
 

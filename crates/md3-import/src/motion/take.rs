@@ -188,15 +188,19 @@ impl<'a> Take<'a> {
             }
     }
 
-    /// Whether the feet take like turns to bear the weight, and go backward as they do. A lunge fails.
+    /// Whether the feet take like turns to lead, as they do not in a lunge, and are not lifted to go backward.
     fn goes_forward(&self) -> bool {
-        let mut pushes = [0.0_f32; 2];
-        for pair in self.moments.windows(2) {
-            let lower = usize::from(pair[0].ankles[1].z < pair[0].ankles[0].z);
-            pushes[lower] += pair[0].ankles[lower].x - pair[1].ankles[lower].x;
-        }
-        let [weaker, stronger] = range(pushes);
-        weaker > 0.5 * stronger && weaker > 0.25 * self.leg() * self.duration.clamp(1.0, LONGEST_LOOK)
+        let lead = |moment: &Moment| moment.ankles[0].x - moment.ankles[1].x;
+        let mean = self.moments.iter().map(lead).sum::<f32>() / self.moments.len() as f32;
+        let [behind, ahead] = range(self.moments.iter().map(lead));
+        let is_even = mean.abs() < 0.12 * (ahead - behind)
+            && ahead.min(-behind) > (0.6 * ahead.max(-behind)).max(0.3 * self.leg());
+        // The area that the feet's paths enclose, which is positive if they go forward along the top.
+        let sweep = |pair: &[Moment]| {
+            let lift = |moment: &Moment| moment.ankles[0].z - moment.ankles[1].z;
+            (lead(&pair[1]) - lead(&pair[0])) * (lift(&pair[0]) + lift(&pair[1])) / 2.0
+        };
+        is_even && self.moments.windows(2).map(sweep).sum::<f32>() > -0.02 * self.leg().powi(2)
     }
 
     pub fn cut(&self, row: Animation) -> Motion {

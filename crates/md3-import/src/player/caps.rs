@@ -122,6 +122,12 @@ fn cap(shell: &mut Shell, rim: &[Edge], opening: &Opening) {
                     let knot = shell.knots[index as usize];
                     let rest = knot.rest.lerp(middle.truncate().extend(knot.rest.z), 1.0 - SHOULDER)
                         + Vec3::Z * rise(knot.rest);
+                    // Where the surface slopes in, as from the chest to the neck, the dome must keep under it.
+                    let normal = knot.rest_normal.normalize_or_zero();
+                    let rest = rest
+                        - normal
+                            * ((rest - knot.rest).dot(normal) + 0.1 * rise(knot.rest))
+                                .clamp(0.0, rise(knot.rest));
                     shell.add(pinned(Knot { rest, rest_normal: knot.rest_normal + 0.5 * out, ..knot }))
                 })
             });

@@ -172,6 +172,14 @@ impl Rig {
         }
         let (mut is_bone, mut is_frame) = (vec![false; own.len()], vec![false; own.len()]);
         self.roles.nodes().flat_map(|bone| skeleton.lineage(bone)).for_each(|bone| is_frame[bone] = true);
+        // A loose bone of the jaw may have been hung from the neck.
+        if let Some(head) = self.head() {
+            let neck = skeleton.lineage(head).skip(1).take_while(|&bone| bone != self.chest);
+            for &bone in neck.flat_map(|bone| &skeleton.children[bone]).filter(|&&bone| !is_frame[bone]) {
+                let is_face = skeleton.under[bone].center().z > skeleton.joints[head].z - 1.5;
+                own[bone] = own[bone].or(is_face.then_some(Segment::Head));
+            }
+        }
         for &bone in &skeleton.bones {
             let inherited = skeleton.parent[bone].map(|parent| self.segments[parent]);
             self.segments[bone] = own[bone].or(inherited).unwrap_or(Segment::Pelvis);

@@ -74,7 +74,7 @@ impl Skeleton {
         };
         skeleton.weigh(scene, pose, triangles, given);
         let roots = skeleton.link(scene, given);
-        let root = skeleton.graft(roots)?;
+        let root = skeleton.graft(scene, roots)?;
         skeleton.bones = skeleton.subtree(root);
         skeleton.sum(&skeleton.bones.clone());
         skeleton.under[root].area.is_normal().then_some(skeleton)
@@ -129,7 +129,7 @@ impl Skeleton {
     }
 
     /// Joins the trees into one, nearest first, as Prim's algorithm does. Returns its root.
-    fn graft(&mut self, mut roots: Vec<usize>) -> Option<usize> {
+    fn graft(&mut self, scene: &Scene, mut roots: Vec<usize>) -> Option<usize> {
         self.sum(&roots.iter().flat_map(|&root| self.subtree(root)).collect::<Vec<_>>());
         let mut whole = Flesh::NONE;
         roots.iter().for_each(|&root| whole.add(self.under[root]));
@@ -142,11 +142,8 @@ impl Skeleton {
         let mut added = trunk;
         loop {
             for bone in self.subtree(added).into_iter().filter(|&bone| self.own[bone].area > 0.0) {
-                let flesh = self.own[bone];
                 for (root, host, least) in &mut loose {
-                    let joint = self.joints[*root];
-                    let outside = joint.distance(joint.max(flesh.min).min(flesh.max));
-                    let distance = outside + 0.2 * joint.distance(flesh.center());
+                    let distance = self.distance(scene, *root, bone, added == trunk, &whole);
                     if distance < *least {
                         (*host, *least) = (bone, distance);
                     }
@@ -158,6 +155,23 @@ impl Skeleton {
             self.children[host].push(root);
             added = root;
         }
+    }
+
+    /// How unlikely it is that the chain at `root` grows out of `host`.
+    fn distance(&self, scene: &Scene, root: usize, host: usize, is_trunk: bool, whole: &Flesh) -> f32 {
+        let (joint, flesh, size) = (self.joints[root], self.own[host], whole.min.distance(whole.max));
+        let reach = |center: Vec3| center.distance(whole.center());
+        // A body branches outward.
+        if !is_trunk && reach(flesh.center()) > reach(self.under[root].center()) {
+            return f32::MAX;
+        }
+        // A control that the chain hangs from, and that is where a bone is, stands for that bone.
+        let is_twin = |control: usize| self.joints[control].distance(self.joints[host]) < 1e-4 * size;
+        if let Some(steps) = scene.ancestors(root).take(8).position(is_twin) {
+            return 1e-4 * size * steps as f32;
+        }
+        let outside = joint.distance(joint.max(flesh.min).min(flesh.max));
+        outside + 0.2 * joint.distance(flesh.center()) + if is_trunk { 0.0 } else { 0.01 * size }
     }
 
     fn sum(&mut self, parents_first: &[usize]) {

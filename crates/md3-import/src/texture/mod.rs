@@ -14,7 +14,7 @@ use self::team::Dye;
 use crate::Files;
 use crate::error::{Result, invalid, too_large};
 use crate::limits::MAX_PIXELS;
-use crate::math::area;
+use crate::math::{area, range};
 use crate::mesh::Face;
 use crate::scene::{Alpha, Material, Scene, Wrap};
 
@@ -141,13 +141,14 @@ impl Textures {
             });
             users[index].iter().for_each(|&face| faces[face].batch.material = baked);
         }
+        let [floor, top] = range(faces.iter().map(|face| positions[face.corners[0].position as usize].z));
         let sample = |face: &Face| {
             let image = &textures.images[textures.materials[face.batch.material].image].1;
             let color = texel(image, face.corners.iter().map(|corner| corner.uv).sum::<Vec2>() / 3.0);
-            (
-                color,
-                area(face.corners.map(|corner| positions[corner.position as usize])) * f32::from(color[3]),
-            )
+            let corners = face.corners.map(|corner| positions[corner.position as usize]);
+            // A shirt tells a team better than trousers do.
+            let notice = if corners[0].z > floor + 0.45 * (top - floor) { 2.0 } else { 1.0 };
+            (color, area(corners) * notice * f32::from(color[3]))
         };
         textures.dye = Dye::choose(&faces.iter().map(sample).collect::<Vec<_>>());
         Ok(textures)

@@ -340,6 +340,12 @@ mod tests {
             drop_on(&mut screen, game, assets.join("weapons2/pulser/pulser.md3")),
             ("pulser".into(), false)
         );
+
+        let (folder, wisp) =
+            (tempfile::tempdir().unwrap(), md3::Asset::load(&game.content.assets.files, "wisp"));
+        let glb = folder.path().join("ada.glb");
+        std::fs::write(&glb, md3::gltf::export(&wisp.unwrap(), None).unwrap().glb).unwrap();
+        assert_eq!(drop_on(&mut screen, game, glb), ("ada".into(), false));
     }
 
     #[test]

@@ -174,6 +174,11 @@ impl Character {
             let bones = it.limb(trunk[0], named(&joints));
             it.tube(&bones, &[0.075, 0.055, 0.04, 0.03], vec3(0.2, y, 0.03), 0.03);
 
+            if it.style.names == Names::Rigify {
+                let pelvis = it.chain(Some(trunk[0]), &named(&[("Pelvis", at(0.0, 0.0, -0.02))]));
+                it.tube(&pelvis, &[0.06], at(0.03, 1.2 * y, 0.1), 0.05);
+            }
+
             let (shoulder, droop) = (at(0.0, sign * 0.17 * wide, 0.52), it.style.droop.to_radians());
             let out = |length: f32, ahead: f32| {
                 shoulder + vec3(ahead, sign * droop.cos() * length, -droop.sin() * length)
@@ -372,9 +377,11 @@ impl Character {
 
     /// Each bone's transform in the file's space.
     fn worlds(&self, pose: Option<(Action, f32)>) -> Vec<Affine3A> {
-        let mut random = fastrand::Rng::with_seed(7);
         let world = |(bone, motion): (&Bone, Affine3A)| {
-            let roll = Quat::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize();
+            let roll = Quat::from_array(
+                [11.0, 23.0, 37.0, 53.0].map(|step| (1.0 + bone.joint.dot(vec3(3.0, 5.0, 7.0)) * step).sin()),
+            )
+            .normalize();
             let roll = if self.style.is_rolled { roll } else { Quat::IDENTITY };
             let scale = Vec3::splat(self.style.armature.1 / self.style.unit);
             self.to_file() * motion * Affine3A::from_scale_rotation_translation(scale, roll, bone.joint)
@@ -383,7 +390,8 @@ impl Character {
     }
 
     fn file_parent(&self, bone: usize) -> Option<usize> {
-        let is_loose = ["UpLeg", "Shoulder", "tArm"].iter().any(|end| self.bones[bone].name.ends_with(end));
+        let is_loose =
+            ["Pelvis", "UpLeg", "Shoulder", "tArm"].iter().any(|end| self.bones[bone].name.ends_with(end));
         self.bones[bone].parent.filter(|_| !(is_loose && self.style.names == Names::Rigify))
     }
 
