@@ -84,7 +84,7 @@ impl Space {
             let paths =
                 first.iter().zip(second).zip(third).map(|((&a, b), c)| a.max(b).max(c) - a.min(b).min(c));
             let travel = paths.fold(Vec3::ZERO, Vec3::max);
-            Some(gun.z > gun.x.abs() && travel.z > travel.x)
+            Some(gun.x < 0.3 * gun.z && travel.z > travel.x)
         };
         let asked = job.recipe.facing.map(|axis| axis.0 == Vec3::Z);
         let faces_z = asked.or(scene.faces_z).or_else(looks_along_z).unwrap_or(false);
