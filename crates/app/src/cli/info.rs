@@ -152,7 +152,9 @@ impl<'a> AssetInfo<'a> {
             }
             BodyInfo::Single(model) => {
                 model.write(out, name)?;
-                writeln!(out, "  skins    {skins} (it wears {})", self.skin)?;
+                let worn =
+                    if self.skins.len() > 1 { format!(" (it wears {})", self.skin) } else { String::new() };
+                writeln!(out, "  skins    {skins}{worn}")?;
             }
         }
         let Some(width) = asset.clips().iter().map(|named| named.name.len().max(18)).max() else {

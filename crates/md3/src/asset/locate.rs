@@ -1,6 +1,9 @@
 //! From what a user typed to the files that they meant.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::Path,
+};
 
 use super::{Asset, Content};
 use crate::{
@@ -11,9 +14,7 @@ use crate::{
         disk::{self, Format},
         name::{join, normalize, split, split_extension},
     },
-    player::{
-        Layout, find_player, holds_player, is_player, one_piece, prefix_of, skin_of_file, without_prefix,
-    },
+    player::{Layout, find_player, holds_player, is_player, one_piece, skin_of_file},
     text::{did_you_mean, quoted},
 };
 
@@ -80,7 +81,7 @@ fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
     let (root, folder) = disk::game_root(disk::parent(path));
     let file_name = disk::file_name(path);
     let skin = skin_of_file(&file_name);
-    let is_config = matches!(&*file_name, "animation.cfg" | cube::FILE_NAME);
+    let is_config = file_name.ends_with("animation.cfg") || file_name == cube::FILE_NAME;
     if is_config || (skin.is_some() && is_player_folder(disk::parent(path))) {
         return on_disk(&files, &Path::new(".").join(disk::parent(path)), skin.unwrap_or(""));
     }
@@ -103,8 +104,8 @@ fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result
     if is_player(&own, folder) || (is_player(&files, folder) && !folder.is_empty() && skin.is_some()) {
         return player(files, folder, skin, title);
     }
-    if let Some(name) = cube::main_model(&own, folder) {
-        return named_single(files, &name, skin, Some(title));
+    if let Some(asset) = cube::main_model(&own, folder).and_then(|_| in_folder(&files, folder, skin)) {
+        return asset.map(|asset| Asset { name: title.into(), ..asset });
     }
     if skin.is_some() && in_files(&own, inside).is_some() {
         return in_files_only(&files, inside);
@@ -119,12 +120,9 @@ fn contents(files: GameFiles, folder: &str, inside: &str, title: &str) -> Result
     if let Some(folder) = folders().find(complete).or_else(|| folders().next()) {
         return player(files, folder, skin, split(folder).1);
     }
-    if let Some((name, prefix)) = names.iter().find_map(|name| Some((name, prefix_of(&own, name)?))) {
-        let folder = split(name).0;
-        return player(without_prefix(&files, folder, prefix), folder, skin, &prefix[..prefix.len() - 1]);
-    }
     let models = || names.iter().filter(|name| name.ends_with(".md3"));
-    if let Some(folder) = models().map(|name| split(name).0).find(|folder| is_player(&own, folder)) {
+    let with_models: BTreeSet<_> = models().map(|name| split(name).0).collect();
+    if let Some(folder) = with_models.into_iter().find(|folder| is_player(&own, folder)) {
         return player(files, folder, skin, split(folder).1);
     }
     // A pack of skins for a player that is already installed.
@@ -163,17 +161,16 @@ fn in_files(files: &GameFiles, model: &str) -> Option<Result<Asset, Error>> {
     })
 }
 
-/// A folder of the game files that holds one model in another game's layout.
+/// The model that a folder's `md3.cfg` loads.
 fn in_folder(files: &GameFiles, folder: &str, skin: Option<&str>) -> Option<Result<Asset, Error>> {
-    if let Some(model) = cube::main_model(files, folder) {
-        // A folder such as `armor/red` may load the model in the one above, in a skin of its own.
-        let (outer, title) = split(folder);
-        let skin = skin.or((split(&model).0 == outer).then_some(title));
-        return Some(named_single(files.clone(), &model, skin, Some(title)));
-    }
-    let names = files.names_in(folder, 0);
-    let prefix = names.iter().find_map(|name| prefix_of(files, name))?;
-    Some(player(without_prefix(files, folder, prefix), folder, skin, split(folder).1))
+    let model = cube::main_model(files, folder)?;
+    // A folder such as `armor/red` may load the model in the one above, in a skin of its own.
+    let (outer, title) = split(folder);
+    let own = (split(&model).0 == outer && !folder.is_empty()).then_some(title);
+    let asset = named_single(files.clone(), &model, skin, Some(title));
+    Some(asset.map(|asset| {
+        own.filter(|_| skin.is_none()).and_then(|own| asset.with_skin_named(own).ok()).unwrap_or(asset)
+    }))
 }
 
 /// The model that a `.skin` file is for, in that skin.
@@ -223,10 +220,8 @@ fn single(files: GameFiles, name: &str, file: &FileRef) -> Result<Asset, Error> 
 }
 
 fn is_player_folder(path: &Path) -> bool {
-    GameFiles::loose(&Path::new(".").join(path)).is_ok_and(|files| {
-        let is_prefixed = || files.names_in("", 0).iter().any(|name| prefix_of(&files, name).is_some());
-        is_player(&files, "") || files.contains(cube::FILE_NAME) || is_prefixed()
-    })
+    GameFiles::loose(&Path::new(".").join(path))
+        .is_ok_and(|files| is_player(&files, "") || files.contains(cube::FILE_NAME))
 }
 
 fn not_found(files: &GameFiles, model: &str, path: &Path) -> Error {

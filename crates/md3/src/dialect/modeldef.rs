@@ -126,6 +126,7 @@ impl<'a> Block<'a> {
         if tokens.next_if(|token| token.text == "{").is_none() {
             let found = tokens.clone().next().map_or("the end".into(), |token| quoted(token.text));
             let cause = format!("expected `{{` after model {}, found {found}", quoted(self.class));
+            tokens.find(|token| token.text == "}");
             return Err(Error::on_line(line, cause));
         }
         let mut result = Ok(());

@@ -265,17 +265,6 @@ impl GameFiles {
         folders
     }
 
-    /// These files, with further names for some of them, as a part of the last mount.
-    pub(crate) fn with_aliases(&self, files: BTreeMap<String, FileRef>) -> Self {
-        let mut aliased =
-            Self { layers: self.layers.clone(), warnings: self.warnings.clone(), ..Self::default() };
-        if let Some(top) = self.layers.last() {
-            let store = Store::Listed(Listed { label: top.store.label(), files }.into());
-            aliased.layers.push(Layer { store, ..top.clone() });
-        }
-        aliased
-    }
-
     /// What GZDoom's MODELDEF files say. The first call reads them.
     pub(crate) fn modeldefs(&self) -> &modeldef::Index {
         self.modeldefs.get_or_init(|| modeldef::Index::new(self))

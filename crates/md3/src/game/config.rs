@@ -40,6 +40,12 @@ pub(crate) fn fault(bytes: &[u8], meant: Option<&Rows>) -> Option<Fault> {
         return None;
     }
     let effect = if is_cut_short { Effect::FALLBACK } else { WRONG_FRAMES };
+    if let Some(rows) = meant.filter(|rows| rows.goes_by_name()) {
+        let fault =
+            syntax("its rows go by their names, as in other games, and not by their order".into(), effect);
+        let advice = "`pack` writes them in Quake 3's order. For another game, check with `--engine any`.";
+        return Some(fault.on_line(rows.list[0].line).advising(advice));
+    }
     let stray = words.iter().position(|word| leading_number(word.text).is_none());
     let index = stray.into_iter().chain(first_wrong).min().unwrap_or(words.len());
     let row = Animation::ALL[(index / 4).min(MOST_ROWS - 1)];

@@ -1,6 +1,9 @@
 //! Players in Quake 3's folder layout.
 
-use super::{Body, DEFAULT_SKIN, Layout, Loaded, PLAYERS, Part, Player, TEAMS, find_player, one_piece};
+use super::{
+    Body, DEFAULT_SKIN, Layout, Loaded, PLAYERS, Part, Player, TEAMS, find_player, holds_player, one_piece,
+    prefixed,
+};
 use crate::{
     Code, Error, GameFiles, Skin, Warning, Weapon,
     files::{
@@ -53,7 +56,8 @@ pub(super) fn load(files: &GameFiles, folder: &str, skin: Option<&str>) -> Resul
         let model = Weapon::load(files, &model)?;
         return Ok(Player::stand_in(&model.with_skin_named(skin.unwrap_or(DEFAULT_SKIN))?));
     }
-    let layout = Layout::of(folder);
+    let renamed = if holds_player(files, folder) { None } else { prefixed::renamed(files, folder) };
+    let (files, layout) = (renamed.as_ref().unwrap_or(files), Layout::of(folder));
     let mut log = Log::default();
     let mut part = |part: Part| {
         let lacking = || layout.lacks(files, &format!("{}.md3", part.file_stem()));
@@ -96,7 +100,7 @@ pub(super) fn load(files: &GameFiles, folder: &str, skin: Option<&str>) -> Resul
         Loaded {
             body,
             folder: folder.clone(),
-            has_game_layout: true,
+            has_game_layout: renamed.is_none(),
             skins,
             skin_name,
             skin_names,

@@ -20,7 +20,6 @@ pub(crate) use self::folder::incomplete_skin;
 pub(crate) use self::layout::{DEFAULT_SKIN, Layout, PLAYERS, TEAMS, skin_of_file};
 pub(crate) use self::pose::Hips;
 pub use self::pose::{Pose, WeaponState};
-pub(crate) use self::prefixed::{prefix_of, without_prefix};
 pub(crate) use self::roster::{find_player, holds_player, is_player, one_piece};
 use self::skeleton::Skeleton;
 #[cfg(feature = "fuzzing")]

@@ -8,23 +8,38 @@ use crate::{
     files::name::{join, split},
 };
 
-/// `ada_`, if a normalised `name` is `ada_lower.md3` and the other parts are beside it.
-pub(crate) fn prefix_of<'a>(files: &GameFiles, name: &'a str) -> Option<&'a str> {
-    let start = name.strip_suffix("lower.md3").filter(|start| start.ends_with(['_', '-']))?;
+/// Whether the normalised names that begin with `start`, such as `folder/ada_`, make a whole player.
+fn is_whole(files: &GameFiles, start: &str) -> bool {
     let has = |file: &str| files.contains(&format!("{start}{file}"));
-    let has_config = has("animation.cfg") || files.contains(&join(split(name).0, "animation.cfg"));
-    (has("upper.md3") && has("head.md3") && has_config).then(|| split(start).1)
+    start.ends_with(['_', '-'])
+        && ["lower.md3", "upper.md3", "head.md3"].into_iter().all(has)
+        && (has("animation.cfg") || files.contains(&join(split(start).0, "animation.cfg")))
 }
 
-/// `files`, with those of `folder` that start with `prefix` also under the names that Quake 3 gives them.
-pub(crate) fn without_prefix(files: &GameFiles, folder: &str, prefix: &str) -> GameFiles {
-    let (start, mut renamed) = (join(folder, prefix), BTreeMap::new());
-    for name in files.names_starting(&start) {
-        let plain = &name[start.len()..];
+/// Whether a normalised name is that of one of such a player's parts.
+pub(super) fn is_part(files: &GameFiles, name: &str) -> bool {
+    let stem = name.strip_suffix(".md3").unwrap_or("");
+    Part::ALL
+        .iter()
+        .filter_map(|part| stem.strip_suffix(part.file_stem()))
+        .any(|start| is_whole(files, start))
+}
+
+/// If `folder` holds such a player: `files`, with its files also under the names that Quake 3 gives them.
+pub(super) fn renamed(files: &GameFiles, folder: &str) -> Option<GameFiles> {
+    let names = files.names_in(folder, 0);
+    let start = names
+        .iter()
+        .filter_map(|name| name.strip_suffix("lower.md3"))
+        .find(|start| is_whole(files, start))?;
+    let mut aliases = BTreeMap::new();
+    for (name, plain) in names.iter().filter_map(|name| Some((name, name.strip_prefix(start)?))) {
         let unnamed_skin =
             plain.strip_suffix(".skin").filter(|stem| Part::ALL.iter().any(|part| part.file_stem() == *stem));
         let plain = unnamed_skin.map_or(plain.into(), |stem| format!("{stem}_default.skin"));
-        renamed.extend(files.find(&name).map(|file| (join(folder, &plain), file)));
+        aliases.extend(files.find(name).map(|file| (join(folder, &plain), file)));
     }
-    files.with_aliases(renamed)
+    let (label, mut renamed) = (files.to_string(), files.clone());
+    renamed.mount_listed(&label, aliases);
+    Some(renamed)
 }

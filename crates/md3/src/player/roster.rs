@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Layout, PLAYERS};
+use super::{Layout, PLAYERS, prefixed};
 use crate::{
     Error, GameFiles, Part, Weapon,
     dialect::cube,
@@ -35,7 +35,9 @@ impl GameFiles {
         };
         match one_piece(self, &folder) {
             Some(model) => Weapon::load(self, &model).map_or(Vec::new(), |model| model.skins().to_vec()),
-            None => Layout::of(&folder).usable_skins(self),
+            None => {
+                Layout::of(&folder).usable_skins(prefixed::renamed(self, &folder).as_ref().unwrap_or(self))
+            }
         }
     }
 
@@ -45,6 +47,7 @@ impl GameFiles {
         let has_config = |(layout, _): (Layout, Part)| layout.config(self).is_some();
         name.starts_with("models/players/heads/")
             || Layout::of_model(&name).is_some_and(has_config)
+            || prefixed::is_part(self, &name)
             || one_piece(self, split(&name).0).is_some_and(|own| own == name && name.starts_with("models/"))
     }
 }
@@ -65,9 +68,11 @@ pub(crate) fn one_piece(files: &GameFiles, folder: &str) -> Option<String> {
     model.filter(|_| !holds_player(files, folder))
 }
 
-/// Whether `folder` holds a player of either kind.
+/// Whether `folder` holds a player in any layout.
 pub(crate) fn is_player(files: &GameFiles, folder: &str) -> bool {
-    holds_player(files, folder) || one_piece(files, folder).is_some()
+    holds_player(files, folder)
+        || one_piece(files, folder).is_some()
+        || prefixed::renamed(files, folder).is_some()
 }
 
 /// The folder of the player of a normalised name, or in a folder of that name. `None` if there is none.

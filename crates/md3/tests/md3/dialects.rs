@@ -408,3 +408,17 @@ fn one_material_dresses_every_part() {
         3
     );
 }
+
+#[test]
+fn parts_with_a_prefix_are_a_player_like_any_other() {
+    let prefixed = |name: &str| match name.rsplit_once('/').unwrap() {
+        (_, image) if image.ends_with(".tga") => name.to_owned(),
+        (_, file) => format!("models/chars/ada/ada_{}", file.replace("_default", "")),
+    };
+    let files =
+        Tree(Tree::ada().0.into_iter().map(|(name, bytes)| (prefixed(&name), bytes)).collect()).files();
+    assert_eq!((files.players(), files.skins("ada").join(" ")), (vec!["ada".into()], "default red".into()));
+    let ada = Asset::load(&files, "ada").unwrap();
+    assert_eq!((reds(&ada), reds(&ada.with_skin_named("red").unwrap())), (vec![10; 3], vec![200; 3]));
+    assert!(files.is_of_player("models/chars/ada/ada_head.md3") && check_asset(&ada).is_empty());
+}

@@ -47,9 +47,12 @@ fn assert_plays(options: &Options, clips: &[&str], to_quake: fn(Vec3) -> Vec3) {
     let (player, figure) = armed_player();
     let glb = export_figure(&figure, "player", options).unwrap().glb;
     let named: Vec<_> = clips.iter().map(|name| player.clip(name).unwrap()).collect();
-    // On keys and between them. glTF turns a tag along an arc and MD3 along a chord, which agree half way.
-    let times = [0.0, 1.0, 2.5, 4.0].map(|step| step / named[0].clip.fps);
+    let steps = [0.0, 1.0, 2.5, 4.0];
+    let times = steps.map(|step| step / named[0].clip.fps);
     for (&seconds, moment) in times.iter().zip(played(&glb, clips, &times)) {
+        // Between keys glTF turns a tag as a whole, where MD3 blends each of its axes.
+        let is_key = |named: &&md3::NamedClip| (seconds * named.clip.fps + 1e-3).fract() < 2e-3;
+        let tolerance = if named.iter().all(is_key) { 0.005 } else { 0.25 };
         let frames = |clip: Option<&&md3::NamedClip>, rest| {
             clip.map_or(player.clip(rest).unwrap().clip.at(0.0), |named| named.clip.at(seconds))
         };
@@ -64,7 +67,7 @@ fn assert_plays(options: &Options, clips: &[&str], to_quake: fn(Vec3) -> Vec3) {
             let expected: Vec<_> = surfaces.flat_map(|surface| surface.iter_positions(frames)).collect();
             assert_eq!(found.len(), expected.len(), "{name}");
             for (found, expected) in found.into_iter().zip(expected) {
-                assert_near(to_quake(found.into()), transform.transform_point3(expected), 0.05);
+                assert_near(to_quake(found.into()), transform.transform_point3(expected), tolerance);
             }
         }
     }
