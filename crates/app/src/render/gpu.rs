@@ -76,7 +76,11 @@ impl Gpu {
     }
 
     fn on(adapter: wgpu::Adapter) -> Result<Self> {
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let opened = pollster::block_on(adapter.request_device(&descriptor));
         let (device, queue) = opened
             .map_err(|error| Error::new(format!("{} did not open: {error}", adapter.get_info().name)))?;

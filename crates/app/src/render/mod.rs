@@ -9,6 +9,7 @@ mod gpu;
 mod offscreen;
 mod pipelines;
 mod shaders;
+mod timer;
 
 pub use camera::Camera;
 pub(crate) use camera::Lens;
@@ -19,6 +20,7 @@ use glam::{Mat4, Vec2};
 pub(crate) use gpu::{Antialias, Gpu};
 pub use offscreen::Offscreen;
 use pipelines::{DEPTH_FORMAT, Pipelines};
+use timer::PassTimer;
 
 use crate::error::Result;
 
@@ -39,6 +41,7 @@ pub(crate) struct Renderer {
     view_buffer: wgpu::Buffer,
     view: wgpu::BindGroup,
     attachments: Option<Attachments>,
+    timer: Option<PassTimer>,
 }
 
 /// The buffers that go with a target of one size.
@@ -74,7 +77,16 @@ impl Renderer {
         let pipelines = Pipelines::new(gpu, format, options.samples);
         let view_buffer = gpu.empty_buffer(wgpu::BufferUsages::UNIFORM, size_of::<ViewUniform>() as u64);
         let view = gpu.bind(&pipelines.view_layout, &[view_buffer.as_entire_binding()]);
-        Ok(Self { gpu: gpu.clone(), pipelines, models, scenery: None, view_buffer, view, attachments: None })
+        Ok(Self {
+            gpu: gpu.clone(),
+            pipelines,
+            models,
+            scenery: None,
+            view_buffer,
+            view,
+            attachments: None,
+            timer: None,
+        })
     }
 
     pub fn is_antialiased(&self) -> bool {
@@ -102,7 +114,7 @@ impl Renderer {
         let attachments = self.attachments.get_or_insert_with(|| Attachments::new(gpu, size, pipelines));
         let draws = DrawList::new(frame, self.scenery.as_ref(), gpu, pipelines);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin_pass(&mut encoder, target, attachments, frame.background);
+        let mut pass = begin_pass(&mut encoder, target, attachments, frame.background, self.timer.as_ref());
         let stats =
             draws.record(&mut pass, [corner.x, corner.y, viewport.x, viewport.y], &self.view, &prepared);
         drop(pass);
@@ -129,6 +141,7 @@ fn begin_pass<'a>(
     target: &wgpu::TextureView,
     attachments: &Attachments,
     background: Color,
+    timer: Option<&PassTimer>,
 ) -> wgpu::RenderPass<'a> {
     let [r, g, b, a] = background.map(|channel| f64::from(channel) / 255.0);
     let resolve_target = attachments.multisampled.as_ref().map(|_| target);
@@ -147,6 +160,7 @@ fn begin_pass<'a>(
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(color)],
         depth_stencil_attachment: Some(depth),
+        timestamp_writes: timer.map(PassTimer::writes),
         ..Default::default()
     })
 }

@@ -1,8 +1,10 @@
 //! Draws with no window, and reads the picture back.
 
+use std::time::Duration;
+
 use image::RgbaImage;
 
-use super::{Antialias, DrawStats, Frame, Gpu, Renderer};
+use super::{Antialias, DrawStats, Frame, Gpu, PassTimer, Renderer};
 use crate::error::{Error, Result};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -36,6 +38,21 @@ impl Offscreen {
         }
         let texture = gpu.target(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
         Ok(Self { renderer, gpu, texture })
+    }
+
+    /// Has the device time each frame's render pass, if it can.
+    pub(crate) fn timed(mut self) -> Self {
+        self.renderer.timer = PassTimer::new(&self.gpu);
+        self
+    }
+
+    /// How long the device took over the last frame's render pass, if that was [timed](Self::timed).
+    pub(crate) fn pass_time(&self) -> Result<Option<Duration>> {
+        self.renderer.timer.as_ref().map_or(Ok(None), |timer| timer.read(&self.gpu))
+    }
+
+    pub(crate) fn is_antialiased(&self) -> bool {
+        self.renderer.is_antialiased()
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {

@@ -83,8 +83,12 @@ pub(crate) fn begin(frame: &mut Frame, content: &Content, floor: Vec2, camera: C
 
 impl Composer {
     pub fn new(scene: &Scene) -> Self {
-        let mut camera = FollowCamera::new(scene.camera);
-        if scene.explain && scene.camera == CameraSetting::Follow {
+        Self::with_camera(scene, scene.camera)
+    }
+
+    pub fn with_camera(scene: &Scene, setting: CameraSetting) -> Self {
+        let mut camera = FollowCamera::new(setting);
+        if scene.explain && setting == CameraSetting::Follow {
             // Measurements need a closer look than a fight does.
             camera.zoom_by(2.5);
         }

@@ -118,6 +118,30 @@ fn draw_calls_do_not_grow_with_the_crowd_and_the_unseen_cost_nothing() {
 }
 
 #[test]
+fn a_sweep_times_each_view_by_both_clocks() {
+    let (folder, sweep) = (Folder::new(), "bench --sweep --bots 20 --frames 1 --size 320x180");
+    let report = folder.json(sweep);
+    let rows = report["rows"].as_array().unwrap();
+    let (first, last) = (&rows[0], rows.last().unwrap());
+    assert_eq!([&first["view"], &last["view"]], ["follow", "top"]);
+    assert_eq!(first["over_follow"], 1.0);
+    assert!(first["triangles"].as_u64() > last["triangles"].as_u64());
+    let is_mesa_vulkan =
+        ["llvmpipe", "vulkan"].iter().all(|word| report["device"].to_string().contains(word));
+    for row in rows {
+        assert_eq!([&row["bots"], &row["actors"]], [20, 21]);
+        // Other devices may have no timestamps.
+        let pass = row["gpu_ms"].as_f64();
+        assert!(
+            pass.map_or(!is_mesa_vulkan, |pass| pass > 0.0 && pass < row["frame_ms"].as_f64().unwrap()),
+            "{row}"
+        );
+    }
+    let table = folder.exits(0, sweep).0;
+    assert_eq!(table.lines().filter(|line| line.starts_with("|      20 |")).count(), rows.len(), "{table}");
+}
+
+#[test]
 fn a_distant_actor_has_few_triangles_and_still_shows() {
     let folder = Folder::new();
     let triangles = |scene: String| {
