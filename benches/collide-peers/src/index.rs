@@ -5,8 +5,9 @@ use std::hint::black_box;
 use collide::{Aabb, BodyId, Filter, Ray, Vec2, World};
 use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 
+use crate::grids::{holds, meets};
 use crate::scenes::{Kind, Random, Scene};
-use crate::support::{B2Tree, cpu_time, holds, meets, parry_aabb, parry_vec};
+use crate::support::{B2Tree, cpu_time, parry_aabb, parry_vec};
 
 const BODIES: usize = 100_000;
 const QUERIES: usize = 20_000;

@@ -5,6 +5,7 @@
 //! time over collide's.
 
 mod convex;
+#[path = "../../../crates/collide/benches/collide/grids.rs"]
 mod grids;
 mod index;
 mod mover;

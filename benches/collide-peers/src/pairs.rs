@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use collide::{Aabb, BodyId, BroadPhase, World};
 
-use crate::grids::{Grid, Skinned};
+use crate::grids::{TunedGrid, Tuning};
 use crate::scenes::{Kind, Scene};
 use crate::support::cpu_time;
 
@@ -14,7 +14,7 @@ const BODIES: usize = 100_000;
 const BLOCK: usize = 16;
 const ROUNDS: usize = 8;
 
-pub trait Contender {
+trait Contender {
     /// Takes the boxes' new places, and lists every pair that intersects.
     fn tick(&mut self, boxes: &[Aabb]);
 
@@ -32,6 +32,16 @@ impl Contender for BroadPhase {
     }
 }
 
+impl Contender for TunedGrid {
+    fn tick(&mut self, boxes: &[Aabb]) {
+        TunedGrid::tick(self, boxes);
+    }
+
+    fn listed(&mut self, _: &[Aabb]) -> Vec<[u32; 2]> {
+        TunedGrid::listed(self)
+    }
+}
+
 struct Ours(World, Vec<BodyId>);
 
 impl Contender for Ours {
@@ -45,24 +55,15 @@ impl Contender for Ours {
     }
 }
 
-fn contenders(kind: Kind, speed: f32, boxes: &[Aabb]) -> Vec<(String, Box<dyn Contender>)> {
+fn contenders(kind: Kind, speed: f32, scene: &Scene) -> Vec<(String, Box<dyn Contender>)> {
     let mut world = World::new();
-    let bodies = boxes.iter().map(|aabb| world.insert(aabb, 1)).collect();
+    let bodies = scene.moving.iter().map(|aabb| world.insert(aabb, 1)).collect();
     let mut all: Vec<(String, Box<dyn Contender>)> = vec![
         ("World".into(), Box::new(Ours(world, bodies))),
         ("BroadPhase".into(), Box::new(BroadPhase::new())),
     ];
-    let area = boxes.iter().fold(Aabb::EMPTY, |area, aabb| area.union(aabb));
-    let (sizes, cells): (&[f32], _) =
-        if kind == Kind::Mixed { (&[2.0, 10.0], [2.0, 3.0, 4.0]) } else { (&[1.0], [1.0, 1.5, 2.0]) };
-    for cell in cells {
-        all.push((format!("cells of {cell}"), Box::new(Grid::new(area, sizes, cell, 0.0))));
-    }
-    for period in [4.0, 8.0, 16.0, 32.0].into_iter().filter(|period| period * speed <= 8.0) {
-        // The fastest body leaves this margin once in each period.
-        let margin = (period - 0.5) * 0.1 * speed;
-        let grid = Grid::new(area, sizes, cells[1], 2.0 * margin);
-        all.push((format!("fat boxes, {period} ticks"), Box::new(Skinned::new(grid, margin, BODIES))));
+    for tuning in Tuning::all(speed) {
+        all.push((tuning.to_string(), Box::new(TunedGrid::new(kind, scene, speed, tuning))));
     }
     all
 }
@@ -78,7 +79,7 @@ pub fn run() {
 
 fn race(kind: Kind, speed: f32) {
     let start = Scene::new(kind, BODIES).with_speed(speed);
-    let all = contenders(kind, speed, &start.moving).into_iter();
+    let all = contenders(kind, speed, &start).into_iter();
     let mut runners: Vec<_> = all.map(|(name, contender)| (name, contender, start.clone(), 0.0)).collect();
     let mut count = 0;
     // The first round warms up.

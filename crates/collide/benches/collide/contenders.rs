@@ -5,6 +5,7 @@ use collide::{Aabb, BroadPhase, Obstacles};
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
 use crate::BLOCK;
+use crate::grids::TunedGrid;
 use crate::scenes::Scene;
 
 pub trait Contender {
@@ -56,6 +57,20 @@ impl Contender for Collide {
         let with_fixed = broad.pairs_with(&scene.moving, &self.fixed).iter();
         pairs.extend(with_fixed.map(|&[mover, fixed]| [mover, fixed + scene.moving.len() as u32]));
         pairs
+    }
+}
+
+impl Contender for TunedGrid {
+    fn name(&self) -> &'static str {
+        "grid"
+    }
+
+    fn find_pairs(&mut self, scene: &Scene) {
+        self.tick(&scene.moving);
+    }
+
+    fn pairs(&self, _: &Scene) -> Vec<[u32; 2]> {
+        self.listed()
     }
 }
 

@@ -1,16 +1,20 @@
-//! `cargo bench -p collide [-- WORD...]`: collide beside broccoli and parry2d, in one process, on one thread.
+//! `cargo bench -p collide [-- WORD...]`: collide beside broccoli, parry2d and grids tuned by hand, in one process, on
+//! one thread.
 //!
 //! Words choose what runs: scenes by name or as `main` or `awkward`, sizes such as `100k` or `1m`, `queries`
-//! for the pair queries, and `alone` to leave the peers out, as for a profile.
+//! for the pair queries and rays, and `alone` to leave the peers out, as for a profile.
 
 mod contenders;
+mod grids;
 mod queries;
+mod rays;
 mod scenes;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use contenders::{Contender, SetUp};
+use grids::{TunedGrid, Tuning};
 use scenes::{Kind, Scene};
 
 /// parry's tree decays as bodies drift, and other work disturbs the machine. So contenders take turns on
@@ -50,10 +54,10 @@ fn main() -> ExitCode {
             "A peer marked – was left out: by choice, or as ten times slower than the other on a small trial.\n"
         );
         println!(
-            "| Scene      |  Bodies |   Pairs |  collide | broccoli |  parry2d |  Ratio | Goal | Growth |"
+            "| Scene      |  Bodies |   Pairs |  collide | broccoli |  parry2d |  Ratio | Goal | Tuned grid | Its ratio | Growth |"
         );
         println!(
-            "|------------|--------:|--------:|---------:|---------:|---------:|-------:|-----:|-------:|"
+            "|------------|--------:|--------:|---------:|---------:|---------:|-------:|-----:|-----------:|----------:|-------:|"
         );
     }
     for &kind in &choice.scenes {
@@ -65,6 +69,7 @@ fn main() -> ExitCode {
     }
     if choice.queries {
         queries::run();
+        rays::run();
     }
     ExitCode::SUCCESS
 }
@@ -104,8 +109,15 @@ struct Runner {
 fn race(kind: Kind, size: usize, alone: bool, previous: Option<f64>) -> f64 {
     let scene = Scene::new(kind, size);
     let peers = if alone { Vec::new() } else { peers_that_keep_up(kind, size) };
-    let mut runners: Vec<Runner> =
-        [contenders::COLLIDE].into_iter().chain(peers).map(|set_up| Runner::new(set_up, &scene)).collect();
+    let mut runners: Vec<Runner> = [contenders::COLLIDE]
+        .into_iter()
+        .chain(peers)
+        .map(|set_up| Runner::new(set_up(&scene), &scene))
+        .collect();
+    // A grid of equal cells has no tuning that suits an awkward scene.
+    for tuning in Tuning::all(1.0).filter(|_| !alone && !kind.is_awkward()) {
+        runners.push(Runner::new(Box::new(TunedGrid::new(kind, &scene, 1.0, tuning)), &scene));
+    }
 
     runners.iter_mut().for_each(|runner| runner.tick());
     let pairs = agreed_pairs(&runners);
@@ -129,12 +141,14 @@ fn race(kind: Kind, size: usize, alone: bool, previous: Option<f64>) -> f64 {
     let time = |time: Option<f64>| time.map_or("–".into(), |time| format!("{time:.3}"));
     let factor = |factor: Option<f64>| factor.map_or(String::new(), |factor| format!("{factor:.1}×"));
     println!(
-        "| {:10} | {size:7} | {pairs:7} | {ours:8.3} | {:>8} | {:>8} | {:>6} | {:>4} | {:>6} |",
+        "| {:10} | {size:7} | {pairs:7} | {ours:8.3} | {:>8} | {:>8} | {:>6} | {:>4} | {:>10} | {:>9} | {:>6} |",
         kind.name(),
         time(broccoli),
         time(parry),
         factor(broccoli.into_iter().chain(parry).reduce(f64::min).map(|peer| peer / ours)),
         factor((size == GOAL_SIZE).then(|| kind.goal())),
+        time(best_of("grid")),
+        factor(best_of("grid").map(|grid| grid / ours)),
         factor(previous.map(|previous| ours / previous)),
     );
     ours
@@ -148,7 +162,7 @@ fn peers_that_keep_up(kind: Kind, size: usize) -> Vec<SetUp> {
         let scene = Scene::new(kind, trial_size);
         let time = |set_up: &SetUp| {
             let start = Instant::now();
-            Runner::new(*set_up, &scene).tick();
+            Runner::new(set_up(&scene), &scene).tick();
             start.elapsed()
         };
         let times: Vec<Duration> = peers.iter().map(|peer| time(peer).min(time(peer))).collect();
@@ -160,8 +174,8 @@ fn peers_that_keep_up(kind: Kind, size: usize) -> Vec<SetUp> {
 }
 
 impl Runner {
-    fn new(set_up: SetUp, scene: &Scene) -> Self {
-        Self { contender: set_up(scene), scene: scene.clone(), best: Duration::MAX }
+    fn new(contender: Box<dyn Contender>, scene: &Scene) -> Self {
+        Self { contender, scene: scene.clone(), best: Duration::MAX }
     }
 
     fn tick(&mut self) {

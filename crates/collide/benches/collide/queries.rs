@@ -53,9 +53,12 @@ fn offset(a: Vector, b: Vector) -> Pose {
 /// A pass over all pairs that counts the hits.
 type Pass<'a> = Box<dyn Fn() -> usize + 'a>;
 
-/// One call at a time: each answer is kept, so the compiler cannot merge the calls.
+/// One call at a time: each answer is kept, so the compiler cannot merge the calls. The loop is unrolled, since one of
+/// only a few cycles takes up to half as long again if the linker puts it across two cache lines.
 fn tests<'a, T: 'a>(cases: impl Iterator<Item = T>, test: impl Fn(&T) -> bool + 'a) -> Pass<'a> {
-    counts(cases, move |case| black_box(test(case)))
+    let cases: Vec<T> = cases.collect();
+    let hits = move |cases: &[T; 8]| cases.iter().filter(|case| black_box(test(case))).count();
+    Box::new(move || black_box(&cases).as_chunks().0.iter().map(&hits).sum())
 }
 
 /// Only the number of hits is kept, so the compiler may test several pairs at once.
@@ -88,8 +91,8 @@ pub fn run() {
     let options = ShapeCastOptions::with_max_time_of_impact(1.0);
 
     println!("\nPair queries, nanoseconds each.\n");
-    println!("| Query   | Shapes        | Hits | collide | parry2d |  Ratio |");
-    println!("|---------|---------------|-----:|--------:|--------:|-------:|");
+    println!("| Query   | Shapes        | Hits | collide | parry2d |  Ratio |  Goal |");
+    println!("|---------|---------------|-----:|--------:|--------:|-------:|------:|");
     let cuboid_ball = || all().map(|[a, b]| (b.cuboid(), a.ball()));
     macro_rules! race_tests {
         ($name:literal, $pass:ident) => {
@@ -207,5 +210,9 @@ fn race<const N: usize>([query, shapes]: [&str; 2], ours: Pass, theirs: [Pass; N
         their_best = theirs.iter().map(nanoseconds).fold(their_best, f64::min);
     }
     let (share, ratio) = (100 * hits / PAIRS, their_best / our_best);
-    println!("| {query:7} | {shapes:13} | {share:3}% | {our_best:7.1} | {their_best:7.1} | {ratio:5.1}× |");
+    // At most 1.1 times parry2d's time.
+    let goal = if query == "test" { "0.91×" } else { "" };
+    println!(
+        "| {query:7} | {shapes:13} | {share:3}% | {our_best:7.2} | {their_best:7.2} | {ratio:5.2}× | {goal:>5} |"
+    );
 }
