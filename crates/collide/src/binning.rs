@@ -41,6 +41,12 @@ impl Bins {
         Self { origin, scale, last }
     }
 
+    /// How many bins `motion` crosses, on the axis where that is more.
+    #[inline(always)]
+    pub fn crossed_by(&self, motion: Vec2) -> f32 {
+        (motion.x.abs() * self.scale.x).max(motion.y.abs() * self.scale.y)
+    }
+
     /// The bins of `[min.x, min.y, max.x, max.y]`. For a NaN the answer is no use.
     #[inline(always)]
     pub fn of(&self, sides: Vec4) -> [u32; 4] {

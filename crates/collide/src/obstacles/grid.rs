@@ -116,11 +116,28 @@ impl Grid {
         self.starts[row as usize * self.columns + column as usize]
     }
 
+    /// How long it takes to cross a cell at `velocity`; infinite at rest.
+    #[inline(always)]
+    pub fn crossing_time(&self, velocity: Vec2) -> f64 {
+        f64::from(self.bins.crossed_by(velocity)).recip()
+    }
+
     /// Calls `visit(index, meets)` for obstacles near `area`, which is not empty; `meets` is true once for each
     /// whose bounds intersect it. Returns false, having visited nothing, if the area is tall or
     /// one of its rows has more than `most` listings.
     #[inline(always)]
     pub fn try_for_each_candidate(&self, area: &Aabb, most: u32, mut visit: impl FnMut(u32, bool)) -> bool {
+        self.try_for_each_listing(area, most, |index, _, meets| visit(index, meets))
+    }
+
+    /// [`try_for_each_candidate`](Self::try_for_each_candidate), with each obstacle's bounds.
+    #[inline(always)]
+    pub fn try_for_each_listing(
+        &self,
+        area: &Aabb,
+        most: u32,
+        mut visit: impl FnMut(u32, &Aabb, bool),
+    ) -> bool {
         let [left, bottom, right, top] = self.bins.of(area.sides());
         let start = |row, column| self.start(row, column);
         if top - bottom >= MAX_ROWS {
@@ -141,7 +158,7 @@ impl Grid {
             for (listing, at) in self.listings[from as usize..to as usize].iter().zip(from..) {
                 let seen = seen_below | flag(at >= second_cell, CONTINUED_X);
                 let meets = listing.bounds.intersects(area) & (listing.flagged_index & seen == 0);
-                visit(listing.flagged_index & (CONTINUED_X - 1), meets);
+                visit(listing.flagged_index & (CONTINUED_X - 1), &listing.bounds, meets);
             }
         }
         true

@@ -1,5 +1,6 @@
 //! Fixed shapes, indexed once and queried often.
 
+mod along;
 mod grid;
 mod slide;
 mod tree;
@@ -19,9 +20,8 @@ use crate::query::{intersects, overlaps};
 use crate::scene::{Cast, Obstacle, Path, Scene};
 use crate::{Aabb, Geometry, Hit, Ray, Shape};
 
-/// With more listings than these in a row of the grid, the tree is quicker. It can stop at a path's first hit.
+/// With more listings than these in a row of the grid, the tree is quicker.
 const MOST_FOR_AN_AREA: u32 = 96;
-const MOST_FOR_A_PATH: u32 = 16;
 
 /// The fixed boxes and circles of a level: built once, queried often. For slopes, or for shapes that move, use a
 /// [`World`](crate::World).
@@ -198,16 +198,7 @@ impl Scene for Obstacles {
 
     #[inline]
     fn for_each_along(&self, path: &Path, limit: f64, mut visit: impl FnMut(Obstacle) -> f64) {
-        let mut visit = |index| visit(self.obstacle(index));
-        let visit_if = |index, meets: bool| {
-            if meets {
-                visit(index as usize);
-            }
-        };
-        let area = path.bounds(limit, self.largest_radius);
-        if !area.is_some_and(|area| self.grid.try_for_each_candidate(&area, MOST_FOR_A_PATH, visit_if)) {
-            self.tree.for_each_along(path, limit, visit);
-        }
+        self.for_each_index_along(path, limit, |index| visit(self.obstacle(index)));
     }
 }
 

@@ -86,12 +86,20 @@ impl Tree {
     }
 
     /// Visits each obstacle whose bounds `path` may reach by the time `limit`, roughly the nearest first.
-    /// `visit` returns the new limit.
+    /// `visit` returns the new limit. Those whose bounds intersect `done` are left out.
     #[inline]
-    pub fn for_each_along(&self, path: &Path, mut limit: f64, mut visit: impl FnMut(usize) -> f64) {
+    pub fn for_each_along(
+        &self,
+        path: &Path,
+        mut limit: f64,
+        done: &Aabb,
+        mut visit: impl FnMut(usize) -> f64,
+    ) {
         if self.nodes.is_empty() {
             return;
         }
+        // Even an empty box passes for meeting an endless one.
+        let has_done = u32::from(!done.is_empty());
         let (slabs, mut stack, mut waiting) = (path.slabs(), [(0.0f32, 0); STACK_SIZE], 1);
         while waiting > 0 {
             waiting -= 1;
@@ -104,9 +112,12 @@ impl Tree {
                 continue;
             }
             let (node, first) = (&self.nodes[child as usize], waiting);
-            for (arrival, child) in slabs.arrivals(&node.boxes).to_array().into_iter().zip(node.children) {
+            let (arrivals, meeting_done) =
+                (slabs.arrivals(&node.boxes).to_array(), node.boxes.meeting(done) * has_done);
+            for (lane, (arrival, child)) in arrivals.into_iter().zip(node.children).enumerate() {
+                let is_done = (child & LEAF != 0) & (meeting_done >> lane & 1 != 0);
                 stack[waiting] = (arrival, child);
-                waiting += usize::from(f64::from(arrival) <= limit);
+                waiting += usize::from((f64::from(arrival) <= limit) & !is_done);
             }
             stack[first..waiting].sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         }

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use crate::any_shape::ShapeRef;
 use crate::exact::compare_distance;
 use crate::minkowski::{Difference, Outline, Sieve, Solid, with_difference};
+use crate::quad::lesser;
 use crate::{Aabb, Circle, Shape};
 
 #[inline(always)]
@@ -75,7 +76,8 @@ fn plain_overlaps(a: Shape, b: Shape) -> bool {
 #[inline(always)]
 fn boxes_intersect(a: &Aabb, b: &Aabb) -> bool {
     let (mins, maxes) = corners(a, b);
-    (mins.cmple(maxes) & mins.cmple(maxes.zwxy())).all()
+    // A NaN among the maxes is the second operand in one lane, and so comes through.
+    mins.cmple(lesser(maxes, maxes.zwxy())).all()
 }
 
 /// Both `min` corners and both `max` corners. Compared straight, they show that neither box is empty, and
