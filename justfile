@@ -86,9 +86,9 @@ lint $RUSTDOCFLAGS="-D warnings":
     cargo package --locked --allow-dirty -p collide -p md3 -p md3-import -p md3-wgpu -p arena
 
 # Measure everything in docs/performance.md; run it on an idle machine
-bench: bench-collide bench-peers bench-md3 bench-import bench-crowd bench-drawing bench-growth
+bench: bench-collide bench-peers bench-md3 bench-import bench-crowd bench-drawing bench-player bench-growth
 
-# collide against broccoli and parry2d
+# collide against broccoli, parry2d and hand-tuned grids
 bench-collide *arguments:
     cargo bench --locked -p collide -- {{ arguments }}
 
@@ -108,9 +108,13 @@ bench-import *files:
 bench-crowd *arguments:
     cargo bench --locked -p arena --bench crowd -- {{ arguments }}
 
-# How drawing and start-up grow with the crowd and the assets
+# How drawing grows with the crowd and the view, and start-up with the assets
 bench-drawing:
     OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p app --bench drawing
+
+# What a player costs to draw, against ioquake3; installs OpenArena
+bench-player: (need "game")
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo bench --locked -p app --bench player
 
 # How time and memory grow with each kind of input
 bench-growth *arguments:

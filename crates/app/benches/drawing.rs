@@ -1,6 +1,5 @@
-//! How drawing grows with the crowd, and start-up with the assets, as ratios in one run of the real program.
+//! How drawing grows with the crowd and the view, and start-up with the assets, as ratios in one run of the real program.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -42,40 +41,14 @@ fn compare_crowds(folder: &Path, camera: &str, counts: [u32; 2], goal: f64) {
     );
 }
 
-/// Processor time of the child processes that have ended, on all their threads. Linux only.
-fn children_cpu_ms() -> Option<f64> {
-    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let hundredths =
-        stat.rsplit(") ").next()?.split(' ').skip(13).take(2).map(|field| field.parse::<f64>().ok());
-    Some(hundredths.sum::<Option<f64>>()? * 10.0)
-}
-
-/// Sixteen armed players close up, less the same view with none.
-fn cost_of_a_player(folder: &Path, baseoa: &str) {
-    const FRAMES: u32 = 200;
-    let empty = "version = 1\nsize = [512, 512]\nsolid = false\nbounds = \"off\"\n\
-        camera = { eye = [0, -222.4, 139.2], target = [0, -19.2, 24], fov = 51.6 }\n";
-    let mut full = empty.to_owned();
-    for i in 0..16 {
-        let (x, y, facing) = (i % 4 * 48 - 72, i / 4 * 48 - 72, i * 57 % 360);
-        let outfit = "model = \"major/red\"\nweapon = \"models/weapons2/machinegun/machinegun.md3\"";
-        writeln!(full, "[[actor]]\n{outfit}\nposition = [{x}, {y}]\nfacing = {facing}").unwrap();
-    }
-    if children_cpu_ms().is_none() {
-        return println!("a player: not measured, since this system has no /proc");
-    }
-    let [none_once, none, sixteen_once, sixteen] =
-        best_of([(empty, 1), (empty, FRAMES + 1), (&full, 1), (&full, FRAMES + 1)], |(scene, frames)| {
-            std::fs::write(folder.join("players.toml"), scene).unwrap();
-            let before = children_cpu_ms();
-            run(folder, &["bench", "players.toml", "--assets", baseoa, "--frames", &frames.to_string()]);
-            children_cpu_ms().zip(before).map_or(f64::NAN, |(after, before)| after - before)
-        });
-    let [none, sixteen] = [none - none_once, sixteen - sixteen_once].map(|total| total / f64::from(FRAMES));
-    println!(
-        "a player: {:.2} ms of processor time ({sixteen:.1} ms a frame with 16, {none:.1} with none)",
-        (sixteen - none) / 16.0
-    );
+/// The views take turns within one run of the program.
+fn compare_views(folder: &Path) {
+    const GOAL: f64 = 1.5;
+    let table =
+        String::from_utf8(run(folder, &["bench", "--sweep", "--bots", "100000", "--frames", "21"])).unwrap();
+    let over_follow = |row: &str| row.strip_suffix("x |")?.rsplit(' ').next()?.parse().ok();
+    let dearest = table.lines().filter_map(over_follow).reduce(f64::max).expect("the table has rows");
+    println!("\n{table}\ndearest view: {dearest:.2}x the follow camera's (goal: at most {GOAL}x)");
 }
 
 fn cost_of_starting(folder: &Path, baseoa: &str) {
@@ -97,6 +70,6 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     compare_crowds(folder.path(), "follow", [1_000, 100_000], 2.0);
     compare_crowds(folder.path(), "top", [100, 10_000], 4.0);
-    cost_of_a_player(folder.path(), &baseoa);
+    compare_views(folder.path());
     cost_of_starting(folder.path(), &baseoa);
 }
