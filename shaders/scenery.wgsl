@@ -26,8 +26,8 @@ struct Placement {
 @vertex
 fn vertex(vertex: Vertex, placement: Placement) -> Lit {
     let position = vertex.position * placement.scale_light.xyz + vec3f(placement.offset_repeats.xy, 0.0);
-    let repeats = vec3f(1.0, placement.offset_repeats.zw);
-    let uv = vertex.uv * vec2f(repeats[vertex.repeat.x], repeats[vertex.repeat.y]);
+    let repeats = select(placement.offset_repeats.zz, placement.offset_repeats.ww, vertex.repeat == vec2u(2u));
+    let uv = vertex.uv * select(repeats, vec2f(1.0), vertex.repeat == vec2u(0u));
     return Lit(select(project(position), project_farthest(position), FLOOR), vec3f(uv, vertex.light * placement.scale_light.w));
 }
 

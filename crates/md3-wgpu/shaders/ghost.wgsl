@@ -1,8 +1,5 @@
 // A mesh as tinted glass, bright at its rim.
 
-// The tint alone, as for a shadow.
-override FLAT: bool = false;
-
 struct Ghost {
     @builtin(position) @invariant clip: vec4f,
     @location(0) color: vec4f,
@@ -14,7 +11,7 @@ fn vertex(vertex: MeshVertex, instance: Instance) -> Ghost {
     let rim = 1.0 - abs(dot(at.normal, unit(view.eye - at.position)));
     let light = 0.6 + 0.4 * max(dot(at.normal, view.light), 0.0) + 0.3 * rim;
     let glass = vec4f(instance.tint.rgb * light, instance.tint.a * (0.75 + 0.5 * rim));
-    return Ghost(project(at.position), select(glass, instance.tint, FLAT));
+    return Ghost(project(at.position), glass);
 }
 
 @fragment

@@ -79,9 +79,7 @@ fn vertex(@builtin(vertex_index) index: u32, vertex: MeshVertex, instance: Insta
         at.normal = cross(view.right, view.up);
     }
     let to_eye = unit(view.eye - at.position);
-    let grazing = 1.0 - abs(dot(at.normal, to_eye));
-    let shaded = 0.6 + 0.08 * at.normal.z + 0.6 * max(dot(at.normal, view.light), 0.0) + 0.2 * grazing * grazing;
-    let light = mix(1.0, shaded, view.shading);
+    let light = brightness(at.normal, to_eye);
     let gleam = max(dot(reflect(-view.light, at.normal), to_eye), 0.0);
     let sources = Sources(vertex.uv, at.in_model, direction_in_model(reflect(-to_eye, at.normal), instance));
 

@@ -9,6 +9,8 @@ struct View {
     // World units that one pixel covers, where the clip-space w is 1.
     pixel_size: f32,
     right: vec3f,
+    // The viewport's, in pixels.
+    width: f32,
     up: vec3f,
     // Unit vector towards the key light.
     light: vec3f,
@@ -20,6 +22,13 @@ struct View {
 
 fn project(world: vec3f) -> vec4f {
     return view.world_to_clip * vec4f(world, 1.0);
+}
+
+// What multiplies a lit surface's colour: ambient light that is stronger from above, the key light, and a rim.
+fn brightness(normal: vec3f, to_eye: vec3f) -> f32 {
+    let grazing = 1.0 - abs(dot(normal, to_eye));
+    let shaded = 0.6 + 0.08 * normal.z + 0.6 * max(dot(normal, view.light), 0.0) + 0.2 * grazing * grazing;
+    return mix(1.0, shaded, view.shading);
 }
 
 // Decodes by the sRGB curve (IEC 61966-2-1), if the target needs that.

@@ -23,7 +23,7 @@ pub struct Instances {
     pub(crate) ghosts: Batches,
     pub(crate) silhouettes: Batches,
     pub(crate) shadows: Batches,
-    pub(crate) specks: Vec<SpeckInstance>,
+    pub(crate) specks: Vec<SpeckTexels>,
 }
 
 /// A figure only a few pixels tall: one quad that faces the camera, in two colours.
@@ -40,6 +40,13 @@ pub struct Speck {
     pub lower: [u8; 4],
     /// The colour at its top.
     pub upper: [u8; 4],
+}
+
+impl Speck {
+    #[inline]
+    fn middle(&self) -> Vec3 {
+        self.feet + Vec3::Z * self.height / 2.0
+    }
 }
 
 impl Instances {
@@ -116,7 +123,7 @@ impl Instances {
     /// Adds a speck as it is, with no culling: see [`Drawable::speck`].
     #[inline]
     pub fn add_speck(&mut self, Speck { feet, width, height, lower, upper }: Speck) {
-        self.specks.push(SpeckInstance { feet: feet.into(), height, width, lower, upper });
+        self.specks.push(SpeckTexels { feet: feet.into(), height, width, lower, upper, unused: 0 });
     }
 
     /// Adds a figure as tinted glass, in full detail. `tint` gives each piece's sRGB colour and opacity.
@@ -140,6 +147,8 @@ impl Instances {
 
     /// Adds the shadow that the view's light throws from a figure on to level ground at the height `ground`.
     /// `darkness` runs from 0 to 1. Returns false, and adds none, if the figure is too small for one to show.
+    ///
+    /// A one-sided surface throws a shadow only if it faces the light.
     pub fn add_shadow(
         &mut self,
         view: &View,
@@ -148,9 +157,8 @@ impl Instances {
         ground: f32,
         darkness: f32,
     ) -> bool {
-        let Some(level) = drawable.level(view, pose.origin(), 1.0).and_then(Level::of_shadow) else {
-            return false;
-        };
+        let pixels = drawable.height() * view.pixels_per_unit(drawable.speck(pose.origin()).middle());
+        let Some(level) = Level::of_shadow(pixels) else { return false };
         // A projection along the light (Blinn, "Me and my (fake) shadow", 1988). A low sun would throw it out of sight.
         let (throw, ground) = (-view.light.truncate() / view.light.z.max(0.2), ground + SHADOW_LIFT);
         let flatten = Affine3A::from_cols(
@@ -254,13 +262,22 @@ pub(crate) struct Instance {
     tint: [u8; 4],
 }
 
-/// `Speck` in `speck.wgsl`.
+/// Two texels of `specks` in `speck.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct SpeckInstance {
+pub(crate) struct SpeckTexels {
     feet: [f32; 3],
     height: f32,
     width: f32,
     lower: [u8; 4],
     upper: [u8; 4],
+    unused: u32,
+}
+
+impl SpeckTexels {
+    /// Whether it is at most a pixel wide.
+    #[inline]
+    pub fn is_thin(&self, view: &View) -> bool {
+        self.width * view.pixels_per_unit(self.feet.into()) <= 1.0
+    }
 }

@@ -125,6 +125,16 @@ impl Material {
         self.unreadable.iter().cloned().chain(textures.filter_map(Texture::warning))
     }
 
+    /// Its image, if it is no more than that: opaque, lit and still.
+    pub fn plain_texture(&self) -> Option<&Texture> {
+        let [Pass { layers, .. }] = &self.passes[..] else { return None };
+        let [layer] = &layers[..] else { return None };
+        let [texture] = &layer.textures[..] else { return None };
+        let is_opaque = layer.blend.is_none() && layer.alpha_test.is_none();
+        let is_still = self.deforms.is_empty() && layer.tc_gen == TcGen::Base && !layer.moves();
+        (is_opaque && is_still && layer.is_lit() && !layer.is_tinted() && !layer.clamp).then_some(texture)
+    }
+
     pub fn is_blended(&self) -> bool {
         self.passes.first().is_some_and(|pass| pass.layers[0].blend.is_some())
     }

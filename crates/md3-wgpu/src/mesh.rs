@@ -7,12 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
-use md3::glam::{Vec2, Vec3};
+use md3::glam::{Vec2, Vec3, Vec4};
 use md3::simplify::{Corner, Triangles, all_triangles};
 use md3::{Model, Surface};
 
 use crate::Texture;
 use crate::material::{Material, Sprite};
+
+/// Where a triangle's image is sampled for a corner's colour: how far towards each of the other two corners.
+const NEAR_A_CORNER: [[f32; 2]; 4] = [[0.08, 0.08], [0.3, 0.08], [0.08, 0.3], [0.25, 0.25]];
 
 /// One MD3 at one level of detail, with its materials. Clones share it. Its keyframes go to the GPU when it
 /// is first drawn, and are freed with the last clone.
@@ -31,6 +34,15 @@ pub(crate) struct MeshData {
 pub(crate) struct Group {
     pub material: Arc<Material>,
     pub indices: Range<u32>,
+    /// Whether its vertices' colours stand in for the material.
+    pub is_baked: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Coloring {
+    Textured,
+    /// Plain images become colours at the vertices. Other materials stay as they are.
+    Baked,
 }
 
 /// `MeshVertex` in `keyframes.wgsl`.
@@ -42,6 +54,8 @@ pub(crate) struct MeshVertex {
     first: u32,
     /// From one of its keyframes to the next.
     stride: u32,
+    /// Only in a baked group.
+    color: [u8; 4],
 }
 
 impl Mesh {
@@ -51,6 +65,7 @@ impl Mesh {
         Self::new(
             &model,
             &all_triangles(&model),
+            Coloring::Textured,
             (0..model.surfaces().len()).map(|surface| (surface, &material)),
         )
     }
@@ -59,6 +74,7 @@ impl Mesh {
     pub(crate) fn new<'a>(
         model: &Arc<Model>,
         triangles: &Triangles,
+        coloring: Coloring,
         materials: impl Iterator<Item = (usize, &'a Arc<Material>)>,
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -83,15 +99,22 @@ impl Mesh {
         }
         for (material, surfaces) in groups {
             let start = mesh.indices.len() as u32;
+            let baked = material.plain_texture().filter(|_| coloring == Coloring::Baked);
             for index in surfaces {
-                match material.sprite {
-                    None => mesh.add_triangles(&model.surfaces()[index], &triangles[index], &firsts),
-                    Some(sprite) => mesh.add_sprites(&model.surfaces()[index], sprite, firsts[index]),
+                let (surface, triangles) = (&model.surfaces()[index], &triangles[index]);
+                match (material.sprite, baked) {
+                    (Some(sprite), _) => mesh.add_sprites(surface, sprite, firsts[index]),
+                    (None, Some(texture)) => mesh.add_baked(surface, triangles, &firsts, texture),
+                    (None, None) => mesh.add_triangles(surface, triangles, &firsts),
                 }
             }
             let indices = start..mesh.indices.len() as u32;
             if !indices.is_empty() && !material.passes.is_empty() {
-                mesh.groups.push(Group { material: Arc::clone(material), indices });
+                mesh.groups.push(Group {
+                    material: Arc::clone(material),
+                    indices,
+                    is_baked: baked.is_some(),
+                });
             }
         }
         Self(Arc::new(mesh))
@@ -109,17 +132,49 @@ impl MeshData {
     fn add_triangles(&mut self, surface: &Surface, triangles: &[[Corner; 3]], firsts: &[u32]) {
         let mut numbered = HashMap::new();
         for &corner in triangles.iter().flatten() {
-            let index = *numbered.entry(corner).or_insert_with(|| {
-                let (home, vertex) = (corner.position.0 as usize, corner.position.1);
-                self.vertices.push(MeshVertex {
-                    uv: finite(surface.uvs()[corner.uv as usize]),
-                    first: firsts[home] + vertex,
-                    stride: self.model.surfaces()[home].vertex_count() as u32,
-                });
-                self.vertices.len() as u32 - 1
-            });
+            let index = *numbered.entry(corner).or_insert_with(|| self.add_vertex(surface, corner, firsts));
             self.indices.push(index);
         }
+    }
+
+    /// With no texture there are no seams, so corners that stay together share a vertex, which halves their number.
+    /// Its colour is the mean of the image near those corners.
+    fn add_baked(&mut self, surface: &Surface, triangles: &[[Corner; 3]], firsts: &[u32], texture: &Texture) {
+        let (mut welded, model) = (HashMap::new(), Arc::clone(&self.model));
+        let frames = [0, 1, 2, 3].map(|part| model.frame_count() * (2 * part + 1) / 8);
+        for triangle in triangles {
+            let uvs = triangle.map(|corner| Vec2::from(finite(surface.uvs()[corner.uv as usize])));
+            for (at, &corner) in triangle.iter().enumerate() {
+                let (home, vertex) =
+                    (&model.surfaces()[corner.position.0 as usize], corner.position.1 as usize);
+                let path = frames.map(|frame| home.frame(frame)[vertex].position);
+                let (index, sum) = welded
+                    .entry(path)
+                    .or_insert_with(|| (self.add_vertex(surface, corner, firsts), Vec4::ZERO));
+                for [next, last] in NEAR_A_CORNER {
+                    let uv =
+                        uvs[at] + (uvs[(at + 1) % 3] - uvs[at]) * next + (uvs[(at + 2) % 3] - uvs[at]) * last;
+                    *sum += Vec4::from(texture.at(uv.into()).map(f32::from)).with_w(1.0);
+                }
+                self.indices.push(*index);
+            }
+        }
+        for (index, sum) in welded.into_values() {
+            self.vertices[index as usize].color =
+                (sum / sum.w).to_array().map(|channel| channel.round() as u8);
+        }
+    }
+
+    /// Returns its index.
+    fn add_vertex(&mut self, surface: &Surface, corner: Corner, firsts: &[u32]) -> u32 {
+        let (home, vertex) = (corner.position.0 as usize, corner.position.1);
+        self.vertices.push(MeshVertex {
+            uv: finite(surface.uvs()[corner.uv as usize]),
+            first: firsts[home] + vertex,
+            stride: self.model.surfaces()[home].vertex_count() as u32,
+            color: [0; 4],
+        });
+        self.vertices.len() as u32 - 1
     }
 
     /// The shader finds a quad's other corners from a vertex's index, so quads start at multiples of four.
@@ -134,7 +189,7 @@ impl MeshData {
                 Sprite::FacesCamera => CORNER_UVS[vertex as usize % 4],
                 Sprite::RollsToCamera => finite(surface.uvs()[vertex as usize]),
             };
-            MeshVertex { uv, first: first + vertex, stride }
+            MeshVertex { uv, first: first + vertex, stride, color: [0; 4] }
         }));
         match sprite {
             Sprite::FacesCamera => {

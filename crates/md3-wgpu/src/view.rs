@@ -21,6 +21,8 @@ pub struct View {
     pub(crate) seconds: f32,
     /// World units that one pixel covers, where the clip-space w is 1.
     pixel_size: f32,
+    /// The viewport's, if its pixels are square.
+    width: f32,
     /// Each row is a side of the frustum, facing in.
     sides: Mat4,
     /// The row of `world_to_clip` that gives w.
@@ -53,6 +55,7 @@ impl View {
             is_lit: true,
             seconds: 0.0,
             pixel_size: 2.0 * camera.y_axis.length() / (projection.y_axis.y.abs() * height.max(1) as f32),
+            width: (height as f32 * (projection.y_axis.y / projection.x_axis.x).abs()).round().max(1.0),
             sides: Mat4::from_cols(sides[0], sides[1], sides[2], sides[3]).transpose(),
             depth: w,
         }
@@ -107,7 +110,7 @@ impl View {
 
     pub(crate) fn uniform(&self) -> ViewUniform {
         let [x, y, z, w] = self.world_to_clip.to_cols_array_2d();
-        let [right, up] = [self.right, self.up].map(|axis| axis.extend(0.0).into());
+        let (right, up) = (self.right.extend(self.width).into(), self.up.extend(0.0).into());
         let light = self.light.extend(f32::from(self.is_lit)).into();
         [x, y, z, w, self.eye.extend(self.pixel_size).into(), right, up, light]
     }

@@ -69,8 +69,16 @@ fn finishes(obstacle: &Obstacle) -> [Finish; 2] {
     }
 }
 
-/// Adds `obstacle` as it is after `ticks`, moved by `offset`. Its textures go with it as it moves.
-pub(crate) fn add_prism(prisms: &mut Prisms, obstacle: &Obstacle, ticks: f64, offset: Vec2, tolerance: f32) {
+/// Adds `obstacle` as it is after `ticks`, moved by `offset`. Its textures go with it as it moves. Sides that face
+/// away from `eye` are left out.
+pub(crate) fn add_prism(
+    prisms: &mut Prisms,
+    obstacle: &Obstacle,
+    ticks: f64,
+    offset: Vec2,
+    tolerance: f32,
+    eye: Vec2,
+) {
     let (shape, height, [sides, top]) = (obstacle.shape(), height_of(obstacle), finishes(obstacle));
     let (outline, bounds, center) = (outline_of(&shape, tolerance), shape.bounds(), obstacle.center());
     let (slid, angle) = obstacle.placement(ticks);
@@ -85,13 +93,17 @@ pub(crate) fn add_prism(prisms: &mut Prisms, obstacle: &Obstacle, ticks: f64, of
             Finish::Hazard => ([along, along + length].map(|at| at / HAZARD_TILE), height / HAZARD_TILE),
             _ => ([along, along + length].map(|at| at / WALL_TILE), 1.0),
         };
-        let light = light_on(turn.rotate(from - to).perp().normalize_or_zero().extend(0.0));
+        along += length;
+        let outward = turn.rotate(from - to).perp();
+        if outward.dot(eye - placed(from)) <= 0.0 {
+            continue;
+        }
+        let light = light_on(outward.normalize_or_zero().extend(0.0));
         let [a, b] =
             [(from, u[0]), (to, u[1])].map(|(at, u)| vertex(placed(at), 0.0, vec2(u, v), light * FOOT_LIGHT));
         let [d, c] =
             [(from, u[0]), (to, u[1])].map(|(at, u)| vertex(placed(at), height, vec2(u, 0.0), light));
         prisms[sides as usize].extend([[a, b, c], [a, c, d]]);
-        along += length;
     }
 
     let uv = |point: Vec2| match top {

@@ -13,6 +13,8 @@ use crate::content::{Patch, Placement, Prop, Scenery};
 
 /// The depth of all that is painted on the floor. Must match `FLOOR_DEPTH` in `view.wgsl`.
 const FLOOR_DEPTH: f32 = 2e-7;
+/// From this many small outlines on, it is quicker to draw the floor before the models.
+const MANY_OUTLINES: usize = 600;
 
 /// The scenery, on the GPU.
 pub(super) struct GpuScenery {
@@ -69,11 +71,22 @@ impl GpuScenery {
 /// A buffer of instances, and how many it holds.
 type InstanceBuffer = (wgpu::Buffer, u32);
 
+/// Outlines of one kind. No obstacle hides them, but an actor does.
+struct OutlineLayer {
+    key: PipelineKey,
+    shown: Vec<InstanceBuffer>,
+    /// What is drawn where scenery is in front.
+    hidden: Vec<InstanceBuffer>,
+    looks_alike_hidden: bool,
+}
+
 enum Step {
-    /// With no patch, it draws one quad for each instance.
     Draw {
         pipeline: wgpu::RenderPipeline,
-        instances: InstanceBuffer,
+        buffer: wgpu::Buffer,
+        vertices: u32,
+        instances: u32,
+        triangles: u64,
         patch: Option<GpuPatch>,
     },
     OpaqueModels,
@@ -115,26 +128,21 @@ impl<'a> DrawList<'a> {
                 }
             }
         }
-        // Drawn before the models, so that no obstacle hides an outline, but an actor does.
-        let [outlines, top_outlines] =
-            [&frame.outlines, &frame.top_outlines].map(|outlines| list.send(outlines));
-        let [edges, top_edges, hidden_edges] =
-            [&frame.edges, &frame.top_edges, &frame.hidden_edges].map(|edges| list.send(edges));
-        let (outline, edge) = (
-            translucent(Shader::Outline),
-            PipelineKey { flag: Some("ON_FLOOR"), ..translucent(Shader::Line) },
-        );
-        let [hidden_outline, hidden_edge] = [PipelineKey { flag: Some("HIDDEN"), ..outline }, edge]
-            .map(|key| PipelineKey { depth_test: CompareFunction::Less, ..key });
-        for (key, buffers) in [
-            (hidden_edge, &hidden_edges),
-            (hidden_outline, &outlines),
-            (hidden_edge, &top_edges),
-            (hidden_outline, &top_outlines),
-        ] {
-            list.add(key, buffers, None);
+        let outlines = list.send_outlines(frame);
+        // Up close the models go first, which spares the floor that they cover. What scenery hides of an outline then
+        // needs a pass of its own before them. In a distant crowd that pass costs more than all that they cover.
+        let small_count = frame.small_outlines.len() + frame.small_top_outlines.len() + frame.top_edges.len();
+        let models_first = small_count < MANY_OUTLINES;
+        let in_one_pass = |layer: &OutlineLayer| layer.looks_alike_hidden && !models_first;
+        for layer in outlines.iter().filter(|layer| !in_one_pass(layer)) {
+            let flag = layer.key.flag.or(Some("HIDDEN"));
+            list.add(
+                PipelineKey { depth_test: CompareFunction::Less, flag, ..layer.key },
+                &layer.hidden,
+                None,
+            );
         }
-        list.steps.push(Step::OpaqueModels);
+        list.steps.extend(models_first.then_some(Step::OpaqueModels));
 
         if let Some((scenery, in_place)) = &in_place {
             let floor = PipelineKey { depth_write: false, flag: Some("FLOOR"), ..solid };
@@ -145,11 +153,11 @@ impl<'a> DrawList<'a> {
         list.add(translucent(Shader::Decal), &list.send(&frame.decals), None);
         list.add(translucent(Shader::Shadow), &list.send(&frame.shadows), None);
         list.steps.push(Step::ModelShadows);
-        for (key, buffers) in
-            [(edge, &edges), (outline, &outlines), (edge, &top_edges), (outline, &top_outlines)]
-        {
-            list.add(key, buffers, None);
+        for layer in &outlines {
+            let depth_test = if in_one_pass(layer) { CompareFunction::Always } else { layer.key.depth_test };
+            list.add(PipelineKey { depth_test, ..layer.key }, &layer.shown, None);
         }
+        list.steps.extend((!models_first).then_some(Step::OpaqueModels));
         list.steps.push(Step::BlendedModels);
 
         list.add(translucent(Shader::Glow), &list.send(&frame.glows), None);
@@ -157,6 +165,29 @@ impl<'a> DrawList<'a> {
         let on_top = PipelineKey { depth_test: CompareFunction::Always, ..translucent(Shader::Line) };
         list.add(on_top, &list.send(&frame.top_lines), None);
         list
+    }
+
+    /// From the lowest layer up: hits lie over what is clear.
+    fn send_outlines(&self, frame: &Frame) -> [OutlineLayer; 6] {
+        let outline = PipelineKey::translucent(Shader::Outline);
+        let edge = PipelineKey { flag: Some("ON_FLOOR"), ..PipelineKey::translucent(Shader::Line) };
+        let layer = |key, shown: Vec<InstanceBuffer>, looks_alike_hidden| OutlineLayer {
+            key,
+            hidden: shown.clone(),
+            shown,
+            looks_alike_hidden,
+        };
+        [
+            OutlineLayer {
+                hidden: self.send(&frame.hidden_edges),
+                ..layer(edge, self.send(&frame.edges), false)
+            },
+            layer(outline, self.send(&frame.outlines), false),
+            layer(outline, self.send(&frame.small_outlines), true),
+            layer(edge, self.send(&frame.top_edges), true),
+            layer(outline, self.send(&frame.top_outlines), false),
+            layer(outline, self.send(&frame.small_top_outlines), true),
+        ]
     }
 
     /// A list too long for one buffer is split over several, so no crowd passes the device's limit.
@@ -169,10 +200,19 @@ impl<'a> DrawList<'a> {
     }
 
     fn add(&mut self, key: PipelineKey, buffers: &[InstanceBuffer], patch: Option<&GpuPatch>) {
-        for instances in buffers.iter().cloned() {
+        for (buffer, count) in buffers.iter().cloned() {
+            let (vertices, instances, triangles_each) = match patch {
+                Some(patch) => (patch.count, count, patch.count / 3),
+                None if key.shader == Shader::Decal => (3 * count, 1, count),
+                // A quad, as a strip.
+                None => (4, count, 2),
+            };
             self.steps.push(Step::Draw {
                 pipeline: self.pipelines.get(key),
+                buffer,
+                vertices,
                 instances,
+                triangles: u64::from(triangles_each) * u64::from(instances),
                 patch: patch.cloned(),
             });
         }
@@ -197,7 +237,7 @@ impl<'a> DrawList<'a> {
                     pass.set_viewport(x, y, width, height, 0.0, 1.0);
                 }
                 Step::BlendedModels => models.render_blended(pass),
-                Step::Draw { pipeline, instances: (buffer, count), patch } => {
+                Step::Draw { pipeline, buffer, vertices, instances, triangles, patch } => {
                     pass.set_pipeline(pipeline);
                     pass.set_bind_group(0, view, &[]);
                     pass.set_vertex_buffer(0, buffer.slice(..));
@@ -205,10 +245,9 @@ impl<'a> DrawList<'a> {
                         pass.set_bind_group(1, &patch.texture, &[]);
                         pass.set_vertex_buffer(1, patch.vertices.slice(..));
                     }
-                    pass.draw(0..patch.as_ref().map_or(4, |patch| patch.count), 0..*count);
+                    pass.draw(0..*vertices, 0..*instances);
                     stats.draw_calls += 1;
-                    stats.triangles +=
-                        u64::from(patch.as_ref().map_or(2, |patch| patch.count / 3)) * u64::from(*count);
+                    stats.triangles += triangles;
                 }
             }
         }

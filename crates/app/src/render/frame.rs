@@ -48,12 +48,15 @@ pub struct Frame {
     pub(crate) prisms: Prisms,
     pub(crate) models: Instances,
     /// Painted on the floor, in this order.
-    pub(crate) decals: Vec<Decal>,
+    pub(crate) decals: Vec<[DecalCorner; 3]>,
     pub(crate) shadows: Vec<Shadow>,
     /// Drawn over the scenery and under the models, in this order.
     pub(crate) outlines: Vec<Outline>,
     /// Drawn over `outlines`.
     pub(crate) top_outlines: Vec<Outline>,
+    /// More of `outlines` and of `top_outlines`, so small that they can look the same behind scenery as before it.
+    pub(crate) small_outlines: Vec<Outline>,
+    pub(crate) small_top_outlines: Vec<Outline>,
     /// The outlines of other shapes, which go with `outlines` and with `top_outlines`.
     pub(crate) edges: Vec<Line>,
     pub(crate) top_edges: Vec<Line>,
@@ -88,6 +91,8 @@ impl Frame {
             shadows: Vec::new(),
             outlines: Vec::new(),
             top_outlines: Vec::new(),
+            small_outlines: Vec::new(),
+            small_top_outlines: Vec::new(),
             glows: Vec::new(),
             lines: Vec::new(),
             top_lines: Vec::new(),
@@ -110,6 +115,8 @@ impl Frame {
         self.shadows.clear();
         self.outlines.clear();
         self.top_outlines.clear();
+        self.small_outlines.clear();
+        self.small_top_outlines.clear();
         self.glows.clear();
         self.lines.clear();
         self.top_lines.clear();
@@ -120,7 +127,7 @@ impl Frame {
         let fan = corners
             .windows(2)
             .skip(1)
-            .map(|pair| Decal { corners: [corners[0], pair[0], pair[1]], colors: [color; 3] });
+            .map(|pair| [corners[0], pair[0], pair[1]].map(|corner| DecalCorner(corner, color)));
         self.decals.extend(fan);
     }
 
@@ -130,18 +137,16 @@ impl Frame {
         ([a, b], first): ([Vec2; 2], Color),
         ([d, c], second): ([Vec2; 2], Color),
     ) {
-        self.decals.push(Decal { corners: [a, b, c], colors: [first, first, second] });
-        self.decals.push(Decal { corners: [a, c, d], colors: [first, second, second] });
+        let [a, b] = [a, b].map(|corner| DecalCorner(corner, first));
+        let [c, d] = [c, d].map(|corner| DecalCorner(corner, second));
+        self.decals.extend([[a, b, c], [a, c, d]]);
     }
 }
 
-/// A triangle painted on the floor.
+/// A corner of a triangle painted on the floor.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Decal {
-    corners: [Vec2; 3],
-    colors: [Color; 3],
-}
+pub(crate) struct DecalCorner(Vec2, Color);
 
 /// A box on the floor or, with no size, a circle; blurred.
 #[repr(C)]
@@ -175,38 +180,46 @@ pub(crate) struct Pen {
     pub hidden: f32,
 }
 
-/// A box or a circle on the floor.
+/// A box, a circle or both, on the floor. A shape that is left out has a negative size, and the other's centre.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Outline {
-    center: Vec2,
+    box_center: Vec2,
     half_size: Vec2,
+    circle_center: Vec2,
+    radius: f32,
     color: Color,
     width: f32,
     fill: f32,
-    round: f32,
     hidden: f32,
 }
 
 impl Outline {
     #[inline]
     pub fn rectangle(min: Vec2, max: Vec2, pen: Pen) -> Self {
-        let Pen { color, width, fill, hidden } = pen;
+        let (Pen { color, width, fill, hidden }, center) = (pen, (min + max) / 2.0);
+        let half_size = (max - min) / 2.0;
         Self {
-            center: (min + max) / 2.0,
-            half_size: (max - min) / 2.0,
+            box_center: center,
+            half_size,
+            circle_center: center,
+            radius: -1.0,
             color,
             width,
             fill,
-            round: 0.0,
             hidden,
         }
     }
 
     #[inline]
     pub fn circle(center: Vec2, radius: f32, pen: Pen) -> Self {
-        let Pen { color, width, fill, hidden } = pen;
-        Self { center, half_size: Vec2::splat(radius), color, width, fill, round: 1.0, hidden }
+        Self { half_size: Vec2::NEG_ONE, radius, ..Self::rectangle(center, center, pen) }
+    }
+
+    /// A rectangle and a circle in one quad, which costs half as much as two.
+    #[inline]
+    pub fn with_circle(self, circle_center: Vec2, radius: f32) -> Self {
+        Self { circle_center, radius, ..self }
     }
 }
 

@@ -97,6 +97,9 @@ impl Gpu {
         });
 
         let software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        if software {
+            keep_freed_memory();
+        }
         Ok(Self { adapter, device, queue, software, first_fault })
     }
 
@@ -187,4 +190,11 @@ impl Gpu {
             .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
+}
+
+/// Mesa's software driver frees its bins after each frame, tens of megabytes for a crowd. glibc would hand them back to
+/// the system, and faulting them in again takes up to a quarter of the frame. But once glibc has freed a mapped block of
+/// under 32 MiB, it keeps up to twice that much: see "dynamic mmap threshold" in mallopt(3). Elsewhere this does nothing.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }

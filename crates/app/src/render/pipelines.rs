@@ -8,7 +8,7 @@ use wgpu::{
 };
 
 use super::Gpu;
-use super::frame::{Decal, Glow, Line, Outline, Shadow};
+use super::frame::{DecalCorner, Glow, Line, Outline, Shadow};
 use super::shaders::Shader;
 use crate::content::{Placement, SceneryVertex};
 
@@ -89,6 +89,7 @@ impl Pipelines {
             &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source });
         let (topology, cull_mode, groups) = match key.shader {
             Shader::Scenery => (wgpu::PrimitiveTopology::TriangleList, Some(wgpu::Face::Back), 2),
+            Shader::Decal => (wgpu::PrimitiveTopology::TriangleList, None, 1),
             _ => (wgpu::PrimitiveTopology::TriangleStrip, None, 1),
         };
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -146,11 +147,11 @@ fn vertex_buffers(shader: Shader) -> &'static [Option<VertexBufferLayout<'static
             Instance Placement: [4 => Float32x4, 5 => Float32x4],
             Vertex SceneryVertex: [0 => Float32x3, 1 => Float32x2, 2 => Float32, 3 => Uint32x2]
         ),
-        Shader::Decal => {
-            buffers!(Instance Decal: [0 => Float32x4, 1 => Float32x2, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Unorm8x4])
-        }
+        Shader::Decal => buffers!(Vertex DecalCorner: [0 => Float32x2, 1 => Unorm8x4]),
         Shader::Shadow => buffers!(Instance Shadow: [0 => Float32x4, 1 => Float32x4, 2 => Float32]),
-        Shader::Outline => buffers!(Instance Outline: [0 => Float32x4, 1 => Unorm8x4, 2 => Float32x4]),
+        Shader::Outline => {
+            buffers!(Instance Outline: [0 => Float32x4, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32x3])
+        }
         Shader::Glow => {
             buffers!(Instance Glow: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32])
         }

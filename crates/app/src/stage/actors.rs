@@ -1,6 +1,5 @@
 //! Puts the actors that are in view into the frame, each as finely as its size on screen deserves.
 
-use collide::AnyShape;
 use glam::Vec3;
 use md3::Player;
 use md3_wgpu::Drawable;
@@ -46,12 +45,7 @@ pub(super) fn add(
         }
 
         let (aabb, circle) = sim.bounds(actor, moment.alpha);
-        if boxes {
-            bounds::add(frame, &AnyShape::Aabb(aabb), box_hit, points);
-        }
-        if circles {
-            bounds::add(frame, &AnyShape::Circle(circle), circle_hit, points);
-        }
+        bounds::add(frame, boxes.then_some((aabb, box_hit)), circles.then_some((circle, circle_hit)), points);
         if is_speck {
             return add_speck(frame, drawable, &summary, false);
         }

@@ -1,6 +1,6 @@
 //! How collision bounds look.
 
-use collide::AnyShape;
+use collide::{Aabb, AnyShape, Circle};
 
 use crate::content::outline_of;
 use crate::render::{Color, Frame, Line, Outline, Pen};
@@ -25,10 +25,28 @@ pub(super) fn is_dot(scale: f32) -> bool {
     scale * USUAL_SIZE < FADE[0]
 }
 
-/// Adds an actor's bound, seen at `scale` points to a unit.
+/// Adds those of an actor's bounds that are shown, each with whether it is hit, seen at `scale` points to a unit.
 #[inline]
-pub(super) fn add(frame: &mut Frame, shape: &AnyShape, hit: bool, scale: f32) {
-    draw(frame, shape, hit, pen(hit, scale), scale);
+pub(super) fn add(frame: &mut Frame, aabb: Option<(Aabb, bool)>, circle: Option<(Circle, bool)>, scale: f32) {
+    for hit in [false, true] {
+        let pen = pen(hit, scale);
+        let aabb =
+            aabb.filter(|shown| shown.1 == hit).map(|(aabb, _)| Outline::rectangle(aabb.min, aabb.max, pen));
+        let outline = match (aabb, circle.filter(|shown| shown.1 == hit)) {
+            _ if pen.color[3] == 0 => continue,
+            (None, None) => continue,
+            (Some(aabb), None) => aabb,
+            (None, Some((circle, _))) => Outline::circle(circle.center, circle.radius, pen),
+            (Some(aabb), Some((circle, _))) => aabb.with_circle(circle.center, circle.radius),
+        };
+        let list = match (scale * USUAL_SIZE < THIN_BELOW, hit) {
+            (false, false) => &mut frame.outlines,
+            (false, true) => &mut frame.top_outlines,
+            (true, false) => &mut frame.small_outlines,
+            (true, true) => &mut frame.small_top_outlines,
+        };
+        list.push(outline);
+    }
 }
 
 /// A clear obstacle's outline is fainter where it runs behind a solid, as a drawing's hidden lines are.

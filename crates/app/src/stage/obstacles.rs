@@ -33,10 +33,17 @@ pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, alpha: f32) {
                 Placement::of(&shape, height, scale.max(lens.view.pixels_per_unit(center.extend(height))));
             frame.props[prop as usize].push(placement);
         } else {
-            add_prism(&mut frame.prisms, obstacle, sim.time(alpha), offset, 0.25 / scale);
+            add_prism(
+                &mut frame.prisms,
+                obstacle,
+                sim.time(alpha),
+                offset,
+                0.25 / scale,
+                lens.camera.eye.xy(),
+            );
         }
         if height * scale > 2.0 {
-            add_shadow(frame, &shape, height);
+            add_shadow(frame, &shape, height, scale);
         }
         if sim.bounds_mode() != BoundsMode::Off {
             bounds::add_obstacle(frame, &shape, sim.obstacle_hit(index), scale / frame.point_size);
@@ -44,19 +51,21 @@ pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, alpha: f32) {
     });
 }
 
-pub(super) fn add_shadow(frame: &mut Frame, shape: &AnyShape, height: f32) {
+/// It is seen at `scale` pixels to a unit.
+pub(super) fn add_shadow(frame: &mut Frame, shape: &AnyShape, height: f32, scale: f32) {
     let throw = -SUN.xy() / SUN.z * height;
     let (center, half_size, radius) = match *shape {
         AnyShape::Aabb(aabb) => (aabb.min.midpoint(aabb.max), aabb.size() / 2.0, 0.0),
         AnyShape::Circle(circle) => (circle.center, Vec2::ZERO, circle.radius),
-        _ => return add_smeared(frame, &outline_of(shape, 1.0), throw),
+        _ => return add_smeared(frame, &outline_of(shape, (0.25 / scale).max(1.0)), throw, scale),
     };
     let (softness, darkness) = (SHADOW_SOFTNESS, SHADOW_DARKNESS);
     frame.shadows.push(Shadow { center, half_size, throw, radius: radius + 2.0, softness, darkness });
 }
 
-/// The shadow of a convex outline: its edges that face away from the light move by `throw`. A fringe softens it.
-fn add_smeared(frame: &mut Frame, outline: &[Vec2], throw: Vec2) {
+/// The shadow of a convex outline: its edges that face away from the light move by `throw`. A fringe softens it,
+/// unless that would be thinner than a pixel.
+fn add_smeared(frame: &mut Frame, outline: &[Vec2], throw: Vec2, scale: f32) {
     let edges = |corners: &[Vec2]| -> Vec<[Vec2; 2]> {
         corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| [a, b]).collect()
     };
@@ -69,6 +78,9 @@ fn add_smeared(frame: &mut Frame, outline: &[Vec2], throw: Vec2) {
 
     let dark = [0, 0, 0, (255.0 * SHADOW_DARKNESS) as u8];
     frame.fill(&smeared, dark);
+    if SHADOW_SOFTNESS * scale < 1.0 {
+        return;
+    }
     let edges = edges(&smeared);
     for (&edge, &next) in edges.iter().zip(edges.iter().cycle().skip(1)) {
         let [out, next_out] = [edge, next].map(|edge| outward(edge) * SHADOW_SOFTNESS);

@@ -82,7 +82,7 @@ fn add_cargo(frame: &mut Frame, lens: &Lens, at: Vec2, outward: Vec2, bay: u32, 
             false => AnyShape::Aabb(Aabb::new(center - width / 2.0, center + width / 2.0)),
         };
         add_prop(frame, shape, height, 0.72 - out / 600.0, scale);
-        add_shadow(frame, &shape, height);
+        add_shadow(frame, &shape, height, scale);
     }
 }
 

@@ -5,6 +5,7 @@ mod options;
 mod passes;
 mod pipelines;
 mod prepared;
+mod specks;
 mod uploads;
 
 use std::fmt;
@@ -12,8 +13,9 @@ use std::fmt;
 use device::{Gpu, InstanceBuffers, Span};
 pub use options::{Filter, Options};
 use pipelines::{DepthTest, PipelineKey, Pipelines, Shader};
+use prepared::DrawCall;
 pub use prepared::Prepared;
-use prepared::{DrawCall, Triangles};
+use specks::Specks;
 use uploads::{GpuMesh, Uploads};
 use wgpu::{BlendComponent, BlendFactor, BlendState};
 
@@ -28,6 +30,7 @@ pub struct Renderer {
     options: Options,
     pipelines: Pipelines,
     uploads: Uploads,
+    specks: Specks,
 }
 
 /// The instances of one mesh, on the device.
@@ -44,10 +47,12 @@ impl SentBatch<'_> {
         pipeline: wgpu::RenderPipeline,
         layers: wgpu::BindGroup,
     ) -> impl Iterator<Item = DrawCall> {
-        self.spans.iter().map(move |span| {
-            let triangles =
-                Triangles { mesh: self.mesh.clone(), indices: group.indices.clone(), layers: layers.clone() };
-            DrawCall { pipeline: pipeline.clone(), instances: span.clone(), triangles: Some(triangles) }
+        self.spans.iter().map(move |span| DrawCall {
+            pipeline: pipeline.clone(),
+            instances: span.clone(),
+            mesh: self.mesh.clone(),
+            indices: group.indices.clone(),
+            layers: layers.clone(),
         })
     }
 }
@@ -63,7 +68,8 @@ impl Renderer {
         // Nearly every model needs this one, and building it now finds a wrong format or a broken driver.
         let plain = Material::plain(Texture::white());
         pipelines.get(&passes::pipeline_key(&plain, &plain.passes[0]), false)?;
-        Ok(Self { uploads: Uploads::new(&gpu, options.filter), gpu, options, pipelines })
+        let (uploads, specks) = (Uploads::new(&gpu, options.filter), Specks::new(&gpu));
+        Ok(Self { gpu, options, pipelines, uploads, specks })
     }
 
     /// Sends what is new to the GPU, through the queue, and puts the draw calls in order.
@@ -78,13 +84,14 @@ impl Renderer {
         let mirrored = view.is_mirrored(self.options.reversed_depth);
         let uniform = self.gpu.buffer(wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&view.uniform()));
         let view_group = self.gpu.bind(&self.pipelines.layouts.view, &[uniform.as_entire_binding()]);
-        let mut prepared =
-            Prepared { view: view_group, opaque: Vec::new(), shadows: Vec::new(), blended: Vec::new() };
-
-        for span in InstanceBuffers::new(&self.gpu, &instances.specks).spans(0..instances.specks.len()) {
-            let pipeline = self.pipelines.get(&PipelineKey::new(Shader::Speck), false)?;
-            prepared.opaque.push(DrawCall { pipeline, instances: span, triangles: None });
-        }
+        let specks = self.specks.send(&instances.specks, view, &self.gpu, &mut self.pipelines)?;
+        let mut prepared = Prepared {
+            view: view_group,
+            specks,
+            opaque: Vec::new(),
+            shadows: Vec::new(),
+            blended: Vec::new(),
+        };
 
         let batches = self.send(&instances.meshes, view)?;
         let mut groups: Vec<_> =
@@ -94,7 +101,16 @@ impl Renderer {
             let calls =
                 if group.material.is_blended() { &mut prepared.blended } else { &mut prepared.opaque };
             for (key, layers) in self.uploads.passes(&group.material, view.seconds, &self.pipelines.layouts) {
-                calls.extend(batch.calls(group, self.pipelines.get(key, mirrored)?, layers));
+                let baked = group.is_baked.then(|| PipelineKey {
+                    shader: Shader::Baked,
+                    constants: Vec::new(),
+                    ..*key
+                });
+                calls.extend(batch.calls(
+                    group,
+                    self.pipelines.get(baked.as_ref().unwrap_or(key), mirrored)?,
+                    layers,
+                ));
             }
         }
 
@@ -130,6 +146,10 @@ impl Renderer {
                 let (_, layers) =
                     self.uploads.passes(&group.material, view.seconds, &self.pipelines.layouts).remove(0);
                 let mut key = key.clone();
+                if key.shader == Shader::Shadow {
+                    // The faces that the light sees make the whole shadow, and the others would only repeat it.
+                    key.cull = passes::culled_face(&group.material);
+                }
                 key.constants.push(("DEFORMS", deform::codes(&group.material.deforms)));
                 calls.extend(batch.calls(group, self.pipelines.get(&key, mirrored)?, layers));
             }
@@ -162,12 +182,7 @@ fn tinted_passes() -> [PipelineKey; 4] {
         ..PipelineKey::new(Shader::Ghost)
     };
     [
-        PipelineKey {
-            constants: vec![("FLAT", 1)],
-            depth_test: DepthTest::Nearer,
-            depth_write: true,
-            ..glass()
-        },
+        PipelineKey { shader: Shader::Shadow, depth_test: DepthTest::Nearer, depth_write: true, ..glass() },
         PipelineKey {
             blend: Some(BlendState { color: unchanged, alpha: unchanged }),
             depth_write: true,

@@ -40,11 +40,15 @@ pub(super) fn pipeline_key(material: &Material, pass: &Pass) -> PipelineKey {
         depth_test: if pass.depth_equal { DepthTest::Equal } else { DepthTest::AsNear },
         depth_write: pass.depth_write,
         polygon_offset: material.polygon_offset,
-        cull: match material.cull {
-            Cull::Back => Some(wgpu::Face::Back),
-            Cull::Front => Some(wgpu::Face::Front),
-            Cull::None => None,
-        },
+        cull: culled_face(material),
+    }
+}
+
+pub(super) fn culled_face(material: &Material) -> Option<wgpu::Face> {
+    match material.cull {
+        Cull::Back => Some(wgpu::Face::Back),
+        Cull::Front => Some(wgpu::Face::Front),
+        Cull::None => None,
     }
 }
 

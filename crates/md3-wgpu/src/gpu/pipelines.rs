@@ -9,7 +9,7 @@ use super::Options;
 use super::device::Gpu;
 use super::uploads::keyframe_row;
 use crate::Error;
-use crate::instances::{Instance, SpeckInstance};
+use crate::instances::Instance;
 use crate::material::LAYERS_PER_PASS;
 use crate::mesh::MeshVertex;
 
@@ -19,7 +19,9 @@ const OFFSET_STEPS: i32 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
     Material,
+    Baked,
     Ghost,
+    Shadow,
     Speck,
 }
 
@@ -34,7 +36,9 @@ impl Shader {
         );
         let own = match self {
             Self::Material => include_str!("../../shaders/material.wgsl"),
+            Self::Baked => include_str!("../../shaders/baked.wgsl"),
             Self::Ghost => include_str!("../../shaders/ghost.wgsl"),
+            Self::Shadow => include_str!("../../shaders/shadow.wgsl"),
             Self::Speck => include_str!("../../shaders/speck.wgsl"),
         };
         [SHARED, own].concat()
@@ -52,13 +56,12 @@ impl Shader {
                 VertexStepMode::Instance,
                 &vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32x2, 6 => Float32, 7 => Unorm8x4],
             ),
-            layout::<MeshVertex>(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x2, 1 => Uint32x2]),
+            layout::<MeshVertex>(
+                VertexStepMode::Vertex,
+                &vertex_attr_array![0 => Float32x2, 1 => Uint32x2, 8 => Unorm8x4],
+            ),
         ];
-        const SPECK: &[Option<VertexBufferLayout<'_>>] = &[layout::<SpeckInstance>(
-            VertexStepMode::Instance,
-            &vertex_attr_array![0 => Float32x4, 1 => Float32, 2 => Unorm8x4, 3 => Unorm8x4],
-        )];
-        if self == Self::Speck { SPECK } else { MESH }
+        if self == Self::Speck { &[] } else { MESH }
     }
 }
 
@@ -119,7 +122,8 @@ impl PipelineKey {
 /// The shapes of bind groups 0, 1 and 2.
 pub(super) struct Layouts {
     pub view: wgpu::BindGroupLayout,
-    pub keyframes: wgpu::BindGroupLayout,
+    /// Keyframes or specks, for a vertex shader to fetch.
+    pub texels: wgpu::BindGroupLayout,
     pub layers: wgpu::BindGroupLayout,
 }
 
@@ -156,7 +160,7 @@ impl Layouts {
         };
         Self {
             view: layout(&[uniform]),
-            keyframes: layout(&[(ShaderStages::VERTEX, texture(TextureSampleType::Sint))]),
+            texels: layout(&[(ShaderStages::VERTEX, texture(TextureSampleType::Sint))]),
             layers: layout(
                 &[&[uniform][..], &image.repeat(LAYERS_PER_PASS), &[(ShaderStages::VERTEX, buffer)]].concat(),
             ),
@@ -165,10 +169,10 @@ impl Layouts {
 
     fn of(&self, shader: Shader) -> Vec<Option<&wgpu::BindGroupLayout>> {
         match shader {
-            Shader::Material | Shader::Ghost => {
-                vec![Some(&self.view), Some(&self.keyframes), Some(&self.layers)]
+            Shader::Material | Shader::Baked | Shader::Ghost | Shader::Shadow => {
+                vec![Some(&self.view), Some(&self.texels), Some(&self.layers)]
             }
-            Shader::Speck => vec![Some(&self.view)],
+            Shader::Speck => vec![Some(&self.view), Some(&self.texels)],
         }
     }
 }
@@ -216,10 +220,6 @@ impl Pipelines {
         let compilation_options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let primitive = wgpu::PrimitiveState {
-            topology: match key.shader {
-                Shader::Speck => wgpu::PrimitiveTopology::TriangleStrip,
-                _ => wgpu::PrimitiveTopology::TriangleList,
-            },
             front_face: if mirrored { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw },
             cull_mode: key.cull,
             ..Default::default()

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::device::Span;
+use super::specks::SpeckCall;
 use super::uploads::GpuMesh;
 
 /// The draw calls of one picture, ready to go into a render pass that matches the renderer's
@@ -14,6 +15,7 @@ use super::uploads::GpuMesh;
 #[must_use = "nothing is drawn until it is rendered"]
 pub struct Prepared {
     pub(super) view: wgpu::BindGroup,
+    pub(super) specks: Vec<SpeckCall>,
     pub(super) opaque: Vec<DrawCall>,
     pub(super) shadows: Vec<DrawCall>,
     pub(super) blended: Vec<DrawCall>,
@@ -23,12 +25,6 @@ pub struct Prepared {
 pub(super) struct DrawCall {
     pub pipeline: wgpu::RenderPipeline,
     pub instances: Span,
-    /// `None` draws one quad for each instance.
-    pub triangles: Option<Triangles>,
-}
-
-#[derive(Debug)]
-pub(super) struct Triangles {
     pub mesh: GpuMesh,
     pub indices: Range<u32>,
     pub layers: wgpu::BindGroup,
@@ -45,6 +41,7 @@ impl Prepared {
     /// The first part of [`render`](Self::render): surfaces that hide what is behind them.
     pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.record(&self.opaque, pass);
+        self.specks.iter().for_each(|call| call.record(pass));
     }
 
     /// The second part of [`render`](Self::render): [shadows](crate::Instances::add_shadow).
@@ -62,31 +59,21 @@ impl Prepared {
 
     /// How many draw calls it makes. That depends on the meshes and materials in view, not on their instances.
     pub fn draw_calls(&self) -> usize {
-        self.opaque.len() + self.shadows.len() + self.blended.len()
+        self.specks.len() + self.opaque.len() + self.shadows.len() + self.blended.len()
     }
 
     /// How many triangles it draws, counting each pass of a material.
     pub fn triangles(&self) -> u64 {
-        let each = |call: &DrawCall| {
-            call.triangles.as_ref().map_or(2, |triangles| triangles.indices.len() as u64 / 3)
-        };
-        self.opaque
-            .iter()
-            .chain(&self.shadows)
-            .chain(&self.blended)
-            .map(|call| each(call) * u64::from(call.instances.count))
-            .sum()
+        let calls = self.opaque.iter().chain(&self.shadows).chain(&self.blended);
+        let of_meshes = calls.map(|call| call.indices.len() as u64 / 3 * u64::from(call.instances.count));
+        of_meshes.chain(self.specks.iter().map(SpeckCall::triangles)).sum()
     }
 
     fn record(&self, calls: &[DrawCall], pass: &mut wgpu::RenderPass<'_>) {
         pass.set_bind_group(0, &self.view, &[]);
-        for DrawCall { pipeline, instances, triangles } in calls {
+        for DrawCall { pipeline, instances, mesh, indices, layers } in calls {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, instances.buffer.slice(instances.bytes.clone()));
-            let Some(Triangles { mesh, indices, layers }) = triangles else {
-                pass.draw(0..4, 0..instances.count);
-                continue;
-            };
             pass.set_bind_group(1, &mesh.keyframes, &[]);
             pass.set_bind_group(2, layers, &[]);
             pass.set_vertex_buffer(1, mesh.vertices.slice(..));

@@ -234,5 +234,5 @@ fn upload_keyframes(gpu: &Gpu, model: &Model, layouts: &Layouts) -> wgpu::BindGr
         size.map(|side| side as u32),
         &[bytemuck::cast_slice(&texels)],
     );
-    gpu.bind(&layouts.keyframes, &[BindingResource::TextureView(&view)])
+    gpu.bind(&layouts.texels, &[BindingResource::TextureView(&view)])
 }

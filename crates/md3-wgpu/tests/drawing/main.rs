@@ -1,6 +1,7 @@
 //! Draws as a guest of a small host, and reads the pixels. One test program, so that it links once.
 
 mod deforms;
+mod distance;
 mod host;
 mod loading;
 mod scenes;
