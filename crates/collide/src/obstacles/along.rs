@@ -1,16 +1,18 @@
 //! Finds the obstacles along a path: by the grid near its start, and by the tree beyond.
 //!
-//! Among many obstacles most paths end within a cell or two. The grid reaches those in two reads of memory, where the
-//! tree takes one for each of its levels.
+//! Among dense obstacles most paths end within a cell or two. The grid reaches those in two reads of memory, where the
+//! tree takes one for each of its levels. Across open space, the tree takes longer strides.
 
 use super::Obstacles;
 use crate::Aabb;
 use crate::quad::Quad;
-use crate::scene::Path;
+use crate::scene::{Path, Slabs};
 
 /// With more listings than this in a row of the grid, the tree is quicker. It can stop at a path's first hit.
 const MOST_LISTINGS: u32 = 32;
-/// Up to this many in a row, it is quicker to visit all that are near a short path than to sift them.
+/// A stage has room for fewer candidates than this.
+const ROOM: usize = 32;
+/// Up to this many in a row, it is quicker to visit all that are near the whole path than to sift them.
 const MOST_UNSIFTED: u32 = 16;
 /// How far a long path is followed through the grid at each stage, in cells from its start.
 const STAGES: [f64; 2] = [0.8, 2.0];
@@ -27,7 +29,7 @@ impl Obstacles {
         mut visit: impl FnMut(usize) -> f64,
     ) {
         let cell_time = self.grid.crossing_time(path.direction.to_f32());
-        if limit < SHORT * cell_time
+        if (limit < SHORT * cell_time || !self.grid.is_dense)
             && let Some(area) = path.bounds(limit, self.largest_radius)
             && self.grid.try_for_each_candidate(&area, MOST_UNSIFTED, |index, meets| {
                 if meets {
@@ -40,28 +42,91 @@ impl Obstacles {
 
         // Each stage's area holds the last one's, whose obstacles are done with.
         let (slabs, mut done) = (path.slabs(), Aabb::EMPTY);
-        for cells in STAGES {
+        for cells in STAGES.into_iter().filter(|_| self.grid.is_dense) {
             let until = limit.min(cells * cell_time);
             let Some(area) = path.bounds(until, self.largest_radius) else { break };
-            let mut is_open_space = true;
-            let sift = |index: u32, bounds: &Aabb, meets: bool| {
-                is_open_space = false;
-                let arrival = slabs.arrivals(&Quad::new([bounds; 4])).x;
-                if meets & !bounds.intersects(&done) & (f64::from(arrival) <= limit) {
-                    limit = visit(index as usize);
-                }
-            };
-            if !self.grid.try_for_each_listing(&area, MOST_LISTINGS, sift) {
-                break;
-            }
+            let Some(found) = self.candidates(&area, &done) else { break };
+            limit = found.visit_in_order(&slabs, limit, &mut visit);
             if limit <= until {
                 return;
-            }
-            if is_open_space {
-                break;
             }
             done = area;
         }
         self.tree.for_each_along(path, limit, &done, visit);
+    }
+
+    /// The obstacles whose bounds intersect `area` and not `done`; `None` if they are too many.
+    #[inline(always)]
+    fn candidates(&self, area: &Aabb, done: &Aabb) -> Option<Candidates> {
+        let mut found = Candidates { bounds: [*area; ROOM], indices: [0; ROOM], count: 0 };
+        // Each is written and only some are counted, since a branch on the test would be a guess.
+        let is_listed = self.grid.try_for_each_listing(area, MOST_LISTINGS, |index, bounds, meets| {
+            (found.bounds[found.count % ROOM], found.indices[found.count % ROOM]) = (*bounds, index);
+            found.count += usize::from(meets & !bounds.intersects(done));
+        });
+        (is_listed && found.count < ROOM).then_some(found)
+    }
+}
+
+struct Candidates {
+    bounds: [Aabb; ROOM],
+    indices: [u32; ROOM],
+    count: usize,
+}
+
+impl Candidates {
+    /// Visits those that the path may reach by `limit`, the nearest first, and returns the new limit.
+    #[inline(always)]
+    fn visit_in_order(&self, slabs: &Slabs, mut limit: f64, mut visit: impl FnMut(usize) -> f64) -> f64 {
+        let mut arrivals = [[f32::NAN; 4]; ROOM / 4];
+        for (four, bounds) in arrivals.iter_mut().zip(self.bounds.as_chunks().0).take(self.count.div_ceil(4))
+        {
+            *four = slabs.arrivals(&Quad::new(<[Aabb; 4]>::each_ref(bounds))).to_array();
+        }
+        let arrivals = &mut arrivals.as_flattened_mut()[..self.count];
+        loop {
+            // An arrival is finite, or NaN for a miss.
+            let earlier = |best: (usize, f32), next: (usize, f32)| if next.1 < best.1 { next } else { best };
+            let (nearest, arrival) =
+                arrivals.iter().copied().enumerate().fold((ROOM, f32::INFINITY), earlier);
+            if nearest == ROOM || f64::from(arrival) > limit {
+                return limit;
+            }
+            arrivals[nearest] = f32::NAN;
+            limit = visit(self.indices[nearest] as usize);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec;
+
+    use glam::Vec2;
+
+    use super::*;
+    use crate::Ray;
+    use crate::dvec2::ToF64;
+    use crate::minkowski::Solid;
+
+    #[test]
+    fn each_obstacle_in_the_way_is_visited_once_over_all_stages() {
+        let tiles =
+            Obstacles::new((0..2500).map(|at| Aabb::from_xywh((at % 50) as f32, (at / 50) as f32, 1.3, 0.9)));
+        for (turn, limit) in
+            (0..40).flat_map(|turn| [0.5, 1.5, 4.0, 20.0, f32::INFINITY].map(|limit| (turn, limit)))
+        {
+            let ray = Ray::new(Vec2::splat(25.5), Vec2::from_angle(turn as f32 * 0.157));
+            let (path, mut visits) =
+                (Path::new(&Solid::point(ray.origin.to_f64()), ray.direction.to_f64()), vec![0; 2500]);
+            tiles.for_each_index_along(&path, limit.into(), |index| {
+                visits[index] += 1;
+                limit.into()
+            });
+            for (tile, visits) in tiles.shapes().iter().zip(visits) {
+                let is_in_the_way = ray.cast(tile).is_some_and(|hit| hit.t < limit);
+                assert!((i32::from(is_in_the_way)..=1).contains(&visits), "{ray:?} to {limit}: {tile:?}");
+            }
+        }
     }
 }

@@ -40,6 +40,8 @@ pub(super) struct Grid {
     /// Where each cell's listings start, row by row, and then where the last one's end.
     starts: Vec<u32>,
     listings: Vec<Listing>,
+    /// Whether most cells list something.
+    pub is_dense: bool,
 }
 
 impl Grid {
@@ -89,7 +91,8 @@ impl Grid {
             starts[cell] -= 1;
             listings[starts[cell] as usize] = listing;
         });
-        Self { bins, columns, starts, listings }
+        let is_dense = 2 * starts.windows(2).filter(|cell| cell[0] < cell[1]).count() > cells;
+        Self { bins, columns, starts, listings, is_dense }
     }
 
     /// Reads what queries of `areas` will need. With no branch between them these reads wait for memory all at

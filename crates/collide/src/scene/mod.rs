@@ -12,7 +12,7 @@ mod stop;
 
 pub(crate) use cast::{Cast, Found, LEAST_TILT};
 use glam::Vec2;
-pub(crate) use path::Path;
+pub(crate) use path::{Path, Slabs};
 pub(crate) use rounding::{Movable, displacement, skin_of};
 pub(crate) use route::{MAX_TURNS, Route, deflected};
 pub(crate) use stop::{Slider, Stop};
