@@ -42,6 +42,22 @@ fn no_obstacle_hides_an_outline() {
 }
 
 #[test]
+fn outlines_look_the_same_when_a_crowd_changes_the_order_of_drawing() {
+    let folder = Folder::new();
+    let left_half = |crowd: usize| {
+        let scene = "size = [2000, 2000]\nsolid = false\ncamera = { eye = [0, -900, 900], target = [0, 0, 0], fov = 40 }\n\
+            [[obstacle]]\ncircle = { center = [-200, 0], radius = 40 }\n\
+            [[actor]]\nposition = [-200, 80]\n[[actor]]\nposition = [-320, -100]\n";
+        let picture =
+            folder.screenshot(&(scene.to_owned() + &"[[actor]]\nposition = [300, 0]\n".repeat(crowd)));
+        image::imageops::crop_imm(&picture, 0, 0, 320, 480).to_image()
+    };
+    let alone = left_half(0);
+    assert!(count(&alone, CLEAR) > 40);
+    assert_alike("order", &alone, &left_half(1000), 0.0);
+}
+
+#[test]
 fn an_outline_keeps_its_width_until_actors_are_too_small_for_it() {
     let folder = Folder::new();
     let cyan_in_the_middle_row = |height: f32| {

@@ -36,7 +36,7 @@ fn a_baked_player_keeps_the_colour_and_most_of_the_area_of_the_textured_one() {
         let (colors, area) =
             ([&baked, &textured].map(mean_color), covered(&baked) as f32 / covered(&textured) as f32);
         assert!(
-            colors[0].abs_diff_eq(colors[1], 25.0) && area > 0.5,
+            colors[0].abs_diff_eq(colors[1], 25.0) && area > 0.55,
             "{name} from {distance}: {colors:?}, {area}"
         );
     }
