@@ -13,7 +13,7 @@ use std::process::{Command, Stdio};
 use layout::{EYE, FOV, PLAYERS, TARGET, places};
 use wait4::Wait4;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 const FRAMES: u32 = 150;
 const CORE: &str = "0";
 const GOAL: f64 = 2.0 / 3.0;
