@@ -159,7 +159,15 @@ impl Job<'_> {
     fn note_rows(&mut self, scene: &Scene, rows: &Rows) {
         for (row, found) in Animation::ALL.iter().filter_map(|row| Some((row.name(), rows.get(row)?))) {
             let clip = found.clip.map(|clip| scene.clips[clip].name.clone());
-            self.guess(Topic::Row, row, clip.as_deref().unwrap_or(""), found.how);
+            let aside = found
+                .passed_over
+                .map(|clip| format!("; `{}` does not move as this row must", scene.clips[clip].name));
+            self.guess(
+                Topic::Row,
+                row,
+                clip.as_deref().unwrap_or(""),
+                &(found.how.to_owned() + &aside.unwrap_or_default()),
+            );
             self.saved
                 .clips
                 .entry(row.into())

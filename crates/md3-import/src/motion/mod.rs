@@ -1,6 +1,7 @@
 //! A motion for each row of `animation.cfg`: cut from a clip where one fits, and made where none does.
 
 mod deaths;
+mod excerpt;
 mod legs;
 mod names;
 mod posing;
@@ -107,62 +108,95 @@ pub struct Row {
     pub clip: Option<usize>,
     /// How the clip was chosen, or the motion made.
     pub how: &'static str,
+    /// For a row that was made: a clip with a likely name, whose motion did not bear that out.
+    pub passed_over: Option<usize>,
 }
 
 pub type Rows = BTreeMap<Animation, Row>;
 
+/// The rows that show which way up a file's clips are.
+const UPRIGHT: [Animation; 3] = [Animation::LegsRun, Animation::LegsWalk, Animation::LegsIdle];
+
 /// Fills every row. In `choices`, `None` asks for a row to be made.
 pub fn rows(puppet: &Puppet<'_>, choices: &BTreeMap<Animation, Option<Choice>>) -> Rows {
     let clips = &puppet.scene.clips;
-    let upright = [Animation::LegsRun, Animation::LegsWalk, Animation::LegsIdle];
-    let sample = upright.iter().find_map(|&row| names::candidates(row, clips).first().copied());
-    let righting = sample.map(|clip| Take::righting(puppet, &clips[clip]));
+    let sample = UPRIGHT.iter().find_map(|&row| names::candidates(row, clips).first().copied());
+    let matcher = Matcher { puppet, righting: sample.map(|clip| Take::righting(puppet, &clips[clip])) };
     let mut rows = Rows::new();
     for row in ROWS {
-        let take = |clip: usize, span| {
-            let own = righting.filter(|_| !upright.contains(&row));
-            let is_lying = row == Animation::LegsSwim;
-            let turn = own.unwrap_or_else(|| {
-                if is_lying { Quat::IDENTITY } else { Take::righting(puppet, &clips[clip]) }
-            });
-            Take::new(puppet, &clips[clip], turn, span)
-        };
-        let cut =
-            |clip: usize, take: Take<'_>, how| Row { motion: take.cut(row).into(), clip: Some(clip), how };
-        let found = match choices.get(&row) {
-            Some(None) => None,
+        let filled = match choices.get(&row) {
+            Some(None) => substitute(puppet, row, &rows),
             Some(Some(choice)) => {
-                let motion = take(choice.clip, choice.span).cut(row);
-                let motion = if choice.is_reversed { motion.reversed() } else { motion };
-                Some(Row { motion: motion.into(), clip: Some(choice.clip), how: "the recipe" })
+                let motion = matcher.take(row, choice.clip, choice.span).cut(row);
+                Row::of_clip(
+                    if choice.is_reversed { motion.reversed() } else { motion },
+                    choice.clip,
+                    "the recipe",
+                )
             }
             None => {
-                let is_free =
-                    |clip: &usize| !is_death(row) || rows.values().all(|other| other.clip != Some(*clip));
-                let tried = |clip| (clip, take(clip, [None; 2]));
-                let named = names::candidates(row, clips).into_iter().filter(is_free).take(MOST_TRIED);
-                let mut suitable = named.map(tried).filter(|(_, take)| take.suits(row));
-                let by_name = match row {
-                    Animation::TorsoAttack => suitable.min_by_key(|(_, take)| !take.holds_aim()),
-                    _ => suitable.next(),
-                };
-                let by_motion = || {
-                    let nameless = (0..clips.len()).filter(|&clip| names::is_nameless(&clips[clip]));
-                    let most = if upright.contains(&row) || row == Animation::BothDeath1 {
-                        2 * MOST_TRIED
-                    } else {
-                        0
-                    };
-                    let (clip, take) = nameless.take(most).map(tried).find(|(_, take)| take.shows(row))?;
-                    Some(cut(clip, take, "its motion"))
-                };
-                by_name.map(|(clip, take)| cut(clip, take, "its name")).or_else(by_motion)
+                let mut named = names::candidates(row, clips);
+                named.retain(|&clip| !is_death(row) || rows.values().all(|other| other.clip != Some(clip)));
+                let found = matcher.by_name(row, &named).or_else(|| matcher.by_motion(row));
+                found.unwrap_or_else(|| Row {
+                    passed_over: named.first().copied(),
+                    ..substitute(puppet, row, &rows)
+                })
             }
         };
-        let filled = found.unwrap_or_else(|| substitute(puppet, row, &rows));
         rows.insert(row, filled);
     }
     rows
+}
+
+impl Row {
+    fn of_clip(motion: Motion, clip: usize, how: &'static str) -> Self {
+        Self { motion: motion.into(), clip: Some(clip), how, passed_over: None }
+    }
+
+    fn made(motion: Rc<Motion>, how: &'static str) -> Self {
+        Self { motion, clip: None, how, passed_over: None }
+    }
+}
+
+/// Tries clips on rows.
+struct Matcher<'a> {
+    puppet: &'a Puppet<'a>,
+    /// What stands the file's clips up, if one of them is known to be upright.
+    righting: Option<Quat>,
+}
+
+impl<'a> Matcher<'a> {
+    fn take(&self, row: Animation, clip: usize, span: [Option<f32>; 2]) -> Take<'a> {
+        let clip = &self.puppet.scene.clips[clip];
+        let turn = match self.righting {
+            Some(turn) if !UPRIGHT.contains(&row) => turn,
+            None if row == Animation::LegsSwim => Quat::IDENTITY,
+            _ => Take::righting(self.puppet, clip),
+        };
+        Take::new(self.puppet, clip, turn, span)
+    }
+
+    fn by_name(&self, row: Animation, candidates: &[usize]) -> Option<Row> {
+        let takes = candidates.iter().take(MOST_TRIED).map(|&clip| (clip, self.take(row, clip, [None; 2])));
+        let mut suitable = takes.filter(|(_, take)| names::is_named_for(row, take.clip) || take.suits(row));
+        let (clip, take) = match row {
+            Animation::TorsoAttack => suitable.min_by_key(|(_, take)| !take.holds_aim()),
+            _ => suitable.next(),
+        }?;
+        Some(Row::of_clip(take.cut(row), clip, "its name"))
+    }
+
+    fn by_motion(&self, row: Animation) -> Option<Row> {
+        if !UPRIGHT.contains(&row) && row != Animation::BothDeath1 {
+            return None;
+        }
+        let clips = &self.puppet.scene.clips;
+        let nameless = (0..clips.len()).filter(|&clip| names::is_nameless(&clips[clip])).take(3 * MOST_TRIED);
+        let (clip, take) =
+            nameless.map(|clip| (clip, self.take(row, clip, [None; 2]))).find(|(_, take)| take.shows(row))?;
+        Some(Row::of_clip(take.cut(row), clip, "its motion"))
+    }
 }
 
 pub fn is_death(row: Animation) -> bool {
@@ -173,7 +207,7 @@ pub fn is_death(row: Animation) -> bool {
 fn substitute(puppet: &Puppet<'_>, row: Animation, rows: &Rows) -> Row {
     use Animation::*;
     let first_pose = |row: Animation| &rows[&row].motion.poses[0];
-    let shared = |row: Animation, how| Row { motion: rows[&row].motion.clone(), clip: None, how };
+    let shared = |row: Animation, how| Row::made(rows[&row].motion.clone(), how);
     let has_clip = |row: Animation| rows[&row].clip.is_some();
     let (motion, how) = match row {
         LegsIdle => (puppet.idle(), "posed: standing"),
@@ -204,5 +238,5 @@ fn substitute(puppet: &Puppet<'_>, row: Animation, rows: &Rows) -> Row {
         BothDeath3 => (puppet.die(&deaths::SPIN), "posed: spun round"),
         _ => (puppet.cheer(), "posed: a raised fist"),
     };
-    Row { motion: motion.into(), clip: None, how }
+    Row::made(motion.into(), how)
 }

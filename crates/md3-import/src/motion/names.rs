@@ -126,17 +126,18 @@ fn exclusions(row: Animation) -> &'static str {
     }
 }
 
+/// Whether a clip has the row's very name, as in `Armature|LEGS_RUN`.
+pub fn is_named_for(row: Animation, clip: &Clip) -> bool {
+    let mut names = clip.name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    names.any(|name| name.eq_ignore_ascii_case(row.name()))
+}
+
 /// The clips that a row could be, the likeliest first.
 pub fn candidates(row: Animation, clips: &[Clip]) -> Vec<usize> {
     let row_words = Words::of(row.name());
     let cost = |clip: &Clip| {
         let words = Words::of(&clip.name);
-        let is_the_row = clip
-            .name
-            .to_ascii_uppercase()
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .any(|name| name == row.name());
-        if is_the_row {
+        if is_named_for(row, clip) {
             return Some(0);
         }
         rules(row).iter().enumerate().find_map(|(rank, rule)| {

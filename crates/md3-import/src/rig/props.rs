@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use md3::glam::Vec3;
 
-use super::{LimbKind, Rig, Segment};
+use super::{HEIGHT, LimbKind, Rig, Segment};
 use crate::math::bounds;
 use crate::pose::Skinner;
-use crate::scene::{Scene, Triangle};
+use crate::scene::{Primitive, Scene, Triangle};
 use crate::words::Words;
 
 const WEAPONS: &str = "*sword* shield* *axe* gun shotgun rifle pistol revolver *bow staff wand spear dagger knife mace \
@@ -15,11 +15,12 @@ const WEAPONS: &str = "*sword* shield* *axe* gun shotgun rifle pistol revolver *
 /// A thing in the hand that is over this many units across is no glove or ring.
 const LARGEST_GLOVE: f32 = 9.0;
 
-/// A node's mesh.
+/// A skinned mesh, or all the meshes that hang together from a joint.
 struct Object {
     bounds: [Vec3; 2],
-    /// The one node that moves all of it.
-    carrier: Option<usize>,
+    /// The node that moves its first vertex, and whether all the rest move with that one.
+    carrier: usize,
+    is_rigid: bool,
     is_skinned: bool,
 }
 
@@ -37,19 +38,28 @@ pub fn without(scene: &Scene, nodes: &[usize]) -> Vec<Triangle> {
     scene.triangles.iter().filter(is_kept).copied().collect()
 }
 
-fn objects(scene: &Scene, positions: &[Vec3]) -> BTreeMap<usize, Object> {
-    let mut objects = BTreeMap::new();
+fn objects(scene: &Scene, positions: &[Vec3], has_skin: bool) -> BTreeMap<usize, Object> {
+    let top = |primitive: &Primitive| {
+        let mut lineage = std::iter::once(primitive.node).chain(scene.ancestors(primitive.node));
+        let is_on_joint =
+            |&node: &usize| scene.nodes[node].parent.is_some_and(|parent| scene.nodes[parent].is_joint);
+        lineage.find(is_on_joint).filter(|_| has_skin && !primitive.is_skinned).unwrap_or(primitive.node)
+    };
+    let (tops, mut objects): (Vec<_>, _) = (scene.primitives.iter().map(top).collect(), BTreeMap::new());
     for triangle in &scene.triangles {
+        let (node, is_skinned) =
+            (tops[triangle.primitive as usize], scene.primitives[triangle.primitive as usize].is_skinned);
         for vertex in triangle.vertices {
-            let (point, carrier) = (positions[vertex as usize], Some(scene.main_node(vertex)));
-            let is_skinned = scene.primitives[triangle.primitive as usize].is_skinned;
-            let object = objects.entry(scene.owner(triangle)).or_insert(Object {
+            let (point, carrier) =
+                (positions[vertex as usize], if is_skinned { scene.main_node(vertex) } else { node });
+            let object = objects.entry(node).or_insert(Object {
                 bounds: [point; 2],
                 carrier,
+                is_rigid: true,
                 is_skinned,
             });
             object.bounds = bounds([object.bounds[0], object.bounds[1], point]);
-            object.carrier = object.carrier.filter(|_| object.carrier == carrier);
+            object.is_rigid &= object.carrier == carrier;
         }
     }
     objects
@@ -80,9 +90,9 @@ fn is_weapon(scene: &Scene, node: usize) -> bool {
 
 /// The nodes to leave out, each with the reason.
 pub fn find(scene: &Scene, rig: &Rig) -> Vec<(usize, &'static str)> {
-    let objects = objects(scene, &Skinner::new(scene, &rig.rest).positions());
-    let body = bounds(objects.values().filter(|object| object.is_skinned).flat_map(|object| object.bounds));
     let has_skin = has_skinned_body(scene);
+    let objects = objects(scene, &Skinner::new(scene, &rig.rest).positions(), has_skin);
+    let body = bounds(objects.values().filter(|object| object.is_skinned).flat_map(|object| object.bounds));
     let is_in_hand = |node: usize| match rig.segments[node] {
         Segment::Limb(LimbKind::Arm, side, bone) => bone == 2 || rig.arm(side).bones[bone + 1].is_none(),
         _ => false,
@@ -92,9 +102,13 @@ pub fn find(scene: &Scene, rig: &Rig) -> Vec<(usize, &'static str)> {
     (0..scene.vertices.len() as u32).for_each(|vertex| is_weighted[scene.main_node(vertex)] = true);
     let mut props = Vec::new();
     for (&node, object) in &objects {
-        let Some(carrier) = object.carrier.filter(|_| !scene.subtree(node).any(is_limb_bone)) else {
+        // A gun with a sliding bolt is a prop all the same, but a body that is named for its gun is not.
+        let is_thing = object.is_rigid
+            || (is_weapon(scene, node) && object.bounds[1].z - object.bounds[0].z < 0.5 * HEIGHT);
+        if !is_thing || scene.subtree(node).any(is_limb_bone) {
             continue;
-        };
+        }
+        let carrier = object.carrier;
         let joint = scene.ancestors(carrier).find(|&node| scene.nodes[node].is_joint);
         let is_in_socket =
             !object.is_skinned && joint.is_some_and(|joint| !is_weighted[joint] && !is_limb_bone(joint));

@@ -213,6 +213,10 @@ fn a_clip_is_known_by_its_motion_when_its_name_is_no_help_or_lies() {
     );
     let chosen = ["LEGS_RUN", "LEGS_IDLE", "BOTH_DEATH1", "LEGS_WALK"].map(|row| choice(&import, row));
     assert_eq!(chosen, ["Take 002", "Take 003", "Take 001", ""]);
+    let import = imported(
+        &Character::new(Style { clips: vec![("Run".into(), Action::Sit)], ..Style::default() }).document(),
+    );
+    assert!(import.guesses.iter().any(|guess| guess.reason.starts_with("posed: a run; `Run` does not")));
 }
 
 #[test]

@@ -125,6 +125,11 @@ fn what_a_hand_holds_is_left_out_and_a_hat_is_not() {
             Vec3::X,
         );
     }
+    // A pommel, too small to be a prop by itself.
+    let pommel = document.floats(&[[0.0, 0.0, 0.0], [0.02, 0.0, 0.0], [0.0, 0.02, 0.0]]);
+    let mesh = document.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": pommel } }] }));
+    let pommel = document.push("nodes", json!({ "name": "Sphere", "mesh": mesh }));
+    document.json["nodes"][pommel - 2]["children"] = json!([pommel]);
     let import = imported(&document);
     let left_out: Vec<_> = import
         .guesses

@@ -41,7 +41,11 @@ pub fn icon(figure: &Figure) -> Vec<u8> {
     // Long hair hangs below the frame, but a cartoon's head, which is large both ways, is shown whole.
     let size = head.size().truncate();
     let is_cartoon = size.min_element() > 0.33 * whole.size().y;
-    let span = if is_cartoon { 1.1 * size.y } else { 1.35 * size.max_element().min(0.28 * whole.size().y) };
+    let span = if is_cartoon {
+        1.1 * size.max_element()
+    } else {
+        1.35 * size.max_element().min(0.28 * whole.size().y)
+    };
     let span = span.max(0.01);
     let top_left = vec2(head.center().x - 0.5 * span, head.max.y + 0.08 * span);
 
