@@ -12,6 +12,12 @@ pub const MAX_NODES: usize = 8192;
 /// Vertices in a scene, and triangles too, counting each use of a mesh.
 pub const MAX_VERTICES: usize = 2_000_000;
 
+/// Morph targets in a scene, counting each use of a mesh.
+pub const MAX_MORPH_TARGETS: usize = 16_384;
+
+/// Images that are made. Flat colours share one.
+pub const MAX_IMAGES: usize = 256;
+
 /// Numbers taken from a file's accessors, counting each use of one. A sparse accessor stores few and gives many.
 pub const MAX_NUMBERS: usize = 1 << 27;
 

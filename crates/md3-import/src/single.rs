@@ -24,6 +24,8 @@ const REACH: f32 = 511.0;
 const FPS: f32 = 15.0;
 /// Quake 3's limit.
 const MOST_FRAMES: usize = 1024;
+/// Nodes times frames: about 200 MiB of poses.
+const MOST_POSED_NODES: usize = 1 << 21;
 
 /// A clip's frames.
 struct Group {
@@ -140,8 +142,10 @@ fn groups(job: &mut Job<'_>, scene: &Scene) -> Result<Vec<Group>> {
     if scene.is_export {
         round_trip::check_keys(scene)?;
     }
+    // Every frame holds a pose of every node until it is skinned.
+    let most_frames = MOST_FRAMES.min(MOST_POSED_NODES / scene.nodes.len().max(1));
     // Each clip has a frame or two however short it is, and the rest are shared out by length.
-    let clips = &scene.clips[..scene.clips.len().min(MOST_FRAMES / 4)];
+    let clips = &scene.clips[..scene.clips.len().min(most_frames / 4)];
     if clips.len() < scene.clips.len() {
         job.warnings.push(format!(
             "animations: only the first {} of {} were kept",
@@ -150,7 +154,7 @@ fn groups(job: &mut Job<'_>, scene: &Scene) -> Result<Vec<Group>> {
         ));
     }
     let seconds: f32 = clips.iter().map(Clip::duration).sum();
-    let rate = FPS.min((MOST_FRAMES - 2 * clips.len()) as f32 / seconds);
+    let rate = FPS.min((most_frames - 2 * clips.len()) as f32 / seconds);
     let group = |clip: &Clip| {
         let is_cycle =
             clips.len() == 1 || Words::of(&clip.name).has("idle* walk* run* fly* swim* loop* cycle");

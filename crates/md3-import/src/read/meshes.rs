@@ -12,7 +12,7 @@ use super::accessor::{Data, valid};
 use super::materials::Materials;
 use super::nodes::Order;
 use crate::error::{Result, invalid, too_large};
-use crate::limits::MAX_VERTICES;
+use crate::limits::{MAX_MORPH_TARGETS, MAX_VERTICES};
 use crate::scene::{Binding, Influence, Morph, Primitive, Scene, Triangle, Vertex};
 
 /// What each primitive and each morph target counts as against the file's limit, however empty it is.
@@ -48,6 +48,11 @@ impl MeshReader<'_, '_> {
         let mesh = data.document.get(index, format_args!("nodes[{at}].mesh"))?;
         let targets = mesh.primitives.iter().flat_map(|primitive| &primitive.targets).map(Vec::len).max();
         let targets = targets.unwrap_or(0);
+        if self.scene.weights.len() + targets > MAX_MORPH_TARGETS {
+            return Err(too_large(format!(
+                "nodes[{at}].mesh: takes the scene past the limit of {MAX_MORPH_TARGETS} morph targets"
+            )));
+        }
         data.spend(OVERHEAD * (targets + mesh.primitives.len()), &format!("nodes[{at}].mesh"))?;
         let weights = given.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();
         let first = self.scene.weights.len();

@@ -16,7 +16,7 @@ use self::painting::{Opacity, Source, is_same, opacity, paint, plan};
 use self::team::Dye;
 use crate::Files;
 use crate::error::{Result, invalid, too_large};
-use crate::limits::MAX_PIXELS;
+use crate::limits::{MAX_IMAGES, MAX_PIXELS};
 use crate::math::{area, range};
 use crate::mesh::Face;
 use crate::scene::{Material, Scene};
@@ -81,7 +81,7 @@ impl Textures {
                     Source::Atlas => ("colors", atlas.take().ok_or_else(|| invalid("has no colours"))?),
                 };
                 pixels += painted.rgba.len();
-                if pixels > MAX_PIXELS {
+                if pixels > MAX_PIXELS || image == MAX_IMAGES {
                     return Err(too_large("materials: too many differ, and each needs an image of its own"));
                 }
                 let name =

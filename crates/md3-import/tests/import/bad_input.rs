@@ -23,6 +23,11 @@ fn a_fault_is_named_with_its_place() {
         ),
         ("nodes", json!([{ "mesh": 7 }]), &["nodes[0].mesh", "7"]),
         ("nodes", json!(vec![json!({}); 9000]), &["nodes", "limit"]),
+        (
+            "meshes",
+            json!([{ "primitives": [{ "attributes": {}, "targets": vec![json!({}); 20_000] }] }]),
+            &["morph targets"],
+        ),
         ("nodes", json!([{}]), &["no triangles"]),
         ("nodes", json!([{ "mesh": 0, "scale": [0, 0, 0] }]), &["no size"]),
         (
