@@ -18,6 +18,8 @@ const ENVIRONMENT = 4u;
 const MOVES = 8u;
 const TINTED = 16u;
 const PROJECTED = 32u;
+// Its texel is the first layer's, as when a skin is laid over its own chrome, and need not be sampled again.
+const SAME_TEXEL = 64u;
 const ALPHA_TEST_SHIFT = 8u;
 const SOURCE_SHIFT = 12u;
 const DESTINATION_SHIFT = 16u;
@@ -131,16 +133,23 @@ struct Combined {
 
 fn combine(in: Shaded) -> Combined {
     let light_specular = in.uv_0_light_specular.zw;
-    var color = shade(CODE_0, layers[0], textureSample(image_0, sampler_0, in.uv_0_light_specular.xy), light_specular);
+    let first = textureSample(image_0, sampler_0, in.uv_0_light_specular.xy);
+    var color = shade(CODE_0, layers[0], first, light_specular);
     let kept = passes_alpha_test(CODE_0, color.a);
     if LAYER_COUNT > 1u {
-        color = blend(CODE_1, shade(CODE_1, layers[1], textureSample(image_1, sampler_1, in.uv_1_uv_2.xy), light_specular), color);
+        var texel = first;
+        if (CODE_1 & SAME_TEXEL) == 0u { texel = textureSample(image_1, sampler_1, in.uv_1_uv_2.xy); }
+        color = blend(CODE_1, shade(CODE_1, layers[1], texel, light_specular), color);
     }
     if LAYER_COUNT > 2u {
-        color = blend(CODE_2, shade(CODE_2, layers[2], textureSample(image_2, sampler_2, in.uv_1_uv_2.zw), light_specular), color);
+        var texel = first;
+        if (CODE_2 & SAME_TEXEL) == 0u { texel = textureSample(image_2, sampler_2, in.uv_1_uv_2.zw); }
+        color = blend(CODE_2, shade(CODE_2, layers[2], texel, light_specular), color);
     }
     if LAYER_COUNT > 3u {
-        color = blend(CODE_3, shade(CODE_3, layers[3], textureSample(image_3, sampler_3, in.uv_3), light_specular), color);
+        var texel = first;
+        if (CODE_3 & SAME_TEXEL) == 0u { texel = textureSample(image_3, sampler_3, in.uv_3); }
+        color = blend(CODE_3, shade(CODE_3, layers[3], texel, light_specular), color);
     }
     if COVERAGE == 0u { color.a = 1.0; }
     if COVERAGE == 2u { color.a = max(color.r, max(color.g, color.b)); }

@@ -1,5 +1,7 @@
 //! A material with its images, arranged into as few passes as give the same picture.
 
+use std::sync::Arc;
+
 use md3::glam::{Affine2, Vec2};
 use md3::material::{AlphaGen, AlphaTest, Cull, Deform, Factor, Map, RgbGen, Stage, TcGen, TcMod};
 
@@ -174,6 +176,13 @@ impl Layer {
 
     pub fn moves(&self) -> bool {
         !self.tc_mods.is_empty()
+    }
+
+    /// Whether both always show the same texel at a pixel.
+    pub fn samples_as(&self, other: &Self) -> bool {
+        let ([texture], [other_texture]) = (&self.textures[..], &other.textures[..]) else { return false };
+        Arc::ptr_eq(&texture.0, &other_texture.0)
+            && (self.clamp, self.tc_gen, &self.tc_mods) == (other.clamp, other.tc_gen, &other.tc_mods)
     }
 
     pub fn is_tinted(&self) -> bool {

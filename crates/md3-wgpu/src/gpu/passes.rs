@@ -31,7 +31,8 @@ pub(super) fn pipeline_key(material: &Material, pass: &Pass) -> PipelineKey {
         ("COVERAGE", coverage as u32),
         ("DEFORMS", deform::codes(&material.deforms)),
     ];
-    constants.extend(["CODE_0", "CODE_1", "CODE_2", "CODE_3"].into_iter().zip(pass.layers.iter().map(code)));
+    let codes = pass.layers.iter().enumerate().map(|(index, layer)| code(layer, &pass.layers[..index]));
+    constants.extend(["CODE_0", "CODE_1", "CODE_2", "CODE_3"].into_iter().zip(codes));
     PipelineKey {
         shader: Shader::Material,
         cutout: pass.layers[0].alpha_test.is_some(),
@@ -66,7 +67,7 @@ pub(super) fn uniforms(pass: &Pass, seconds: f32) -> LayerUniforms {
 }
 
 /// The bits that `material.wgsl` reads.
-fn code(layer: &Layer) -> u32 {
+fn code(layer: &Layer, earlier: &[Layer]) -> u32 {
     let flags = [
         layer.is_lit(),
         layer.has_specular_alpha(),
@@ -74,6 +75,7 @@ fn code(layer: &Layer) -> u32 {
         layer.moves(),
         layer.is_tinted(),
         matches!(layer.tc_gen, TcGen::Vector(..)),
+        earlier.first().is_some_and(|first| layer.samples_as(first)),
     ];
     let flags = (0..).zip(flags).fold(0, |bits, (bit, set)| bits | u32::from(set) << bit);
     let alpha_test = match layer.alpha_test {

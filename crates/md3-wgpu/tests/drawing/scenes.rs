@@ -4,7 +4,9 @@ use md3::glam::{Affine3A, Mat4, Vec3};
 use md3::{Animation, ModelBuilder, Pose, Vertex, WeaponState};
 use md3_wgpu::{Drawable, Error, Instances, Loader, Mesh, Texture, View};
 
-use crate::host::{GOLD, Host, SIDE, TEAL, armed, assert_middle, covered, perspective, plain, unlit, view};
+use crate::host::{
+    GOLD, Host, SIDE, TEAL, armed, assert_middle, covered, perspective, plain, squares, unlit, view,
+};
 
 fn standing(drawable: &Drawable, feet: Vec3) -> Pose<'_> {
     let player = drawable.figure().player();
@@ -18,6 +20,34 @@ fn translucent_surfaces_come_in_the_second_half() {
     let prepared = host.prepare(&view, &instances);
     assert_middle(&host.pass(1.0, |pass| prepared.render_opaque(pass)), TEAL);
     assert_middle(&host.pass(1.0, |pass| prepared.render(pass)), [130, 149, 84, 255]);
+}
+
+#[test]
+fn a_stage_that_repeats_the_first_image_looks_as_with_a_copy_of_it() {
+    let mut png = std::io::Cursor::new(Vec::new());
+    let ramp = image::RgbaImage::from_fn(16, 16, |x, y| image::Rgba([x as u8 * 7, y as u8 * 7, 0, 255]));
+    ramp.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let mut host = Host::new(plain());
+    let mut draw = |image: &str, keywords: &str| {
+        let script =
+            format!("twice\n{{\n{{\nmap a.png\n}}\n{{\nmap {image}\nblendFunc add\n{keywords}\n}}\n}}\n");
+        let files = [
+            ("scripts/a.shader", script.into()),
+            ("a.png", png.get_ref().clone()),
+            ("b.png", png.get_ref().clone()),
+        ];
+        let (square, mut instances) =
+            (Loader::new().load(squares(&[("twice", 0.0)], &files)), Instances::new());
+        instances.add_model(&view(12.0), &square, Affine3A::IDENTITY, 0.0);
+        host.draw(&view(12.0), &instances)
+    };
+    for keywords in ["tcMod scale 2 3", "tcGen environment"] {
+        assert!(
+            draw("a.png", keywords) == draw("b.png", keywords)
+                && draw("a.png", keywords) != draw("a.png", "")
+        );
+    }
+    assert!(draw("a.png", "") == draw("b.png", ""));
 }
 
 #[test]
