@@ -98,8 +98,7 @@ impl Tree {
         if self.nodes.is_empty() {
             return;
         }
-        // Even an empty box passes for meeting an endless one.
-        let has_done = u32::from(!done.is_empty());
+        let meeting_done = |boxes: &Quad| if done.is_empty() { 0 } else { boxes.meeting(done) };
         let (slabs, mut stack, mut waiting) = (path.slabs(), [(0.0f32, 0); STACK_SIZE], 1);
         while waiting > 0 {
             waiting -= 1;
@@ -113,7 +112,7 @@ impl Tree {
             }
             let (node, first) = (&self.nodes[child as usize], waiting);
             let (arrivals, meeting_done) =
-                (slabs.arrivals(&node.boxes).to_array(), node.boxes.meeting(done) * has_done);
+                (slabs.arrivals(&node.boxes).to_array(), meeting_done(&node.boxes));
             for (lane, (arrival, child)) in arrivals.into_iter().zip(node.children).enumerate() {
                 let is_done = (child & LEAF != 0) & (meeting_done >> lane & 1 != 0);
                 stack[waiting] = (arrival, child);
