@@ -1,7 +1,7 @@
 // A mesh so small on screen that its image is baked into its vertices' colours, and no pixel samples a texture.
 
 // In pixels. Simplifying cuts corners, and so thins a limb; this gives the loss back.
-const SWELL = 0.25;
+const SWELL = 0.15;
 
 struct Lit {
     @builtin(position) clip: vec4f,
