@@ -50,9 +50,7 @@ impl<'a> Joints<'a> {
     pub fn new(scene: &Scene, rig: &'a Rig, rows: &Rows) -> Self {
         let anchor = |tag: Option<usize>, bone: usize, rest: Vec3| {
             let is_on_body = |&tag: &usize| {
-                scene
-                    .ancestors(tag)
-                    .any(|node| node == rig.pelvis || rig.roles.nodes().any(|bone| bone == node))
+                scene.ancestors(tag).any(|node| node == rig.pelvis || rig.roles.contains(node))
             };
             Anchor {
                 node: tag.filter(is_on_body).unwrap_or(bone),

@@ -97,7 +97,7 @@ pub fn find(scene: &Scene, rig: &Rig) -> Vec<(usize, &'static str)> {
         Segment::Limb(LimbKind::Arm, side, bone) => bone == 2 || rig.arm(side).bones[bone + 1].is_none(),
         _ => false,
     };
-    let is_limb_bone = |node: usize| rig.roles.nodes().any(|bone| bone == node);
+    let is_limb_bone = |node: usize| rig.roles.contains(node);
     let mut is_weighted = vec![false; scene.nodes.len()];
     (0..scene.vertices.len() as u32).for_each(|vertex| is_weighted[scene.main_node(vertex)] = true);
     let mut props = Vec::new();

@@ -93,6 +93,13 @@ impl Roles {
         (0..3).for_each(|bone| self[Role::Limb(kind, side, bone)] = bones[bone]);
     }
 
+    /// Whether a node has a role. Inlined into a loop, its fourteen tests each have LLVM copy that loop, and a
+    /// release build takes many minutes.
+    #[inline(never)]
+    pub fn contains(&self, node: usize) -> bool {
+        self.0.contains(&Some(node))
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = usize> + '_ {
         self.0.iter().flatten().copied()
     }

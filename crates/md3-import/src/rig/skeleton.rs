@@ -106,7 +106,7 @@ impl Skeleton {
     /// Keeps the nodes that have flesh, and those between two that have. Returns the roots.
     fn link(&mut self, scene: &Scene, given: &Roles) -> Vec<usize> {
         let total: f32 = self.own.iter().map(|flesh| flesh.area).sum();
-        let is_given = |node| given.nodes().any(|other| other == node);
+        let is_given = |node| given.contains(node);
         let mut leads_to_flesh: Vec<_> =
             (0..self.own.len()).map(|node| self.own[node].area > 0.0 || is_given(node)).collect();
         for node in (0..self.own.len()).rev() {
