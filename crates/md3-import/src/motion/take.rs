@@ -193,7 +193,12 @@ impl<'a> Take<'a> {
             let lift = |moment: &Moment| moment.ankles[0].z - moment.ankles[1].z;
             (lead(&pair[1]) - lead(&pair[0])) * (lift(&pair[0]) + lift(&pair[1])) / 2.0
         };
-        is_even && self.moments.windows(2).map(sweep).sum::<f32>() > -0.02 * self.leg().powi(2)
+        // A swing of a sword steps too, but wide, or round.
+        let keeps_its_line =
+            self.swing(|moment| moment.ankles[0].y - moment.ankles[1].y) < 0.45 * (ahead - behind);
+        is_even
+            && keeps_its_line
+            && self.moments.windows(2).map(sweep).sum::<f32>() > -0.02 * self.leg().powi(2)
     }
 
     pub fn difference(&self, a: &Moment, b: &Moment) -> f32 {
