@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
+use super::file_command::IMAGES;
 use crate::files::extension;
 
-/// A new file of one of these kinds may be the one that was missing.
-const ASSET_KINDS: [&str; 9] = ["md3", "skin", "cfg", "shader", "tga", "jpg", "jpeg", "png", "pk3"];
+/// A new image, or a new file of one of these kinds, may be the one that was missing.
+const ASSET_KINDS: [&str; 6] = ["md3", "skin", "cfg", "framegroups", "shader", "pk3"];
 const SHORTEST_REST: Duration = Duration::from_millis(200);
 /// In a huge folder it rests this many times as long as a look takes.
 const REST_PER_LOOK: u32 = 100;
@@ -57,8 +58,8 @@ fn look(
 ) -> BTreeSet<(PathBuf, u64, [Option<SystemTime>; 2])> {
     let entries =
         folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
-    let assets =
-        entries.filter(|path| ASSET_KINDS.contains(&extension(path).as_str()) && !files.contains(path));
+    let is_asset = |path: &Path| ASSET_KINDS.iter().chain(IMAGES).any(|kind| *kind == extension(path));
+    let assets = entries.filter(|path| is_asset(path) && !files.contains(path));
     let stamp = |path: PathBuf| {
         let metadata = path.metadata().ok()?;
         Some((path, metadata.len(), [metadata.modified().ok(), metadata.created().ok()]))
