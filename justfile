@@ -2,6 +2,10 @@ set shell := ["bash", "-euo", "pipefail", "-c"]
 # Windows may have no bash. `run`, `test`, `lint` and `assets` need none; recipes that call scripts do.
 set windows-shell := ["cmd.exe", "/c"]
 
+# Cargo merges the features of the crates that it is given, so each other mix would be built again.
+without_gpu := "-p md3 -p md3-import -p arena -p assetgen"
+with_gpu := "-p app -p md3-wgpu"
+
 # List the recipes
 default:
     @just --list --unsorted
@@ -26,17 +30,13 @@ run *arguments: (need "window")
 run *arguments:
     cargo run -p app -- {{ arguments }}
 
-# Only the crates that need wgpu are tested together: with others, cargo would merge features and build it again.
 [doc("Run the tests, installing what they need; no GPU or display is required")]
 test: (need "test")
     cargo test --locked -p collide --all-features
     cargo test --locked -p collide --no-default-features --tests
-    cargo test --locked -p md3
-    cargo test --locked -p md3-import
-    cargo test --locked -p arena
-    cargo test --locked -p assetgen
+    cargo test --locked {{ without_gpu }}
     cargo test --locked -p integration
-    cargo test --locked -p app -p md3-wgpu
+    cargo test --locked {{ with_gpu }}
 
 # Run the tests that need OpenArena's data, installing it
 test-openarena:
@@ -44,9 +44,8 @@ test-openarena:
     set -euo pipefail
     OPENARENA_BASEOA=$(scripts/baseoa.sh)
     export OPENARENA_BASEOA
-    cargo test --locked -p md3 --tests -- --ignored --skip three::
-    cargo test --locked -p arena --tests -- --ignored
-    cargo test --locked -p app --tests -- --ignored --skip real_game::
+    cargo test --locked {{ without_gpu }} --tests -- --ignored --skip three::
+    cargo test --locked {{ with_gpu }} --tests -- --ignored --skip real_game::
 
 # Play glTF exports in three.js and compare the vertices, installing it
 test-three: (need "gltf")
@@ -54,7 +53,7 @@ test-three: (need "gltf")
 
 # Have the real OpenArena wear our players and skins, installing it; `verdicts` tries every test pack instead
 test-game tests="wears": (need "game")
-    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo test --locked -p app -p md3-wgpu --test program -- --ignored real_game::{{ tests }}
+    OPENARENA_BASEOA=$(scripts/baseoa.sh) cargo test --locked {{ with_gpu }} --test program -- --ignored real_game::{{ tests }}
 
 # Build and run the libraries' README examples in a crate outside the workspace
 test-libraries: (need "test")
@@ -86,7 +85,7 @@ lint $RUSTDOCFLAGS="-D warnings":
     cargo package --locked --allow-dirty -p collide -p md3 -p md3-import -p md3-wgpu -p arena
 
 # Measure everything in docs/performance.md; run it on an idle machine
-bench: bench-collide bench-peers bench-md3 bench-import bench-crowd bench-drawing bench-player bench-growth
+bench: bench-collide bench-peers bench-md3 bench-import bench-crowd bench-drawing bench-player bench-growth bench-build
 
 # collide against broccoli, parry2d and hand-tuned grids
 bench-collide *arguments:
@@ -119,6 +118,10 @@ bench-player: (need "game")
 # How time and memory grow with each kind of input
 bench-growth *arguments:
     cargo bench --locked -p app --bench growth -- {{ arguments }}
+
+# A first build of the last commit against 0.1.0's, and how smoothly each plays; it takes two cold builds
+bench-build:
+    scripts/bench-build.sh
 
 # Fuzz each parser
 fuzz seconds="600":

@@ -13,4 +13,4 @@ if [ ! -d "$THREE_FOLDER/node_modules/three" ]; then
     mkdir -p "$THREE_FOLDER"
     npm install --prefix "$THREE_FOLDER" --no-audit --no-fund --silent three@0.180.0
 fi
-cargo test --locked --manifest-path "$root/Cargo.toml" -p md3 --test md3 -- --ignored three::
+cargo test --locked --manifest-path "$root/Cargo.toml" -p md3 -p md3-import -p arena -p assetgen --test md3 -- --ignored three::
