@@ -7,7 +7,7 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::positions;
+use super::{NOWHERE, positions};
 use crate::{
     Blend, Model,
     angle::{SECTOR_EDGES, SECTORS, Sector},
@@ -15,8 +15,6 @@ use crate::{
 };
 
 const STEPS: usize = SECTORS / 4;
-/// The reach of no vertices. It is finite, so that blending two of them gives no NaN.
-const NOWHERE: f32 = -262_144.0;
 
 /// Entry `i` holds the reach along sector edge `i`, and along that turned by 90°, 180° and 270°.
 /// The last entry is the first again, turned by 90°.
@@ -78,8 +76,11 @@ impl BlendedOutline<'_> {
         // Seen from the legs, the world's X lies in the mirrored sector, with its edges swapped.
         let sector = (SECTORS - 1 - yaw.index) % SECTORS;
         let (quarter, step) = (sector / STEPS, sector % STEPS);
-        let sides = (self.reach(step) * yaw.end_weight + self.reach(step + 1) * yaw.start_weight).to_array();
-        Vec4::from_array([0, 1, 2, 3].map(|side| sides[(quarter + side) % 4]))
+        let sides = self.reach(step) * yaw.end_weight + self.reach(step + 1) * yaw.start_weight;
+        // Indexing the lanes would take them through memory.
+        let has = |bit: usize| Vec4::splat((quarter & bit) as f32).cmpgt(Vec4::ZERO);
+        let sides = Vec4::select(has(1), sides.yzwx(), sides);
+        Vec4::select(has(2), sides.zwxy(), sides)
     }
 
     /// The largest lane is the radius of a circle about `center`, in the legs' space, that holds them.

@@ -8,7 +8,7 @@ mod upper;
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use self::{
-    legs::{BlendedOutline, Outlines},
+    legs::Outlines,
     upper::{Projection, UpperBody, Waist},
 };
 use crate::{
@@ -19,6 +19,9 @@ use crate::{
         joint::{Joint, sqrt},
     },
 };
+
+/// The reach of no vertices. It is finite, so that blending two of them gives no NaN.
+const NOWHERE: f32 = -262_144.0;
 
 /// A box and a circle that each hold every vertex of a [`Pose`] seen from above, without its weapon.
 ///
@@ -44,8 +47,8 @@ impl Footprint {
     #[inline(always)]
     pub fn of_each<'a>(poses: impl IntoIterator<Item = Pose<'a>>, footprints: &mut [Self]) {
         const AT_ONCE: usize = 16;
-        let (mut poses, mut stances, mut shadows) =
-            (poses.into_iter(), [const { None }; AT_ONCE], [const { None }; AT_ONCE]);
+        let (mut poses, mut stances) = (poses.into_iter(), [const { None }; AT_ONCE]);
+        let mut projections = [Projection::default(); AT_ONCE];
         for footprints in footprints.chunks_mut(AT_ONCE) {
             for (stance, footprint) in stances.iter_mut().zip(&mut *footprints) {
                 *stance = match poses.next() {
@@ -56,12 +59,14 @@ impl Footprint {
                     }
                 };
             }
-            for (shadow, stance) in shadows.iter_mut().zip(&stances).take(footprints.len()) {
-                *shadow = stance.as_ref().map(Stance::project);
+            for (projection, stance) in projections.iter_mut().zip(&stances).take(footprints.len()) {
+                if let Some(stance) = stance {
+                    *projection = stance.project();
+                }
             }
-            for (footprint, shadow) in footprints.iter_mut().zip(&shadows) {
-                if let Some(shadow) = shadow {
-                    *footprint = shadow.enclose();
+            for ((footprint, stance), projection) in footprints.iter_mut().zip(&stances).zip(&projections) {
+                if let Some(stance) = stance {
+                    *footprint = stance.enclose(projection);
                 }
             }
         }
@@ -78,16 +83,6 @@ struct Stance<'a> {
     waist: Waist,
 }
 
-/// The second step: both halves, seen from above.
-struct Shadow<'a> {
-    legs: BlendedOutline<'a>,
-    upper: Projection,
-    /// How far the pose reaches along +X, +Y, -X and -Y.
-    sides: Vec4,
-    forward: Vec2,
-    origin: Vec2,
-}
-
 impl<'a> Stance<'a> {
     #[inline(always)]
     fn of(pose: &Pose<'a>) -> Self {
@@ -102,27 +97,20 @@ impl<'a> Stance<'a> {
         }
     }
 
+    /// The second step: the upper body, seen from above.
     #[inline(always)]
-    fn project(&self) -> Shadow<'a> {
-        let (legs, upper) =
-            (self.tables.legs.blend(self.frames[0]), self.tables.upper.project(self.frames[1], &self.waist));
-        Shadow {
-            sides: legs.sides(self.sector).max(upper.sides),
-            legs,
-            upper,
-            forward: self.forward,
-            origin: self.origin,
-        }
+    fn project(&self) -> Projection {
+        self.tables.upper.project(self.frames[1], &self.waist)
     }
-}
 
-impl Shadow<'_> {
+    /// The last step, which takes in the legs.
     #[inline(always)]
-    fn enclose(&self) -> Footprint {
-        let &Self { sides, forward, origin, .. } = self;
+    fn enclose(&self, upper: &Projection) -> Footprint {
+        let (&Self { forward, origin, .. }, legs) = (self, self.tables.legs.blend(self.frames[0]));
+        let sides = legs.sides(self.sector).max(upper.sides());
         let center = ((sides - sides.zwxy()) * 0.5).xy();
         let seen_from_legs = Vec2::new(forward.dot(center), forward.perp_dot(center));
-        let radius = self.legs.radii(seen_from_legs).max(self.upper.radii(center)).max_element();
+        let radius = legs.radii(seen_from_legs).max(upper.radii(center)).max_element();
         Footprint { min: origin - sides.zw(), max: origin + sides.xy(), center: origin + center, radius }
     }
 }
@@ -137,7 +125,7 @@ impl Tables {
     pub fn new(player: &Player, neck: &Joint) -> Self {
         let [legs, torso, head] = Part::ALL.map(|part| &**player.model(part));
         let upper = UpperBody::new(torso, head, neck, player.config());
-        Self { legs: Outlines::new(legs, upper.is_empty()), upper }
+        Self { legs: Outlines::new(legs, upper.is_empty), upper }
     }
 
     pub fn vectors(&self) -> impl Iterator<Item = Vec4> {
@@ -152,7 +140,8 @@ impl Pose<'_> {
     /// turned head adds a little. A player's first call builds its tables, in a few milliseconds.
     #[inline(always)]
     pub fn footprint(&self) -> Footprint {
-        let unturned = Stance::of(self).project().enclose();
+        let stance = Stance::of(self);
+        let unturned = stance.enclose(&stance.project());
         if self.turns_head() { self.with_turned_head(unturned) } else { unturned }
     }
 

@@ -7,7 +7,7 @@
 use glam::{BVec3, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use super::{
-    groups,
+    NOWHERE, groups,
     lanes::{LANES, Lanes},
     positions,
 };
@@ -36,8 +36,9 @@ struct Keyframe {
 }
 
 pub struct UpperBody {
-    /// Empty when neither part has a vertex.
     frames: Vec<Keyframe>,
+    /// Whether neither part has a vertex. Then its one frame reaches nowhere.
+    pub is_empty: bool,
     /// How far the head reaches along each of its axes.
     head_reach: Vec4,
     /// No vertex of the head is farther from the neck, however the head is turned.
@@ -58,20 +59,31 @@ pub struct Waist {
 }
 
 /// The groups of one pose, seen from above.
+#[derive(Clone, Copy, Default)]
 pub struct Projection {
-    /// The reach along the world's +X, +Y, -X and -Y.
-    pub sides: Vec4,
-    /// X, Y and radius of a disc about each group.
+    /// The reach of each along the world's +X, +Y, -X and -Y.
+    reaches: [Lanes; 4],
+    /// X, Y and radius of a disc about each.
     discs: [Lanes; 3],
+    /// What must be added to every reach and radius.
+    bulge: f32,
 }
 
 impl Projection {
+    /// The reach of them all along the world's +X, +Y, -X and -Y.
+    #[inline(always)]
+    pub fn sides(&self) -> Vec4 {
+        let [a, b, c, d] = self.reaches;
+        let sides = Mat4::from_cols(a.folded(), b.folded(), c.folded(), d.folded()).transpose();
+        sides.x_axis.max(sides.y_axis).max(sides.z_axis.max(sides.w_axis)) + self.bulge
+    }
+
     /// The largest lane is the radius of a circle about `center` that holds every group.
     #[inline(always)]
     pub fn radii(&self, center: Vec2) -> Vec4 {
         let [x, y, radius] = self.discs;
         let (x, y) = (x - center.x, y - center.y);
-        ((x * x + y * y).sqrt() + radius).folded().max(Vec4::ZERO)
+        (((x * x + y * y).sqrt() + radius).folded() + self.bulge).max(Vec4::ZERO)
     }
 }
 
@@ -100,19 +112,19 @@ impl UpperBody {
                 let clip = config.clip(animation);
                 points((clip.first as usize + clip.count as usize / 2).min(count - 1))
             });
-        let mut frames = Vec::new();
-        if !samples[0].is_empty() {
+        let is_empty = samples[0].is_empty();
+        let frames = if is_empty {
+            vec![Keyframe {
+                boxes: Boxes { radius: NOWHERE.into(), ..Boxes::default() },
+                neck: neck.frame(0),
+            }]
+        } else {
             let members = groups::split(&samples, LANES);
             let frame =
                 |frame| Keyframe { boxes: bound_groups(&points(frame), &members), neck: neck.frame(frame) };
-            frames = (0..count).map(frame).collect();
-        }
-        Self { frames, head_reach, head_radius, neck_is_regular: neck.is_regular() }
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.frames.is_empty()
+            (0..count).map(frame).collect()
+        };
+        Self { frames, is_empty, head_reach, head_radius, neck_is_regular: neck.is_regular() }
     }
 
     pub fn vectors(&self) -> impl Iterator<Item = Vec4> {
@@ -138,9 +150,6 @@ impl UpperBody {
 
     #[inline(always)]
     pub fn project(&self, blend: Blend, &Waist { row_x, row_y, stretch, tilt, gain }: &Waist) -> Projection {
-        if self.is_empty() {
-            return Projection { sides: Vec4::MIN, discs: [0.0, 0.0, f32::MIN].map(Lanes::from) };
-        }
         let (from, to) = frames_of(&self.frames, blend);
         let bulge = self.head_bulge(&from.neck, &to.neck, blend.weight) * gain;
 
@@ -150,17 +159,7 @@ impl UpperBody {
         let (x, y) = (along(row_x, center) + row_x.w, along(row_y, center) + row_y.w);
         let radius = from.radius.lerp(to.radius, weight) * stretch.x + half[2] * tilt.x;
         let (half_x, half_y) = (along(row_x.abs(), half).min(radius), along(row_y.abs(), half).min(radius));
-        let sides = Mat4::from_cols(
-            (half_x + x).folded(),
-            (half_y + y).folded(),
-            (half_x - x).folded(),
-            (half_y - y).folded(),
-        )
-        .transpose();
-        Projection {
-            sides: sides.x_axis.max(sides.y_axis).max(sides.z_axis.max(sides.w_axis)) + bulge,
-            discs: [x, y, radius + bulge],
-        }
+        Projection { reaches: [half_x + x, half_y + y, half_x - x, half_y - y], discs: [x, y, radius], bulge }
     }
 }
 
@@ -171,7 +170,8 @@ fn blended(from: &[Lanes; 3], to: &[Lanes; 3], weight: f32) -> [Lanes; 3] {
 
 #[inline(always)]
 fn along(row: Vec4, [x, y, z]: [Lanes; 3]) -> Lanes {
-    x * row.x + y * row.y + z * row.z
+    // In the usual order, the compiler pairs X with Y and shuffles every lane.
+    x * row.x + z * row.z + y * row.y
 }
 
 /// Bounds each group of `members`, which index `points`. Spare lanes repeat earlier groups.
