@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use crate::actor::Actor;
-use crate::body::Body;
-use crate::bot::{PlayerSeen, Senses};
-use crate::hits::IN_THE_OPEN;
+use crate::body::{Body, MAX_STEP};
+use crate::bot::{LOOK_AHEAD, PlayerSeen, Senses};
+use crate::hits::leeway;
 use crate::ids::{ActorId, Slot};
 use crate::intent::Intent;
 use crate::level::Level;
@@ -132,7 +132,7 @@ impl Surroundings<'_> {
     fn act(&self, Group { ids, hits, actors, bodies }: Group) {
         let random = |index: usize, purpose| Random::new(self.seed, purpose, self.tick, ids[index].0);
         let mut intents = [Intent::default(); GROUP];
-        let (mut active, mut thinking, mut near_blockers) = (0u64, 0u64, 0u64);
+        let (mut active, mut thinking, mut near_blockers, mut coasting) = (0u64, 0u64, 0u64, 0u64);
         for (index, (actor, body)) in actors.iter_mut().zip(&mut *bodies).enumerate() {
             actor.take_snapshot(body.position);
             body.fired = false;
@@ -141,12 +141,19 @@ impl Surroundings<'_> {
                 if actor.control == Control::Player { self.player_intent } else { actor.brain.intent() };
             thinking |= u64::from(actor.brain.is_due(is_bot)) << index;
             active |= u64::from(body.is_movable()) << index;
-            near_blockers |= u64::from(!body.still & (hits[index] & IN_THE_OPEN == 0)) << index;
+            near_blockers |= u64::from(!body.still & (leeway(hits[index]) <= MAX_STEP)) << index;
+            coasting |= u64::from(is_bot & body.velocity.cmpeq(actor.cruise).all()) << index;
         }
+        coasting &= !near_blockers;
+        self.level.warm(members(thinking | near_blockers).map(|index| {
+            let ahead = (thinking >> index & 1) as f32 * LOOK_AHEAD / 2.0;
+            bodies[index].position + intents[index].direction * ahead
+        }));
         for index in members(thinking) {
-            intents[index] = self.think(ids[index], &mut actors[index], &bodies[index]);
+            let intent = self.think(ids[index], &mut actors[index], &bodies[index]);
+            coasting &= !(u64::from(intent != std::mem::replace(&mut intents[index], intent)) << index);
         }
-        for index in members(active) {
+        for index in members(active & !coasting) {
             actors[index].steer(&mut bodies[index], &intents[index]);
         }
         for index in members(active & !near_blockers) {
@@ -157,9 +164,13 @@ impl Surroundings<'_> {
         for index in members(near_blockers & if self.level.has_moving_obstacles() { !0 } else { active }) {
             bodies[index].slide(self.level);
         }
-        for index in members(active) {
+        for index in members(active & !coasting) {
             let actor = &mut actors[index];
             actor.animate_living(&mut bodies[index], &intents[index], self.rigs.of(actor.avatar));
+        }
+        for index in members(coasting) {
+            let actor = &mut actors[index];
+            actor.coast(&bodies[index], &intents[index], self.rigs.of(actor.avatar));
         }
         for index in members(!active & (!0 >> (GROUP - actors.len()))) {
             let (actor, body) = (&mut actors[index], &mut bodies[index]);

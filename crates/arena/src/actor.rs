@@ -12,7 +12,7 @@ use crate::simd::widened;
 use crate::{Control, Input};
 
 /// What drawing interpolates from: an actor as the newest tick began, but with the animations that the tick chose.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snapshot {
     pub position: Vec2,
     pub height: f32,
@@ -24,7 +24,7 @@ pub struct Snapshot {
 }
 
 /// Ticks left of whatever lasts a while.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Timers {
     /// Of the attack animation, which starts with each shot.
     pub attack: u8,
@@ -33,7 +33,7 @@ pub struct Timers {
     pub dead: u16,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Actor {
     /// Of the feet, above the floor.
     pub height: f32,
@@ -46,6 +46,9 @@ pub struct Actor {
     pub earlier: Snapshot,
     /// How far the newest tick advanced the legs' animation.
     pub legs_seconds: f32,
+    /// Its velocity, if the newest tick changed nothing else but its frames; otherwise NaN. While it keeps that
+    /// velocity and its intent, it can [`coast`](Self::coast).
+    pub cruise: Vec2,
     /// Upward speed.
     pub climb: f32,
     /// Where the aim is turning to.
@@ -89,6 +92,7 @@ impl Actor {
                 torso,
             },
             legs_seconds: 0.0,
+            cruise: Vec2::NAN,
             climb: 0.0,
             aim_goal: facing,
             timers: Timers::default(),
@@ -123,7 +127,7 @@ impl Actor {
             *track = Track::new(rig.config(), track.animation());
         }
         self.take_snapshot(self.earlier.position);
-        self.legs_seconds = 0.0;
+        (self.legs_seconds, self.cruise) = (0.0, Vec2::NAN);
     }
 
     /// About its own position.

@@ -1,5 +1,7 @@
 //! Chooses and plays an actor's animations. `md3`'s locomotion picks the legs', and the rest is the game's rules.
 
+use std::hint::select_unpredictable;
+
 use md3::glam::Vec2;
 use md3::{Angle, Animation, Motion};
 
@@ -46,12 +48,43 @@ impl Actor {
         let heading = if intent.strafes() { intent.heading } else { self.aim };
         motion.heading = intent.moves().then_some(heading);
         (motion.speed, motion.gait) = (body.velocity.length(), intent.gait());
+        let was_landing = self.locomotion.landing > 0.0;
         let stride = self.locomotion.update(rig.config(), &motion, torso, TICK_SECONDS);
         self.held = intent.held;
         self.play(rig, [stride.animation, torso], stride.rate);
         if self.timers.attack > 0 || self.lead != Angle::ZERO || intent.held.aim().is_some() {
             self.take_aim(intent, rig);
         }
+        let is_steady = !was_landing & (body.velocity == intent.velocity()) & self.is_steady();
+        self.cruise = select_unpredictable(is_steady, body.velocity, Vec2::NAN);
+    }
+
+    /// Whether it has stopped turning, and has nothing under way that will end.
+    #[inline]
+    fn is_steady(&self) -> bool {
+        let Self { earlier, locomotion, timers, .. } = self;
+        (self.aim == earlier.aim)
+            & (locomotion.legs_yaw == earlier.legs_yaw)
+            & (locomotion.torso_yaw == earlier.torso_yaw)
+            & (self.lead == Angle::ZERO)
+            & (self.height + earlier.height == 0.0)
+            & (timers.attack == 0)
+            & (timers.gesture == 0)
+            & (self.held.without(Input::WALK | Input::CROUCH | Input::STRAFE) == Input::NONE)
+    }
+
+    /// All that [`steer`](Self::steer) and [`animate_living`](Self::animate_living) would do to one that is at its
+    /// `cruise`. Most of a crowd is, on any tick.
+    #[inline(always)]
+    pub fn coast(&mut self, body: &Body, intent: &Intent, rig: &Rig) {
+        let full = cfg!(debug_assertions).then(|| {
+            let (mut actor, mut body) = (self.clone(), *body);
+            actor.steer(&mut body, intent);
+            actor.animate_living(&mut body, intent, rig);
+            actor
+        });
+        self.advance_tracks(rig);
+        debug_assert_eq!(full.as_ref(), Some(&*self), "coasting skipped a change");
     }
 
     /// Turns the torso further than locomotion has: until the gun lies along the aim while it fires, until the
@@ -105,8 +138,13 @@ impl Actor {
         self.torso.play(config, torso);
         (self.earlier.legs, self.earlier.torso) = (self.legs, self.torso);
         self.legs_seconds = rate * TICK_SECONDS;
-        self.legs.advance(config, self.legs_seconds);
-        self.torso.advance(config, TICK_SECONDS);
+        self.advance_tracks(rig);
+    }
+
+    #[inline(always)]
+    fn advance_tracks(&mut self, rig: &Rig) {
+        self.legs.advance(rig.config(), self.legs_seconds);
+        self.torso.advance(rig.config(), TICK_SECONDS);
     }
 
     #[inline]

@@ -17,7 +17,7 @@ const RIVALS: u32 = 3;
 /// A moving bot looks where it is going this often.
 const LOOK_TICKS: u16 = 8;
 /// Far enough to turn in time when looking only every `LOOK_TICKS`.
-const LOOK_AHEAD: f32 = 72.0;
+pub const LOOK_AHEAD: f32 = 72.0;
 /// A greeting ends this near the player: the bounds meet, and the bodies do not.
 const GREETING_DISTANCE: f32 = 32.0;
 /// No bot sets out to greet or to fight from farther away.
@@ -64,7 +64,7 @@ enum Plan {
 }
 
 /// A bot's current plan.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Brain {
     intent: Intent,
     ticks_left: u16,

@@ -5,7 +5,7 @@ use md3::{Angle, Gait};
 
 use crate::Input;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Intent {
     /// A unit vector along `heading`, or zero to stand.
     pub direction: Vec2,
@@ -29,6 +29,11 @@ impl Intent {
     #[inline]
     pub fn strafes(&self) -> bool {
         self.held.contains(Input::STRAFE) || self.held.aim().is_some()
+    }
+
+    #[inline]
+    pub fn velocity(&self) -> Vec2 {
+        self.direction * self.gait().speed()
     }
 
     #[inline]

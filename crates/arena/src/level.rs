@@ -1,5 +1,7 @@
 //! The floor, its edge and what stands on it: everything that stops a body without giving way.
 
+use std::hint::black_box;
+
 use collide::{Aabb, AnyShape, BodyId, Circle, Contact, Filter, Mover, MoverSettings, Obstacles, Ray, World};
 use md3::Angle;
 use md3::glam::Vec2;
@@ -212,6 +214,17 @@ impl Level {
     fn near(&self, point: Vec2, distance: f32) -> Option<impl Iterator<Item = (usize, &Hull)>> {
         let listed = self.proximity.near(point).filter(|_| distance <= REACH)?;
         Some(listed.iter().map(|&blocker| (blocker as usize, &self.hulls[blocker as usize])))
+    }
+
+    /// Brings the blockers near these places into the cache. Asked about one at a time, each place would wait for its
+    /// own three misses; here they overlap.
+    #[inline]
+    pub fn warm(&self, points: impl Iterator<Item = Vec2>) {
+        for point in points {
+            for blocker in self.proximity.first_two(point) {
+                black_box(self.hulls[blocker as usize].radius);
+            }
+        }
     }
 
     /// Whether a body there is sure to meet nothing in `motion`.

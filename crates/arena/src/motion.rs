@@ -57,7 +57,7 @@ impl Actor {
     /// The velocity goes straight toward the wanted one, so no mix of keys is faster than running.
     #[inline]
     fn accelerate(&self, body: &mut Body, intent: &Intent) {
-        let wanted = intent.direction * intent.gait().speed();
+        let wanted = intent.velocity();
         if wanted == body.velocity {
             return;
         }

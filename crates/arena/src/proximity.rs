@@ -2,7 +2,7 @@
 //! and a few multiplications answer, and the exact tests are left for the few that need them.
 
 use collide::{Aabb, AnyShape};
-use md3::glam::Vec2;
+use md3::glam::{Vec2, Vec2Swizzles};
 
 use crate::grid::Cells;
 
@@ -20,7 +20,7 @@ pub struct Hull {
     /// A unit vector along its first side.
     axis: Vec2,
     half_size: Vec2,
-    radius: f32,
+    pub radius: f32,
 }
 
 impl Hull {
@@ -61,6 +61,21 @@ impl Hull {
     #[inline]
     pub fn is_within(&self, distance: f32, point: Vec2) -> bool {
         self.gap_squared(point) <= (self.radius + distance) * (self.radius + distance)
+    }
+
+    /// False only if it misses `aabb`.
+    #[inline]
+    pub fn may_meet(&self, aabb: &Aabb) -> bool {
+        let (half, axis) = ((aabb.max - aabb.min) / 2.0, self.axis.abs());
+        let offset = aabb.min + half - self.center;
+        // Each box is grown to one that lies along the other's axes.
+        let gap = |offset: Vec2, own: Vec2, other: Vec2| {
+            let other = other * axis.x + other.yx() * axis.y;
+            (offset.abs() - own - other).max(Vec2::ZERO).length_squared()
+        };
+        let gaps =
+            Vec2::new(gap(offset, half, self.half_size), gap(self.local(offset), self.half_size, half));
+        gaps.max_element() <= self.radius * self.radius
     }
 
     /// False only if it is farther than `distance` from the segment `middle ± half`. It seeks a separating axis among
@@ -133,6 +148,13 @@ impl Proximity {
     pub fn near(&self, point: Vec2) -> Option<&[u32]> {
         let span = self.spans[self.cells.index(point)];
         Some(&self.listed[span.start()..][..span.count()?])
+    }
+
+    /// The first two of [`near`](Self::near), made up with others if it has fewer, so that nothing branches.
+    #[inline]
+    pub fn first_two(&self, point: Vec2) -> [u32; 2] {
+        let start = self.spans[self.cells.index(point)].start();
+        [self.listed[start], self.listed[start + 1]]
     }
 
     /// [`near`](Self::near) for many areas' middles at once. Each pass has no branch that depends on the place, so
@@ -214,9 +236,11 @@ mod tests {
             let (disc, path) = (Circle::new(at, 40.0), Convex::capsule(at - half, at + half, 15.0));
             for (index, shape) in (0..).zip(&shapes) {
                 let (hull, is_listed) = (Hull::of(shape, 0.01), table.near(at).unwrap().contains(&index));
-                let found = [hull.is_within(40.0, at), hull.may_be_within(15.0, at, half)];
-                for (meets, found) in [disc.intersects(shape), path.intersects(shape)].into_iter().zip(found)
-                {
+                let aabb = Aabb::from_center(at, half.abs());
+                let found =
+                    [hull.is_within(40.0, at), hull.may_be_within(15.0, at, half), hull.may_meet(&aabb)];
+                let meets = [disc.intersects(shape), path.intersects(shape), aabb.intersects(shape)];
+                for (meets, found) in meets.into_iter().zip(found) {
                     assert!(!meets || (is_listed && found), "{shape:?} from {at}");
                     (near, maybe) = (near + u32::from(meets), maybe + u32::from(found));
                 }

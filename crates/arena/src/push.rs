@@ -10,6 +10,7 @@ use md3::glam::Vec2;
 
 use crate::body::{Body, MAX_STEP, MOST_NEIGHBOURS, PUSH_SLACK};
 use crate::grid::Grid;
+use crate::hits::{Hits, leeway};
 use crate::ids::Slot;
 use crate::level::Level;
 use crate::random::{Purpose, Random};
@@ -73,14 +74,8 @@ pub struct Pusher {
 }
 
 impl Pusher {
-    /// `neighbours` are lists of the pairs that were within two `BODY_REACH` as the tick began.
-    /// `newcomers` have since come to a new place by other means than moving.
-    pub fn separate<'a>(
-        &mut self,
-        neighbours: impl Iterator<Item = &'a [[Slot; 2]]>,
-        newcomers: &[Slot],
-        mut bodies: Bodies,
-    ) {
+    /// `hits` are as the tick began. `newcomers` have since come to a new place by other means than moving.
+    pub fn separate(&mut self, hits: &Hits, newcomers: &[Slot], mut bodies: Bodies) {
         if !bodies.level.solid() {
             return;
         }
@@ -89,12 +84,12 @@ impl Pusher {
         self.first_pair.resize(bodies.list.len(), NO_PAIR);
         self.looks.clear();
         self.looks.resize(bodies.list.len(), 0);
-        self.shover.begin(bodies.list.len());
+        self.shover.begin(hits.actors.iter().map(|&hits| leeway(hits) - MAX_STEP));
         for &newcomer in newcomers.iter().rev() {
             self.look_around(newcomer, &bodies);
         }
         // One list at a time, while its bodies are in the cache.
-        for neighbours in neighbours {
+        for neighbours in hits.neighbours() {
             bodies.keep_near(neighbours, &mut self.near);
             for index in 0..self.near.len() {
                 self.watch([Slot((self.near[index] >> 32) as u32), Slot(self.near[index] as u32)]);

@@ -84,7 +84,7 @@ impl Rig {
 }
 
 /// An actor's character, and where to find its rig.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Avatar {
     pub character: CharacterId,
     rig: u32,

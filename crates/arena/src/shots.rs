@@ -4,6 +4,7 @@ use collide::{Aabb, Circle};
 use md3::glam::{Vec2, Vec3};
 use serde::Serialize;
 
+use crate::body::Body;
 use crate::crowd::Crowd;
 use crate::finder::{Finder, Query};
 use crate::ids::{ActorId, Slot};
@@ -69,6 +70,9 @@ pub(crate) struct Shots {
     pub impacts: Vec<Impact>,
     pub score: Score,
     finder: Finder,
+    /// Who has been hit on this tick, as a list and as a flag for each slot.
+    victims: Vec<Slot>,
+    is_victim: Vec<bool>,
 }
 
 impl Shots {
@@ -82,8 +86,10 @@ impl Shots {
         hasher.word(self.score.deaths);
     }
 
-    /// Moves the projectiles in flight, then starts those of this tick's `shooters`.
-    pub fn advance(&mut self, shooters: &[Slot], crowd: &mut Crowd, level: &mut Level, rigs: &Rigs) {
+    /// Moves the projectiles in flight, then starts those of this tick's `shooters`. It only reads the crowd, so
+    /// other work can run beside it; call [`kill_victims`](Self::kill_victims) after.
+    pub fn advance(&mut self, shooters: &[Slot], crowd: &Crowd, level: &Level, rigs: &Rigs) {
+        self.is_victim.resize(crowd.roster.len(), false);
         self.impacts.retain_mut(|impact| {
             impact.age += TICK_SECONDS;
             impact.age < Impact::SECONDS
@@ -115,21 +121,17 @@ impl Shots {
     }
 
     /// Sweeps a projectile along `motion` and deals with what it meets. Returns whether the way was clear.
-    fn fly(
-        &mut self,
-        from: Vec3,
-        motion: Vec2,
-        shooter: ActorId,
-        crowd: &mut Crowd,
-        level: &mut Level,
-    ) -> bool {
+    fn fly(&mut self, from: Vec3, motion: Vec2, shooter: ActorId, crowd: &Crowd, level: &Level) -> bool {
         let shot = Circle::new(from.truncate(), RADIUS);
         let obstacle = level.sweep_obstacles(shot, motion);
         let edge = edge_crossing(level.size(), shot.center, motion);
         let first = [obstacle, edge].into_iter().flatten().fold(f32::INFINITY, f32::min);
 
         let roster = &crowd.roster;
-        let target = |slot: Slot| roster.bodies[slot].alive.then(|| roster.placed_bounds(slot).circle.into());
+        let target = |slot: Slot| {
+            (roster.bodies[slot].alive && !self.is_victim[slot])
+                .then(|| roster.placed_bounds(slot).circle.into())
+        };
         let mut sweep = Sweep { crowd, shot, motion, shooter, first, victim: None };
         self.finder.search(crowd, target, &mut sweep);
         let Sweep { first, victim, .. } = sweep;
@@ -139,19 +141,22 @@ impl Shots {
         let (position, direction) = (from + (motion * first).extend(0.0), motion.normalize_or_zero());
         self.impacts.push(Impact { position, direction, fatal: victim.is_some(), age: 0.0 });
         if let Some(victim) = victim {
-            self.kill(victim, shooter, crowd, level);
+            let is_player = |slot: Slot| roster.actors[slot].control == Control::Player;
+            self.score.kills += u32::from(shooter < roster.next_id() && is_player(roster.slot(shooter)));
+            self.score.deaths += u32::from(is_player(victim));
+            self.is_victim[victim] = true;
+            self.victims.push(victim);
         }
         false
     }
 
-    fn kill(&mut self, victim: Slot, shooter: ActorId, Crowd { roster, .. }: &mut Crowd, level: &mut Level) {
-        let is_player = |slot: Slot| roster.actors[slot].control == Control::Player;
-        self.score.kills += u32::from(shooter < roster.next_id() && is_player(roster.slot(shooter)));
-        self.score.deaths += u32::from(is_player(victim));
-        let body = &mut roster.bodies[victim];
-        (body.alive, body.velocity) = (false, Vec2::ZERO);
-        if body.still {
-            level.note_still_changed();
+    pub fn kill_victims(&mut self, bodies: &mut [Body], level: &mut Level) {
+        for victim in self.victims.drain(..) {
+            let body = &mut bodies[victim];
+            (body.alive, body.velocity, self.is_victim[victim]) = (false, Vec2::ZERO, false);
+            if body.still {
+                level.note_still_changed();
+            }
         }
     }
 }

@@ -54,7 +54,6 @@ impl Clearance {
 }
 
 /// What is known of one body on this tick.
-#[derive(Clone, Copy, Default)]
 struct State {
     /// Its shoves near blockers, up to `EXACT_SHOVES`; past that, counting on through the clearances.
     shoves: u32,
@@ -69,9 +68,10 @@ pub struct Shover {
 }
 
 impl Shover {
-    pub fn begin(&mut self, actors: usize) {
+    /// `leeways` are how far each body is known to be free to go.
+    pub fn begin(&mut self, leeways: impl Iterator<Item = f32>) {
         self.states.clear();
-        self.states.resize(actors, State::default());
+        self.states.extend(leeways.map(|leeway| State { shoves: 0, leeway }));
     }
 
     /// Whether both have room to go `distance` in any direction from their `positions`. If so, they are taken to go.

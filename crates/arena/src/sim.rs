@@ -8,7 +8,7 @@ use crate::act::{Acting, BATCH, Surroundings};
 use crate::actor::Actor;
 use crate::bot::PlayerSeen;
 use crate::crowd::Crowd;
-use crate::hits::{Hits, IN_THE_OPEN};
+use crate::hits::Hits;
 use crate::ids::ActorId;
 use crate::intent::Intent;
 use crate::level::Level;
@@ -109,17 +109,11 @@ impl Sim {
         if (self.tick + 1).is_multiple_of(SORT_TICKS) {
             self.sort_by_place();
         }
-        self.hits.search(&self.crowd, &self.level);
-        let hits = lap();
+        let shooting = self.shoot_and_find_hits(clock);
+        let hits = lap().saturating_sub(shooting);
 
-        self.shots.advance(
-            &self.stages.acting.pending.shooters,
-            &mut self.crowd,
-            &mut self.level,
-            &self.rigs,
-        );
         self.tick += 1;
-        self.stages.timings = Timings { actors, pushing, hits, shots: respawning + lap() };
+        self.stages.timings = Timings { actors, pushing, hits, shots: respawning + shooting };
         debug_assert!(self.crowd.roster.bodies.iter().all(|body| body.position.is_finite()));
     }
 
@@ -138,7 +132,7 @@ impl Sim {
         }
         let Stages { respawner, acting, .. } = &mut self.stages;
         respawner.run(&acting.pending.may_respawn, &mut self.crowd, &mut self.level, &self.rigs, random);
-        respawner.returned.iter().for_each(|&slot| self.hits.actors[slot] &= !IN_THE_OPEN);
+        respawner.returned.iter().for_each(|&slot| self.hits.actors[slot] = 0);
         self.update_stills();
     }
 
@@ -147,7 +141,7 @@ impl Sim {
     }
 
     /// How many batches get their bounds as they act, which is the cheaper time. The rest are left as work for the
-    /// other threads while one pushes: that takes about as long as the bounds of two thirds of the crowd.
+    /// other threads while one pushes: that takes no longer than the bounds of two thirds of the crowd.
     fn early_batches(&self) -> usize {
         let batches = self.crowd.roster.len().div_ceil(BATCH);
         batches.saturating_sub(batches * (rayon::current_num_threads() - 1) * 2 / 3)
@@ -183,23 +177,30 @@ impl Sim {
     fn push_and_bound(&mut self, early: usize, early_reach: f32, clock: fn() -> Duration) -> Duration {
         let Self { crowd, level, rigs, hits, stages: Stages { pusher, respawner, .. }, .. } = self;
         let Crowd { roster: Roster { actors, bodies, bounds, .. }, grid, .. } = crowd;
-        let (is_crowd, rounding) = (actors.len() > BATCH, level.rounding());
-        let mut push = || {
-            let start = clock();
-            pusher.separate(hits.neighbours(), &respawner.returned, Bodies { list: bodies, grid, level });
+        let (count, rounding) = (actors.len(), level.rounding());
+        let push = || {
+            pusher.separate(hits, &respawner.returned, Bodies { list: bodies, grid, level });
             grid.rebuild(level.size(), bodies);
-            clock().saturating_sub(start)
         };
-        let mut bound = || {
+        let bound = || {
             let batches =
                 actors.par_chunks(BATCH).zip(bounds.par_chunks_mut(BATCH)).skip(early).with_max_len(1);
             let reaches = batches.map(|(actors, bounds)| Actor::bound_each(actors, rigs, rounding, bounds));
             reaches.reduce(|| 0.0, f32::max).max(early_reach)
         };
-        // Waking another thread takes longer than a small arena's whole tick.
-        let (pushing, reach) = if is_crowd { rayon::join(push, bound) } else { (push(), bound()) };
+        let (pushing, reach) = beside(count, clock, push, bound);
         crowd.set_reach(reach, level);
         pushing
+    }
+
+    /// Projectiles go one after another, but move nobody. So one thread flies them while the others find the hits.
+    /// Returns the time of that one.
+    fn shoot_and_find_hits(&mut self, clock: fn() -> Duration) -> Duration {
+        let Self { crowd, level, rigs, hits, shots, stages, .. } = self;
+        let shoot = || shots.advance(&stages.acting.pending.shooters, crowd, level, rigs);
+        let (shooting, ()) = beside(crowd.roster.len(), clock, shoot, || hits.search(crowd, level));
+        shots.kill_victims(&mut crowd.roster.bodies, level);
+        shooting
     }
 
     /// The hits are then out of date.
@@ -254,4 +255,21 @@ impl Sim {
         self.shots.hash(&mut hasher);
         hasher.finish()
     }
+}
+
+/// Runs `serial` on this thread and `shared` on any that are free. Returns the time of the one and the result of the
+/// other.
+fn beside<R: Send>(
+    actors: usize,
+    clock: fn() -> Duration,
+    serial: impl FnOnce() + Send,
+    shared: impl FnOnce() -> R + Send,
+) -> (Duration, R) {
+    let timed = || {
+        let start = clock();
+        serial();
+        clock().saturating_sub(start)
+    };
+    // Waking another thread takes longer than a small arena's whole tick.
+    if actors > BATCH { rayon::join(timed, shared) } else { (timed(), shared()) }
 }

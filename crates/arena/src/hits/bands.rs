@@ -3,6 +3,7 @@
 //! The grid's rows are cut into bands. Each goes through the broad phase by itself, which fits the
 //! cache and can run on any thread. A band also takes in the actors above it that reach down into it.
 
+use std::hint::black_box;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -10,12 +11,13 @@ use collide::{Aabb, BroadPhase};
 use md3::glam::Vec2;
 use rayon::prelude::*;
 
-use super::{IN_THE_OPEN, Subjects, hit_bits};
+use super::{LEEWAY_SHIFT, Subjects, hit_bits};
+use crate::BODY_RADIUS;
 use crate::body::BODY_REACH;
 use crate::bounds::ActorBounds;
 use crate::ids::Slot;
 use crate::level::Level;
-use crate::proximity::Nearby;
+use crate::proximity::{Nearby, REACH};
 use crate::roster::Roster;
 use crate::simd::widened;
 
@@ -57,6 +59,8 @@ struct Scratch {
     members: Vec<Member>,
     envelopes: Vec<Aabb>,
     nearby: Nearby,
+    /// From each of the band's own actors to the nearest blocker, or less.
+    distances: Vec<f32>,
 }
 
 impl Scratch {
@@ -113,20 +117,30 @@ impl Scratch {
         Aabb::new(low, high)
     }
 
-    /// Also marks those that can meet no blocker on the next tick.
+    /// Also finds each one's leeway.
     #[inline(always)]
     fn test_obstacles(&mut self, band: &mut Band, level: &Level) {
-        let Self { members, envelopes, nearby, .. } = self;
+        let Self { members, envelopes, nearby, distances, .. } = self;
         level.proximity().find_near(envelopes, nearby);
-        band.hits.fill(IN_THE_OPEN);
+        distances.clear();
+        distances.extend(members.iter().zip(&*envelopes).map(|(member, envelope)| {
+            REACH - ((envelope.min + envelope.max) / 2.0 - member.position).abs().max_element()
+        }));
         let mut kept = 0;
         for index in 0..nearby.pairs.len() {
             let [member, blocker] = nearby.pairs[index];
-            let (hull, envelope) = (&level.hulls()[blocker as usize], envelopes[member as usize]);
-            let (middle, reach) =
-                ((envelope.min + envelope.max) / 2.0, (envelope.max - envelope.min).length() / 2.0);
+            let (hull, least) = (&level.hulls()[blocker as usize], &mut distances[member as usize]);
+            let distance = hull.distance(members[member as usize].position);
+            *least = if distance < *least { distance } else { *least };
             nearby.pairs[kept] = [member, blocker];
-            kept += usize::from(hull.is_within(reach, middle));
+            kept += usize::from(hull.may_meet(&envelopes[member as usize]));
+        }
+        for (hits, distance) in band.hits.iter_mut().zip(distances) {
+            *hits = ((*distance - BODY_RADIUS) as u8) << LEEWAY_SHIFT;
+        }
+        // Each exact test would wait for its own shape to reach the cache. Here they all wait at once.
+        for &[_, blocker] in &nearby.pairs[..kept] {
+            black_box(level.shapes().get(blocker as usize).copied());
         }
         let mut test = |member: u32, obstacle: usize, hits: &mut [u8]| {
             let Some(shape) = level.shapes().get(obstacle) else { return };
@@ -136,9 +150,6 @@ impl Scratch {
             band.obstacle_hits.push((obstacle as u32, found));
         };
         for &[member, blocker] in &nearby.pairs[..kept] {
-            let is_near =
-                level.hulls()[blocker as usize].is_within(BODY_REACH, members[member as usize].position);
-            band.hits[member as usize] &= !(u8::from(is_near) * IN_THE_OPEN);
             test(member, blocker as usize, &mut band.hits);
         }
         for &member in &nearby.unlisted {

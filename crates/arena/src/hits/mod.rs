@@ -15,8 +15,14 @@ use crate::level::Level;
 
 pub const BOX_HIT: u8 = 1;
 pub const CIRCLE_HIT: u8 = 2;
-/// No hit, but a promise: on the next tick, the actor's own step meets no blocker.
-pub const IN_THE_OPEN: u8 = 4;
+/// The bits above those two hold no hit, but the actor's [`leeway`].
+const LEEWAY_SHIFT: u32 = 2;
+
+/// How far an actor with these hits can go in any direction on the next tick, and be sure to meet no blocker.
+#[inline(always)]
+pub fn leeway(hits: u8) -> f32 {
+    f32::from(hits >> LEEWAY_SHIFT)
+}
 
 #[inline(always)]
 fn hit_bits(aabb: bool, circle: bool) -> u8 {
@@ -36,7 +42,7 @@ struct Subjects<'a> {
 #[derive(Default)]
 pub struct Hits {
     pub mode: BoundsMode,
-    /// `BOX_HIT`, `CIRCLE_HIT` and `IN_THE_OPEN` for each slot.
+    /// `BOX_HIT`, `CIRCLE_HIT` and the [`leeway`] of each slot.
     pub actors: Vec<u8>,
     /// For each obstacle, which kinds of bound hit it.
     pub obstacles: Vec<u8>,
