@@ -3,12 +3,11 @@
 // `index` is the vertex's, which says which corner it is.
 fn quad_corners(index: u32, vertex: MeshVertex, instance: Instance) -> array<vec3f, 4> {
     let first = vertex.texel - vec2u(index & 3u, 0u);
-    return array(
-        pose(MeshVertex(vertex.uv, first), instance).position,
-        pose(MeshVertex(vertex.uv, first + vec2u(1u, 0u)), instance).position,
-        pose(MeshVertex(vertex.uv, first + vec2u(2u, 0u)), instance).position,
-        pose(MeshVertex(vertex.uv, first + vec2u(3u, 0u)), instance).position,
-    );
+    var quad: array<vec3f, 4>;
+    for (var corner = 0u; corner < 4u; corner++) {
+        quad[corner] = pose(MeshVertex(vertex.uv, first + vec2u(corner, 0u)), instance).position;
+    }
+    return quad;
 }
 
 // A square that faces the camera; `uv` says which corner.

@@ -54,9 +54,12 @@ fn deform_once(slot: u32, vertex: Vertex, u: f32) -> Vertex {
     return Vertex(vertex.position + unit(vertex.normal) * distance, vertex.normal);
 }
 
-// Unrolled, so that each slot's code is a constant.
+// A loop, because a driver inlines every call before it drops the unused: six calls made each pipeline slow to build.
 fn deform(vertex: Vertex, u: f32) -> Vertex {
     if DEFORMS == 0u { return vertex; }
-    let half_way = deform_once(2u, deform_once(1u, deform_once(0u, vertex, u), u), u);
-    return deform_once(5u, deform_once(4u, deform_once(3u, half_way, u), u), u);
+    var deformed = vertex;
+    for (var slot = 0u; DEFORMS >> (slot * 4u) != 0u; slot++) {
+        deformed = deform_once(slot, deformed, u);
+    }
+    return deformed;
 }
