@@ -14,10 +14,12 @@ use std::{
     time::SystemTime,
 };
 
+use flate2::Crc;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::{
     file_ref::open_regular,
+    inflate::inflate,
     name::{normalize, split, wrapping_folder},
 };
 use crate::{
@@ -171,15 +173,28 @@ impl<R: Read + Seek> Index<R> {
         let damaged =
             |cause: &dyn Display| Error::new(ErrorKind::Archive, format!("cannot be unpacked: {cause}"));
         let index = *self.entries.get(name).ok_or_else(|| Error::not_found("is no longer in the pk3"))?;
-        let entry = self.zip.by_index(index).map_err(|error| damaged(&error).caused_by(error))?;
-        let size = entry.size();
+        let entry = self.zip.by_index_raw(index).map_err(|error| damaged(&error).caused_by(error))?;
+        let (size, checksum) = (entry.size(), entry.crc32());
         Error::check_size(size, limit)?;
-        let credible = entry.compressed_size().min(self.stamp.0).saturating_mul(BEST_RATIO);
-        let mut bytes = Vec::with_capacity(size.min(credible) as usize);
-        // Asking for one byte more reaches the end, where the checksum is tested, and exposes a false size.
-        entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error).caused_by(error))?;
+        // One byte more exposes a false size.
+        let most = size.min(entry.compressed_size().min(self.stamp.0).saturating_mul(BEST_RATIO)) + 1;
+        let bytes = match entry.compression() {
+            _ if entry.encrypted() => return Err(damaged(&"it needs a password")),
+            CompressionMethod::Deflated => inflate(entry, most as usize),
+            CompressionMethod::Stored => {
+                let mut bytes = Vec::with_capacity(most.min(self.stamp.0) as usize);
+                entry.take(most).read_to_end(&mut bytes).map(|_| bytes)
+            }
+            _ => return Err(damaged(&"it is neither stored nor deflated")),
+        };
+        let bytes = bytes.map_err(|error| damaged(&error).caused_by(error))?;
         if bytes.len() as u64 > size {
             return Err(damaged(&format_args!("it inflates past the {size} bytes that it declares")));
+        }
+        let mut found = Crc::new();
+        found.update(&bytes);
+        if found.sum() != checksum {
+            return Err(damaged(&"its checksum is wrong"));
         }
         Ok(bytes)
     }

@@ -4,6 +4,7 @@ mod archive;
 pub(crate) mod disk;
 mod file_ref;
 mod folder;
+mod inflate;
 pub(crate) mod name;
 
 use std::{

@@ -96,6 +96,34 @@ fn entries_cannot_inflate_past_the_limit_or_their_word() {
     assert_eq!(claiming(10).read("big").unwrap_err().kind(), ErrorKind::Archive);
 }
 
+#[test]
+fn a_damaged_entry_says_how_and_spoils_no_later_read() {
+    // Noise does not shrink, so it takes several chunks to inflate.
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: Vec<_> = (0..300_000).map(|_| random.u8(..)).collect();
+    let zip = Tree::of("noise", noise.clone()).zipped();
+    let index = zip.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
+    let read = |zip: Vec<u8>| {
+        let mut files = GameFiles::new();
+        files.mount_pk3_bytes("a.pk3", zip).unwrap();
+        files.read("noise")
+    };
+    let (flags_and_method, checksum, packed_size, first_block) = (index + 8, index + 16, index + 20, 35);
+    for (offset, value, cause) in [
+        (flags_and_method, 8 << 16 | 1, "needs a password"),
+        (flags_and_method, 12 << 16, "neither stored nor deflated"),
+        (checksum, 0, "checksum is wrong"),
+        (packed_size, 100_000, "checksum is wrong"),
+        (first_block, -1, "deflate"),
+    ] {
+        assert_fails(
+            read(patched(zip.clone(), offset, value)),
+            &["a.pk3:noise", "cannot be unpacked", cause],
+        );
+        assert!(read(zip.clone()).unwrap() == noise, "after {cause}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn no_pk3_stays_open() {
