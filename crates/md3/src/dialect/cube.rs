@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! md3load tris.md3
-//! md3skin weapon <dds>../shared/metal.jpg
+//! md3skin weapon <dds>../common/metal.jpg
 //! md3anim "gun shoot" 1 5 20
 //! md3link 0 1 tag_weapon
 //! ```
