@@ -1,51 +1,38 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod angle;
-mod animation;
-mod asset;
-pub mod check;
-mod code;
-mod dialect;
-mod error;
-mod figure;
-mod files;
-mod footprint;
-mod game;
-#[cfg(feature = "gltf")]
-pub mod gltf;
-pub mod limits;
-mod log;
-pub mod material;
-mod model;
-#[cfg(feature = "images")]
-pub mod pack;
-mod player;
-pub mod simplify;
-mod skin;
-mod text;
-mod tga;
-mod weapon;
+mod assets;
+mod format;
+mod pose;
+mod tools;
 
-pub use angle::Angle;
-pub use animation::{
+pub use assets::asset::Asset;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use assets::dialect::fuzz_dialects;
+pub use assets::figure::{Draw, Figure, Hanger, Piece, PieceKind, Placed};
+pub use assets::files::{GameFiles, observe_reads};
+pub use assets::material;
+pub use assets::material::Materials;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use assets::player::fuzz_player_text;
+pub use assets::player::{Part, Player, Pose, WeaponState};
+pub use assets::weapon::Weapon;
+pub use format::code::Code;
+pub use format::error::{Error, ErrorKind, Warning};
+pub use format::limits;
+pub use format::model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
+pub use format::skin::Skin;
+pub use glam;
+pub use pose::angle::Angle;
+pub use pose::animation::{
     Animation, AnimationConfig, Animator, Clip, Gait, Locomotion, Motion, NamedClip, Stride, Track,
 };
-pub use asset::Asset;
-pub use code::Code;
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use dialect::fuzz_dialects;
-pub use error::{Error, ErrorKind, Warning};
-pub use figure::{Draw, Figure, Hanger, Piece, PieceKind, Placed};
-pub use files::{GameFiles, observe_reads};
-pub use footprint::Footprint;
-pub use glam;
-pub use material::Materials;
-pub use model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use player::fuzz_player_text;
-pub use player::{Part, Player, Pose, WeaponState};
-pub use skin::Skin;
-pub use weapon::Weapon;
+pub use pose::footprint::Footprint;
+pub use pose::simplify;
+pub use tools::check;
+#[cfg(feature = "gltf")]
+pub use tools::gltf;
+#[cfg(feature = "images")]
+pub use tools::pack;

@@ -1,0 +1,268 @@
+//! GZDoom's MODELDEF: blocks that give an actor class its models, their skins, and the frame for each sprite.
+//!
+//! ```text
+//! Model Crate
+//! {
+//!     Path "models/items"
+//!     Model 0 "crate.md3"
+//!     SurfaceSkin 0 1 "lid.png"
+//!     FrameIndex CRAT A 0 0
+//! }
+//! ```
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Description, Subject};
+use crate::{
+    Clip, Code, Error, GameFiles, NamedClip, Skin, Warning,
+    assets::{
+        files::{
+            FileRef,
+            name::{normalize, split_extension},
+        },
+        log::Log,
+    },
+    format::text::{Lexer, Token, decode, quoted},
+    material::Place,
+};
+
+/// A sprite's time comes from its actor's code, in tics of 1/35 s. Four tics is usual.
+const FPS: f32 = 35.0 / 4.0;
+const MOST_SKINS: usize = 256;
+
+/// Every MODELDEF of some game files, by the model that it is about.
+#[derive(Default)]
+pub(crate) struct Index {
+    uses: BTreeMap<String, Vec<Use>>,
+    /// What could not be read, each with the model that it is about, if that is known.
+    pub faults: Vec<(Option<String>, Warning)>,
+}
+
+/// What one block says of one of its models.
+#[derive(Clone, Default)]
+struct Use {
+    class: String,
+    file: Option<FileRef>,
+    model: Option<String>,
+    skin: Option<Image>,
+    surface_skins: BTreeMap<usize, Image>,
+    /// Each sprite, with the frame that it shows.
+    frames: Vec<(String, u32)>,
+}
+
+#[derive(Clone)]
+struct Image {
+    /// The `Path` in force, and the name after it.
+    folder: String,
+    name: String,
+    line: usize,
+}
+
+/// Whether GZDoom reads a file of this name, at the top of a mod, as a MODELDEF.
+pub(crate) fn is_modeldef(name: &str) -> bool {
+    name.starts_with("modeldef") && !matches!(split_extension(name).1, "bak" | "md3" | "png" | "pk3" | "zip")
+}
+
+impl Index {
+    pub fn new(files: &GameFiles) -> Self {
+        let mut index = Self::default();
+        let mut waiting = files.names_starting("modeldef");
+        waiting.retain(|name| is_modeldef(name));
+        let mut seen: HashSet<_> = waiting.iter().cloned().collect();
+        waiting.reverse();
+        while let Some(name) = waiting.pop() {
+            let text = files.require(&name).and_then(|file| Ok((decode(&file.read_text()?)?, file)));
+            match text {
+                Ok((text, file)) => {
+                    let included = index.add(&text, &file);
+                    waiting.extend(included.into_iter().rev().filter(|name| seen.insert(name.clone())));
+                }
+                Err(error) => index.faults.push((None, error.into_warning(Code::DefinitionSyntax))),
+            }
+        }
+        index
+    }
+
+    /// The normalised name of each model, in order.
+    pub fn models(&self) -> Vec<String> {
+        self.uses.keys().cloned().collect()
+    }
+
+    /// Returns the names of the files that it includes.
+    fn add(&mut self, text: &str, file: &FileRef) -> Vec<String> {
+        let (mut tokens, mut included, mut faults) = (Lexer::new(text, 1), Vec::new(), Vec::new());
+        while let Some(token) = tokens.next() {
+            if token.text.eq_ignore_ascii_case("#include") {
+                included.extend(tokens.next().and_then(|name| normalize(name.text)));
+            } else if token.text.eq_ignore_ascii_case("model") {
+                let mut block = Block::default();
+                let fault = block.read(token.line, &mut tokens).err();
+                let models =
+                    block.models.into_values().filter_map(|model| Some((model.model.clone()?, model)));
+                let models: Vec<_> = models.collect();
+                faults.extend(fault.map(|fault| (models.first().map(|(name, _)| name.clone()), fault)));
+                for (name, model) in models {
+                    let model = Use { class: block.class.to_lowercase(), file: Some(file.clone()), ..model };
+                    self.uses.entry(name).or_default().push(model);
+                }
+            }
+        }
+        let warning = |error: Error| error.in_file(file).into_warning(Code::DefinitionSyntax);
+        self.faults.extend(faults.into_iter().take(32).map(|(model, error)| (model, warning(error))));
+        included
+    }
+}
+
+#[derive(Default)]
+struct Block<'a> {
+    class: &'a str,
+    path: String,
+    /// By the index that the block gives each.
+    models: BTreeMap<usize, Use>,
+}
+
+impl<'a> Block<'a> {
+    /// Reads from after `Model` to the closing brace. A faulty line costs only itself, and the first is returned.
+    fn read(&mut self, line: usize, tokens: &mut Lexer<'a>) -> Result<(), Error> {
+        self.class = tokens.next_if(|token| token.text != "{").map_or("model", |token| token.text);
+        if tokens.next_if(|token| token.text == "{").is_none() {
+            let found = tokens.clone().next().map_or("the end".into(), |token| quoted(token.text));
+            let cause = format!("expected `{{` after model {}, found {found}", quoted(self.class));
+            tokens.find(|token| token.text == "}");
+            return Err(Error::on_line(line, cause));
+        }
+        let mut result = Ok(());
+        loop {
+            let mut ahead = tokens.clone();
+            let next = [ahead.next(), ahead.next(), ahead.next()].map(|token| token.map(|token| token.text));
+            let starts_another =
+                matches!(next, [Some(word), _, Some("{")] if word.eq_ignore_ascii_case("model"));
+            match tokens.next_if(|_| !starts_another) {
+                Some(Token { text: "}", .. }) => return result,
+                Some(keyword) => result = result.and(self.property(keyword, tokens)),
+                None => {
+                    let cause = format!("the block of model {} has no closing brace", quoted(self.class));
+                    return result.and(Err(Error::on_line(line, cause)));
+                }
+            }
+        }
+    }
+
+    /// Scales, offsets and flags place the model in Doom's world, so their words are passed over.
+    fn property(&mut self, keyword: Token<'a>, tokens: &mut Lexer<'a>) -> Result<(), Error> {
+        let mut values = Values { keyword, tokens };
+        match &*keyword.text.to_ascii_lowercase() {
+            "path" => self.path = values.word("a folder")?.into(),
+            "model" => {
+                let (index, name) = (values.index("a model's index")?, values.word("a file")?);
+                self.models.entry(index).or_default().model = normalize(&format!("{}/{name}", self.path));
+            }
+            "skin" => {
+                let (index, image) = (values.index("a model's index")?, values.image(&self.path)?);
+                self.models.entry(index).or_default().skin = image;
+            }
+            "surfaceskin" => {
+                let (index, surface) = (values.index("a model's index")?, values.index("a surface's index")?);
+                let image = values.image(&self.path)?.map(|image| (surface, image));
+                self.models.entry(index).or_default().surface_skins.extend(image);
+            }
+            "frameindex" => {
+                let (sprite, _) = (values.word("a sprite")?, values.word("a sprite's frame")?);
+                let (index, frame) = (values.index("a model's index")?, values.word("a frame's number")?);
+                // Frame -1 hides the model.
+                let frame = frame.parse().ok().map(|frame| (sprite.to_uppercase(), frame));
+                self.models.entry(index).or_default().frames.extend(frame);
+            }
+            // Its last word is a frame's name, which could be `skin` or `path`.
+            "frame" => (0..4).try_for_each(|_| values.word("four values").map(drop))?,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// What follows a keyword.
+struct Values<'a, 'b> {
+    keyword: Token<'a>,
+    tokens: &'b mut Lexer<'a>,
+}
+
+impl<'a> Values<'a, '_> {
+    fn take(&mut self, what: &str, fits: impl FnOnce(&str) -> bool) -> Result<&'a str, Error> {
+        let value = self.tokens.next_if(|token| token.text != "}" && fits(token.text));
+        value.map(|token| token.text).ok_or_else(|| {
+            let found = self.tokens.clone().next().map_or("the end".into(), |token| quoted(token.text));
+            let cause = format!("expected {what} after {}, found {found}", quoted(self.keyword.text));
+            Error::on_line(self.keyword.line, cause)
+        })
+    }
+
+    fn word(&mut self, what: &str) -> Result<&'a str, Error> {
+        self.take(what, |_| true)
+    }
+
+    fn index(&mut self, what: &str) -> Result<usize, Error> {
+        Ok(self.take(what, |word| word.parse::<usize>().is_ok())?.parse().unwrap_or_default())
+    }
+
+    /// An empty name means none.
+    fn image(&mut self, folder: &str) -> Result<Option<Image>, Error> {
+        let (name, line) = (self.word("an image")?, self.keyword.line);
+        Ok((!name.is_empty()).then(|| Image { folder: folder.into(), name: name.into(), line }))
+    }
+}
+
+pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mut Log) {
+    let index = subject.files.modeldefs();
+    let uses = index.uses.get(subject.name);
+    let faults = index.faults.iter().filter(|(model, _)| match model {
+        Some(model) => model == subject.name,
+        None => uses.is_none(),
+    });
+    log.warnings.extend(faults.map(|(_, warning)| warning.clone()));
+    let Some(uses) = uses else { return };
+    (description.is_declared, description.is_foreign) = (true, true);
+    let mut skins: Vec<(String, Skin)> = Vec::new();
+    for used in uses {
+        let skin = skin(subject, used);
+        if skins.len() < MOST_SKINS && !skins.iter().any(|(_, known)| *known == skin) {
+            skins.push((used.class.clone(), skin));
+        }
+    }
+    description.skins.extend(skins);
+    if description.clips.is_empty() {
+        (description.clips, description.clips_file) = (clips(subject, uses), uses[0].file.clone());
+    }
+}
+
+fn skin(subject: Subject<'_>, used: &Use) -> Skin {
+    let place = Place { files: subject.files, folder: "" };
+    let mut skin = Skin::default();
+    skin.file.clone_from(&used.file);
+    for surface in subject.model.surfaces() {
+        // As in GZDoom, `Skin` wins over `SurfaceSkin`.
+        let Some(image) = used.skin.as_ref().or(used.surface_skins.get(&surface.index)) else { continue };
+        // A name may also be a whole path, or one of the mod's textures.
+        let names = [&*image.folder, "", "textures"].map(|at| normalize(&format!("{at}/{}", image.name)));
+        let found = names.iter().flatten().find(|name| place.with_any_extension(name).is_some());
+        skin.assign(surface, found.or(names[0].as_ref()).unwrap_or(&image.name), image.line);
+    }
+    skin
+}
+
+/// Each run of consecutive frames that one sprite shows. There are none if all are single frames.
+fn clips(subject: Subject<'_>, uses: &[Use]) -> Vec<NamedClip> {
+    let (mut clips, mut seen) = (Vec::new(), HashSet::new());
+    for used in uses {
+        let runs =
+            used.frames.chunk_by(|a, b| a.0 == b.0 && b.1.checked_sub(a.1).is_some_and(|step| step <= 1));
+        for run in runs.take(Clip::MOST_IN_A_FILE - clips.len()) {
+            let ((sprite, first), (_, last)) = (&run[0], &run[run.len() - 1]);
+            if (*last as usize) < subject.model.frame_count() && seen.insert((sprite, first, last)) {
+                let count = (last - first + 1) as f32;
+                clips.push(NamedClip::of_model(sprite, Clip::from_numbers(*first as f32, count, count, FPS)));
+            }
+        }
+    }
+    if clips.iter().all(|named| named.clip.count == 1) { Vec::new() } else { clips }
+}

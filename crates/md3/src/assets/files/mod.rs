@@ -1,0 +1,370 @@
+//! Game folders and pk3s, seen as one tree of files.
+
+mod archive;
+pub(crate) mod disk;
+mod file_ref;
+mod folder;
+mod inflate;
+pub(crate) mod name;
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fmt,
+    ops::Bound,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+pub use self::file_ref::observe_reads;
+pub(crate) use self::{
+    archive::{Archive, Oddity},
+    file_ref::FileRef,
+};
+use self::{folder::Folder, name::normalize};
+use crate::{Code, Error, Warning, assets::dialect::modeldef, format::text::did_you_mean};
+
+/// Deeper than any name that fits the game's 64 bytes.
+pub(crate) const MOST_DEPTH: usize = 32;
+
+/// Game folders and pk3s, seen as one tree of files, as the game sees them.
+///
+/// Case and slash direction do not matter in a name, and no name leads out of what is mounted. Mounting
+/// reads only the archives' indexes, and no file stays open. Clones are cheap and share the indexes; to see
+/// files that have been added since, mount again.
+#[derive(Clone, Default)]
+pub struct GameFiles {
+    /// Later ones win.
+    layers: Vec<Layer>,
+    warnings: Vec<Warning>,
+    names: Arc<OnceLock<Vec<String>>>,
+    modeldefs: Arc<OnceLock<modeldef::Index>>,
+}
+
+#[derive(Clone)]
+struct Layer {
+    /// Counts calls to `mount`: a game folder and its pk3s share one number.
+    mount: usize,
+    /// Whether it is pk3s or a `.pk3dir`.
+    is_packed: bool,
+    store: Store,
+}
+
+#[derive(Clone)]
+enum Store {
+    Folder(Arc<Folder>),
+    Archives(Arc<Archives>),
+    Listed(Arc<Listed>),
+}
+
+/// The pk3s of one mount under one index, so that finding a file costs the same however many there are.
+struct Archives {
+    list: Vec<Arc<Archive>>,
+    /// For each name, the last of `list` that has it.
+    winners: BTreeMap<String, usize>,
+}
+
+/// Files listed one by one, which may lie anywhere.
+struct Listed {
+    label: String,
+    files: BTreeMap<String, FileRef>,
+}
+
+/// A file, and how high in the stack it was found.
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub file: FileRef,
+    pub mount: usize,
+    /// Its layer, and its pk3 among that layer's. The game searches the greater first.
+    pub priority: (usize, usize),
+    /// Whether it is in a pk3 or a `.pk3dir`.
+    pub is_packed: bool,
+}
+
+impl GameFiles {
+    /// No files at all.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A game folder or a pk3.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut files = Self::new();
+        files.mount(path)?;
+        Ok(files)
+    }
+
+    /// Adds a game folder or a pk3, which wins over all before it.
+    ///
+    /// A folder brings its pk3s and `.pk3dir` folders: the later by name wins, and loose files beat them all.
+    /// One that is damaged is left out, with a [warning](Self::warnings).
+    pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if !path.is_dir() {
+            let archives = self.index(vec![Archive::open(path)?.into()]);
+            self.push([archives]);
+            return Ok(());
+        }
+        let folder = Folder::open(path)?;
+        let mut mounted = self.archives_by_path();
+        let (mut stores, mut list) = (Vec::new(), Vec::new());
+        for path in folder.archives() {
+            let added = if path.is_dir() {
+                Folder::open(&path).map(|unpacked| {
+                    stores.extend([self.index(std::mem::take(&mut list)), Store::Folder(unpacked.into())]);
+                })
+            } else {
+                let archive = mounted.remove(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok);
+                archive.map(|archive| list.push(archive))
+            };
+            self.warnings.extend(added.err().map(|error| error.into_warning(Code::BadArchive)));
+        }
+        stores.extend([self.index(list), Store::Folder(folder.into())]);
+        self.push(stores);
+        Ok(())
+    }
+
+    /// Adds a pk3 that is in memory. Messages call it `label`.
+    pub fn mount_pk3_bytes(&mut self, label: &str, bytes: Vec<u8>) -> Result<(), Error> {
+        let archives = self.index(vec![Archive::from_bytes(label, bytes)?.into()]);
+        self.push([archives]);
+        Ok(())
+    }
+
+    /// Adds files that are built into the program, as pairs of name and contents. Messages call them `label`.
+    pub fn mount_static(
+        &mut self,
+        label: &str,
+        files: impl IntoIterator<Item = (&'static str, &'static [u8])>,
+    ) {
+        self.mount_memory(label, files);
+    }
+
+    /// [`mount_static`](Self::mount_static) for names and contents of any lifetime, such as `Vec<u8>`.
+    pub fn mount_memory(
+        &mut self,
+        label: &str,
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Cow<'static, [u8]>>)>,
+    ) {
+        let files = files.into_iter().filter_map(|(name, bytes)| {
+            let name = normalize(name.as_ref())?;
+            let file = FileRef::Memory(format!("{label}:{name}"), Arc::new(bytes.into()));
+            Some((name, file))
+        });
+        self.mount_listed(label, files.collect());
+    }
+
+    /// Adds files under these normalised names, wherever they lie.
+    pub(crate) fn mount_listed(&mut self, label: &str, files: BTreeMap<String, FileRef>) {
+        self.push([Store::Listed(Listed { label: label.into(), files }.into())]);
+    }
+
+    /// The contents of a file. If there is none, the error suggests the nearest name.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
+        self.require(name)?.read()
+    }
+
+    /// Whether there is such a file.
+    pub fn contains(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// Every file's name, in lower case and in order. The first call walks the folders.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.get_or_init(|| self.names_in("", MOST_DEPTH)).iter().map(String::as_str)
+    }
+
+    /// The loose file of that name, or the pk3 that holds it.
+    pub fn disk_path(&self, name: &str) -> Option<PathBuf> {
+        self.find(name)?.disk_path()
+    }
+
+    /// The pk3s that were left out, or whose models are not where the game looks, and why.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// A folder's loose files, without its pk3s.
+    pub(crate) fn loose(root: &Path) -> Result<Self, Error> {
+        let mut files = Self::new();
+        files.push([Store::Folder(Folder::open(root)?.into())]);
+        Ok(files)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<FileRef> {
+        Some(self.locate(name)?.file)
+    }
+
+    pub(crate) fn locate(&self, name: &str) -> Option<Found> {
+        let name = normalize(name)?;
+        self.layers.iter().enumerate().rev().find_map(|(height, layer)| layer.locate(height, &name))
+    }
+
+    pub(crate) fn require(&self, name: &str) -> Result<FileRef, Error> {
+        self.find(name).ok_or_else(|| {
+            let cause = match normalize(name) {
+                None => "leads out of the game folders".to_owned(),
+                Some(name) => {
+                    let hint = did_you_mean(&name, self.names_in(name::split(&name).0, 0));
+                    format!("no such file in {self}{hint}")
+                }
+            };
+            Error::not_found(cause).in_file(name)
+        })
+    }
+
+    /// The files in a normalised `folder`, and in its subfolders down to `depth` more levels, in order.
+    pub(crate) fn names_in(&self, folder: &str, depth: usize) -> Vec<String> {
+        let prefix = name::join(folder, "");
+        let wanted = |name: &&String| name[prefix.len()..].matches('/').count() <= depth;
+        let mut names = BTreeSet::new();
+        for layer in &self.layers {
+            match &layer.store {
+                Store::Folder(loose) => loose.collect_names(folder, depth, &mut names),
+                Store::Archives(packed) => {
+                    names.extend(under(&packed.winners, &prefix).filter(wanted).cloned())
+                }
+                Store::Listed(listed) => names.extend(under(&listed.files, &prefix).filter(wanted).cloned()),
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    /// The files whose names start with a normalised `start` and have no further folder, in order.
+    pub(crate) fn names_starting(&self, start: &str) -> Vec<String> {
+        let wanted = |name: &&String| !name[start.len()..].contains('/');
+        let mut names = BTreeSet::new();
+        for layer in &self.layers {
+            match &layer.store {
+                Store::Folder(loose) => names.extend(loose.names_starting(start)),
+                Store::Archives(packed) => {
+                    names.extend(under(&packed.winners, start).filter(wanted).cloned())
+                }
+                Store::Listed(listed) => names.extend(under(&listed.files, start).filter(wanted).cloned()),
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    /// The folders directly inside a normalised `folder` that hold a file called `file`, in order.
+    pub(crate) fn folders_with(&self, folder: &str, file: &str) -> BTreeSet<String> {
+        let (start, mut folders) = (name::join(folder, ""), BTreeSet::new());
+        let holder = |name: &String| {
+            let (inner, rest) = name[start.len()..].split_once('/')?;
+            (rest == file).then(|| name::join(folder, inner))
+        };
+        for layer in &self.layers {
+            match &layer.store {
+                Store::Folder(loose) => {
+                    let holds_it = |inner: &String| loose.find(&name::join(inner, file)).is_some();
+                    folders.extend(loose.folders_in(folder).into_iter().filter(holds_it));
+                }
+                Store::Archives(packed) => folders.extend(under(&packed.winners, &start).filter_map(holder)),
+                Store::Listed(listed) => folders.extend(under(&listed.files, &start).filter_map(holder)),
+            }
+        }
+        folders
+    }
+
+    /// What GZDoom's MODELDEF files say. The first call reads them.
+    pub(crate) fn modeldefs(&self) -> &modeldef::Index {
+        self.modeldefs.get_or_init(|| modeldef::Index::new(self))
+    }
+
+    /// The pk3s, lowest first.
+    pub(crate) fn archives(&self) -> impl Iterator<Item = &Arc<Archive>> {
+        self.layers.iter().flat_map(|layer| match &layer.store {
+            Store::Archives(archives) => &archives.list[..],
+            _ => &[],
+        })
+    }
+
+    /// Only what the last call to `mount` added.
+    pub(crate) fn top(&self) -> Self {
+        let last = self.layers.chunk_by(|a, b| a.mount == b.mount).next_back();
+        Self { layers: last.unwrap_or_default().to_vec(), ..Self::default() }
+    }
+
+    /// These files, with one mount of `top` laid over them.
+    pub(crate) fn under(mut self, top: &Self) -> Self {
+        self.push(top.layers.iter().map(|layer| layer.store.clone()));
+        self
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.names, &other.names)
+    }
+
+    fn archives_by_path(&self) -> HashMap<PathBuf, Arc<Archive>> {
+        self.archives().filter_map(|archive| Some((archive.path.clone()?, archive.clone()))).collect()
+    }
+
+    /// Merges the archives' names, and notes those that are packed wrongly.
+    fn index(&mut self, list: Vec<Arc<Archive>>) -> Store {
+        self.warnings.extend(list.iter().filter_map(|archive| archive.packaging_fault()));
+        let mut winners = BTreeMap::new();
+        for (index, archive) in list.iter().enumerate() {
+            winners.extend(archive.names().map(|name| (name.clone(), index)));
+        }
+        Store::Archives(Archives { list, winners }.into())
+    }
+
+    fn push(&mut self, stores: impl IntoIterator<Item = Store>) {
+        let mount = self.layers.last().map_or(0, |layer| layer.mount + 1);
+        let mut stores = stores.into_iter().peekable();
+        while let Some(store) = stores.next() {
+            // A game folder's own loose files come last.
+            let is_packed = stores.peek().is_some() || matches!(store, Store::Archives(_));
+            self.layers.push(Layer { mount, is_packed, store });
+        }
+        (self.names, self.modeldefs) = Default::default();
+    }
+}
+
+/// The keys that start with `prefix`, in order.
+fn under<'a, T>(map: &'a BTreeMap<String, T>, prefix: &'a str) -> impl Iterator<Item = &'a String> {
+    let onwards = map.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+    onwards.map(|(name, _)| name).take_while(move |name| name.starts_with(prefix))
+}
+
+impl Layer {
+    fn locate(&self, height: usize, name: &str) -> Option<Found> {
+        let (file, archive) = match &self.store {
+            Store::Folder(folder) => (folder.find(name)?, 0),
+            Store::Archives(archives) => {
+                let index = *archives.winners.get(name)?;
+                (FileRef::Packed(archives.list[index].clone(), name.into()), index)
+            }
+            Store::Listed(listed) => (listed.files.get(name)?.clone(), 0),
+        };
+        Some(Found { file, mount: self.mount, priority: (height, archive), is_packed: self.is_packed })
+    }
+}
+
+impl Store {
+    fn label(&self) -> String {
+        match self {
+            Self::Folder(folder) => folder.root.display().to_string(),
+            Self::Archives(archives) => {
+                archives.list.last().map(|last| last.label.clone()).unwrap_or_default()
+            }
+            Self::Listed(listed) => listed.label.clone(),
+        }
+    }
+}
+
+impl fmt::Display for GameFiles {
+    /// What is mounted, in the order that it is searched.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mounts = self.layers.chunk_by(|a, b| a.mount == b.mount).rev();
+        let labels: Vec<_> = mounts.filter_map(|layers| Some(layers.last()?.store.label())).collect();
+        f.write_str(&if labels.is_empty() { "an empty set of game files".into() } else { labels.join(", ") })
+    }
+}
+
+impl fmt::Debug for GameFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GameFiles({self})")
+    }
+}

@@ -1,0 +1,236 @@
+//! From a surface to its material.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap},
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::{
+    ImageRef, Map, Material, Script, Source,
+    coverage::Coverage,
+    search::{Place, game_names},
+};
+use crate::{
+    Code, GameFiles, Skin, Surface, Warning,
+    assets::files::{
+        FileRef, Found,
+        name::{split, split_extension},
+    },
+    format::text::{nearest, quoted},
+};
+
+/// The game allows 63. A skin could name megabytes, which would be searched for and quoted for each surface.
+const MOST_NAME_BYTES: usize = 1024;
+
+/// Finds materials, and remembers the shader scripts that it has read. It can be shared between threads.
+///
+/// Scripts are only skimmed for their names; a material's body is parsed when it is asked for. To see scripts
+/// that have changed since, make a new one.
+pub struct Materials {
+    warnings: Vec<Warning>,
+    cache: Mutex<Cache>,
+    uses_image_alpha: bool,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// `None` for one that cannot be read.
+    scripts: HashMap<FileRef, Option<Arc<Script>>>,
+    /// For each set of game files seen lately.
+    indexes: Vec<(GameFiles, Arc<Index>)>,
+    coverages: HashMap<ImageRef, Coverage>,
+}
+
+/// For each material's name, the script whose definition wins.
+type Index = HashMap<String, Arc<Script>>;
+
+impl Cache {
+    const MOST_INDEXES: usize = 16;
+
+    fn index(&mut self, files: &GameFiles, warnings: &mut Vec<Warning>) -> Arc<Index> {
+        if let Some((_, index)) = self.indexes.iter().find(|(seen, _)| seen.is_same(files)) {
+            return index.clone();
+        }
+        let mut found = script_files(files);
+        // Winners first: a later game folder; within one, a loose script, then the game's own order.
+        found.sort_by_key(|found| (Reverse(found.mount), found.is_packed));
+        let mut read = |file: &FileRef| {
+            let script =
+                Script::load(file).map_err(|error| warnings.push(error.into_warning(Code::BadScript)));
+            script.ok().map(Arc::new)
+        };
+        let mut index = Index::new();
+        for found in found {
+            let Some(script) = self.scripts.entry(found.file).or_insert_with_key(&mut read) else { continue };
+            for name in script.names() {
+                index.entry(name.clone()).or_insert_with(|| script.clone());
+            }
+        }
+        let index = Arc::new(index);
+        self.indexes.insert(0, (files.clone(), index.clone()));
+        self.indexes.truncate(Self::MOST_INDEXES);
+        index
+    }
+}
+
+/// The shader scripts, in the order in which the game prefers their definitions: the lowest in the search
+/// path first and, within a pk3, the last entry.
+pub(crate) fn script_files(files: &GameFiles) -> Vec<Found> {
+    let names = files.names_in("scripts", 1);
+    let named = names.iter().rev().filter(|name| is_script(name));
+    let mut found: Vec<_> = named.filter_map(|name| files.locate(name)).collect();
+    found.sort_by_key(|found| (found.priority, Reverse(found.file.position())));
+    found
+}
+
+/// Whether the game reads the file of this normalised name as a shader script.
+pub(crate) fn is_script(name: &str) -> bool {
+    name.starts_with("scripts/") && name.ends_with(".shader") && name.matches('/').count() <= 2
+}
+
+impl Materials {
+    /// Indexes `scripts/*.shader`.
+    pub fn new(files: &GameFiles) -> Self {
+        let (mut cache, mut warnings) = (Cache::default(), Vec::new());
+        cache.index(files, &mut warnings);
+        Self { warnings, cache: cache.into(), uses_image_alpha: false }
+    }
+
+    /// With a plain image's alpha cutting holes or blending, as in GZDoom, Cube and the Quake ports. Quake 3 ignores
+    /// it. Without the feature `images`, it always cuts holes.
+    #[must_use]
+    pub fn with_image_alpha(self, is_used: bool) -> Self {
+        Self { uses_image_alpha: is_used, ..self }
+    }
+
+    fn plain(&self, name: &str, image: ImageRef) -> Material {
+        let material = Material::plain(name, Source::Image(image.clone()), Map::Image(image.clone()));
+        if !self.uses_image_alpha {
+            return material;
+        }
+        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cache().coverages.get(&image).copied();
+        let coverage = known.unwrap_or_else(|| Coverage::of(&image));
+        cache().coverages.insert(image, coverage);
+        coverage.applied_to(material)
+    }
+
+    /// The scripts that [`new`](Self::new) could not read at all.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The material of a surface: the one that `skin` names for it, or else its own shader name.
+    ///
+    /// `folder` is the model's folder in `files`, which may hold more than the files given to
+    /// [`new`](Self::new), as [`Asset::files`](crate::Asset::files) does. This never fails: what is missing
+    /// becomes a [`Map::Placeholder`] and a warning.
+    pub fn resolve(&self, files: &GameFiles, folder: &str, skin: &Skin, surface: &Surface) -> Material {
+        if surface.vertex_count() == 0 {
+            return Material::empty("", Source::NoDraw);
+        }
+        if let Some(path) = skin.image() {
+            let name = path.display().to_string();
+            return if path.is_file() {
+                self.plain(&name, ImageRef::on_disk(path))
+            } else {
+                missing(&name, name.clone())
+            };
+        }
+        let entry = skin.entry_for(surface);
+        let (named, left_empty) =
+            (entry.filter(|entry| !entry.0.is_empty()), entry.filter(|entry| entry.0.is_empty()));
+        let name = named.map_or(surface.shader(), |(material, _)| material).trim();
+        let home = skin.home.as_ref().map(|(files, folder)| Place { files, folder });
+        let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
+        let mut found = (!name.is_empty()).then(|| self.find(&places, name));
+        if let Some(image) = skin.fallback(surface).filter(|_| entry.is_none())
+            && found.as_ref().is_none_or(|material| matches!(material.source, Source::Missing { .. }))
+        {
+            found = Some(self.find(&places, image));
+        }
+        let surface = quoted(surface.name());
+        match (found, left_empty) {
+            (Some(material), None) => material,
+            (Some(material), _) if !matches!(material.source, Source::Missing { .. }) => material,
+            // This is how skins take off a hat or a vest.
+            (_, Some((_, line))) => {
+                let cause = format!(
+                    "surface {surface} has an empty material, so it is hidden; the game needs `nodraw`"
+                );
+                let file = skin.file.as_ref().map(FileRef::to_string).unwrap_or_default();
+                let warnings = vec![Warning::on_line(Code::NoMaterial, *line, cause).in_file(file)];
+                Material { warnings, ..Material::empty("", Source::NoDraw) }
+            }
+            (None, None) => {
+                let message = format!("surface {surface} has no shader name, and no skin gives it one");
+                let warnings = vec![Warning::new(Code::NoMaterial, message)];
+                Material { warnings, ..Material::plain("", Source::Unnamed, Map::Placeholder) }
+            }
+        }
+    }
+
+    /// The material of a name: a script's if one defines it, or else a plain image's.
+    pub fn named(&self, files: &GameFiles, name: &str) -> Material {
+        self.named_in(files, "", name)
+    }
+
+    /// The name that a script defines which `typed` is most likely a slip for, if any is near.
+    pub fn nearest(&self, files: &GameFiles, typed: &str) -> Option<String> {
+        let index = self.cache.lock().unwrap_or_else(PoisonError::into_inner).index(files, &mut Vec::new());
+        nearest(typed, BTreeSet::from_iter(index.keys())).cloned()
+    }
+
+    pub(crate) fn named_in(&self, files: &GameFiles, folder: &str, name: &str) -> Material {
+        self.find(&[Place { files, folder }], name)
+    }
+
+    /// `places` is not empty, and its last is the widest.
+    fn find(&self, places: &[Place<'_>], name: &str) -> Material {
+        let name = &name[..name.floor_char_boundary(MOST_NAME_BYTES)];
+        let names = game_names(name);
+        for place in places {
+            let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+            let index = cache.index(place.files, &mut Vec::new());
+            drop(cache);
+            for stem in names.iter().flat_map(|name| [name, split_extension(name).0]) {
+                if let Some(material) = index.get(stem).and_then(|script| script.material(stem, name, places))
+                {
+                    return material;
+                }
+            }
+        }
+        // Skins hide surfaces with these, trusting the base game to define them.
+        if names.iter().any(|name| split(split_extension(name).0).1 == "nodraw") {
+            return Material::empty(name, Source::NoDraw);
+        }
+        match find_image(places, name) {
+            Ok(image) => self.plain(name, image),
+            Err(sought) => missing(name, format!("a script of that name, then {sought}")),
+        }
+    }
+}
+
+/// The image, or where it was sought.
+pub(super) fn find_image(places: &[Place<'_>], name: &str) -> Result<ImageRef, String> {
+    places.iter().find_map(|place| place.find_image(name)).ok_or_else(|| {
+        places.iter().map(|place| place.describe_search(name)).collect::<Vec<_>>().join(", then ")
+    })
+}
+
+fn missing(name: &str, sought: String) -> Material {
+    let warning =
+        Warning::new(Code::MissingImage, format!("texture {} is missing; sought {sought}", quoted(name)));
+    Material {
+        warnings: vec![warning],
+        ..Material::plain(name, Source::Missing { sought }, Map::Placeholder)
+    }
+}
+
+impl fmt::Debug for Materials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Materials").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,87 @@
+//! Finding an image from the name that a skin, a surface or a script gives it.
+
+use super::ImageRef;
+use crate::{
+    GameFiles,
+    assets::files::{
+        Found,
+        name::{join, normalize, split_extension},
+    },
+};
+
+/// In the order that the game tries them.
+pub(crate) const IMAGE_EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
+
+/// No real path has more folders than this before the part that matters.
+const MOST_TAILS: usize = 16;
+
+/// Game files, and the model's folder in them.
+#[derive(Clone, Copy)]
+pub(crate) struct Place<'a> {
+    pub files: &'a GameFiles,
+    pub folder: &'a str,
+}
+
+/// `name` as the game reads it, then, if it holds the path on its author's disk, the part inside the game.
+pub(crate) fn game_names(name: &str) -> Vec<String> {
+    let mut names = Vec::from_iter(normalize(name));
+    let lower = name.to_lowercase().replace('\\', "/");
+    for root in ["/models/", "/textures/"] {
+        names.extend(lower.rfind(root).and_then(|at| normalize(&lower[at..])).filter(|n| !names.contains(n)));
+    }
+    names
+}
+
+impl Place<'_> {
+    pub fn find_image(self, name: &str) -> Option<ImageRef> {
+        Some(ImageRef(self.locate_image(name)?.1.file))
+    }
+
+    /// The image, with its true name.
+    pub fn locate_image(self, name: &str) -> Option<(String, Found)> {
+        let each =
+            |names: Vec<String>| names.into_iter().filter_map(move |name| self.with_any_extension(&name));
+        let mut beside = each(self.names_beside(name));
+        match each(game_names(name)).next() {
+            // A model unpacked outside any game folder means the images that came with it.
+            Some(named) if self.folder.is_empty() => {
+                beside.find(|own| own.1.mount > named.1.mount).or(Some(named))
+            }
+            Some(named) => Some(named),
+            // DarkPlaces and GZDoom seek there too.
+            None => beside.next().or_else(|| self.with_any_extension(&normalize(&join("textures", name))?)),
+        }
+    }
+
+    /// Where [`find_image`](Self::find_image) looks, as a phrase.
+    pub fn describe_search(self, name: &str) -> String {
+        let mut names = game_names(name);
+        names.extend(self.names_beside(name).pop().filter(|beside| !names.contains(beside)));
+        let stems: Vec<_> = names.iter().map(|name| split_extension(name).0).collect();
+        format!("{} (.tga, .jpg, .jpeg, .png, .pcx, .bmp or .dds) in {}", stems.join(" and "), self.files)
+    }
+
+    /// `name` from the model's folder; then less and less of its path, down to the file name alone.
+    fn names_beside(self, name: &str) -> Vec<String> {
+        let starts: Vec<_> =
+            name.rmatch_indices(['/', '\\']).map(|(at, _)| at + 1).take(MOST_TAILS).collect();
+        let tails = [0].into_iter().chain(starts.into_iter().rev()).map(|at| &name[at..]);
+        tails.filter_map(|tail| normalize(&join(self.folder, tail))).collect()
+    }
+
+    /// The image of a normalised name, or of that name with another extension.
+    pub fn with_any_extension(self, name: &str) -> Option<(String, Found)> {
+        let locate = |name: String| self.files.locate(&name).map(|found| (name, found));
+        let (stem, extension) = split_extension(name);
+        // DarkPlaces keeps its compressed copies in a tree of their own.
+        let dds = |stem: &str| locate(format!("{stem}.dds")).or_else(|| locate(format!("dds/{stem}.dds")));
+        let with_each = |stem: &str| {
+            IMAGE_EXTENSIONS.iter().find_map(|e| locate(format!("{stem}.{e}"))).or_else(|| dds(stem))
+        };
+        if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" {
+            return locate(name.into()).or_else(|| with_each(stem));
+        }
+        // The dot may be part of the name, as in Blender's `Material.001`.
+        with_each(name).or_else(|| with_each(stem))
+    }
+}

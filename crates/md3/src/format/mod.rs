@@ -1,0 +1,8 @@
+//! Bytes and text in, plain data out. This layer uses no other.
+
+pub(crate) mod code;
+pub(crate) mod error;
+pub mod limits;
+pub(crate) mod model;
+pub(crate) mod skin;
+pub(crate) mod text;

@@ -1,0 +1,160 @@
+//! One MD3 file.
+
+mod blend;
+mod bounds;
+mod builder;
+mod cursor;
+mod frame;
+mod layout;
+mod name;
+mod read;
+mod repair;
+mod surface;
+mod tag;
+mod vertex;
+mod write;
+
+use std::path::Path;
+
+use glam::{Affine3A, Vec3};
+
+pub use self::{
+    blend::Blend, bounds::Bounds, builder::ModelBuilder, frame::Frame, surface::Surface, vertex::Vertex,
+};
+use self::{name::Name, tag::Tag};
+use crate::{Error, Warning, assets::files::FileRef};
+
+/// One MD3 file: surfaces and tags, in one or more frames.
+///
+/// Every method that takes a moment accepts a [`Blend`], a fractional frame or a whole one, and
+/// [clamps](Self::clamp) it, so none of them can panic.
+#[derive(Clone, Debug)]
+pub struct Model {
+    name: Name,
+    flags: u32,
+    /// Never empty.
+    frames: Box<[Frame]>,
+    tag_names: Box<[Name]>,
+    /// Frame-major, and all usable.
+    tags: Box<[Tag]>,
+    surfaces: Box<[Surface]>,
+    warnings: Box<[Warning]>,
+}
+
+impl Model {
+    /// Reads a file on disk, whatever its extension.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load(&FileRef::on_disk(path.as_ref()))
+    }
+
+    /// One frame of nothing.
+    pub(crate) fn empty() -> Self {
+        let (tag_names, tags, surfaces, warnings) = Default::default();
+        Self {
+            name: Name::default(),
+            flags: 0,
+            frames: [Frame::default()].into(),
+            tag_names,
+            tags,
+            surfaces,
+            warnings,
+        }
+    }
+
+    pub(crate) fn load(file: &FileRef) -> Result<Self, Error> {
+        let mut model = Self::parse(&file.read()?).map_err(|error| error.in_file(file))?;
+        model.warnings = model.warnings.into_iter().map(|warning| warning.in_file(file)).collect();
+        Ok(model)
+    }
+
+    /// Reads a file's bytes. An error names the field and its offset.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        read::model(bytes)
+    }
+
+    /// The bytes of an MD3 file that parses back to an equal model.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        write::model(self)
+    }
+
+    /// The name stored in the header. The game ignores it.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// The header's flags. Quake 3 ignores them; other engines keep trails and spinning there.
+    pub fn flags(&self) -> u32 {
+        self.flags
+    }
+
+    /// The number of frames; at least 1.
+    #[inline]
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Each frame's name and stored bounds.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The meshes. A model that only carries tags has none.
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.surfaces
+    }
+
+    /// What was wrong with the file, and put right while reading it.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The tags' names, in the order of their indices.
+    pub fn tag_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.tag_names.iter().map(Name::as_str)
+    }
+
+    /// The index of the first tag with exactly this name.
+    pub fn tag_index(&self, name: &str) -> Option<usize> {
+        self.tag_names().position(|tag| tag == name)
+    }
+
+    /// The transform from the named tag's space to the model's. It is finite, with axes of unit length.
+    pub fn tag(&self, name: &str, at: impl Into<Blend>) -> Option<Affine3A> {
+        Some(self.tag_at(self.tag_index(name)?, at))
+    }
+
+    /// [`tag`](Self::tag) by index. An index out of range gives the identity, as a missing tag does in the game.
+    #[inline]
+    pub fn tag_at(&self, index: usize, at: impl Into<Blend>) -> Affine3A {
+        let count = self.tag_names.len();
+        if index >= count {
+            return Affine3A::IDENTITY;
+        }
+        let Blend { from, to, weight } = self.clamp(at);
+        self.tags[from as usize * count + index].blend(&self.tags[to as usize * count + index], weight)
+    }
+
+    /// The exact box of every vertex; `None` if there are no vertices.
+    pub fn bounds(&self, at: impl Into<Blend>) -> Option<Bounds> {
+        Bounds::of(self.positions(at.into()))
+    }
+
+    /// The nearest moment that the model has: frames in range, and a weight in `0..=1` (0 for NaN).
+    #[inline]
+    pub fn clamp(&self, at: impl Into<Blend>) -> Blend {
+        at.into().within(self.frame_count())
+    }
+
+    pub(crate) fn positions(&self, at: Blend) -> impl Iterator<Item = Vec3> {
+        self.surfaces.iter().flat_map(move |surface| surface.iter_positions(at))
+    }
+}
+
+impl PartialEq for Model {
+    /// Compares the contents, and not the warnings.
+    fn eq(&self, other: &Self) -> bool {
+        let Self { name, flags, frames, tag_names, tags, surfaces, warnings: _ } = self;
+        (name, flags, frames) == (&other.name, &other.flags, &other.frames)
+            && (tag_names, tags, surfaces) == (&other.tag_names, &other.tags, &other.surfaces)
+    }
+}
