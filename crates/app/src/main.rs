@@ -1,9 +1,19 @@
-//! The `md3-arena` program.
+//! The `md3-arena` program: play with, view, check and export Quake 3 models.
+//!
+//! Each folder uses only those before it: `platform`, `content`, `render`, `play`, `viewer`, `window`, `cli`.
+
+mod cli;
+mod content;
+mod platform;
+mod play;
+mod render;
+mod viewer;
+mod window;
 
 fn main() -> std::process::ExitCode {
     #[cfg(target_os = "linux")]
     restart_with_a_runtime_folder();
-    app::run(std::env::args_os())
+    cli::run(std::env::args_os())
 }
 
 /// Graphics drivers look for Wayland whatever is asked of them, and libwayland prints errors if

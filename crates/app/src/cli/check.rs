@@ -8,7 +8,7 @@ use serde_json::json;
 use super::flags::AssetFlags;
 use super::report::{self, AllowFlags};
 use super::{Failure, Outcome, counted};
-use crate::terminal;
+use crate::platform::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Command {

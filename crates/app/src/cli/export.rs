@@ -6,9 +6,9 @@ use md3::Asset;
 
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, first_given};
 use super::{Failure, Outcome};
-use crate::error::{Error, Result};
-use crate::files::{self, OutputFile};
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::files::{self, OutputFile};
+use crate::platform::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Command {

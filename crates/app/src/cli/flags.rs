@@ -6,10 +6,10 @@ use clap::Args;
 use md3::{Blend, Model, Part};
 
 use crate::content::{Assets, Choice, NO_WEAPON, rest_frames};
-use crate::error::{Error, Result};
-use crate::game::Setup;
+use crate::platform::error::{Error, Result};
+use crate::platform::terminal;
+use crate::play::game::Setup;
 use crate::render::Antialias;
-use crate::terminal;
 use crate::window::WindowOptions;
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];

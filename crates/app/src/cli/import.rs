@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::{Failure, Outcome, counted, report};
 use crate::content::{import_with_progress, recipe_beside};
-use crate::error::{Error, Result};
-use crate::files::{self, OutputFile};
-use crate::terminal::{self, Lines, Tone};
+use crate::platform::error::{Error, Result};
+use crate::platform::files::{self, OutputFile};
+use crate::platform::terminal::{self, Lines, Tone};
 
 /// Each topic's heading, and its name in JSON.
 const TOPICS: [(Topic, &str, &str); 4] = [

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP};
 use super::{Outcome, counted};
 use crate::content::Choice;
-use crate::terminal::{self, Lines};
+use crate::platform::terminal::{self, Lines};
 
 #[derive(clap::Args)]
 pub(super) struct Command {

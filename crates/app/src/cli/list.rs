@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Outcome;
 use super::flags::AssetFlags;
-use crate::terminal;
+use crate::platform::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Command {

@@ -23,9 +23,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::content::is_scene;
-use crate::error::Error;
-use crate::pictures::{self, PictureFile};
-use crate::{files, terminal};
+use crate::platform::error::Error;
+use crate::platform::pictures::{self, PictureFile};
+use crate::platform::{files, terminal};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::flags::AssetFlags;
 use super::{Outcome, report};
 use crate::content::game_folder_of;
-use crate::files;
-use crate::terminal::{self, Tone};
+use crate::platform::files;
+use crate::platform::terminal::{self, Tone};
 
 #[derive(clap::Args)]
 pub(super) struct Command {

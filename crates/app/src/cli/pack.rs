@@ -8,9 +8,9 @@ use serde_json::json;
 use super::flags::AssetFlags;
 use super::report::{self, AllowFlags};
 use super::{Failure, Outcome, counted};
-use crate::error::Error;
-use crate::files::{self, OutputFile};
-use crate::terminal::{self, Tone};
+use crate::platform::error::Error;
+use crate::platform::files::{self, OutputFile};
+use crate::platform::terminal::{self, Tone};
 
 #[derive(clap::Args)]
 pub(super) struct Command {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flags::{ArenaFlags, PictureFlags};
 use super::{Failure, Outcome};
 use crate::content::{Assets, Choice, name_of_dropped};
-use crate::game::Game;
+use crate::play::game::Game;
 use crate::viewer::Viewer;
 use crate::window::{self, Opening};
 

@@ -9,10 +9,10 @@ use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, PictureFlags
 use super::studio::{Studio, Take};
 use super::{Failure, Outcome, open_picture};
 use crate::content::{LONGEST_GIF_SECONDS, Playback, Shot, Subject};
-use crate::error::{Error, Result};
-use crate::pictures::{PictureFile, Sheet};
+use crate::platform::error::{Error, Result};
+use crate::platform::pictures::{PictureFile, Sheet};
+use crate::platform::terminal;
 use crate::render::{Antialias, BACKGROUND, Offscreen};
-use crate::terminal;
 
 const MOST_CELLS: u32 = 96;
 const SPIN_SECONDS: f32 = 4.0;

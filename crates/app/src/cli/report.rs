@@ -10,7 +10,7 @@ use md3::pack::Change;
 use serde_json::json;
 
 use super::counted;
-use crate::terminal::{Lines, Tone};
+use crate::platform::terminal::{Lines, Tone};
 
 #[derive(clap::Args)]
 pub(super) struct AllowFlags {

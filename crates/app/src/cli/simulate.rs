@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::flags::{ArenaFlags, PictureFlags};
 use super::play::SCENE_HELP;
 use super::{Failure, Outcome, counted};
-use crate::game::Game;
+use crate::platform::terminal;
+use crate::play::game::Game;
+use crate::play::stage::{Composer, Moment};
 use crate::render::{Offscreen, extent};
-use crate::stage::{Composer, Moment};
-use crate::terminal;
 use arena::Input;
 
 #[derive(clap::Args)]

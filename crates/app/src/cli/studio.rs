@@ -8,9 +8,9 @@ use md3::Bounds;
 use md3_wgpu::Mesh;
 
 use crate::content::{Shot, Subject};
-use crate::error::Result;
+use crate::platform::error::Result;
+use crate::platform::terminal;
 use crate::render::{BACKGROUND, Camera, Color, Frame, Offscreen, extent};
-use crate::terminal;
 
 const FOV: f32 = 24.0;
 const MARGIN: f32 = 1.1;

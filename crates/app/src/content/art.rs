@@ -4,7 +4,7 @@ use md3::material::ImageRef;
 use md3::{GameFiles, Materials};
 use md3_wgpu::{Drawable, Loader, Texture, Warning};
 
-use crate::terminal;
+use crate::platform::terminal;
 
 /// It can be used from several threads at once.
 pub(crate) struct Art {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use md3::{Asset, GameFiles};
 
 use super::read_skin;
-use crate::error::{Error, Result};
-use crate::files::extension;
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::files::extension;
+use crate::platform::terminal;
 
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 pub(crate) const DEFAULT_PLAYER: &str = "vanguard";

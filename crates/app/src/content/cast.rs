@@ -15,8 +15,8 @@ use super::choice::figure_of;
 use super::{
     Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, Scenery, bundled_files, read_skin,
 };
-use crate::error::{Error, Result};
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::terminal;
 use arena::{CharacterId, ModelSource, Rig};
 
 const MODELS_AT_A_TIME: usize = 4;

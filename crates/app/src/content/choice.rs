@@ -7,8 +7,8 @@ use md3::{Asset, Figure, GameFiles, Materials, Skin};
 
 use super::imported::{open_model, open_with_recipe};
 use super::{Assets, Held, NO_WEAPON};
-use crate::error::{Error, Result};
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::terminal;
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Choice {

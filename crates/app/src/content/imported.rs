@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use md3::{Asset, Error, GameFiles};
 use md3_import::{Import, Options, Recipe, is_gltf};
 
-use crate::exit::lock;
-use crate::{files, terminal};
+use crate::platform::exit::lock;
+use crate::platform::{files, terminal};
 
 /// The arena opens a model several times as it puts it on, so the last few imports are kept.
 static RECENT: Mutex<Vec<Cached>> = Mutex::new(Vec::new());

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use md3::material::{AlphaGen, Deform, Map, Material, RgbGen, TcMod, Wave};
 
-use crate::pictures::GIF_FPS;
+use crate::platform::pictures::GIF_FPS;
 
 const SHORTEST_SECONDS: u32 = 1;
 const LONGEST_SECONDS: u32 = 10;

@@ -3,7 +3,7 @@
 use md3::{Blend, Clip};
 
 use super::{Subject, period};
-use crate::pictures::GIF_FPS;
+use crate::platform::pictures::GIF_FPS;
 
 pub(crate) const LONGEST_GIF_SECONDS: f32 = 30.0;
 

@@ -7,14 +7,14 @@ use std::path::Path;
 use arena::Scene;
 
 use super::bundled_files;
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 
 const DEFAULT_SCENE: &str = "arena";
 
 /// Reads a scene file or, if there is no such file, the bundled scene of that name.
 pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
     let Some(path) = path else { return bundled(DEFAULT_SCENE) };
-    crate::files::note_read(path);
+    crate::platform::files::note_read(path);
     let (label, mut bytes) = (path.display().to_string(), Vec::new());
     let read =
         File::open(path).and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
@@ -35,7 +35,7 @@ pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
 
 /// Whether a FILE means a scene, on disk or bundled.
 pub(crate) fn is_scene(path: &Path) -> bool {
-    crate::files::extension(path) == "toml"
+    crate::platform::files::extension(path) == "toml"
         || (!path.exists() && bundled_files().contains(&format!("scenes/{}.toml", path.display())))
 }
 

@@ -9,7 +9,7 @@ use md3_wgpu::{Drawable, Mesh};
 
 use super::art::warn_of;
 use super::{Art, Assets, Choice, Shot};
-use crate::error::Result;
+use crate::platform::error::Result;
 
 /// The speed of a model that has no `animation.cfg`.
 const PLAIN_FPS: f32 = 15.0;

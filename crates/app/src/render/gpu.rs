@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::error::{Error, Result};
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::terminal;
 
 const NO_DRIVER_ADVICE: &str = "Install your GPU's Vulkan or OpenGL driver, or a software one \
     (Debian and Ubuntu: apt install mesa-vulkan-drivers). `simulate`, `info`, `list`, `check` and `export` need none.\n\

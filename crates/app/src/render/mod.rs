@@ -22,7 +22,7 @@ pub use offscreen::Offscreen;
 use pipelines::{DEPTH_FORMAT, Pipelines};
 use timer::PassTimer;
 
-use crate::error::Result;
+use crate::platform::error::Result;
 
 /// `View` in `view.wgsl`.
 type ViewUniform = [[f32; 4]; 8];

@@ -5,7 +5,7 @@ use std::time::Duration;
 use image::RgbaImage;
 
 use super::{Antialias, DrawStats, Frame, Gpu, PassTimer, Renderer};
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

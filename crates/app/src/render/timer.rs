@@ -5,7 +5,7 @@ use std::time::Duration;
 use wgpu::BufferUsages;
 
 use super::Gpu;
-use crate::error::Result;
+use crate::platform::error::Result;
 
 /// One as the pass begins, and one as it ends.
 const STAMPS: u32 = 2;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Key, Layout, RichText, ScrollArea, TextEdit};
 
-use crate::files::extension;
-use crate::ui::{ACCENT, DIM, TROUBLE};
+use crate::platform::files::extension;
+use crate::play::ui::{ACCENT, DIM, TROUBLE};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wanted {

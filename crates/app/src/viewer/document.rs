@@ -8,8 +8,8 @@ use md3::{Asset, Code, PieceKind};
 use md3_wgpu::Warning;
 
 use crate::content::{Assets, Choice, NO_WEAPON, Subject};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::platform::error::{Error, Result};
+use crate::platform::files;
 
 const TEXT_FAULTS: [Code; 4] = [Code::BadScript, Code::ScriptSyntax, Code::BadSkin, Code::SkinSyntax];
 

@@ -10,7 +10,7 @@ use super::job::{Job, Report};
 use super::mounts::Mounts;
 use super::outputs;
 use crate::content::{Choice, name_of_dropped};
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 
 const MODELS: &[&str] = &["md3", "pk3", "glb", "gltf", "vrm", "skin", "txt"];
 pub(super) const IMAGES: &[&str] = &["tga", "png", "jpg", "jpeg", "bmp", "pcx", "dds"];
@@ -142,8 +142,10 @@ impl Viewer {
     /// after the model's, and so win.
     fn work_folder(&self) -> Option<PathBuf> {
         let sources = self.document.subject.asset.sources();
-        let file =
-            std::path::absolute(sources.iter().rfind(|file| crate::files::extension(file) != "pk3")?).ok()?;
+        let file = std::path::absolute(
+            sources.iter().rfind(|file| crate::platform::files::extension(file) != "pk3")?,
+        )
+        .ok()?;
         let models = file
             .ancestors()
             .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("models")));
@@ -154,7 +156,7 @@ impl Viewer {
         let Some(Asking { command, dialog }) = &mut self.asking else { return };
         let options = |ui: &mut egui::Ui| match command {
             FileCommand::Export => self.export.show(ui, self.document.subject.asset.player().is_some()),
-            _ => drop(ui.colored_label(crate::ui::DIM, command.help())),
+            _ => drop(ui.colored_label(crate::play::ui::DIM, command.help())),
         };
         let Some(answer) = dialog.show(context, options) else { return };
         let (command, folder) = (command.clone(), dialog.folder().to_owned());

@@ -4,8 +4,8 @@ use egui::{CollapsingHeader, RichText};
 use md3::check::{Finding, InGame};
 
 use super::file_name;
-use crate::error::Error;
-use crate::ui::{ACCENT, DIM, TROUBLE};
+use crate::platform::error::Error;
+use crate::play::ui::{ACCENT, DIM, TROUBLE};
 
 /// `error` is why the files on disk are not what is shown.
 pub(super) fn show(ui: &mut egui::Ui, findings: &[Finding], error: Option<&Error>) {

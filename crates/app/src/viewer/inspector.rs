@@ -11,8 +11,8 @@ use super::selection::{Selection, surfaces_of};
 use super::viewport::Viewport;
 use super::{file_name, findings};
 use crate::content::{Choice, NO_WEAPON, Subject, nearest_lod};
-use crate::error::Error;
-use crate::ui::{ACCENT, DIM, TROUBLE};
+use crate::platform::error::Error;
+use crate::play::ui::{ACCENT, DIM, TROUBLE};
 
 const MENU_WIDTH: f32 = 140.0;
 

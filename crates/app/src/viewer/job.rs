@@ -6,9 +6,9 @@ use egui::{RichText, ScrollArea};
 use md3::check::Finding;
 
 use super::findings;
-use crate::error::{Error, Result};
-use crate::terminal;
-use crate::ui::{DIM, TEXT, TROUBLE};
+use crate::platform::error::{Error, Result};
+use crate::platform::terminal;
+use crate::play::ui::{DIM, TEXT, TROUBLE};
 
 #[derive(Default)]
 pub(super) struct Report {

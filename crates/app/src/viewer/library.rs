@@ -3,7 +3,7 @@
 use egui::{Button, RichText, ScrollArea, TextEdit};
 
 use crate::content::Assets;
-use crate::ui::DIM;
+use crate::play::ui::DIM;
 
 #[derive(Default)]
 pub(super) struct Library {

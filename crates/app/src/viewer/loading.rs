@@ -10,8 +10,8 @@ use super::mounts::Mounts;
 use super::recent::{Opened, Recent};
 use super::watch::FolderWatch;
 use crate::content::{Choice, name_of_dropped};
-use crate::error::Result;
-use crate::{files, terminal};
+use crate::platform::error::Result;
+use crate::platform::{files, terminal};
 
 impl Viewer {
     /// Offers the user's recent files, and adds to them, starting with the one in view.

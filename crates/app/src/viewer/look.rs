@@ -4,8 +4,8 @@ use egui::{Sense, Slider, Stroke};
 use glam::{Vec2, Vec3};
 
 use super::overlays::{COMPUTED, Overlays, STORED};
+use crate::play::ui::{ACCENT, DIM, color};
 use crate::render::{BACKGROUND, Camera, Color};
-use crate::ui::{ACCENT, DIM, color};
 
 /// The last is for finding holes, and for keying out.
 const BACKGROUNDS: [Color; 5] =

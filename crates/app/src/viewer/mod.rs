@@ -43,9 +43,9 @@ use viewport::Viewport;
 use watch::FolderWatch;
 
 use crate::content::{Assets, Choice};
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
+use crate::play::ui::TROUBLE;
 use crate::render::Frame;
-use crate::ui::TROUBLE;
 
 /// How often to look whether a job has ended.
 const JOB_POLL: Duration = Duration::from_millis(200);
@@ -265,7 +265,7 @@ impl Viewer {
         let leave = if self.returns_to_arena { "back to the arena" } else { "quit" };
         let hint =
             format!("Click: select · drag: orbit · right drag: pan · wheel: zoom · F: frame · Esc: {leave}");
-        crate::ui::paint_hint(&painter, &hint);
+        crate::play::ui::paint_hint(&painter, &hint);
         if let Some(error) = &self.error {
             let text = painter.layout(
                 error.to_string(),
@@ -277,7 +277,7 @@ impl Viewer {
             painter.rect_filled(
                 egui::Rect::from_min_size(corner, text.size()).expand(8.0),
                 5.0,
-                crate::ui::GLASS,
+                crate::play::ui::GLASS,
             );
             painter.galley(corner, text, TROUBLE);
         }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::content::{Assets, is_game_folder};
-use crate::error::Result;
-use crate::files::extension;
+use crate::platform::error::Result;
+use crate::platform::files::extension;
 
 #[derive(Clone)]
 pub(super) struct Mounts {

@@ -11,9 +11,9 @@ use super::job::Report;
 use super::timeline::Timeline;
 use super::uv::Layout;
 use crate::content::{Assets, Choice, Subject};
-use crate::error::Result;
-use crate::files::{self, OutputFile};
-use crate::pictures::PictureFile;
+use crate::platform::error::Result;
+use crate::platform::files::{self, OutputFile};
+use crate::platform::pictures::PictureFile;
 use crate::render::{Antialias, Frame, Offscreen};
 
 pub(super) type Work = Box<dyn FnOnce() -> Result<Report> + Send>;

@@ -8,8 +8,8 @@ use md3::material::Material;
 use md3::{Bounds, Model, Placed, Surface};
 
 use super::selection::{CLICKED, SELECTED};
+use crate::play::stage::Label;
 use crate::render::{Color, Frame, Line};
-use crate::stage::Label;
 
 pub(super) const STORED: Color = [0xff, 0xb8, 0x48, 255];
 pub(super) const COMPUTED: Color = [0x50, 0xe0, 0xc0, 255];

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::files::OutputFile;
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::files::OutputFile;
+use crate::platform::terminal;
 
 const MOST: usize = 10;
 

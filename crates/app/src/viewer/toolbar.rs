@@ -6,7 +6,7 @@ use super::file_command::FileCommand;
 use super::orbit::Viewpoint;
 use super::recent::Opened;
 use super::viewport::Viewport;
-use crate::ui::DIM;
+use crate::play::ui::DIM;
 
 pub(super) enum Pick {
     File(FileCommand),

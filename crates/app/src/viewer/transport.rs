@@ -5,7 +5,7 @@ use md3::{Animation, Blend, Clip, NamedClip, Part};
 
 use super::timeline::Timeline;
 use crate::content::Subject;
-use crate::ui::DIM;
+use crate::play::ui::DIM;
 
 const ALL_FRAMES: &str = "All frames";
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];

@@ -9,7 +9,7 @@ use md3::{Piece, PieceKind, Surface};
 
 use super::file_name;
 use super::selection::{self, CLICKED, SELECTED, Selection, SurfaceId, surfaces_of};
-use crate::ui::{DIM, TROUBLE, color};
+use crate::play::ui::{DIM, TROUBLE, color};
 
 /// For a layout that has no image.
 const BLANK_SIZE: [u32; 2] = [512; 2];
@@ -207,7 +207,7 @@ impl UvView {
         if let Some(point) = response.hover_pos().filter(|point| place.contains(*point)) {
             let (uv, pixel) = (uv_at(point), (point - place.min) / scale);
             let text = format!("pixel {}, {} · uv {:.3}, {:.3}", pixel.x as u32, pixel.y as u32, uv.x, uv.y);
-            crate::ui::paint_hint(&painter, &text);
+            crate::play::ui::paint_hint(&painter, &text);
         }
     }
 

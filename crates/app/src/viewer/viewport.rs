@@ -12,9 +12,9 @@ use super::orbit::{Orbit, Viewpoint};
 use super::overlays::{self, Drawn};
 use super::selection::{self, Selection, SurfaceId, surfaces_of};
 use crate::content::{Shot, Subject, nearest_lod};
+use crate::play::stage::Label;
+use crate::play::ui;
 use crate::render::{Camera, Frame, extent};
-use crate::stage::Label;
-use crate::ui;
 
 pub(super) struct Viewport {
     pub frame: Frame,

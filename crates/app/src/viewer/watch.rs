@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::file_command::IMAGES;
-use crate::files::extension;
+use crate::platform::files::extension;
 
 /// A new image, or a new file of one of these kinds, may be the one that was missing.
 const ASSET_KINDS: [&str; 6] = ["md3", "skin", "cfg", "framegroups", "shader", "pk3"];

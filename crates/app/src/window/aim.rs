@@ -3,9 +3,9 @@
 use arena::{Input, Sim};
 use glam::{Vec2, Vec3};
 
-use super::Pointer;
+use crate::platform::Pointer;
+use crate::play::stage::MARKER;
 use crate::render::{Frame, Lens, Line};
-use crate::stage::MARKER;
 
 /// The pointer aims in the plane that shots fly in, so that they pass under it.
 const GUN_HEIGHT: f32 = 34.0;

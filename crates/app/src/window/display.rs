@@ -10,7 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::WindowOptions;
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 use crate::render::{Antialias, Frame, Gpu, Renderer};
 
 const TITLE: &str = "MD3 Arena";
@@ -107,7 +107,7 @@ impl Display {
         let view_format = config.format.remove_srgb_suffix();
 
         let context = egui::Context::default();
-        crate::ui::apply_theme(&context);
+        crate::play::ui::apply_theme(&context);
         let (scale, max_side) = (window.scale_factor() as f32, gpu.max_side() as usize);
         let input = egui_winit::State::new(
             context,

@@ -1,50 +1,11 @@
 //! The arena's keys. They are known by position, so WASD sits in the same place on any layout.
 
-use std::path::PathBuf;
-
-use arena::{BoundsMode, Input};
+use arena::Input;
 use glam::Vec2;
 use winit::keyboard::KeyCode;
 
-use crate::editor::{Edit, Kind};
-
-/// What a key or the interface asks of the arena, apart from moving the player.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Command {
-    NextBounds,
-    ToggleSolid,
-    ToggleExplanation,
-    ToggleGhosts,
-    ToggleInterpolation,
-    ToggleCamera,
-    ZoomIn,
-    ZoomOut,
-    TogglePause,
-    Step,
-    ToggleSlowMotion,
-    NextModel,
-    NextSkin,
-    AddBots,
-    RemoveBots,
-    ToggleKeyList,
-    OpenViewer,
-    ToggleMenu,
-    ToggleBuilding,
-    ToggleFullScreen,
-    ToggleShadows,
-    ToggleAntialiasing,
-    ToggleFrameGraph,
-    NextLesson,
-    PreviousLesson,
-    /// `None` goes back to the arena.
-    OpenLesson(Option<usize>),
-    OpenScene(PathBuf),
-    PlayAs(String),
-    SetBounds(BoundsMode),
-    Edit(Edit),
-    /// Closes what is open, and with nothing open, quits.
-    Back,
-}
+use crate::play::Command;
+use crate::play::editor::{Edit, Kind};
 
 impl Command {
     pub fn of(key: KeyCode, shift: bool) -> Option<Self> {

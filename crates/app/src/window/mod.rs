@@ -5,7 +5,6 @@ mod clock;
 mod display;
 mod game_screen;
 mod keys;
-mod pointer;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
@@ -13,17 +12,15 @@ use std::time::{Duration, Instant};
 
 use display::Display;
 use game_screen::GameScreen;
-pub(crate) use keys::Command;
-pub(crate) use pointer::Pointer;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
-use crate::error::{Error, Result};
-use crate::exit::{self, Unsaved, lock};
-use crate::game::Game;
+use crate::platform::error::{Error, Result};
+use crate::platform::exit::{self, Unsaved, lock};
+use crate::play::game::Game;
 use crate::render::Antialias;
 use crate::viewer::Viewer;
 

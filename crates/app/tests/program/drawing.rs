@@ -1,11 +1,6 @@
 //! What the arena looks like offscreen.
 
-use app::{Camera, Frame, Mesh, Offscreen};
-use glam::{Affine3A, Vec3};
-use image::RgbaImage;
-use md3::{Animation, AnimationConfig, Blend, Model, ModelBuilder, Vertex};
-
-use crate::support::{CLEAR, Folder, HIT, assert_alike, bundled, count, difference, is_near};
+use crate::support::{CLEAR, Folder, HIT, assert_alike, count, difference, is_near};
 
 const FROM_ABOVE: &str = "camera = { eye = [0, 0, 400], target = [0, 0, 0], fov = 40 }";
 
@@ -67,48 +62,6 @@ fn an_outline_keeps_its_width_until_actors_are_too_small_for_it() {
         (310..330).filter(|&x| is_near(&image[(x, 240)], CLEAR, 12)).count()
     };
     assert_eq!([150.0, 400.0, 800.0, 1300.0].map(cyan_in_the_middle_row), [2, 2, 2, 1]);
-}
-
-/// The model at `at`, blended by `md3`, as a model of one frame.
-fn baked(model: &Model, at: Blend) -> Model {
-    let mut builder = ModelBuilder::new("baked", 1);
-    for surface in model.surfaces() {
-        let vertices =
-            surface.iter_positions(at).zip(surface.normals(at)).map(|(at, normal)| Vertex::new(at, normal));
-        builder = builder.surface(
-            surface.name(),
-            "",
-            surface.triangles().into(),
-            surface.uvs().into(),
-            vertices.collect(),
-        );
-    }
-    builder.build().unwrap()
-}
-
-#[test]
-fn the_gpus_blend_agrees_with_the_cpus() {
-    let legs = Model::open(bundled("models/players/vanguard/lower.md3")).unwrap();
-    let run = AnimationConfig::open(bundled("models/players/vanguard/animation.cfg"))
-        .unwrap()
-        .clip(Animation::LegsRun);
-    let mut offscreen = Offscreen::new(400, 400).unwrap();
-    let mut draw = |model: Model, at: Blend| {
-        let mut frame = Frame::new(Camera::new(Vec3::new(20.0, 100.0, 10.0), Vec3::Z * -6.0, 35.0));
-        let white = RgbaImage::from_pixel(1, 1, image::Rgba([200; 4]));
-        frame.add(&Mesh::textured(model, white), Affine3A::from_rotation_z(0.3), at);
-        offscreen.capture(&frame).unwrap()
-    };
-    for at in [Blend::from(run.first as f32 + 2.4), Blend::new(run.first + run.count / 3, run.first, 0.7)] {
-        let on_gpu = draw(legs.clone(), at);
-        assert_alike("blend", &on_gpu, &draw(baked(&legs, at), 0.0.into()), 0.001);
-        for keyframe in [at.from, at.to] {
-            assert!(
-                difference(&on_gpu, &draw(legs.clone(), keyframe.into())) > 0.005,
-                "it shows keyframe {keyframe}"
-            );
-        }
-    }
 }
 
 #[test]

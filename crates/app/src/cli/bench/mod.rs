@@ -11,10 +11,10 @@ use serde::Serialize;
 use super::Outcome;
 use super::flags::{ArenaFlags, PictureFlags};
 use super::play::SCENE_HELP;
-use crate::game::Game;
+use crate::platform::terminal;
+use crate::play::game::Game;
+use crate::play::stage::Composer;
 use crate::render::Offscreen;
-use crate::stage::Composer;
-use crate::terminal;
 
 const FRAMES: u32 = 120;
 const SWEEP_FRAMES: u32 = 15;
@@ -54,7 +54,7 @@ impl Command {
         if self.sweep { self.run_sweep() } else { self.run_scene() }
     }
 
-    fn open_device(&self) -> crate::error::Result<Offscreen> {
+    fn open_device(&self) -> crate::platform::error::Result<Offscreen> {
         Ok(Offscreen::with(self.picture.size(), self.picture.antialias)?.timed())
     }
 

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use arena::{Input, TICK_SECONDS};
 use serde::Serialize;
 
-use crate::error::Result;
-use crate::game::Game;
+use crate::platform::error::Result;
+use crate::play::game::Game;
+use crate::play::stage::{Composer, Moment};
 use crate::render::{Offscreen, extent};
-use crate::stage::{Composer, Moment};
 
 /// Between two ticks, as nearly every frame in the window is.
 const MOMENT: Moment = Moment { alpha: 0.5, interpolate: true };

@@ -5,11 +5,11 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::samples::{FrameSample, Medians, TickSample};
-use crate::error::Result;
-use crate::game::{Game, Setup};
+use crate::platform::error::Result;
+use crate::platform::terminal;
+use crate::play::game::{Game, Setup};
+use crate::play::stage::Composer;
 use crate::render::Offscreen;
-use crate::stage::Composer;
-use crate::terminal;
 
 const CROWDS: [u32; 4] = [100, 1_000, 10_000, 100_000];
 /// Heights of the eye between the follow camera and the top one. It is as far south of the centre as it is high.

@@ -6,15 +6,16 @@ use arena::{Event, ModelSource};
 
 use super::{GameScreen, player};
 use crate::content::{Character, Choice, DEFAULT_PLAYER, name_of_dropped};
-use crate::editor::Edit;
-use crate::error::{Error, Result};
-use crate::files::extension;
-use crate::game::Game;
-use crate::lessons::{Classroom, LESSONS};
-use crate::ui::{Menu, Settings};
+use crate::platform::error::{Error, Result};
+use crate::platform::files::extension;
+use crate::play::Command;
+use crate::play::editor::Edit;
+use crate::play::game::Game;
+use crate::play::lessons::{Classroom, LESSONS};
+use crate::play::ui::{Menu, Settings};
 use crate::viewer::Viewer;
+use crate::window::Request;
 use crate::window::aim::MouseAim;
-use crate::window::{Command, Request};
 
 impl GameScreen {
     pub(super) fn obey(&mut self, game: &mut Game, command: Command) {

@@ -9,19 +9,21 @@ use glam::Vec2;
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 
+use super::Request;
 use super::aim::MouseAim;
 use super::clock::Clock;
-use super::keys::{Command, HeldKeys, direction_of, is_for_menu};
-use super::{Pointer, Request};
+use super::keys::{HeldKeys, direction_of, is_for_menu};
 use crate::content::Character;
-use crate::editor::Editor;
-use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::lessons::Classroom;
+use crate::platform::Pointer;
+use crate::platform::error::{Error, Result};
+use crate::platform::terminal;
+use crate::play::Command;
+use crate::play::editor::Editor;
+use crate::play::game::Game;
+use crate::play::lessons::Classroom;
+use crate::play::stage::{Composer, Moment};
+use crate::play::ui::{self, FrameTimes, History, Hud, Menu, Notice, Settings};
 use crate::render::{Frame, Lens};
-use crate::stage::{Composer, Moment};
-use crate::terminal;
-use crate::ui::{self, FrameTimes, History, Hud, Menu, Notice, Settings};
 
 const SLOW_MOTION: f32 = 0.125;
 /// So that a killed program loses only moments of a recording.
@@ -309,7 +311,7 @@ impl GameScreen {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Setup;
+    use crate::play::game::Setup;
     use std::path::Path;
 
     const SIZE: Vec2 = Vec2::new(320.0, 240.0);

@@ -3,8 +3,8 @@
 
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use crate::error::Result;
-use crate::terminal;
+use crate::platform::error::Result;
+use crate::platform::terminal;
 
 type Save = Box<dyn FnOnce() -> Result<()> + Send>;
 /// Returns whether the program will now end by itself.

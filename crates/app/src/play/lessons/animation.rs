@@ -6,8 +6,8 @@ use md3::{Angle, Animation, Part, PieceKind, Pose, WeaponState};
 use md3_wgpu::Drawable;
 
 use super::{Lesson, Slider, Study, Subject};
+use crate::play::stage::{Board, Explanation, KEYFRAME_COLORS, Label, Labels};
 use crate::render::{Color, Frame, Lens, Line};
-use crate::stage::{Board, Explanation, KEYFRAME_COLORS, Label, Labels};
 
 const PLAIN: Color = [0xff, 0xff, 0xff, 255];
 const SPACING: f32 = 52.0;

@@ -4,8 +4,8 @@ use egui::{Panel, RichText};
 
 use super::hud::explanation_steps;
 use super::{ACCENT, DIM};
-use crate::lessons::{Classroom, LESSONS};
-use crate::window::Command;
+use crate::play::Command;
+use crate::play::lessons::{Classroom, LESSONS};
 
 pub(crate) fn lesson_panel(ui: &mut egui::Ui, classroom: &mut Classroom, commands: &mut Vec<Command>) {
     let lesson = classroom.lesson();

@@ -8,8 +8,8 @@ use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
-use crate::exit::{self, lock};
+use crate::platform::error::{Error, Result};
+use crate::platform::exit::{self, lock};
 
 /// As they were named when they were opened.
 static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());

@@ -4,7 +4,7 @@ use glam::vec2;
 use md3::{Animation, Part};
 
 use super::*;
-use crate::game::{Game, Setup};
+use crate::play::game::{Game, Setup};
 
 const SIZE: Vec2 = Vec2::new(600.0, 600.0);
 

@@ -5,8 +5,8 @@ use egui::{Button, RichText, ScrollArea};
 
 use super::{ACCENT, DIM, Hud};
 use crate::content::{Content, scenes_at_hand};
-use crate::lessons::LESSONS;
-use crate::window::Command;
+use crate::play::Command;
+use crate::play::lessons::LESSONS;
 
 const WIDTH: f32 = 284.0;
 

@@ -12,9 +12,9 @@ use glam::{Vec2, Vec3};
 use md3_wgpu::Drawable;
 
 use crate::content::{Content, outline_of};
+use crate::platform::Pointer;
+use crate::play::stage::{self, Explanation, Labels};
 use crate::render::{Camera, Frame, Lens, Line};
-use crate::stage::{self, Explanation, Labels};
-use crate::window::Pointer;
 
 /// Shapes stay within this of the centre.
 const HALF_ROOM: Vec2 = Vec2::new(130.0, 110.0);

@@ -7,9 +7,9 @@ use std::time::Instant;
 use arena::{Control, Event, Input, Run, Scene, Sim};
 
 use crate::content::{Assets, Content, DEFAULT_PLAYER, absolute_name, anchored, open_scene};
-use crate::error::{Error, Result};
-use crate::files::{self, OutputFile};
-use crate::terminal;
+use crate::platform::error::{Error, Result};
+use crate::platform::files::{self, OutputFile};
+use crate::platform::terminal;
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, ImageFormat, Rgba, RgbaImage, imageops};
 
-use crate::error::{Error, Result};
-use crate::files::{self, OutputFile};
+use crate::platform::error::{Error, Result};
+use crate::platform::files::{self, OutputFile};
 
 /// A GIF counts time in hundredths of a second, and this is four of them.
 pub(crate) const GIF_FPS: u32 = 25;

@@ -7,8 +7,8 @@ use md3::Angle;
 
 use super::thing::{ACTOR_HEIGHT, ACTOR_RADIUS, Thing};
 use crate::content::{height_of, outline_of};
+use crate::play::stage::MARKER;
 use crate::render::{Color, Frame, Lens, Line};
-use crate::stage::MARKER;
 
 const HOVERED: Color = [0xff, 0xff, 0xff, 150];
 const RIM: Color = [0x10, 0x12, 0x18, 255];

@@ -4,8 +4,8 @@ use egui::{FontId, Pos2, Rect, vec2};
 use glam::{BVec3, Vec3};
 
 use super::{GLASS, TEXT, color};
+use crate::play::stage::{Label, Labels};
 use crate::render::Lens;
-use crate::stage::{Label, Labels};
 
 const PADDING: egui::Vec2 = vec2(4.0, 1.0);
 /// Free places are sought on rings this many points apart.

@@ -13,11 +13,11 @@ use grip::{Grip, Outline};
 pub(crate) use thing::Kind;
 use thing::Thing;
 
-use crate::error::{Error, Result};
-use crate::files::OutputFile;
-use crate::game::Game;
+use crate::platform::Pointer;
+use crate::platform::error::{Error, Result};
+use crate::platform::files::OutputFile;
+use crate::play::game::Game;
 use crate::render::{Frame, Lens};
-use crate::window::Pointer;
 
 /// What the keys and the toolbar ask of the editor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -225,7 +225,7 @@ mod tests {
     use glam::{Vec3, vec2};
 
     use super::*;
-    use crate::game::Setup;
+    use crate::play::game::Setup;
     use crate::render::Camera;
 
     struct Desk {

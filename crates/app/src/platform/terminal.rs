@@ -9,7 +9,7 @@ use console::{Style, Term, measure_text_width};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 
 /// Whether a character could drive a terminal, start a line, or reorder the text around it.
 fn is_unsafe(character: char) -> bool {

@@ -4,8 +4,8 @@ use collide::{Aabb, AnyShape, BroadPhase, Circle, Convex};
 use glam::{Vec2, vec2};
 
 use super::{HALF_ROOM, Lesson, Slider, Study, Subject, center_of};
+use crate::play::stage::{Board, CLEAR, Explanation, HIT, Labels, MARKER, add_filled, explain};
 use crate::render::{Color, Frame, Outline, Pen};
-use crate::stage::{Board, CLEAR, Explanation, HIT, Labels, MARKER, add_filled, explain};
 
 const PLAIN: Color = [0xff, 0xff, 0xff, 255];
 const FAINT: Color = [0xa4, 0xae, 0xbe, 255];

@@ -4,10 +4,10 @@ use egui::{Align2, Rect, RichText, Sense, vec2};
 
 use super::{ACCENT, DIM, History, Menu, TEXT, TROUBLE, card, color, toolbar};
 use crate::content::Character;
-use crate::editor::Editor;
-use crate::game::Game;
-use crate::stage::{CLEAR, Composer, Explanation, HIT};
-use crate::window::Command;
+use crate::play::Command;
+use crate::play::editor::Editor;
+use crate::play::game::Game;
+use crate::play::stage::{CLEAR, Composer, Explanation, HIT};
 
 /// Softer than the outlines that they stand for, whose colours nothing else wears.
 const SWATCH_RED: egui::Color32 = egui::Color32::from_rgb(0xf0, 0x48, 0x48);

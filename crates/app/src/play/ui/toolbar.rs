@@ -1,8 +1,8 @@
 //! The buttons that show while building.
 
 use super::{ACCENT, DIM, Hud};
-use crate::editor::{Edit, Kind, Movement};
-use crate::window::Command;
+use crate::play::Command;
+use crate::play::editor::{Edit, Kind, Movement};
 
 pub(super) fn show(ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
     let movement = hud.editor.movement(hud.game.sim());

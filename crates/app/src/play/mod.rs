@@ -1,0 +1,10 @@
+//! The arena as a game: its state, how it is shown, building, and the lessons.
+
+mod command;
+pub(crate) mod editor;
+pub(crate) mod game;
+pub(crate) mod lessons;
+pub(crate) mod stage;
+pub(crate) mod ui;
+
+pub(crate) use command::Command;
