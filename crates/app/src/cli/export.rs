@@ -7,7 +7,8 @@ use md3::Asset;
 use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, first_given};
 use super::{Failure, Outcome};
 use crate::platform::error::{Error, Result};
-use crate::platform::files::{self, OutputFile};
+use crate::platform::files;
+use crate::platform::output::{Kind, Output, Replace};
 use crate::platform::terminal;
 
 #[derive(clap::Args)]
@@ -105,8 +106,10 @@ impl Command {
     pub fn run(self) -> Outcome {
         let is_glb = self.check_flags().map_err(Failure::Usage)?;
         let models = self.outfit.on(&self.model).open(&self.assets.open()?)?;
-        let if_input = (!self.overwrite).then_some("name another file, or add --overwrite");
-        let file = OutputFile::open_with(&self.out, if_input)?;
+        let kind = if is_glb { Kind::GLB } else { Kind::MD3 };
+        let replace =
+            if self.overwrite { Replace::Anything { input: Some(kind) } } else { Replace::Older(kind) };
+        let mut file = Output::open(&self.out, replace)?;
         let bytes = if is_glb {
             models.export(&self.gltf.options(&models.asset)?)?.glb
         } else {

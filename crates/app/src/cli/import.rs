@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::{Failure, Outcome, counted, report};
 use crate::content::{import_with_progress, recipe_beside};
-use crate::platform::error::{Error, Result};
-use crate::platform::files::{self, OutputFile};
+use crate::platform::error::Result;
+use crate::platform::files;
+use crate::platform::output::{self, FileSet, Output, Replace};
 use crate::platform::terminal::{self, Lines, Tone};
 
 /// Each topic's heading, and its name in JSON.
@@ -69,42 +70,48 @@ impl Command {
             let (game, folder) = game_folder(self.out.parent().unwrap_or(Path::new("")));
             (root, options.kind, options.folder) = (game, Some(Kind::Model), Some(folder));
         }
-        let named =
-            ["pk3", "md3"].contains(&format.as_str()).then(|| OutputFile::open(&self.out)).transpose()?;
+        let kind = match format.as_str() {
+            "pk3" => Some(output::Kind::PK3),
+            "md3" => Some(output::Kind::MD3),
+            _ => None,
+        };
+        let replace =
+            |kind| if self.overwrite { Replace::Anything { input: None } } else { Replace::Older(kind) };
+        let named = kind.map(|kind| Output::open(&self.out, replace(kind))).transpose()?;
         let recipe_file = self.save_recipe.as_deref().map(|path| self.open_recipe(path)).transpose()?;
 
         let mut import = import_with_progress(&self.files, &options)?;
         import.sources.iter().for_each(|source| files::note_read(source));
-        named.iter().chain(&recipe_file).try_for_each(OutputFile::check)?;
         import.warnings.iter().for_each(terminal::warn);
         let (mut contents, mut findings) = (std::mem::take(&mut import.files), Vec::new());
         let names: Vec<_> = contents.keys().cloned().collect();
+        let mut set = FileSet::default();
+        let unnamed = Replace::if_asked(self.overwrite);
         match named {
             Some(file) if format == "pk3" => {
+                let contents = std::mem::take(&mut contents);
                 let pack =
                     md3::pack::pack_memory(&md3::GameFiles::new(), &self.out.to_string_lossy(), contents)?;
-                file.write(&pack.pk3)?;
+                set.add(file, pack.pk3);
                 findings = pack.findings;
             }
             Some(file) => {
                 // These two go by the very name that was given.
-                let (model, groups) = (
-                    contents.remove(&import.model),
-                    contents.remove(&format!("{}.framegroups", import.model)),
-                );
-                self.write_folder(&root, contents)?;
-                file.write(&model.unwrap_or_default())?;
-                groups
-                    .map(|groups| {
-                        OutputFile::open(&self.out.with_added_extension("framegroups"))?.write(&groups)
-                    })
-                    .transpose()?;
+                set.add(file, contents.remove(&import.model).unwrap_or_default());
+                if let Some(groups) = contents.remove(&format!("{}.framegroups", import.model)) {
+                    set.add(Output::new(&self.out.with_added_extension("framegroups"), unnamed)?, groups);
+                }
             }
-            None => self.write_folder(&root, contents)?,
+            None => {}
+        }
+        for (name, bytes) in contents {
+            set.add_inside(&root, &name, bytes, unnamed)?;
         }
         if let Some(file) = recipe_file {
-            file.write(import.recipe.to_toml(file.path.parent().unwrap_or(Path::new(""))).as_bytes())?;
+            let text = import.recipe.to_toml(file.path.parent().unwrap_or(Path::new("")));
+            set.add(file, text.into_bytes());
         }
+        let written = set.write()?;
 
         if self.json {
             return Ok(terminal::print_json(&json!({
@@ -119,6 +126,7 @@ impl Command {
         Ok(terminal::print(|out| {
             write_guesses(out, &import.guesses)?;
             report::write_findings(out, &findings)?;
+            report::write_files(out, &written)?;
             self.write_summary(out, &import, names.len(), recipe.as_deref())
         })?)
     }
@@ -142,34 +150,14 @@ impl Command {
         }
     }
 
-    fn open_recipe(&self, path: &Path) -> Result<OutputFile> {
-        let file = OutputFile::open_with(
-            path,
-            (!self.overwrite || md3_import::is_gltf(path)).then_some("name another file"),
-        )?;
-        if file.exists() && !self.overwrite {
-            return Err(Error::in_file(
-                path,
-                "exists, and may hold your edits; name another file, or add --overwrite",
-            ));
-        }
-        Ok(file)
-    }
-
-    /// A file that is there already and differs may have been painted on, so it takes `--overwrite`.
-    fn write_folder(&self, root: &Path, contents: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<()> {
-        let is_stale =
-            |(name, bytes): &(String, Vec<u8>)| std::fs::read(root.join(name)).ok().as_ref() != Some(bytes);
-        let (old, new): (Vec<_>, Vec<_>) =
-            contents.into_iter().filter(is_stale).partition(|(name, _)| root.join(name).exists());
-        if let Some((name, _)) = old.first().filter(|_| !self.overwrite) {
-            let cause = "exists, and may hold your work, so nothing was written; name another place, or add --overwrite";
-            return Err(Error::in_file(&root.join(name), cause));
-        }
-        let replaced =
-            old.iter().map(|(name, _)| OutputFile::open(&root.join(name))).collect::<Result<Vec<_>>>()?;
-        files::write_folder(root, new.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())))?;
-        replaced.iter().zip(&old).try_for_each(|(file, (_, bytes))| file.write(bytes))
+    fn open_recipe(&self, path: &Path) -> Result<Output> {
+        const RECIPE: output::Kind = output::Kind {
+            name: "a recipe",
+            test: |path| files::extension(path) == "toml" && Recipe::open(path).is_ok(),
+        };
+        let replace =
+            if self.overwrite { Replace::Anything { input: Some(RECIPE) } } else { Replace::if_asked(false) };
+        Output::open(path, replace)
     }
 
     fn write_summary(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flags::AssetFlags;
 use super::{Outcome, report};
 use crate::content::game_folder_of;
-use crate::platform::files;
+use crate::platform::output::{FileSet, Replace};
 use crate::platform::terminal::{self, Tone};
 
 #[derive(clap::Args)]
@@ -34,10 +34,11 @@ impl Command {
                 copy.model
             ));
         }
-        files::write_folder(
-            &self.out,
-            copy.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())),
-        )?;
+        let mut set = FileSet::default();
+        for (name, bytes) in &copy.files {
+            set.add_inside(&self.out, name, bytes, Replace::Nothing { advice: "name another folder" })?;
+        }
+        let written = set.write()?;
 
         let own = game_folder_of(&asset);
         let assets: String = self
@@ -49,6 +50,7 @@ impl Command {
             .collect();
         let (folder, pk3) = (for_shell(&self.out), copy.model.replace('/', "-"));
         Ok(terminal::print(|out| {
+            report::write_files(out, &written)?;
             report::write_changes(out, "Changed in the copy", &copy.changes)?;
             out.paragraph(
                 [0, 2],

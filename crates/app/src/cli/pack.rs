@@ -9,7 +9,8 @@ use super::flags::AssetFlags;
 use super::report::{self, AllowFlags};
 use super::{Failure, Outcome, counted};
 use crate::platform::error::Error;
-use crate::platform::files::{self, OutputFile};
+use crate::platform::files;
+use crate::platform::output::{Kind, Output, Replace};
 use crate::platform::terminal::{self, Tone};
 
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ impl Command {
         if files::extension(&self.out) != "pk3" {
             return Err(Failure::Usage(format!("{}: --out must end in .pk3", self.out.display())));
         }
-        let file = OutputFile::open(&self.out)?;
+        let mut file = Output::open(&self.out, Replace::Older(Kind::PK3))?;
         let mut pack = md3::pack::pack(&self.assets.open()?.files, &self.folder)?;
         self.allow.remove_from(&mut pack.findings);
         let failures = pack.findings.iter().filter(|finding| Finding::is_failure(finding)).count();

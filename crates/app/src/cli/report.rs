@@ -10,6 +10,7 @@ use md3::pack::Change;
 use serde_json::json;
 
 use super::counted;
+use crate::platform::output::Written;
 use crate::platform::terminal::{Lines, Tone};
 
 #[derive(clap::Args)]
@@ -158,4 +159,13 @@ pub(super) fn write_changes(out: &mut Lines, heading: &str, changes: &[Change]) 
         )?;
     }
     writeln!(out)
+}
+
+/// Names every file of a set.
+pub(super) fn write_files(out: &mut Lines, files: &[Written]) -> io::Result<()> {
+    out.paragraph([0, 0], &[(Tone::Heading, "Files")])?;
+    for file in files {
+        out.paragraph([2, 4], &[(Tone::Plain, &file.to_string())])?;
+    }
+    Ok(())
 }

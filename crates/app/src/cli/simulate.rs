@@ -39,6 +39,9 @@ impl Command {
         self.arena.start_threads();
         let mut game = Game::start(&self.arena.setup(self.scene, self.record))?;
         screenshot.iter().try_for_each(|picture| game.spare_inputs(&picture.file))?;
+        if let (Some(picture), Some(record)) = (&screenshot, &game.record) {
+            picture.file.check_apart_from(record)?;
+        }
         let ticks = self.ticks.or(game.run.recorded_end());
         let ticks = ticks
             .ok_or_else(|| Failure::Usage("give --ticks N: only a recording has an end of its own".into()))?;

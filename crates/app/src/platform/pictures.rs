@@ -7,7 +7,8 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, ImageFormat, Rgba, RgbaImage, imageops};
 
 use crate::platform::error::{Error, Result};
-use crate::platform::files::{self, OutputFile};
+use crate::platform::files;
+use crate::platform::output::{Kind, Output, Replace};
 
 /// A GIF counts time in hundredths of a second, and this is four of them.
 pub(crate) const GIF_FPS: u32 = 25;
@@ -15,7 +16,7 @@ pub(crate) const GIF_FPS: u32 = 25;
 const GIF_SAMPLING: i32 = 20;
 
 pub(crate) struct PictureFile {
-    pub file: OutputFile,
+    pub file: Output,
     pub format: ImageFormat,
 }
 
@@ -31,18 +32,23 @@ pub(crate) fn format_of(path: &Path) -> Result<ImageFormat> {
 
 impl PictureFile {
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { format: format_of(path)?, file: OutputFile::open(path)? })
+        Ok(Self { format: format_of(path)?, file: Output::open(path, Replace::Older(Kind::PICTURE))? })
     }
 
-    pub fn write_still(self, image: RgbaImage) -> Result<()> {
+    pub fn write_still(mut self, image: RgbaImage) -> Result<()> {
+        let bytes = self.encode_still(image)?;
+        self.file.write(&bytes)
+    }
+
+    pub fn encode_still(&self, image: RgbaImage) -> Result<Vec<u8>> {
         let image = DynamicImage::from(image);
         let image = if self.format == ImageFormat::Jpeg { image.into_rgb8().into() } else { image };
         let mut bytes = Cursor::new(Vec::new());
         image.write_to(&mut bytes, self.format).map_err(|error| Error::in_file(&self.file.path, error))?;
-        self.file.write(bytes.get_ref())
+        Ok(bytes.into_inner())
     }
 
-    pub fn write_loop(self, frames: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
+    pub fn write_loop(mut self, frames: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
         let failed = |error| Error::in_file(&self.file.path, error);
         let mut bytes = Vec::new();
         let mut encoder = GifEncoder::new_with_speed(&mut bytes, GIF_SAMPLING);

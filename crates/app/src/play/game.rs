@@ -8,7 +8,8 @@ use arena::{Control, Event, Input, Run, Scene, Sim};
 
 use crate::content::{Assets, Content, DEFAULT_PLAYER, absolute_name, anchored, open_scene};
 use crate::platform::error::{Error, Result};
-use crate::platform::files::{self, OutputFile};
+use crate::platform::files;
+use crate::platform::output::{Output, Replace};
 use crate::platform::terminal;
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -28,14 +29,18 @@ pub(crate) struct Setup {
 pub(crate) struct Game {
     pub run: Run,
     pub content: Content,
-    pub record: Option<OutputFile>,
+    pub record: Option<Output>,
     /// What --player and --texture chose, which holds for any scene.
     outfit: (Option<String>, Option<PathBuf>),
 }
 
 impl Game {
     pub fn start(setup: &Setup) -> Result<Self> {
-        let record = setup.record.as_deref().map(OutputFile::open).transpose()?;
+        let record = setup
+            .record
+            .as_deref()
+            .map(|path| Output::open(path, Replace::Anything { input: None }))
+            .transpose()?;
         let mut scene = open_scene(setup.scene.as_deref())?;
         scene.warnings().iter().for_each(terminal::warn);
         let base = setup.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
@@ -66,7 +71,7 @@ impl Game {
 
         let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));
         content.load_ahead(actors, scene.bots as usize);
-        record.as_ref().map_or(Ok(()), OutputFile::check)?;
+        record.as_ref().map_or(Ok(()), Output::check)?;
         let mut run = Run::new(scene, &mut content).map_err(|error| {
             // If --player is at fault, the error should not blame a line of the scene.
             let of_player =
@@ -92,7 +97,7 @@ impl Game {
     }
 
     /// Fails if `out` is a file that this game reads, or would read if it were drawn or played on.
-    pub fn spare_inputs(&self, out: &OutputFile) -> Result<()> {
+    pub fn spare_inputs(&self, out: &Output) -> Result<()> {
         // Recording again over the last recording is common, and no model reads such a file.
         if out.exists() && files::extension(&out.path) != "toml" {
             self.content.read_everything(self.run.scene().clone().model_names_mut().map(|name| &**name));
@@ -121,8 +126,9 @@ impl Game {
     }
 
     /// Writes a scene that replays everything so far, if it is being recorded.
-    pub fn save(&self) -> Result<()> {
-        self.record.as_ref().map_or(Ok(()), |file| file.write(self.recording()?.as_bytes()))
+    pub fn save(&mut self) -> Result<()> {
+        let Some(text) = self.record.is_some().then(|| self.recording()).transpose()? else { return Ok(()) };
+        self.record.as_mut().map_or(Ok(()), |file| file.write(text.as_bytes()))
     }
 
     /// Saves the recording for the last time, and says so.

@@ -12,7 +12,7 @@ use super::timeline::Timeline;
 use super::uv::Layout;
 use crate::content::{Assets, Choice, Subject};
 use crate::platform::error::Result;
-use crate::platform::files::{self, OutputFile};
+use crate::platform::output::{FileSet, Kind, Output, Replace};
 use crate::platform::pictures::PictureFile;
 use crate::render::{Antialias, Frame, Offscreen};
 
@@ -93,7 +93,8 @@ impl ExportChoices {
 }
 
 pub(super) fn export(path: &Path, assets: Assets, choice: Choice, options: Options) -> Result<Work> {
-    let (file, report) = (OutputFile::open(path)?, saved(path));
+    let mut file = Output::open(path, Replace::Older(Kind::GLB))?;
+    let report = saved(path);
     Ok(Box::new(move || {
         let export = choice.open(&assets)?.export(&options)?;
         file.write(&export.glb)?;
@@ -107,7 +108,7 @@ fn notes_of(changes: &[Change]) -> impl Iterator<Item = String> {
 
 /// `games` are what the game will have besides, and may include `folder` itself.
 pub(super) fn pack(path: &Path, folder: PathBuf, mut games: Vec<PathBuf>) -> Result<Work> {
-    let file = OutputFile::open(path)?;
+    let mut file = Output::open(path, Replace::Older(Kind::PK3))?;
     games.retain(|game| game.canonicalize().ok() != folder.canonicalize().ok());
     Ok(Box::new(move || {
         let pack = md3::pack::pack(&Assets::open(&games)?.files, &folder)?;
@@ -128,7 +129,11 @@ pub(super) fn pack(path: &Path, folder: PathBuf, mut games: Vec<PathBuf>) -> Res
 /// The skin takes the folder's name. Returns its MODEL too.
 pub(super) fn new_skin(asset: &Asset, folder: &Path) -> Result<(String, Report)> {
     let copy = md3::pack::new_skin(asset, &folder.file_name().unwrap_or_default().to_string_lossy())?;
-    files::write_folder(folder, copy.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())))?;
+    let mut set = FileSet::default();
+    for (name, bytes) in &copy.files {
+        set.add_inside(folder, name, bytes, Replace::Nothing { advice: "name another folder" })?;
+    }
+    set.write()?;
     let images =
         copy.images.iter().map(|(image, template)| format!("Paint {image} (UV template: {template})"));
     let summary = format!("Made {} in {}. It reloads as you save.", copy.model, folder.display());

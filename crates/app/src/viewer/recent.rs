@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::platform::error::{Error, Result};
-use crate::platform::files::OutputFile;
-use crate::platform::terminal;
+use crate::platform::output::{Output, Replace};
+use crate::platform::{files, terminal};
 
 const MOST: usize = 10;
 
@@ -29,12 +29,7 @@ pub(super) struct Recent {
 impl Recent {
     /// From the place where this system keeps a user's state.
     pub fn of_user() -> Self {
-        let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let under_home =
-            if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-        let folder = (variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA")))
-            .or_else(|| Some(std::env::home_dir()?.join(under_home)));
-        folder.map_or_else(Self::default, |folder| Self::in_file(folder.join("md3-arena/recent.json")))
+        files::state_folder().map_or_else(Self::default, |folder| Self::in_file(folder.join("recent.json")))
     }
 
     fn in_file(file: PathBuf) -> Self {
@@ -69,9 +64,8 @@ fn read(file: &Path) -> Option<Vec<Opened>> {
 }
 
 fn write(file: &Path, list: &[Opened]) -> Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error))?;
-    OutputFile::open(file)?.write(&serde_json::to_vec_pretty(list).map_err(Error::new)?)
+    let json = serde_json::to_vec_pretty(list).map_err(Error::new)?;
+    Output::new(file, Replace::Anything { input: None })?.write(&json)
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
 use crate::platform::error::{Error, Result};
-use crate::platform::exit::{self, Unsaved, lock};
+use crate::platform::exit::{self, SaveOnExit, lock};
 use crate::play::game::Game;
 use crate::render::Antialias;
 use crate::viewer::Viewer;
@@ -81,7 +81,7 @@ pub(crate) fn run(opening: Opening, options: WindowOptions) -> Result<()> {
         Opening::Arena { game, last_tick } => {
             let (screen, game) = (GameScreen::new(&game, last_tick), Arc::new(Mutex::new(*game)));
             app.arena = Some((screen, Arc::clone(&game)));
-            Some(Unsaved::new(move || lock(&game).finish()))
+            Some(SaveOnExit::new(move || lock(&game).finish()))
         }
         Opening::Viewer(viewer) => {
             app.show_viewer(*viewer);

@@ -15,7 +15,7 @@ use thing::Thing;
 
 use crate::platform::Pointer;
 use crate::platform::error::{Error, Result};
-use crate::platform::files::OutputFile;
+use crate::platform::output::{Output, Replace};
 use crate::play::game::Game;
 use crate::render::{Frame, Lens};
 
@@ -55,7 +55,7 @@ pub(crate) struct Editor {
     redo: Vec<Event>,
     /// Where new things go: under the pointer when it was last over the floor.
     cursor: Option<Vec2>,
-    saved_as: Option<PathBuf>,
+    saved_as: Option<Output>,
     pub is_unsaved: bool,
 }
 
@@ -150,12 +150,12 @@ impl Editor {
                 .map(|number| PathBuf::from(format!("arena-{number}.toml")))
                 .find(|path| path.symlink_metadata().is_err())
         };
-        let again = self.saved_as.as_deref().and_then(|path| OutputFile::open(path).ok());
-        let file = again.map_or_else(|| OutputFile::open(&free().unwrap_or_default()), Ok)?;
+        let fresh = || Output::open(&free().unwrap_or_default(), Replace::if_asked(false));
+        let mut file = self.saved_as.take().filter(|file| file.check().is_ok()).map_or_else(fresh, Ok)?;
         let mut scene = game.run.edited_scene();
         game.content.anchor_names(&mut scene)?;
         file.write(scene.to_toml().map_err(Error::new)?.as_bytes())?;
-        (self.saved_as, self.is_unsaved) = (Some(file.path.clone()), false);
+        (self.saved_as, self.is_unsaved) = (Some(file.clone()), false);
         Ok(file.path.clone())
     }
 

@@ -262,7 +262,8 @@ impl GameScreen {
         };
 
         if self.saved.elapsed() > SAVE_EVERY {
-            self.report(game.save());
+            let saved = game.save();
+            self.report(saved);
             self.saved = Instant::now();
         }
     }

@@ -1,0 +1,35 @@
+//! The kinds of file that the program writes, known by their contents and not by their names.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// A kind of file, and how to know one.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    /// With its article, as in "is not a picture".
+    pub name: &'static str,
+    pub test: fn(&Path) -> bool,
+}
+
+impl Kind {
+    pub const MD3: Self = Self { name: "an MD3", test: |path| starts_with(path, b"IDP3") };
+    pub const GLB: Self = Self { name: "a glTF file", test: |path| starts_with(path, b"glTF") };
+    pub const PK3: Self = Self { name: "a pk3", test: |path| starts_with(path, b"PK") };
+    pub const PICTURE: Self = Self { name: "a picture", test: is_picture };
+
+    pub(super) fn matches(self, path: &Path) -> bool {
+        (self.test)(path)
+    }
+}
+
+fn starts_with<const LENGTH: usize>(path: &Path, magic: &[u8; LENGTH]) -> bool {
+    let mut start = [0; LENGTH];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *magic
+}
+
+fn is_picture(path: &Path) -> bool {
+    let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
+    reader.is_ok_and(|reader| reader.into_dimensions().is_ok())
+}
