@@ -24,7 +24,7 @@ fn held(region: &Region<System>) -> isize {
 }
 
 fn two_hundred_bots_soak_among_moving_obstacles() {
-    let mut sim = arena(200, &mut Models::puppets());
+    let mut sim = arena(200, &mut Models::synthetic());
     let limit = sim.size() / 2.0 - 10.0;
     assert!(sim.listed_obstacles().iter().filter(|obstacle| obstacle.motion.is_some()).count() >= 2);
     let mut region = Region::new(ALLOCATOR);
@@ -50,7 +50,7 @@ fn two_hundred_bots_soak_among_moving_obstacles() {
 
 fn a_crowd_is_small_and_allocates_nothing_once_warm() {
     const BOTS: u32 = 10_000;
-    let mut models = Models::puppets();
+    let mut models = Models::synthetic();
     let mut region = Region::new(ALLOCATOR);
     let mut sim = arena(BOTS, &mut models);
     (0..1000).for_each(|_| sim.tick(Input::NONE));

@@ -9,7 +9,7 @@ use crate::models::{Models, bundled_scene};
 use crate::support::{Game, PLAYER, actor, block, scene};
 
 fn refusal(text: &str) -> String {
-    Run::new(scene(text), &mut Models::puppets()).err().expect("a refusal").to_string()
+    Run::new(scene(text), &mut Models::synthetic()).err().expect("a refusal").to_string()
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn bots_seldom_touch_a_wall() {
 
 #[test]
 fn bots_are_a_mix_of_the_models_that_load() {
-    let mut models = Models::puppets();
+    let mut models = Models::synthetic();
     models.bots = ["plain", "missing", "broad", "wild"].map(String::from).into();
     let game = Game::with(scene("bots = 9"), models);
     assert_eq!(

@@ -64,7 +64,7 @@ fn the_edited_scene_opens_as_it_was_left() {
         .apply(Event::SetPlayerModel("broad".into()));
     let saved = Scene::parse(&game.run.edited_scene().to_toml().unwrap(), "saved.toml").unwrap();
     assert_eq!(saved.actors[0].model.as_deref(), Some("broad"));
-    let mut reopened = Game::with(saved, Models::puppets());
+    let mut reopened = Game::with(saved, Models::synthetic());
     assert_eq!(reopened.step(5).living()[..2], [Vec2::ZERO, Vec2::X * 60.0]);
     let facts = |game: &Game| (game.sim().size(), game.sim().bot_count(), game.sim().obstacles().to_vec());
     assert_eq!(facts(&reopened), facts(&game));

@@ -81,8 +81,8 @@ fn assert_all_poses_contained(models: fn() -> Models, names: &[impl AsRef<str>],
 #[test]
 fn odd_models_are_contained_in_every_pose() {
     let models = ["plain", "fixedlegs", "wild", "tumbling", "bare", "empty", "giant"];
-    assert_all_poses_contained(Models::puppets, &models, 1);
-    assert_all_poses_contained(Models::puppets, &["bighead"], 77);
+    assert_all_poses_contained(Models::synthetic, &models, 1);
+    assert_all_poses_contained(Models::synthetic, &["bighead"], 77);
 }
 
 #[test]

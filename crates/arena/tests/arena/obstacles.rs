@@ -91,9 +91,9 @@ fn whoever_is_crushed_is_squeezed_out_nearby() {
 fn a_large_arena_has_obstacles_all_over_and_gains_more_as_it_grows() {
     let mut arena = bundled_scene("arena");
     let listed = arena.obstacles.len();
-    assert_eq!(Game::with(arena.clone(), Models::puppets()).sim().obstacles().len(), listed);
+    assert_eq!(Game::with(arena.clone(), Models::synthetic()).sim().obstacles().len(), listed);
     arena.bots = 1500;
-    let mut game = Game::with(arena, Models::puppets());
+    let mut game = Game::with(arena, Models::synthetic());
     let before = game.sim().obstacles().len();
     game.apply(Event::AddBots(3000)).step(1);
     let sim = game.sim();

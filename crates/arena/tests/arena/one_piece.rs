@@ -7,14 +7,14 @@ use md3::{ModelBuilder, Vertex};
 use crate::models::Models;
 use crate::support::{Game, PLAYER, actor, scene};
 
-/// The puppets, and `bug`: it dies in frames 0 to 3, stands in 4 to 7, and runs in 8 to 11.
+/// The synthetic models, and `bug`: it dies in frames 0 to 3, stands in 4 to 7, and runs in 8 to 11.
 fn models() -> Models {
     let corners = [Vec3::new(-12.0, -12.0, -9.0), Vec3::new(12.0, -12.0, 9.0), Vec3::new(0.0, 12.0, 0.0)];
     let vertices = (0..12).flat_map(|_| corners.map(|corner| Vertex::new(corner, Vec3::Z))).collect();
     let model =
         ModelBuilder::new("bug", 12).surface("body", "", vec![[0, 1, 2]], vec![[0.0; 2]; 3], vertices);
     let config = "nonsegmented\n0 4 0 20 //NSPA_DEATH1\n4 4 4 20 //NSPA_STAND\n8 4 4 20 //NSPA_RUN";
-    let mut files = crate::models::puppets::files();
+    let mut files = crate::models::synthetic::files();
     files.mount_memory(
         "bug",
         [

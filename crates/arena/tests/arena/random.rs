@@ -127,7 +127,7 @@ fn random_scene(random: &mut Rng, large: bool) -> String {
 
 /// One of the bots' models does not load.
 fn models() -> Models {
-    let mut models = Models::puppets();
+    let mut models = Models::synthetic();
     models.bots = ["plain", "missing", "tiny", "broad"].map(String::from).into();
     models
 }

@@ -5,7 +5,7 @@ use arena::{BoundsMode, Event, Input, Scene};
 use crate::models::Models;
 use crate::support::{Game, PLAYER, actor, block, hold, pillar};
 
-/// Made by version 0.1.0 with the puppets. It must open for ever: never regenerate it.
+/// Made by version 0.1.0 with the synthetic models. It must open for ever: never regenerate it.
 const FIRST_RECORDING: &str = include_str!("recording-v1.toml");
 
 fn busy_scene(bots: u32) -> String {
@@ -63,7 +63,7 @@ fn the_hash_follows_the_state_and_not_the_view() {
 fn a_recording_replays_to_the_same_state_and_records_as_itself() {
     let session = session();
     let text = session.run.recording(vec!["C:\\games\\\"q3\"".into()]).to_toml().unwrap();
-    let replayed = replay(&text, Models::puppets());
+    let replayed = replay(&text, Models::synthetic());
     assert_eq!((replayed.run.recorded_end(), replayed.run.differences()), (Some(175), Vec::new()));
     assert_eq!((replayed.sim().hash(), replayed.actors()), (session.sim().hash(), session.actors()));
     let assets = replayed.run.scene().recording.clone().unwrap().assets;
@@ -73,25 +73,25 @@ fn a_recording_replays_to_the_same_state_and_records_as_itself() {
 #[test]
 fn keys_work_again_after_a_replay_and_an_event_takes_it_over() {
     let text = session().run.recording(Vec::new()).to_toml().unwrap();
-    let mut ended = replay(&text, Models::puppets());
+    let mut ended = replay(&text, Models::synthetic());
     // Bots may have shot the player, who then takes a while to come back.
     assert!((0..400).any(|_| ended.press(Input::CROUCH, 1).first().legs.animation == "LEGS_IDLECR"));
 
-    let mut watched = Game::with(Scene::parse(&text, "replay.toml").unwrap(), Models::puppets());
+    let mut watched = Game::with(Scene::parse(&text, "replay.toml").unwrap(), Models::synthetic());
     assert!(watched.step(10).apply(Event::SetBounds(BoundsMode::Off)).step(165).run.differences().is_empty());
 
-    let mut taken = Game::with(Scene::parse(&text, "replay.toml").unwrap(), Models::puppets());
+    let mut taken = Game::with(Scene::parse(&text, "replay.toml").unwrap(), Models::synthetic());
     assert!(!taken.step(10).apply(Event::AddBots(1)).run.replaying());
     let again = taken.press(Input::LEFT, 200).run.recording(Vec::new()).to_toml().unwrap();
     assert_eq!((taken.sim().actor_count(), taken.run.differences()), (26, Vec::new()));
-    assert_eq!(replay(&again, Models::puppets()).sim().hash(), taken.sim().hash());
+    assert_eq!(replay(&again, Models::synthetic()).sim().hash(), taken.sim().hash());
 }
 
 #[test]
 fn a_replay_says_what_differs_and_plays_on() {
     let text = session().run.recording(Vec::new()).to_toml().unwrap();
     let differences =
-        |from: &str, to: &str| replay(&text.replace(from, to), Models::puppets()).run.differences();
+        |from: &str, to: &str| replay(&text.replace(from, to), Models::synthetic()).run.differences();
 
     let version = differences(concat!("program = \"", env!("CARGO_PKG_VERSION")), "program = \"0.0.1");
     assert!(matches!(&version[..], [only] if only.contains("version 0.0.1")), "{version:?}");
@@ -100,7 +100,7 @@ fn a_replay_says_what_differs_and_plays_on() {
     let missing = differences("\"wild\"", "\"gone\"");
     assert!(missing[0].contains("gone") && missing[1].contains("models differ"), "{missing:?}");
 
-    let mut others = Models::puppets();
+    let mut others = Models::synthetic();
     others.bots = vec!["tumbling".into()];
     let at_start = Game::with(Scene::parse(&text, "replay.toml").unwrap(), others).run.differences();
     assert!(matches!(&at_start[..], [only] if only.contains("models differ")), "{at_start:?}");
@@ -116,7 +116,7 @@ fn a_refused_event_of_a_script_names_its_line() {
 
 #[test]
 fn the_first_recording_still_opens_and_plays() {
-    let game = replay(FIRST_RECORDING, Models::puppets());
+    let game = replay(FIRST_RECORDING, Models::synthetic());
     let sim = game.sim();
     assert_eq!(
         (sim.tick_count(), sim.actor_count(), sim.bounds_mode(), sim.solid()),

@@ -94,7 +94,7 @@ pub struct Game {
 
 impl Game {
     pub fn new(text: &str) -> Self {
-        Self::with(scene(text), Models::puppets())
+        Self::with(scene(text), Models::synthetic())
     }
 
     pub fn with(scene: Scene, mut models: Models) -> Self {

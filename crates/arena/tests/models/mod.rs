@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-pub mod puppets;
+pub mod synthetic;
 
 use std::collections::HashMap;
 
@@ -35,9 +35,9 @@ impl Models {
         Self { files, default: default.into(), bots, players: Vec::new(), known: HashMap::new() }
     }
 
-    /// The models of [`puppets`], which no change to the art can alter.
-    pub fn puppets() -> Self {
-        Self::new(puppets::files(), "plain", vec!["plain".into(), "broad".into()])
+    /// The models of [`synthetic`], which no change to the art can alter.
+    pub fn synthetic() -> Self {
+        Self::new(synthetic::files(), "plain", vec!["plain".into(), "broad".into()])
     }
 
     pub fn bundled() -> Self {
