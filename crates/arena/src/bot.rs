@@ -91,7 +91,9 @@ impl Brain {
     pub fn think(&mut self, senses: &Senses, mut random: Random) -> Intent {
         let mut once = Input::NONE;
         let mut stuck = senses.velocity.length_squared() < STUCK_SPEED * STUCK_SPEED && self.intent.moves();
-        let to_player = senses.player.map_or(Vec2::INFINITY, |player| player.position - senses.position);
+        // Adding zero clears the sign of a zero, which would decide a heading and may differ between processors.
+        let to_player =
+            senses.player.map_or(Vec2::INFINITY, |player| player.position - senses.position + 0.0);
         let is_near = to_player.length_squared() < NOTICE_RANGE * NOTICE_RANGE;
         let may_duel = is_near
             && senses.rank < RIVALS

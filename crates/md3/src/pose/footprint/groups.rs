@@ -17,7 +17,9 @@ const ROUNDS: usize = 6;
 type Path = [Vec3A; POSES];
 
 fn distance_squared(a: &Path, b: &Path) -> f32 {
-    a.iter().zip(b).map(|(a, b)| (*a - *b) * (*a - *b)).sum::<Vec3A>().element_sum()
+    let per_axis: Vec3A = a.iter().zip(b).map(|(a, b)| (*a - *b) * (*a - *b)).sum();
+    // `Vec3A::element_sum` leaves the order of its additions to the processor.
+    per_axis.x + per_axis.y + per_axis.z
 }
 
 /// The index of the nearest centre, and its squared distance.

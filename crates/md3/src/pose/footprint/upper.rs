@@ -95,7 +95,7 @@ impl UpperBody {
             head.iter().fold((Vec3::ZERO, Vec3::ZERO), |(low, high), &p| (low.min(p), high.max(p)));
         let head_reach = high.max(-low).extend(0.0);
         let head_radius = head.iter().map(|position| position.length()).fold(0.0, f32::max);
-        if head.len() * count > MOST_HEAD_POINTS {
+        if head.len().saturating_mul(count) > MOST_HEAD_POINTS {
             head = (0..8)
                 .map(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), low, high))
                 .collect();
@@ -145,7 +145,9 @@ impl UpperBody {
         } else {
             sqrt(chords_squared)
         };
-        per_unit.dot(self.head_reach) * MOST_STRETCH
+        // `Vec4::dot` would add the lanes in an order that differs between processors.
+        let per_axis = per_unit * self.head_reach;
+        (per_axis.x + per_axis.z + per_axis.y) * MOST_STRETCH
     }
 
     #[inline(always)]
@@ -184,7 +186,7 @@ fn bound_groups(points: &[Vec3A], members: &[Vec<u32>]) -> Boxes {
         let center = (low + high) * 0.5;
         let radius_squared =
             points.map(|point| (point - center).truncate().length_squared()).fold(0.0, f32::max);
-        let slack = 2.0 * AXIS_TOLERANCE * low.abs().max(high.abs()).element_sum();
+        let slack = 2.0 * AXIS_TOLERANCE * Vec3::from(low.abs().max(high.abs())).element_sum();
 
         for axis in 0..3 {
             boxes.center[axis].0[lane] = center[axis];
