@@ -12,54 +12,27 @@
 // Work is split by the data and never by the number of threads, random numbers are seeded, and every
 // floating-point operation is one that IEEE 754 rounds exactly.
 
-mod act;
 mod actor;
-mod animate;
-mod body;
-mod bot;
-mod bounds;
 mod crowd;
-mod edit;
 mod error;
-mod finder;
-mod grid;
-mod hits;
-mod ids;
-mod input;
-mod intent;
-mod layout;
 mod level;
-mod motion;
-mod obstacle;
-mod plots;
-mod population;
-mod proximity;
-mod push;
 mod random;
-mod report;
-mod respawn;
-mod rig;
-mod roster;
 mod run;
 mod scene;
-mod shots;
-mod shove;
 mod sim;
 mod simd;
-mod tree;
-mod view;
 
-pub use edit::Change;
+pub use actor::rig::{CharacterId, ModelSource, Rig};
+pub use crowd::ids::ActorId;
+pub use crowd::shots::{Impact, Projectile, Score};
 pub use error::SimError;
-pub use ids::ActorId;
-pub use input::{Event, Input};
-pub use obstacle::{Obstacle, ObstacleMotion};
-pub use rig::{CharacterId, ModelSource, Rig};
 pub use run::Run;
+pub use scene::input::{Event, Input};
+pub use scene::obstacle::{Obstacle, ObstacleMotion};
 pub use scene::{BoundsMode, CameraSetting, Control, Recording, Scene, SceneActor, SceneError};
-pub use shots::{Impact, Projectile, Score};
+pub use sim::edit::Change;
+pub use sim::view::{ActorSummary, Neighbour};
 pub use sim::{Sim, Timings};
-pub use view::{ActorSummary, Neighbour};
 
 /// Ticks in one second of game time.
 pub const TICK_RATE: u32 = 60;

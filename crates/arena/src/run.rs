@@ -211,7 +211,7 @@ impl Run {
             ..self.scene.clone()
         };
         // Something near the edge would make a fitted floor larger than the one that it was placed on.
-        if crate::population::fitted_size(&scene) != self.sim.size() {
+        if crate::sim::population::fitted_size(&scene) != self.sim.size() {
             scene.size = Some(self.sim.size());
         }
         scene

@@ -1,24 +1,29 @@
 //! The state of the whole arena, and the order of one tick.
 
+pub(crate) mod edit;
+pub(crate) mod population;
+pub(crate) mod report;
+pub(crate) mod view;
+
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::act::{Acting, BATCH, Surroundings};
 use crate::actor::Actor;
-use crate::bot::PlayerSeen;
+use crate::actor::bot::PlayerSeen;
+use crate::actor::intent::Intent;
+use crate::actor::rig::Rigs;
 use crate::crowd::Crowd;
-use crate::hits::Hits;
-use crate::ids::ActorId;
-use crate::intent::Intent;
+use crate::crowd::act::{Acting, BATCH, Surroundings};
+use crate::crowd::hits::Hits;
+use crate::crowd::ids::ActorId;
+use crate::crowd::push::{Bodies, Pusher};
+use crate::crowd::respawn::{Respawner, free_the_trapped};
+use crate::crowd::roster::Roster;
+use crate::crowd::shots::Shots;
 use crate::level::Level;
-use crate::population::Population;
-use crate::push::{Bodies, Pusher};
 use crate::random::{Purpose, Random, StateHasher};
-use crate::respawn::{Respawner, free_the_trapped};
-use crate::rig::Rigs;
-use crate::roster::Roster;
-use crate::shots::Shots;
+use crate::sim::population::Population;
 use crate::{BoundsMode, Input, Scene};
 
 /// How often the roster is sorted by place. Few actors get farther than the next cell meanwhile.

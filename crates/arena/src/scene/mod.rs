@@ -1,7 +1,9 @@
 //! Scene files, of which recordings are a kind. `docs/scenes.md` describes the format.
 
 mod fields;
-mod obstacle;
+pub(crate) mod input;
+pub(crate) mod obstacle;
+mod obstacle_keys;
 mod pieces;
 mod read;
 mod write;

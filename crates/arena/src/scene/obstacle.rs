@@ -1,134 +1,118 @@
-//! The keys of an `[[obstacle]]` row, read and written.
+//! An obstacle as a scene lists it, and where that puts it at any time.
 
-use collide::{Aabb, AnyShape, Circle, Convex};
+use collide::{Aabb, AnyShape, Convex, Geometry};
+use md3::Angle;
 use md3::glam::Vec2;
 
-use super::fields::{Field, Result, Table};
-use super::read::{ANY_NUMBER, IN_WORLD, SETTINGS};
-use crate::{Obstacle, ObstacleMotion};
+use crate::TICK_RATE;
 
-type ShapeReader = fn(Field) -> Result<AnyShape>;
-
-const SHAPES: [(&str, ShapeReader); 4] =
-    [("box", aabb), ("circle", circle), ("capsule", capsule), ("polygon", polygon)];
-
-pub fn read(row: Table) -> Result<Obstacle> {
-    let row = row.allow(&[&SHAPES.map(|(key, _)| key)[..], &["angle", "motion"]].concat(), SETTINGS)?;
-    let mut given = SHAPES.into_iter().filter_map(|(key, read)| Some((key, read, row.get(key)?)));
-    let mut obstacle = match (given.next(), given.next()) {
-        (Some((_, read, field)), None) => Obstacle::new(read(field)?),
-        (None, _) => return Err(row.error("the obstacle needs `box`, `circle`, `capsule` or `polygon`")),
-        (Some((first, ..)), Some((second, ..))) => {
-            return Err(row.error(format!(
-                "the obstacle has both `{first}` and `{second}`; give each an `[[obstacle]]` row"
-            )));
-        }
-    };
-    obstacle.angle = row.optional("angle", |field| field.number(ANY_NUMBER))?.unwrap_or(0.0);
-    obstacle.motion = row.optional("motion", motion)?;
-    Ok(obstacle)
+/// An `[[obstacle]]` row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Obstacle {
+    shape: AnyShape,
+    /// Degrees that it is turned, counter-clockwise about its [`center`](Self::center).
+    pub angle: f32,
+    /// How it moves, if it does.
+    pub motion: Option<ObstacleMotion>,
 }
 
-fn point(field: Field) -> Result<Vec2> {
-    field.numbers(IN_WORLD).map(Vec2::from_array)
+/// How an obstacle moves. Nothing stops it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ObstacleMotion {
+    /// It goes `by` that far in so many `seconds`, then back, for ever.
+    Slide {
+        /// From its listed place to its farthest.
+        by: Vec2,
+        /// The time that one way takes.
+        seconds: f32,
+    },
+    /// It turns about its centre, by this many degrees a second.
+    Spin(f32),
 }
 
-fn radius(table: Table, shape: &str) -> Result<f32> {
-    let field = table.require("radius")?;
-    match field.number(IN_WORLD)? {
-        ..0.0 => Err(field.error(format!("is negative, which makes the {shape} inverted"))),
-        radius => Ok(radius),
+impl Obstacle {
+    /// Unturned and at rest. Of rounded shapes a scene holds only capsules, so a polygon loses any radius.
+    pub fn new(shape: impl Geometry) -> Self {
+        let shape = match AnyShape::new(shape) {
+            // Made again from its corners, as reading it back from a file would.
+            AnyShape::Convex(convex) => {
+                let core = Convex::hull(&convex.corners().collect::<Vec<_>>()).unwrap_or(convex);
+                AnyShape::Convex(if core.corners().len() <= 2 { core.rounded(convex.radius()) } else { core })
+            }
+            plain => plain,
+        };
+        Self { shape, angle: 0.0, motion: None }
     }
-}
 
-fn aabb(field: Field) -> Result<AnyShape> {
-    let table = field.table()?.allow(&["min", "max"], SETTINGS)?;
-    let (min, max) = (point(table.require("min")?)?, point(table.require("max")?)?);
-    match (0..2).find(|&axis| min[axis] > max[axis]) {
-        Some(axis) => Err(field.error(format!(
-            "is inverted: along {}, `min` is {} and `max` is {}",
-            ["x", "y"][axis],
-            min[axis],
-            max[axis]
-        ))),
-        None => Ok(AnyShape::Aabb(Aabb::new(min, max))),
+    /// The same turn and motion on another shape.
+    #[must_use]
+    pub fn with_shape(self, shape: impl Geometry) -> Self {
+        Self { shape: Self::new(shape).shape, ..self }
     }
-}
 
-fn circle(field: Field) -> Result<AnyShape> {
-    let table = field.table()?.allow(&["center", "radius"], SETTINGS)?;
-    Ok(AnyShape::Circle(Circle::new(point(table.require("center")?)?, radius(table, "circle")?)))
-}
-
-fn capsule(field: Field) -> Result<AnyShape> {
-    let table = field.table()?.allow(&["a", "b", "radius"], SETTINGS)?;
-    let (a, b) = (point(table.require("a")?)?, point(table.require("b")?)?);
-    Ok(AnyShape::Convex(Convex::capsule(a, b, radius(table, "capsule")?)))
-}
-
-fn polygon(field: Field) -> Result<AnyShape> {
-    let items = field.items()?;
-    let count = items.len();
-    if !(3..=Convex::MAX_CORNERS).contains(&count) {
-        return Err(field.error(format!("has {count} corners, and must have 3 to {}", Convex::MAX_CORNERS)));
+    /// Its shape before it is turned or moved.
+    pub fn shape(&self) -> AnyShape {
+        self.shape
     }
-    let points = items.map(point).collect::<Result<Vec<_>>>()?;
-    let Some(hull) = Convex::hull(&points).filter(|hull| hull.corners().len() >= 3) else {
-        return Err(field.error("has all its corners on one line; for a thin wall, use a `capsule`"));
-    };
-    // Going round a convex outline, no corner is ever on the outer side of an edge.
-    let side = |edge: usize, point: Vec2| {
-        let [from, to, point] =
-            [points[edge], points[(edge + 1) % count], point].map(|at| at.to_array().map(f64::from));
-        (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0])
-    };
-    let sides = || (0..count).flat_map(|edge| points.iter().map(move |&point| side(edge, point)));
-    if sides().any(|side| side < 0.0) && sides().any(|side| side > 0.0) {
-        return Err(
-            field.error("is not convex, or its corners are out of order; make a dented shape from several")
-        );
-    }
-    Ok(AnyShape::Convex(hull))
-}
 
-fn motion(field: Field) -> Result<ObstacleMotion> {
-    let table = field.table()?.allow(&["by", "seconds", "spin"], SETTINGS)?;
-    match (table.get("spin"), table.get("by").or(table.get("seconds"))) {
-        (Some(spin), None) => Ok(ObstacleMotion::Spin(spin.number(-3600.0..=3600.0)?)),
-        (None, Some(_)) => Ok(ObstacleMotion::Slide {
-            by: point(table.require("by")?)?,
-            seconds: table.require("seconds")?.number(0.01..=1e9)?,
-        }),
-        _ => Err(field.error("must be either { by = [x, y], seconds = s } or { spin = degrees }")),
+    /// The centre of that shape's bounds.
+    pub fn center(&self) -> Vec2 {
+        let Aabb { min, max } = self.shape.bounds();
+        (min + max) / 2.0
     }
-}
 
-/// Each `key = value`. `{:?}` gives the fewest digits that read back exactly.
-pub fn keys(obstacle: &Obstacle) -> Vec<String> {
-    let shape = match obstacle.shape() {
-        AnyShape::Circle(Circle { center, radius }) => {
-            format!("circle = {{ center = {:?}, radius = {radius:?} }}", center.to_array())
-        }
-        AnyShape::Convex(convex) => {
-            match &convex.corners().map(|corner| corner.to_array()).collect::<Vec<_>>()[..] {
-                &[a, b] | &[a @ b] => {
-                    format!("capsule = {{ a = {a:?}, b = {b:?}, radius = {:?} }}", convex.radius())
-                }
-                corners => format!("polygon = {corners:?}"),
+    /// How far it has slid, and how it is turned, after so many ticks.
+    pub fn placement(&self, ticks: f64) -> (Vec2, Angle) {
+        let (time, angle) = (ticks / f64::from(TICK_RATE), Angle::from_degrees(self.angle));
+        match self.motion {
+            None => (Vec2::ZERO, angle),
+            Some(ObstacleMotion::Slide { by, seconds }) => {
+                (by * (1.0 - (time / f64::from(seconds) % 2.0 - 1.0).abs()) as f32, angle)
+            }
+            Some(ObstacleMotion::Spin(rate)) => {
+                (Vec2::ZERO, angle + Angle::from_degrees((time * f64::from(rate) % 360.0) as f32))
             }
         }
-        shape => format!(
-            "box = {{ min = {:?}, max = {:?} }}",
-            shape.bounds().min.to_array(),
-            shape.bounds().max.to_array()
-        ),
-    };
-    let angle = (obstacle.angle != 0.0).then(|| format!("angle = {:?}", obstacle.angle));
-    let motion = obstacle.motion.map(|motion| match motion {
-        ObstacleMotion::Slide { by, seconds } => {
-            format!("motion = {{ by = {:?}, seconds = {seconds:?} }}", by.to_array())
-        }
-        ObstacleMotion::Spin(rate) => format!("motion = {{ spin = {rate:?} }}"),
-    });
-    [Some(shape), angle, motion].into_iter().flatten().collect()
+    }
+
+    /// Its shape after so many ticks.
+    pub fn shape_at(&self, ticks: f64) -> AnyShape {
+        let ((offset, angle), center) = (self.placement(ticks), self.center());
+        let turned = match self.shape {
+            _ if angle == Angle::ZERO => None,
+            AnyShape::Aabb(aabb) => Some(Convex::rectangle(center, aabb.size(), angle.direction())),
+            AnyShape::Convex(convex) => {
+                Some(convex.translated(-center).rotated(angle.direction()).translated(center))
+            }
+            _ => None,
+        };
+        turned.map_or(self.shape, AnyShape::Convex).translated(offset)
+    }
+
+    /// No point of it moves farther in a tick.
+    pub(crate) fn greatest_step(&self) -> f32 {
+        let speed = match self.motion {
+            None => 0.0,
+            Some(ObstacleMotion::Slide { by, seconds }) => by.length() / seconds,
+            Some(ObstacleMotion::Spin(rate)) => {
+                rate.abs().to_radians() * self.shape.bounds().size().length() / 2.0
+            }
+        };
+        speed / TICK_RATE as f32
+    }
+
+    /// A box that holds it at every time.
+    pub fn range(&self) -> Aabb {
+        let at_first = self.shape_at(0.0).bounds();
+        let range = match self.motion {
+            None => return at_first,
+            Some(ObstacleMotion::Slide { by, .. }) => at_first.union(&at_first.translated(by)),
+            Some(ObstacleMotion::Spin(_)) => {
+                Aabb::new(self.center(), self.center()).expanded(self.shape.bounds().size().length() / 2.0)
+            }
+        };
+        // Each moment's shape is rounded in its own way.
+        range.expanded(range.min.abs().max(range.max.abs()).max_element() * 1e-5)
+    }
 }

@@ -9,7 +9,7 @@ use super::fields::{Field, Result, Source, Table};
 use super::{
     BoundsMode, CameraSetting, Control, EventRow, InputRow, MAX_SIZE, Recording, Scene, SceneActor, VERSION,
 };
-use super::{obstacle, pieces};
+use super::{obstacle_keys, pieces};
 use crate::{BODY_RADIUS, Change, Event, Input, MAX_ACTORS};
 
 pub const SETTINGS: &[&str] =
@@ -98,7 +98,7 @@ fn add_tables(scene: &mut Scene, root: Table) -> Result<()> {
             actor(row)
         }
     })?);
-    scene.obstacles.extend(root.rows("obstacle", obstacle::read)?);
+    scene.obstacles.extend(root.rows("obstacle", obstacle_keys::read)?);
     let mut latest = scene.inputs.last().map_or(0, |row| row.tick);
     scene.inputs.extend(root.rows("input", |row| input(row, &mut latest))?);
     let mut latest = scene.events.last().map_or(0, |row| row.tick);
@@ -182,7 +182,7 @@ fn check_row<T>(
 }
 
 pub fn check_obstacle(row: &crate::Obstacle) -> std::result::Result<(), String> {
-    check_row(obstacle::keys(row).join("\n"), obstacle::read)
+    check_row(obstacle_keys::keys(row).join("\n"), obstacle_keys::read)
 }
 
 pub fn check_actor(row: &SceneActor) -> std::result::Result<(), String> {
@@ -239,7 +239,7 @@ fn event(row: Table, latest: &mut u64) -> Result<EventRow> {
         row.optional("remove_bots", |field| field.whole(0..=u32::MAX.into()))?
             .map(|count| Event::RemoveBots(count as u32)),
     ];
-    let obstacles = changes(row, ["add_obstacle", "set_obstacle", "remove_obstacle"], obstacle::read)?;
+    let obstacles = changes(row, ["add_obstacle", "set_obstacle", "remove_obstacle"], obstacle_keys::read)?;
     let actors = changes(row, ["add_actor", "set_actor", "remove_actor"], actor)?;
     let edits = obstacles
         .map(|change| change.map(Event::EditObstacle))

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use toml::Value;
 
-use super::{CameraSetting, Control, Recording, Scene, SceneActor, VERSION, obstacle};
+use super::{CameraSetting, Control, Recording, Scene, SceneActor, VERSION, obstacle_keys};
 use crate::{Change, Event, Input};
 
 pub struct Toml<'a>(pub &'a Scene);
@@ -25,7 +25,7 @@ impl Display for Toml<'_> {
             writeln!(f, "\n[[actor]]\n{}", actor_keys(actor).join("\n"))?;
         }
         for row in &scene.obstacles {
-            writeln!(f, "\n[[obstacle]]\n{}", obstacle::keys(row).join("\n"))?;
+            writeln!(f, "\n[[obstacle]]\n{}", obstacle_keys::keys(row).join("\n"))?;
         }
         for row in &scene.events {
             writeln!(f, "\n[[event]]\ntick = {}", row.tick)?;
@@ -35,7 +35,7 @@ impl Display for Toml<'_> {
                 Event::SetPlayerModel(model) => writeln!(f, "player = {}", Value::from(model.as_str())),
                 Event::AddBots(count) => writeln!(f, "add_bots = {count}"),
                 Event::RemoveBots(count) => writeln!(f, "remove_bots = {count}"),
-                Event::EditObstacle(change) => write_change(f, "obstacle", change, obstacle::keys),
+                Event::EditObstacle(change) => write_change(f, "obstacle", change, obstacle_keys::keys),
                 Event::EditActor(change) => write_change(f, "actor", change, actor_keys),
             }?;
         }

@@ -4,8 +4,8 @@ use collide::{Aabb, AnyShape, Circle};
 use md3::glam::{Vec2, Vec3};
 use md3::{Angle, Pose, WeaponState};
 
-use crate::hits::{BOX_HIT, CIRCLE_HIT};
-use crate::ids::Slot;
+use crate::crowd::hits::{BOX_HIT, CIRCLE_HIT};
+use crate::crowd::ids::Slot;
 use crate::scene::MAX_SIZE;
 use crate::{ActorId, BoundsMode, CharacterId, Impact, Projectile, Score, Sim, TICK_SECONDS};
 

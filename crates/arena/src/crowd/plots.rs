@@ -3,8 +3,8 @@
 use md3::glam::Vec2;
 
 use crate::BODY_RADIUS;
-use crate::body::Body;
-use crate::grid::Cells;
+use crate::actor::body::Body;
+use crate::crowd::grid::Cells;
 use crate::level::Level;
 use crate::random::Random;
 

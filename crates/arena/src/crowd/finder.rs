@@ -3,8 +3,8 @@
 use collide::Aabb;
 
 use crate::crowd::Crowd;
-use crate::ids::Slot;
-use crate::tree::{DONE, Tree, Volume};
+use crate::crowd::ids::Slot;
+use crate::crowd::tree::{DONE, Tree, Volume};
 
 /// Building a tree costs about as much as looking at each actor this many times. Waiting until that much has
 /// been spent on the grid keeps the whole within twice the better choice.

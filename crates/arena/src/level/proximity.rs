@@ -4,7 +4,7 @@
 use collide::{Aabb, AnyShape};
 use md3::glam::{Vec2, Vec2Swizzles};
 
-use crate::grid::Cells;
+use crate::crowd::grid::Cells;
 
 /// A cell lists the blockers that ever come this near to it, along an axis.
 pub const REACH: f32 = 56.0;

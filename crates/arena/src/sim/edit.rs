@@ -3,7 +3,7 @@
 use md3::Angle;
 
 use crate::actor::Actor;
-use crate::ids::ActorId;
+use crate::crowd::ids::ActorId;
 use crate::level::Level;
 use crate::{Control, ModelSource, Obstacle, SceneActor, Sim};
 

@@ -8,15 +8,15 @@ use md3::glam::Vec2;
 
 use crate::BODY_RADIUS;
 use crate::actor::Actor;
+use crate::actor::rig::Rigs;
 use crate::crowd::Crowd;
-use crate::finder::{Finder, Query};
-use crate::ids::{ActorId, Slot};
+use crate::crowd::finder::{Finder, Query};
+use crate::crowd::ids::{ActorId, Slot};
+use crate::crowd::plots::Plots;
+use crate::crowd::roster::Roster;
+use crate::crowd::tree::{DONE, Volume};
 use crate::level::Level;
-use crate::plots::Plots;
 use crate::random::Random;
-use crate::rig::Rigs;
-use crate::roster::Roster;
-use crate::tree::{DONE, Volume};
 
 const BODY_WIDTH: f32 = 2.0 * BODY_RADIUS;
 const RANDOM_TRIES: usize = 64;

@@ -1,14 +1,17 @@
 //! The floor, its edge and what stands on it: everything that stops a body without giving way.
 
+pub(crate) mod layout;
+pub(crate) mod proximity;
+
 use std::hint::black_box;
 
 use collide::{Aabb, AnyShape, BodyId, Circle, Contact, Filter, Mover, MoverSettings, Obstacles, Ray, World};
 use md3::Angle;
 use md3::glam::Vec2;
 
-use crate::body::Body;
-use crate::layout::{Instance, Layout};
-use crate::proximity::{Hull, Proximity, REACH};
+use crate::actor::body::Body;
+use crate::level::layout::{Instance, Layout};
+use crate::level::proximity::{Hull, Proximity, REACH};
 use crate::{BODY_RADIUS, Obstacle};
 
 /// Thick enough that no push ends behind a wall.

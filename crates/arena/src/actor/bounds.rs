@@ -5,7 +5,7 @@ use md3::Footprint;
 use md3::glam::Vec2;
 
 use crate::BODY_RADIUS;
-use crate::body::BODY_REACH;
+use crate::actor::body::BODY_REACH;
 
 /// How far a living actor's circle reaches past its body, so that a body pressed against something hits it.
 const BODY_MARGIN: f32 = 0.5;

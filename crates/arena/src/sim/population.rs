@@ -4,13 +4,13 @@ use md3::Angle;
 use md3::glam::Vec2;
 
 use crate::actor::Actor;
+use crate::actor::rig::{Avatar, Rigs};
 use crate::crowd::Crowd;
-use crate::ids::ActorId;
-use crate::layout::Layout;
+use crate::crowd::ids::ActorId;
+use crate::crowd::plots::Plots;
 use crate::level::Level;
-use crate::plots::Plots;
+use crate::level::layout::Layout;
 use crate::random::{Purpose, Random};
-use crate::rig::{Avatar, Rigs};
 use crate::scene::{MAX_SIZE, SceneActor};
 use crate::{CharacterId, Control, Event, MAX_ACTORS, ModelSource, Rig, Scene, Sim, SimError};
 

@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 
 use crate::actor::Actor;
-use crate::body::{Body, MAX_STEP};
-use crate::bot::{LOOK_AHEAD, PlayerSeen, Senses};
-use crate::hits::leeway;
-use crate::ids::{ActorId, Slot};
-use crate::intent::Intent;
+use crate::actor::body::{Body, MAX_STEP};
+use crate::actor::bot::{LOOK_AHEAD, PlayerSeen, Senses};
+use crate::actor::intent::Intent;
+use crate::actor::rig::Rigs;
+use crate::crowd::hits::leeway;
+use crate::crowd::ids::{ActorId, Slot};
+use crate::crowd::roster::Roster;
 use crate::level::Level;
 use crate::random::{Purpose, Random};
-use crate::rig::Rigs;
-use crate::roster::Roster;
 use crate::simd::widened;
 use crate::{Control, TICK_SECONDS};
 

@@ -13,12 +13,12 @@ use rayon::prelude::*;
 
 use super::{LEEWAY_SHIFT, Subjects, hit_bits};
 use crate::BODY_RADIUS;
-use crate::body::BODY_REACH;
-use crate::bounds::ActorBounds;
-use crate::ids::Slot;
+use crate::actor::body::BODY_REACH;
+use crate::actor::bounds::ActorBounds;
+use crate::crowd::ids::Slot;
+use crate::crowd::roster::Roster;
 use crate::level::Level;
-use crate::proximity::{Nearby, REACH};
-use crate::roster::Roster;
+use crate::level::proximity::{Nearby, REACH};
 use crate::simd::widened;
 
 const ACTORS_PER_BAND: usize = 2048;

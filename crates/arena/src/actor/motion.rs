@@ -3,8 +3,8 @@
 use md3::Angle;
 
 use crate::actor::Actor;
-use crate::body::Body;
-use crate::intent::Intent;
+use crate::actor::body::Body;
+use crate::actor::intent::Intent;
 use crate::level::Level;
 use crate::{Control, Input, TICK_RATE, TICK_SECONDS};
 

@@ -5,10 +5,10 @@ use collide::AnyShape;
 use rayon::prelude::*;
 
 use super::{Subjects, hit_bits};
-use crate::body::{BODY_REACH, MOST_NEIGHBOURS};
+use crate::actor::body::{BODY_REACH, MOST_NEIGHBOURS};
 use crate::crowd::Crowd;
-use crate::ids::Slot;
-use crate::tree::{Tree, Volume};
+use crate::crowd::ids::Slot;
+use crate::crowd::tree::{Tree, Volume};
 
 /// A cell is sized for three actors. With more than this it may hold a pile.
 const FULLEST_CELL: usize = 64;

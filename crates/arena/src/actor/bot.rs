@@ -3,7 +3,7 @@
 use md3::Angle;
 use md3::glam::Vec2;
 
-use crate::intent::Intent;
+use crate::actor::intent::Intent;
 use crate::level::Level;
 use crate::random::{Random, StateHasher};
 use crate::{Input, TICK_RATE};

@@ -1,13 +1,21 @@
 //! The part of an actor's state that only it reads. Its neighbours read its [`Body`].
 
+pub(crate) mod animate;
+pub(crate) mod body;
+pub(crate) mod bot;
+pub(crate) mod bounds;
+pub(crate) mod intent;
+pub(crate) mod motion;
+pub(crate) mod rig;
+
 use md3::glam::Vec2;
 use md3::{Angle, Animation, Footprint, Locomotion, Pose, Track};
 
-use crate::body::Body;
-use crate::bot::Brain;
-use crate::bounds::ActorBounds;
+use crate::actor::body::Body;
+use crate::actor::bot::Brain;
+use crate::actor::bounds::ActorBounds;
+use crate::actor::rig::{Avatar, Rig, Rigs};
 use crate::random::StateHasher;
-use crate::rig::{Avatar, Rig, Rigs};
 use crate::simd::widened;
 use crate::{Control, Input};
 

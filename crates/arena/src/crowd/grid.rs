@@ -5,8 +5,8 @@ use std::ops::Range;
 use collide::Aabb;
 use md3::glam::Vec2;
 
-use crate::body::Body;
-use crate::ids::Slot;
+use crate::actor::body::Body;
+use crate::crowd::ids::Slot;
 
 const ACTORS_PER_CELL: f32 = 3.0;
 const SMALLEST_CELL: f32 = 64.0;

@@ -8,8 +8,8 @@ use collide::Circle;
 use md3::glam::Vec2;
 
 use crate::BODY_RADIUS;
-use crate::body::Body;
-use crate::ids::Slot;
+use crate::actor::body::Body;
+use crate::crowd::ids::Slot;
 use crate::level::Level;
 
 /// How many of a body's shoves near blockers are exact, in one tick.

@@ -5,8 +5,8 @@ use md3::glam::{Vec2, Vec3};
 use md3::{Angle, Blend, Part, Track};
 use serde::{Serialize, Serializer};
 
-use crate::bounds::ActorBounds;
-use crate::hits::{BOX_HIT, CIRCLE_HIT};
+use crate::actor::bounds::ActorBounds;
+use crate::crowd::hits::{BOX_HIT, CIRCLE_HIT};
 use crate::{Projectile, Score, Sim};
 
 pub fn vec2<S: Serializer>(vector: &Vec2, serializer: S) -> Result<S::Ok, S::Error> {

@@ -8,13 +8,13 @@ use std::collections::VecDeque;
 use md3::Angle;
 use md3::glam::Vec2;
 
-use crate::body::{Body, MAX_STEP, MOST_NEIGHBOURS, PUSH_SLACK};
-use crate::grid::Grid;
-use crate::hits::{Hits, leeway};
-use crate::ids::Slot;
+use crate::actor::body::{Body, MAX_STEP, MOST_NEIGHBOURS, PUSH_SLACK};
+use crate::crowd::grid::Grid;
+use crate::crowd::hits::{Hits, leeway};
+use crate::crowd::ids::Slot;
+use crate::crowd::shove::Shover;
 use crate::level::Level;
 use crate::random::{Purpose, Random};
-use crate::shove::Shover;
 use crate::{BODY_RADIUS, TICK_RATE};
 
 /// Pairs this near are watched, as a push elsewhere may close the gap.

@@ -4,14 +4,14 @@ use collide::{Aabb, Circle};
 use md3::glam::{Vec2, Vec3};
 use serde::Serialize;
 
-use crate::body::Body;
+use crate::actor::body::Body;
+use crate::actor::rig::Rigs;
 use crate::crowd::Crowd;
-use crate::finder::{Finder, Query};
-use crate::ids::{ActorId, Slot};
+use crate::crowd::finder::{Finder, Query};
+use crate::crowd::ids::{ActorId, Slot};
+use crate::crowd::tree::{DONE, Volume};
 use crate::level::Level;
 use crate::random::StateHasher;
-use crate::rig::Rigs;
-use crate::tree::{DONE, Volume};
 use crate::{Control, TICK_SECONDS};
 
 /// In units a second.
@@ -25,10 +25,10 @@ const FLIGHT_SECONDS: f32 = 3.0;
 #[non_exhaustive]
 pub struct Projectile {
     /// Where it is. It flies level, at the height of the muzzle.
-    #[serde(serialize_with = "crate::report::vec3")]
+    #[serde(serialize_with = "crate::sim::report::vec3")]
     pub position: Vec3,
     /// In units a second.
-    #[serde(serialize_with = "crate::report::vec2")]
+    #[serde(serialize_with = "crate::sim::report::vec2")]
     pub velocity: Vec2,
     /// Seconds since it was fired.
     pub age: f32,

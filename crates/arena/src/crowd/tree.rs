@@ -7,7 +7,7 @@
 use collide::{Aabb, AnyShape, Circle};
 use md3::glam::Vec2;
 
-use crate::ids::Slot;
+use crate::crowd::ids::Slot;
 
 const LEAF_ITEMS: usize = 8;
 /// A search returns this as its limit when it has its answer.

@@ -10,7 +10,7 @@ use self::bands::Bands;
 use self::outliers::Outliers;
 use crate::BoundsMode;
 use crate::crowd::Crowd;
-use crate::ids::Slot;
+use crate::crowd::ids::Slot;
 use crate::level::Level;
 
 pub const BOX_HIT: u8 = 1;

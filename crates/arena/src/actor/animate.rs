@@ -5,11 +5,11 @@ use std::hint::select_unpredictable;
 use md3::glam::Vec2;
 use md3::{Angle, Animation, Motion};
 
+use crate::actor::body::Body;
+use crate::actor::intent::Intent;
+use crate::actor::rig::Rig;
 use crate::actor::{Actor, Timers};
-use crate::body::Body;
-use crate::intent::Intent;
 use crate::random::Random;
-use crate::rig::Rig;
 use crate::{Input, TICK_RATE, TICK_SECONDS};
 
 const ATTACK_TICKS: u8 = 24;

@@ -6,9 +6,9 @@
 use rayon::prelude::*;
 
 use crate::actor::Actor;
-use crate::body::Body;
-use crate::bounds::ActorBounds;
-use crate::ids::{ActorId, Slot};
+use crate::actor::body::Body;
+use crate::actor::bounds::ActorBounds;
+use crate::crowd::ids::{ActorId, Slot};
 
 /// Fewer actors than this are not worth another thread.
 const BATCH: usize = 4096;

@@ -1,9 +1,22 @@
 //! The actors, with the index that finds them by place.
 
-use crate::bounds::ActorBounds;
-use crate::grid::Grid;
+pub(crate) mod act;
+pub(crate) mod finder;
+pub(crate) mod grid;
+pub(crate) mod hits;
+pub(crate) mod ids;
+pub(crate) mod plots;
+pub(crate) mod push;
+pub(crate) mod respawn;
+pub(crate) mod roster;
+pub(crate) mod shots;
+pub(crate) mod shove;
+pub(crate) mod tree;
+
+use crate::actor::bounds::ActorBounds;
+use crate::crowd::grid::Grid;
+use crate::crowd::roster::Roster;
 use crate::level::Level;
-use crate::roster::Roster;
 
 #[derive(Default)]
 pub struct Crowd {
