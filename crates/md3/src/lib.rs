@@ -11,7 +11,8 @@ pub use assets::asset::Asset;
 #[doc(hidden)]
 pub use assets::dialect::fuzz_dialects;
 pub use assets::figure::{Draw, Figure, Hanger, Piece, PieceKind, Placed};
-pub use assets::files::{GameFiles, observe_reads};
+pub use assets::files::{GameFiles, ReadLog};
+pub use assets::game_path::{GamePath, is_game_folder};
 pub use assets::material;
 pub use assets::material::Materials;
 #[cfg(feature = "fuzzing")]
@@ -21,9 +22,9 @@ pub use assets::player::{Part, Player, Pose, WeaponState};
 pub use assets::weapon::Weapon;
 pub use format::code::Code;
 pub use format::error::{Error, ErrorKind, Warning};
-pub use format::limits;
 pub use format::model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
 pub use format::skin::Skin;
+pub use format::{limits, suggest};
 pub use glam;
 pub use pose::angle::Angle;
 pub use pose::animation::{

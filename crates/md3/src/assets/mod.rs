@@ -4,6 +4,7 @@ pub(crate) mod asset;
 pub(crate) mod dialect;
 pub(crate) mod figure;
 pub(crate) mod files;
+pub(crate) mod game_path;
 pub(crate) mod log;
 pub mod material;
 pub(crate) mod player;

@@ -59,21 +59,25 @@ impl Weapon {
 
     /// Loads a model on disk.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let (files, name) = disk::surroundings(path);
-        let weapon = Self::assemble(&files, &name, &FileRef::on_disk(path))?;
-        Ok(weapon.at_home_in(&files))
+        Self::open_with(&GameFiles::new(), path.as_ref())
     }
 
-    fn at_home_in(mut self, files: &GameFiles) -> Self {
-        let home = Some((files.clone(), self.folder().to_owned()));
+    pub(crate) fn open_with(given: &GameFiles, path: &Path) -> Result<Self, Error> {
+        let place = crate::GamePath::of(disk::parent(path));
+        let files = given.loose(&place.root).unwrap_or_default();
+        let weapon = Self::assemble(&files, &place.name_of(path), &given.disk_file(path))?;
+        Ok(weapon.at_home_in(&place.root))
+    }
+
+    fn at_home_in(mut self, root: &Path) -> Self {
+        let home = Some((root.to_owned(), self.folder().to_owned()));
         let at_home = |skin: &Skin| {
             let mut skin = skin.clone();
             skin.home.clone_from(&home);
             skin
         };
         (self.skin, self.skins) = (at_home(&self.skin), self.skins.iter().map(at_home).collect());
-        let links = self.links.into_iter().map(|link| Linked { model: link.model.at_home_in(files), ..link });
+        let links = self.links.into_iter().map(|link| Linked { model: link.model.at_home_in(root), ..link });
         Self { links: links.collect(), ..self }
     }
 

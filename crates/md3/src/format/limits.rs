@@ -8,3 +8,6 @@ pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 /// Pixels along either side of an image.
 pub const MAX_IMAGE_SIDE: u32 = 8192;
+
+/// Bytes in a path that Quake 3 can hold, such as a material's name. This crate reads longer ones.
+pub const MAX_GAME_PATH_BYTES: usize = 63;

@@ -5,4 +5,5 @@ pub(crate) mod error;
 pub mod limits;
 pub(crate) mod model;
 pub(crate) mod skin;
+pub mod suggest;
 pub(crate) mod text;

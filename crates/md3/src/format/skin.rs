@@ -6,11 +6,8 @@ use std::{
 };
 
 use crate::{
-    Code, Error, GameFiles, Surface, Warning,
-    assets::files::{
-        FileRef, disk,
-        name::{split, split_extension},
-    },
+    Code, Error, GamePath, Surface, Warning,
+    assets::files::{FileRef, disk, name::split_extension},
     format::text::{decode, quoted, unquote},
 };
 
@@ -39,7 +36,7 @@ pub struct Skin {
     warnings: Vec<Warning>,
     pub(crate) file: Option<FileRef>,
     /// For a part that a player text file names: its own game folder, and its folder in there.
-    pub(crate) home: Option<(GameFiles, String)>,
+    pub(crate) home: Option<(PathBuf, String)>,
 }
 
 impl Skin {
@@ -107,11 +104,14 @@ impl Skin {
     /// Reads a `.skin` file on disk, whose images may lie beside it. Any other file is taken as an
     /// [image](Self::from_image).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
+        Self::open_logged(path.as_ref(), &crate::ReadLog::new())
+    }
+
+    pub(crate) fn open_logged(path: &Path, log: &crate::ReadLog) -> Result<Self, Error> {
         if !matches!(split_extension(&disk::file_name(path)).1, "skin" | "txt") {
             return Ok(Self::from_image(path));
         }
-        Ok(Self::load(&FileRef::on_disk(path))?.at_home_beside(path))
+        Ok(Self::load(&FileRef::logged(path, log))?.at_home_beside(path))
     }
 
     pub(crate) fn load(file: &FileRef) -> Result<Self, Error> {
@@ -132,8 +132,8 @@ impl Skin {
     }
 
     pub(crate) fn at_home_beside(self, path: &Path) -> Self {
-        let (files, name) = disk::surroundings(path);
-        Self { home: Some((files, split(&name).0.into())), ..self }
+        let place = GamePath::of(disk::parent(path));
+        Self { home: Some((place.root.clone(), place.name())), ..self }
     }
 
     /// The material named for a surface. Case does not matter, nor does a final `_1` on the surface's name.

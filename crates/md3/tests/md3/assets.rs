@@ -137,3 +137,24 @@ fn an_asset_from_disk_knows_its_path_and_loading_never_looks_there() {
     let on_disk = folder.path().join("Mods/Zed");
     assert_fails(Asset::load(&Tree::ada().files(), on_disk.to_str().unwrap()), &["no player"]);
 }
+
+#[test]
+fn another_skin_keeps_the_path_and_the_warnings_of_the_game_folder() {
+    let folder = Tree::ada().with("broken.pk3", "not a zip").on_disk();
+    let ada = open_on_disk(folder.path(), "models/players/ada").unwrap();
+    let red = ada.with_skin_named("red").unwrap();
+    assert_eq!(red.skin_name(), "red");
+    assert_eq!(red.path(), Some(&*folder.path().join("models/players/ada")));
+    assert_eq!(red.warnings().len(), 1);
+    assert_eq!(red.warnings(), ada.warnings());
+}
+
+#[test]
+fn an_image_with_the_name_of_a_model_or_a_surface_is_no_row_of_skins() {
+    let skins = |tree: Tree| Asset::load(&tree.files(), "lamp.md3").unwrap().skins().to_vec();
+    let plain = Tree::of("lamp.md3", lamp("lamp.tga")).with("lamp.tga", pixel(1));
+    assert_eq!(skins(plain.clone()), ["default"]);
+    assert_eq!(skins(plain.with("lamp_1.tga", pixel(2))), ["0", "1"]);
+    let dotted = crate::support::bytes::RawModel::triangle(1, "Cube.001", "").bytes();
+    assert_eq!(skins(Tree::of("lamp.md3", dotted).with("cube.tga", pixel(1))), ["default"]);
+}

@@ -2,9 +2,13 @@
 
 use std::error::Error as _;
 
-use md3::{Code, ErrorKind, GameFiles, check::check_paths};
+use md3::{Asset, Code, ErrorKind, GameFiles, check::check_paths};
 
-use crate::support::{Tree, assert_fails, assert_mentions, bytes::patched, open_on_disk};
+use crate::support::{
+    Tree, assert_fails, assert_mentions,
+    bytes::{RawModel, patched, pixel},
+    open_on_disk,
+};
 
 fn text(files: &GameFiles, name: &str) -> String {
     String::from_utf8(files.read(name).unwrap()).unwrap()
@@ -189,4 +193,48 @@ fn errors_give_their_line_their_offset_and_their_source() {
     let frames = md3::Model::parse(&patched(model, 76, -1)).unwrap_err();
     assert_eq!((frames.line(), frames.offset(), frames.source().is_none()), (None, Some(76), true));
     assert_eq!(md3::Skin::parse("a,b\nnonsense").unwrap().warnings()[0].line(), Some(2));
+}
+
+#[test]
+fn mounting_again_sees_a_pk3_as_it_now_is() {
+    for mounted in ["", "a.pk3"] {
+        let folder = Tree::of("a.pk3", Tree::of("old", "old").zipped()).on_disk();
+        let path = if mounted.is_empty() { folder.path().into() } else { folder.path().join(mounted) };
+        let mut files = GameFiles::open(&path).unwrap();
+        std::fs::write(folder.path().join("a.pk3"), Tree::of("newer", "newer").zipped()).unwrap();
+        files.mount(&path).unwrap();
+        assert_eq!(text(&files, "newer"), "newer");
+        assert!(!files.contains("old"));
+    }
+}
+
+#[test]
+fn the_read_log_holds_what_was_read_by_any_route_and_nothing_else() {
+    let text = "lower = parts/lower.md3\nupper = parts/upper.md3\nhead = parts/head.md3\n\
+                animation = parts/animation.cfg\nlower_skin = parts/red.tga\n\
+                upper_skin = parts/upper_default.skin\nweapon = gun/gun.md3";
+    let folder = Tree::player("parts/")
+        .with("ada.txt", text)
+        .with("gun/gun.md3", RawModel::triangle(1, "gun", "steel.tga").bytes())
+        .with("gun/steel.tga", pixel(1))
+        .with("base.pk3", Tree::of("x", "").zipped())
+        .on_disk();
+    let files = GameFiles::new();
+    let asset = Asset::open_path(&files, folder.path().join("ada.txt")).unwrap();
+    md3::gltf::export(&asset, None).unwrap();
+    let expected = [
+        "ada.txt",
+        "base.pk3",
+        "gun/gun.md3",
+        "gun/steel.tga",
+        "parts/animation.cfg",
+        "parts/default.tga",
+        "parts/head.md3",
+        "parts/lower.md3",
+        "parts/red.tga",
+        "parts/upper.md3",
+        "parts/upper_default.skin",
+    ];
+    assert_eq!(files.read_log().paths(), expected.map(|name| folder.path().join(name)));
+    assert!(GameFiles::new().read_log().paths().is_empty());
 }

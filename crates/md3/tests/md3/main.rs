@@ -8,6 +8,7 @@ mod dialects;
 mod export;
 mod figure;
 mod files;
+mod game_path;
 mod images;
 mod locomotion;
 mod materials;

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Asset, Content};
 use crate::{
-    Error, ErrorKind, GameFiles, Part, Player, Weapon,
+    Error, ErrorKind, GameFiles, GamePath, Part, Player, Weapon,
     assets::{
         dialect::{cube, model_of_skin},
         files::{
@@ -55,8 +55,9 @@ pub(super) fn in_files_only(files: &GameFiles, model: &str) -> Result<Asset, Err
 pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<Asset, Error> {
     let mut files = given.clone();
     let mut asset = if path.is_dir() {
-        let (root, folder) = disk::game_root(path);
-        disk::mount_root(&mut files, &root)?;
+        let place = GamePath::of(path);
+        place.mount_in(&mut files)?;
+        let folder = place.name();
         let title = disk::file_name(&path.canonicalize().unwrap_or(path.into()));
         contents(files, &folder, inside, &title).map_err(|error| error.in_file(path.display()))?
     } else if disk::format(path)? == Format::Archive {
@@ -74,13 +75,16 @@ pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<As
         if inside.is_empty() { asset } else { asset.with_skin_named(inside)? }
     };
     let known: HashSet<_> = given.warnings().iter().collect();
-    asset.warnings.extend(asset.files.warnings().iter().filter(|warning| !known.contains(warning)).cloned());
+    asset.mount_warnings =
+        asset.files.warnings().iter().filter(|warning| !known.contains(warning)).cloned().collect();
+    asset.warnings.extend_from_slice(&asset.mount_warnings);
     asset.path = Some(if inside.is_empty() { path.into() } else { path.join(inside) });
     Ok(asset)
 }
 
 fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
-    let (root, folder) = disk::game_root(disk::parent(path));
+    let place = GamePath::of(disk::parent(path));
+    let folder = place.name();
     let file_name = disk::file_name(path);
     let skin = skin_of_file(&file_name);
     let is_config = file_name.ends_with("animation.cfg") || file_name == cube::FILE_NAME;
@@ -88,15 +92,16 @@ fn loose_file(mut files: GameFiles, path: &Path) -> Result<Asset, Error> {
         return on_disk(&files, &Path::new(".").join(disk::parent(path)), skin.unwrap_or(""));
     }
     // A file can be readable in a folder that cannot be listed; it then has no textures.
-    disk::mount_root(&mut files, &root).ok();
+    place.mount_in(&mut files).ok();
     if let Some(asset) = wearer_of(&files, &join(&folder, &file_name)) {
         return asset;
     }
     if disk::format(path)? == Format::Text {
-        let player = Player::open_text(path)?;
+        let player = Player::open_text_with(&files, path)?;
         return Ok(Asset::new(split_extension(&file_name).0, files, &folder, Content::Player(player)));
     }
-    single(files, &join(&folder, &file_name), &FileRef::on_disk(path))
+    let file = files.disk_file(path);
+    single(files, &join(&folder, &file_name), &file)
 }
 
 /// The first thing worth showing under `folder` of what was mounted last.
@@ -222,7 +227,8 @@ fn single(files: GameFiles, name: &str, file: &FileRef) -> Result<Asset, Error> 
 }
 
 fn is_player_folder(path: &Path) -> bool {
-    GameFiles::loose(&Path::new(".").join(path))
+    GameFiles::new()
+        .loose(&Path::new(".").join(path))
         .is_ok_and(|files| is_player(&files, "") || files.contains(cube::FILE_NAME))
 }
 

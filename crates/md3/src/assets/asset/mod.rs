@@ -29,6 +29,8 @@ pub struct Asset {
     converted_from: Vec<PathBuf>,
     content: Content,
     warnings: Vec<Warning>,
+    /// Those of `warnings` that are about its own game folder or pk3.
+    mount_warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,7 @@ impl Asset {
             converted_from: Vec::new(),
             content,
             warnings,
+            mount_warnings: Vec::new(),
         }
     }
 
@@ -81,8 +84,8 @@ impl Asset {
             }
             _ => return Err(Error::not_found(format!("there is no skin `{skin}`")).in_file(&self.name)),
         };
-        let asset = Self::new(&self.name, self.files.clone(), &self.folder, content);
-        Ok(Self { converted_from: self.converted_from.clone(), ..asset })
+        let warnings = [&content.log().warnings[..], &self.mount_warnings].concat();
+        Ok(Self { content, warnings, ..self.clone() })
     }
 
     /// The names of its skins.

@@ -50,9 +50,10 @@ fn wearing(images: Vec<(&Surface, String)>) -> Skin {
 fn images(subject: Subject<'_>, skin: usize) -> Vec<(&Surface, String)> {
     let (folder, stem) = (subject.folder(), subject.stem());
     let place = Place { files: subject.files, folder };
-    let find = |stem: &str| Some(place.with_any_extension(&normalize(stem)?)?.0);
+    let find = |stem: &str| Some(place.with_added_extension(&normalize(stem)?)?.0);
     let numbered = |stem: &str| {
-        let plain = || find(stem).filter(|_| skin == 0);
+        // A surface may be named as its image is, extension and all.
+        let plain = || Some(place.with_any_extension(&normalize(stem).filter(|_| skin == 0)?)?.0);
         find(&format!("{stem}_{skin}_0")).or_else(|| find(&format!("{stem}_{skin}"))).or_else(plain)
     };
     let cube = || {

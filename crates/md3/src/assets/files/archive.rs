@@ -57,12 +57,15 @@ pub(crate) struct Archive {
     unpack: Unpack,
     inspect: Inspect,
     entries: Entries,
+    /// The file as it was when `entries` were listed.
+    stamp: Stamp,
 }
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let index = Index::on_disk(path)?;
         let entries = index.entries.clone();
+        let listed_at = index.stamp;
         // The current folder may change before an entry is read.
         let absolute = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
         let inspect = index.inspector();
@@ -77,7 +80,14 @@ impl Archive {
             drop(newest);
             index.unpack(name, limit)
         });
-        Ok(Self { label: path.display().to_string(), path: Some(path.into()), unpack, inspect, entries })
+        Ok(Self {
+            label: path.display().to_string(),
+            path: Some(path.into()),
+            unpack,
+            inspect,
+            entries,
+            stamp: listed_at,
+        })
     }
 
     pub fn from_bytes(label: &str, bytes: Vec<u8>) -> Result<Self, Error> {
@@ -90,7 +100,12 @@ impl Archive {
             let index = index.lock().unwrap_or_else(PoisonError::into_inner).clone();
             index.unpack(name, limit)
         });
-        Ok(Self { label: label.into(), path: None, unpack, inspect, entries })
+        Ok(Self { label: label.into(), path: None, unpack, inspect, entries, stamp })
+    }
+
+    /// Whether the pk3 on disk is still the one whose names were listed.
+    pub fn is_current(&self) -> bool {
+        self.path.as_deref().is_some_and(|path| stamp(path).is_ok_and(|now| now == self.stamp))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> + Clone {

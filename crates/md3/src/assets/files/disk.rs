@@ -1,80 +1,24 @@
-//! Where a path on disk sits among game folders.
+//! Paths on disk.
 
 use std::{
     io::Read,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
-use super::{
-    FileRef, GameFiles,
-    file_ref::open_regular,
-    name::{join, normalize, split_extension},
-};
+use super::{file_ref::open_regular, name::split_extension};
 use crate::{
     Error,
-    assets::dialect::{cube, modeldef::is_modeldef},
     format::text::{decode_name, did_you_mean},
 };
 
-/// How far above a model its MODELDEF, or what its `md3.cfg` names, may be.
-const MOST_LEVELS_UP: usize = 4;
-
-/// The game folder of the files in `folder`, and `folder`'s name inside it: the nearest ancestor that holds
-/// its `models/` or `progs/`; else the one that another engine's files lead to; else `folder` itself.
-pub(crate) fn game_root(folder: &Path) -> (PathBuf, String) {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let split = |folder: &Path, find_root: fn(&Path) -> Option<&Path>| {
-        let root = find_root(folder)?;
-        let inside = folder.strip_prefix(root).ok()?;
-        if inside.components().any(|part| part == Component::ParentDir) {
-            return None;
-        }
-        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-        Some((root.to_owned(), normalize(&decode_name(inside.as_os_str().as_encoded_bytes()))?))
-    };
-    // The path as typed comes first, so that messages use the user's own words.
-    let either =
-        |find_root| split(folder, find_root).or_else(|| split(&folder.canonicalize().ok()?, find_root));
-    [above_models, above_progs, with_modeldef, of_cube_config]
-        .into_iter()
-        .find_map(either)
-        .unwrap_or_else(|| (folder.into(), String::new()))
+/// `.` in place of an empty path, which the system does not take for the current folder.
+pub(crate) fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
-fn above_models(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|path| file_name(path) == "models")?.parent()
-}
-
-/// `progs` is a common name for other things, so it counts only close by.
-fn above_progs(folder: &Path) -> Option<&Path> {
-    folder.ancestors().take(2).find(|path| file_name(path) == "progs")?.parent()
-}
-
-fn with_modeldef(folder: &Path) -> Option<&Path> {
-    let holds_one = |path: &&Path| {
-        let mut entries = Path::new(".").join(path).read_dir().into_iter().flatten().flatten();
-        entries.any(|entry| is_modeldef(&file_name(&entry.path())) && entry.path().is_file())
-    };
-    folder.ancestors().take(MOST_LEVELS_UP).find(holds_one)
-}
-
-fn of_cube_config(folder: &Path) -> Option<&Path> {
-    let levels = cube::levels_up(&FileRef::on_disk(&folder.join(cube::FILE_NAME)));
-    folder.ancestors().nth(levels).filter(|_| (1..=MOST_LEVELS_UP).contains(&levels))
-}
-
-/// Mounts a model's game folder. A `.pk3dir` comes with the rest of its game, which may hold its scripts.
-pub(crate) fn mount_root(files: &mut GameFiles, root: &Path) -> Result<(), Error> {
-    if file_name(root).ends_with(".pk3dir") {
-        files.mount(Path::new(".").join(parent(root)))?;
-    }
-    files.mount(root)
-}
-
-/// The loose files of a file's game folder, and its name among them.
-pub(crate) fn surroundings(path: &Path) -> (GameFiles, String) {
-    let (root, folder) = game_root(parent(path));
-    (GameFiles::loose(&root).unwrap_or_default(), join(&folder, &file_name(path)))
+/// What is in a folder, in no order; nothing if it cannot be listed.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    or_current(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 pub(crate) fn parent(path: &Path) -> &Path {

@@ -6,11 +6,13 @@ use std::{
     fs::{self, File},
     hash::{Hash, Hasher},
     io::Read,
+    ops::Deref,
+    panic::RefUnwindSafe,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::Arc,
 };
 
-use super::archive::Archive;
+use super::{ReadLog, archive::Archive};
 use crate::{
     Error, ErrorKind,
     limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES},
@@ -19,22 +21,45 @@ use crate::{
 /// A file that has been found but not read. It displays as the label that messages use, and compares by it.
 #[derive(Clone)]
 pub(crate) enum FileRef {
-    Disk(PathBuf),
+    Disk(DiskFile),
     /// A symbolic link that leads out of its game folder. It is listed, so that reading it can say so.
     Escaping(PathBuf),
     Packed(Arc<Archive>, String),
     Memory(String, Arc<Cow<'static, [u8]>>),
 }
 
+/// The path of a loose file, and the log that reading it is noted in.
+#[derive(Clone)]
+pub(crate) struct DiskFile {
+    path: PathBuf,
+    /// As a closure the log hides its lock, which would make Clippy object wherever an `ImageRef` keys a map.
+    note_read: Arc<dyn Fn(&Path) + Send + Sync + RefUnwindSafe>,
+}
+
+impl Deref for DiskFile {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.path
+    }
+}
+
 impl FileRef {
+    /// A file that the caller named outright, with no game files, so that no log hears of it.
     pub fn on_disk(path: &Path) -> Self {
-        Self::Disk(path.into())
+        Self::logged(path, &ReadLog::new())
+    }
+
+    /// A file on disk, whose reading `log` hears of.
+    pub fn logged(path: &Path, log: &ReadLog) -> Self {
+        let log = log.clone();
+        Self::Disk(DiskFile { path: path.into(), note_read: Arc::new(move |path| log.note(path)) })
     }
 
     /// The loose file, or the pk3 that holds it.
     pub fn disk_path(&self) -> Option<PathBuf> {
         match self {
-            Self::Disk(path) | Self::Escaping(path) => Some(path.clone()),
+            Self::Disk(DiskFile { path, .. }) | Self::Escaping(path) => Some(path.clone()),
             Self::Packed(archive, _) => archive.path.clone(),
             Self::Memory(..) => None,
         }
@@ -70,7 +95,10 @@ impl FileRef {
 
     fn read_up_to(&self, limit: u64) -> Result<Vec<u8>, Error> {
         match self {
-            Self::Disk(path) => read_disk(path, limit),
+            Self::Disk(file) => {
+                (file.note_read)(file);
+                read_disk(file, limit)
+            }
             Self::Escaping(_) => Err(Error::invalid("is a link that leads out of the game folder")),
             Self::Packed(archive, name) => archive.read(name, limit),
             Self::Memory(_, bytes) => Error::check_size(bytes.len() as u64, limit).map(|()| bytes.to_vec()),
@@ -89,15 +117,6 @@ fn read_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-static READ_OBSERVER: OnceLock<fn(&Path)> = OnceLock::new();
-
-/// Has `observer` called with the path of each file on disk that this crate opens from now on, on any thread.
-///
-/// A tool can use it never to write over what it has read. Only the first call in a process has an effect.
-pub fn observe_reads(observer: fn(&Path)) {
-    READ_OBSERVER.get_or_init(|| observer);
-}
-
 /// Every file is opened here. Gives its length too. Pipes and devices are refused, since opening one can wait for ever.
 pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
     let metadata = fs::metadata(path).map_err(|error| Error::io(path, error))?;
@@ -105,16 +124,13 @@ pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
         let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" };
         return Err(Error::new(ErrorKind::Io, cause).in_file(path.display()));
     }
-    if let Some(observer) = READ_OBSERVER.get() {
-        observer(path);
-    }
     Ok((File::open(path).map_err(|error| Error::io(path, error))?, metadata.len()))
 }
 
 impl fmt::Display for FileRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Disk(path) | Self::Escaping(path) => path.display().fmt(f),
+            Self::Disk(DiskFile { path, .. }) | Self::Escaping(path) => path.display().fmt(f),
             Self::Packed(archive, name) => write!(f, "{}:{name}", archive.label),
             Self::Memory(label, _) => f.write_str(label),
         }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    FileRef,
+    FileRef, ReadLog,
     name::{join, split},
 };
 use crate::{Error, format::text::decode_name};
@@ -20,7 +20,8 @@ type Listing = BTreeMap<String, Vec<PathBuf>>;
 
 pub(crate) struct Folder {
     pub root: PathBuf,
-    real_root: PathBuf,
+    /// `root` with its links followed.
+    pub real_root: PathBuf,
     listings: Mutex<HashMap<String, Arc<Listing>>>,
 }
 
@@ -43,11 +44,11 @@ impl Folder {
         paths
     }
 
-    pub fn find(&self, name: &str) -> Option<FileRef> {
+    pub fn find(&self, name: &str, log: &ReadLog) -> Option<FileRef> {
         let (folder, file) = split(name);
         let path = self.listing(folder).get(file)?.iter().find(|path| path.is_file())?.clone();
         let inside = path.canonicalize().is_ok_and(|real| real.starts_with(&self.real_root));
-        Some(if inside { FileRef::Disk(path) } else { FileRef::Escaping(path) })
+        Some(if inside { FileRef::logged(&path, log) } else { FileRef::Escaping(path) })
     }
 
     /// Adds the names of the files in `folder`, and in its subfolders down to `depth` more levels.

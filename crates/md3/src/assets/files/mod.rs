@@ -6,6 +6,7 @@ mod file_ref;
 mod folder;
 mod inflate;
 pub(crate) mod name;
+mod read_log;
 
 use std::{
     borrow::Cow,
@@ -16,7 +17,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-pub use self::file_ref::observe_reads;
+pub use self::read_log::ReadLog;
 pub(crate) use self::{
     archive::{Archive, Oddity},
     file_ref::FileRef,
@@ -37,6 +38,7 @@ pub struct GameFiles {
     /// Later ones win.
     layers: Vec<Layer>,
     warnings: Vec<Warning>,
+    read_log: ReadLog,
     names: Arc<OnceLock<Vec<String>>>,
     modeldefs: Arc<OnceLock<modeldef::Index>>,
 }
@@ -94,7 +96,19 @@ impl GameFiles {
         Ok(files)
     }
 
-    /// Adds a game folder or a pk3, which wins over all before it.
+    /// The same files, noting in `log` whatever is mounted or read from now on.
+    #[must_use]
+    pub fn with_read_log(self, log: ReadLog) -> Self {
+        Self { read_log: log, ..self }
+    }
+
+    /// The files on disk that have been read through these game files, their clones, and all opened with them.
+    pub fn read_log(&self) -> &ReadLog {
+        &self.read_log
+    }
+
+    /// Adds a game folder or a pk3, which wins over all before it. One that is mounted already is read anew, and
+    /// moves to the top.
     ///
     /// A folder brings its pk3s and `.pk3dir` folders: the later by name wins, and loose files beat them all.
     /// One that is damaged is left out, with a [warning](Self::warnings).
@@ -102,6 +116,7 @@ impl GameFiles {
         let path = path.as_ref();
         if !path.is_dir() {
             let archives = self.index(vec![Archive::open(path)?.into()]);
+            self.unmount(|store| matches!(store, Store::Archives(old) if old.is_only(path)));
             self.push([archives]);
             return Ok(());
         }
@@ -119,6 +134,7 @@ impl GameFiles {
             };
             self.warnings.extend(added.err().map(|error| error.into_warning(Code::BadArchive)));
         }
+        self.unmount(|store| matches!(store, Store::Folder(old) if old.real_root == folder.real_root));
         stores.extend([self.index(list), Store::Folder(folder.into())]);
         self.push(stores);
         Ok(())
@@ -184,9 +200,14 @@ impl GameFiles {
         &self.warnings
     }
 
-    /// A folder's loose files, without its pk3s.
-    pub(crate) fn loose(root: &Path) -> Result<Self, Error> {
-        let mut files = Self::new();
+    /// A file anywhere on disk, which is noted in the [`read_log`](Self::read_log) when it is read.
+    pub(crate) fn disk_file(&self, path: &Path) -> FileRef {
+        FileRef::logged(path, &self.read_log)
+    }
+
+    /// Nothing but a folder's loose files, without its pk3s. They share the read log of these.
+    pub(crate) fn loose(&self, root: &Path) -> Result<Self, Error> {
+        let mut files = Self::new().with_read_log(self.read_log.clone());
         files.push([Store::Folder(Folder::open(root)?.into())]);
         Ok(files)
     }
@@ -197,7 +218,11 @@ impl GameFiles {
 
     pub(crate) fn locate(&self, name: &str) -> Option<Found> {
         let name = normalize(name)?;
-        self.layers.iter().enumerate().rev().find_map(|(height, layer)| layer.locate(height, &name))
+        self.layers
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(height, layer)| layer.locate(height, &name, &self.read_log))
     }
 
     pub(crate) fn require(&self, name: &str) -> Result<FileRef, Error> {
@@ -256,7 +281,8 @@ impl GameFiles {
         for layer in &self.layers {
             match &layer.store {
                 Store::Folder(loose) => {
-                    let holds_it = |inner: &String| loose.find(&name::join(inner, file)).is_some();
+                    let holds_it =
+                        |inner: &String| loose.find(&name::join(inner, file), &self.read_log).is_some();
                     folders.extend(loose.folders_in(folder).into_iter().filter(holds_it));
                 }
                 Store::Archives(packed) => folders.extend(under(&packed.winners, &start).filter_map(holder)),
@@ -282,7 +308,7 @@ impl GameFiles {
     /// Only what the last call to `mount` added.
     pub(crate) fn top(&self) -> Self {
         let last = self.layers.chunk_by(|a, b| a.mount == b.mount).next_back();
-        Self { layers: last.unwrap_or_default().to_vec(), ..Self::default() }
+        Self { layers: last.unwrap_or_default().to_vec(), read_log: self.read_log.clone(), ..Self::default() }
     }
 
     /// These files, with one mount of `top` laid over them.
@@ -296,8 +322,19 @@ impl GameFiles {
         Arc::ptr_eq(&self.names, &other.names)
     }
 
+    /// Drops each mount whose last store is `old`, so that nothing stale shows through a new mount of the same.
+    fn unmount(&mut self, is_old: impl Fn(&Store) -> bool) {
+        let mounts = self.layers.chunk_by(|a, b| a.mount == b.mount);
+        let kept = mounts.filter(|layers| !layers.last().is_some_and(|layer| is_old(&layer.store)));
+        self.layers = kept.flatten().cloned().collect();
+    }
+
+    /// The pk3s on disk whose indexes still hold, and so need not be read again.
     fn archives_by_path(&self) -> HashMap<PathBuf, Arc<Archive>> {
-        self.archives().filter_map(|archive| Some((archive.path.clone()?, archive.clone()))).collect()
+        self.archives()
+            .filter(|archive| archive.is_current())
+            .filter_map(|archive| Some((archive.path.clone()?, archive.clone())))
+            .collect()
     }
 
     /// Merges the archives' names, and notes those that are packed wrongly.
@@ -305,6 +342,9 @@ impl GameFiles {
         self.warnings.extend(list.iter().filter_map(|archive| archive.packaging_fault()));
         let mut winners = BTreeMap::new();
         for (index, archive) in list.iter().enumerate() {
+            if let Some(path) = &archive.path {
+                self.read_log.note(path);
+            }
             winners.extend(archive.names().map(|name| (name.clone(), index)));
         }
         Store::Archives(Archives { list, winners }.into())
@@ -328,10 +368,17 @@ fn under<'a, T>(map: &'a BTreeMap<String, T>, prefix: &'a str) -> impl Iterator<
     onwards.map(|(name, _)| name).take_while(move |name| name.starts_with(prefix))
 }
 
+impl Archives {
+    /// Whether this is the one pk3 at `path`.
+    fn is_only(&self, path: &Path) -> bool {
+        matches!(&self.list[..], [archive] if archive.path.as_deref() == Some(path))
+    }
+}
+
 impl Layer {
-    fn locate(&self, height: usize, name: &str) -> Option<Found> {
+    fn locate(&self, height: usize, name: &str, log: &ReadLog) -> Option<Found> {
         let (file, archive) = match &self.store {
-            Store::Folder(folder) => (folder.find(name)?, 0),
+            Store::Folder(folder) => (folder.find(name, log)?, 0),
             Store::Archives(archives) => {
                 let index = *archives.winners.get(name)?;
                 (FileRef::Packed(archives.list[index].clone(), name.into()), index)

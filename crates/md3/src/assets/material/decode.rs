@@ -33,6 +33,11 @@ impl Image {
         Ok(Self { width, height, rgba: image.into_rgba8().into_raw() })
     }
 
+    /// A raw TGA with the bottom row first, which every engine reads. It has alpha only if some pixel needs it.
+    pub fn to_tga(&self) -> Vec<u8> {
+        tga::encode(self)
+    }
+
     /// Whether it would decode, without the cost of converting its pixels.
     pub(crate) fn verify(bytes: &[u8]) -> Result<(), Error> {
         let (format, decoder) = open(bytes)?;

@@ -4,6 +4,7 @@ use std::{
     cmp::Reverse,
     collections::{BTreeSet, HashMap},
     fmt,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -40,6 +41,8 @@ struct Cache {
     scripts: HashMap<FileRef, Option<Arc<Script>>>,
     /// For each set of game files seen lately.
     indexes: Vec<(GameFiles, Arc<Index>)>,
+    /// The loose files of each game folder that a skin from disk lies in.
+    homes: HashMap<PathBuf, GameFiles>,
     coverages: HashMap<ImageRef, Coverage>,
 }
 
@@ -117,6 +120,11 @@ impl Materials {
         coverage.applied_to(material)
     }
 
+    fn loose_files(&self, files: &GameFiles, root: &Path) -> GameFiles {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.homes.entry(root.into()).or_insert_with(|| files.loose(root).unwrap_or_default()).clone()
+    }
+
     /// The scripts that [`new`](Self::new) could not read at all.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
@@ -134,7 +142,7 @@ impl Materials {
         if let Some(path) = skin.image() {
             let name = path.display().to_string();
             return if path.is_file() {
-                self.plain(&name, ImageRef::on_disk(path))
+                self.plain(&name, ImageRef(files.disk_file(path)))
             } else {
                 missing(&name, name.clone())
             };
@@ -143,7 +151,8 @@ impl Materials {
         let (named, left_empty) =
             (entry.filter(|entry| !entry.0.is_empty()), entry.filter(|entry| entry.0.is_empty()));
         let name = named.map_or(surface.shader(), |(material, _)| material).trim();
-        let home = skin.home.as_ref().map(|(files, folder)| Place { files, folder });
+        let home = skin.home.as_ref().map(|(root, folder)| (self.loose_files(files, root), folder));
+        let home = home.as_ref().map(|(files, folder)| Place { files, folder });
         let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
         let mut found = (!name.is_empty()).then(|| self.find(&places, name));
         if let Some(image) = skin.fallback(surface).filter(|_| entry.is_none())

@@ -71,17 +71,24 @@ impl Place<'_> {
 
     /// The image of a normalised name, or of that name with another extension.
     pub fn with_any_extension(self, name: &str) -> Option<(String, Found)> {
-        let locate = |name: String| self.files.locate(&name).map(|found| (name, found));
         let (stem, extension) = split_extension(name);
-        // DarkPlaces keeps its compressed copies in a tree of their own.
-        let dds = |stem: &str| locate(format!("{stem}.dds")).or_else(|| locate(format!("dds/{stem}.dds")));
-        let with_each = |stem: &str| {
-            IMAGE_EXTENSIONS.iter().find_map(|e| locate(format!("{stem}.{e}"))).or_else(|| dds(stem))
-        };
         if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" {
-            return locate(name.into()).or_else(|| with_each(stem));
+            return self.locate(name.into()).or_else(|| self.with_added_extension(stem));
         }
         // The dot may be part of the name, as in Blender's `Material.001`.
-        with_each(name).or_else(|| with_each(stem))
+        self.with_added_extension(name).or_else(|| self.with_added_extension(stem))
+    }
+
+    /// The image whose normalised name is exactly `stem` and an extension.
+    pub fn with_added_extension(self, stem: &str) -> Option<(String, Found)> {
+        let usual = IMAGE_EXTENSIONS.iter().find_map(|extension| self.locate(format!("{stem}.{extension}")));
+        usual
+            .or_else(|| self.locate(format!("{stem}.dds")))
+            // DarkPlaces keeps its compressed copies in a tree of their own.
+            .or_else(|| self.locate(format!("dds/{stem}.dds")))
+    }
+
+    fn locate(self, name: String) -> Option<(String, Found)> {
+        self.files.locate(&name).map(|found| (name, found))
     }
 }

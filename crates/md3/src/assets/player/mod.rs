@@ -164,8 +164,11 @@ impl Player {
     /// lower_skin = legs.png     # optional, as are upper_skin, head_skin, weapon and weapon_skin
     /// ```
     pub fn open_text(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        text_file::load(&FileRef::on_disk(path).read_text()?, path)
+        Self::open_text_with(&GameFiles::new(), path.as_ref())
+    }
+
+    pub(crate) fn open_text_with(files: &GameFiles, path: &Path) -> Result<Self, Error> {
+        text_file::load(files, &files.disk_file(path).read_text()?, path)
             .map_err(|error| error.in_file(path.display()))
     }
 

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Body, Part, Player};
 use crate::{
-    Error, ErrorKind, Skin, Weapon,
+    Error, ErrorKind, GameFiles, GamePath, Skin, Weapon,
     assets::{
         files::{FileRef, disk},
         log::Log,
@@ -73,8 +73,11 @@ impl<'a> Entries<'a> {
     }
 
     /// A missing image is left for the material to report, as a missing texture is.
-    fn skin(&self, key: &str) -> Result<Option<Skin>, Error> {
-        let open = |path| Skin::open(path).map_err(|error| self.existing(key).err().unwrap_or(error));
+    fn skin(&self, given: &GameFiles, key: &str) -> Result<Option<Skin>, Error> {
+        let open = |path: PathBuf| {
+            Skin::open_logged(&path, given.read_log())
+                .map_err(|error| self.existing(key).err().unwrap_or(error))
+        };
         self.path(key).map(open).transpose()
     }
 }
@@ -99,7 +102,7 @@ pub(crate) fn is_player_text(file: &FileRef) -> bool {
     keys.any(|key| KEYS[..2].iter().any(|known| known.eq_ignore_ascii_case(key)))
 }
 
-pub(super) fn load(text: &[u8], path: &Path) -> Result<Player, Error> {
+pub(super) fn load(given: &GameFiles, text: &[u8], path: &Path) -> Result<Player, Error> {
     let text = decode(text)?;
     let entries = Entries::parse(&text, disk::parent(path))?;
     let mut log = Log::default();
@@ -109,24 +112,25 @@ pub(super) fn load(text: &[u8], path: &Path) -> Result<Player, Error> {
     let mut skins = <[Skin; 3]>::default();
     for part in Part::ALL {
         let path = entries.existing(part.file_stem())?;
-        let (files, name) = disk::surroundings(&path);
-        lods[part as usize] = log.lods(&files, &name, &FileRef::on_disk(&path))?;
-        let skin = entries.skin(&format!("{}_skin", part.file_stem()))?;
+        let place = GamePath::of(disk::parent(&path));
+        let files = given.loose(&place.root).unwrap_or_default();
+        lods[part as usize] = log.lods(&files, &place.name_of(&path), &given.disk_file(&path))?;
+        let skin = entries.skin(given, &format!("{}_skin", part.file_stem()))?;
         skins[part as usize] = skin.unwrap_or_else(|| Skin::default().at_home_beside(&path));
         log.skin(&skins[part as usize]);
     }
-    let body = Body::new(lods, &FileRef::on_disk(&entries.existing("animation")?), &mut log)?;
+    let body = Body::new(lods, &given.disk_file(&entries.existing("animation")?), &mut log)?;
 
     let mut weapon = None;
     if entries.values.get("weapon").is_some_and(|(value, _)| !value.eq_ignore_ascii_case("none")) {
-        let mut loaded = Weapon::open(entries.existing("weapon")?)?;
-        if let Some(skin) = entries.skin("weapon_skin")? {
+        let mut loaded = Weapon::open_with(given, &entries.existing("weapon")?)?;
+        if let Some(skin) = entries.skin(given, "weapon_skin")? {
             loaded = loaded.with_skin(skin);
         }
         log.absorb(&loaded.log);
         weapon = Some(loaded);
     }
-    Ok(Player::with_one_skin(body, disk::game_root(disk::parent(path)).1, skins, weapon, log))
+    Ok(Player::with_one_skin(body, GamePath::of(disk::parent(path)).name(), skins, weapon, log))
 }
 
 /// Parses a player text file without opening what it names, which may be any file on the machine.

@@ -2,11 +2,11 @@
 
 mod decode;
 mod lexer;
-mod suggest;
 
 pub(crate) use decode::{decode, decode_name};
 pub(crate) use lexer::{Lexer, Token};
-pub(crate) use suggest::{did_you_mean, nearest};
+
+pub(crate) use super::suggest::{did_you_mean, nearest};
 
 /// Removes white space, then one pair of quotes.
 pub(crate) fn unquote(text: &str) -> &str {

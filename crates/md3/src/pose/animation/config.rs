@@ -202,6 +202,35 @@ impl AnimationConfig {
         })
     }
 
+    /// Writes an `animation.cfg`: the lines in `keywords`, such as `sex f`, and then one row for each of `rows`.
+    ///
+    /// The game knows rows by their position, so they must be in the order of [`Animation::ALL`]. A file numbers the
+    /// legs' frames as if `lower.md3` held the torso's too, so `torso_only_frames` is added to each `LEGS_` row.
+    ///
+    /// ```
+    /// use md3::{Animation, AnimationConfig, Clip};
+    ///
+    /// let text = AnimationConfig::write("sex f", [(Animation::LegsRun, Clip::all_frames(8))], 30);
+    /// assert!(text.ends_with("30\t8\t8\t15\t// LEGS_RUN\n"));
+    /// ```
+    pub fn write(
+        keywords: &str,
+        rows: impl IntoIterator<Item = (Animation, Clip)>,
+        torso_only_frames: u32,
+    ) -> String {
+        let mut text = match keywords.trim() {
+            "" => String::new(),
+            keywords => format!("{keywords}\n\n"),
+        };
+        text += "// first frame, frames, looping frames, frames a second\n\n";
+        for (animation, Clip { first, count, looping, fps, reversed }) in rows {
+            let first = if animation.moves_torso() { first } else { first.saturating_add(torso_only_frames) };
+            let sign = if reversed { "-" } else { "" };
+            text += &format!("{first}\t{sign}{count}\t{looping}\t{fps}\t// {animation}\n");
+        }
+        text
+    }
+
     /// Every row, in the file's order, with those that Quake 3 does not know.
     pub fn clips(&self) -> &[NamedClip] {
         &self.named[..self.own_count]

@@ -188,7 +188,7 @@ impl Checker {
             Kind::PlayerFolder => self.player(files, &Layout::of(name), file, None),
             Kind::Script => self.script_job(scope, name, file),
             Kind::Image => self.with(self.concern_for_unused(name), |checker| checker.image(name, file)),
-            Kind::PlayerText => match Player::open_text(file.disk_path().unwrap_or_default()) {
+            Kind::PlayerText => match Player::open_text_with(files, &file.disk_path().unwrap_or_default()) {
                 Ok(player) => self.loaded_player(files, scope.folder, &player),
                 Err(error) => self.player_error(&error),
             },

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Code, Error, GameFiles, Warning,
+    Code, Error, GameFiles, GamePath, Warning,
     assets::{
         dialect,
         files::{
@@ -87,7 +87,7 @@ impl Plan {
         let Some((layout, alone)) = unknown.map(|(layout, files)| (layout, files.clone())) else { return };
         let with_player = all.filter(|other| *other != path).find_map(|other| {
             let mut files = base.clone();
-            files.mount(if other.is_dir() { disk::game_root(other).0 } else { other.into() }).ok()?;
+            files.mount(if other.is_dir() { GamePath::of(other).root } else { other.into() }).ok()?;
             holds_player(&files, layout.folder()).then(|| Arc::new(files.under(&alone.top())))
         });
         let Some(files) = with_player else { return };
@@ -116,10 +116,10 @@ impl Plan {
             self.add_names(files.clone().into(), files.top().names());
             return Ok(());
         }
-        let (root, folder) = disk::game_root(disk::parent(path));
+        let place = GamePath::of(disk::parent(path));
         // A file can be readable in a folder that cannot be listed.
-        let files = self.mounted(base, root).unwrap_or_else(|_| base.clone().into());
-        let (name, file) = (join(&folder, &disk::file_name(path)), FileRef::on_disk(path));
+        let files = self.mounted(base, &place).unwrap_or_else(|_| base.clone().into());
+        let (name, file) = (place.name_of(path), base.disk_file(path));
         let kind = match (format, kind_of(&name, &file)) {
             (Format::Model, _) => Kind::Model,
             (_, Some(kind)) => kind,
@@ -133,18 +133,19 @@ impl Plan {
         Ok(())
     }
 
-    fn mounted(&mut self, base: &GameFiles, root: PathBuf) -> Result<Arc<GameFiles>, Error> {
-        if let Some(files) = self.roots.get(&root) {
+    fn mounted(&mut self, base: &GameFiles, place: &GamePath) -> Result<Arc<GameFiles>, Error> {
+        if let Some(files) = self.roots.get(&place.root) {
             return Ok(files.clone());
         }
         let mut files = base.clone();
-        disk::mount_root(&mut files, &root)?;
-        Ok(self.roots.entry(root).or_insert(files.into()).clone())
+        place.mount_in(&mut files)?;
+        Ok(self.roots.entry(place.root.clone()).or_insert(files.into()).clone())
     }
 
     fn add_folder(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
-        let (root, folder) = disk::game_root(path);
-        let files = self.mounted(base, root)?;
+        let place = GamePath::of(path);
+        let folder = place.name();
+        let files = self.mounted(base, &place)?;
         if folder.is_empty() {
             self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
             self.archives.extend(files.top().archives().cloned());
@@ -163,7 +164,7 @@ impl Plan {
                 nested.extend(file.ancestors().nth(name[at..].matches('/').count()).map(Path::to_owned));
                 nested_prefixes.insert(name[..=at].to_owned());
             } else if name.ends_with(".pk3") && name.contains('/') {
-                nested.insert(file);
+                nested.insert(file.to_path_buf());
             }
         }
         names.retain(|name| !name.match_indices('/').any(|(at, _)| nested_prefixes.contains(&name[..=at])));

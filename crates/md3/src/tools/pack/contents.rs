@@ -63,8 +63,9 @@ impl Contents {
             };
             return Err(Error::not_found(cause).in_file(path.display()));
         }
-        let (root, folder) = disk::game_root(path);
-        let around = GameFiles::loose(&root)?;
+        let place = crate::GamePath::of(path);
+        let folder = place.name();
+        let around = base.loose(&place.root)?;
         let files = around
             .names_in(&folder, MOST_DEPTH)
             .into_iter()
