@@ -192,14 +192,13 @@ impl Command {
 
 /// The game folder that holds `folder`, and the path between. Outside any `models` folder, it is its own.
 fn game_folder(folder: &Path) -> (PathBuf, String) {
-    let folder = Path::new(".").join(folder).canonicalize().unwrap_or(folder.into());
-    let models = folder.ancestors().find(|above| above.file_name().is_some_and(|name| name == "models"));
-    let inside = models
-        .and_then(|models| Some((models.parent()?, folder.strip_prefix(models.parent()?).ok()?.to_str()?)));
+    let place = md3::GamePath::of(folder);
     // A path that a script cannot hold, or that leaves no room for the images' names, is no game's.
-    let inside = inside
-        .filter(|(_, path)| path.len() <= 32 && !path.contains(|c: char| !c.is_ascii_graphic() || c == ','));
-    inside.map_or((folder.clone(), String::new()), |(root, path)| (root.into(), path.replace('\\', "/")))
+    let fits = |path: &&str| path.len() <= 32 && !path.contains(|c: char| !c.is_ascii_graphic() || c == ',');
+    match place.inside.to_str().filter(fits) {
+        Some(inside) => (place.root, inside.replace('\\', "/")),
+        None => (folder.into(), String::new()),
+    }
 }
 
 fn guess_json(guess: &Guess) -> serde_json::Value {

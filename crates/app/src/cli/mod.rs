@@ -25,7 +25,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::content::is_scene;
 use crate::platform::error::Error;
 use crate::platform::pictures::{self, PictureFile};
-use crate::platform::{files, terminal};
+use crate::platform::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -110,7 +110,6 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
-    files::start_record();
     let outcome = match cli.command {
         None => open(cli.file, cli.play),
         Some(Command::Play(command)) => command.run(),

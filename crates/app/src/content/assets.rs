@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use md3::{Asset, GameFiles};
+pub(crate) use md3::is_game_folder;
+use md3::{Asset, GameFiles, GamePath};
 
 use super::read_skin;
 use crate::platform::error::{Error, Result};
@@ -24,7 +25,7 @@ pub(crate) struct Assets {
 }
 
 pub(crate) fn bundled_files() -> GameFiles {
-    let mut files = GameFiles::new();
+    let mut files = GameFiles::new().with_read_log(crate::platform::files::reads());
     files.mount_static("bundled", BUNDLED.iter().copied());
     files
 }
@@ -94,16 +95,7 @@ fn lowercase_name(path: &Path) -> String {
 pub(crate) fn game_folder_of(asset: &Asset) -> Option<PathBuf> {
     asset.path()?;
     let legs = asset.files().disk_path(&format!("{}/lower.md3", asset.folder()))?;
-    let depth = if extension(&legs) == "md3" { asset.folder().split_terminator('/').count() + 1 } else { 0 };
-    legs.ancestors().nth(depth).map(Path::to_owned)
-}
-
-pub(crate) fn is_game_folder(folder: &Path) -> bool {
-    let marks_a_game_folder = |entry: PathBuf| {
-        ["pk3", "pk3dir"].contains(&extension(&entry).as_str())
-            || ["models", "scripts", "textures"].contains(&lowercase_name(&entry).as_str())
-    };
-    entries(folder).any(marks_a_game_folder)
+    Some(if extension(&legs) == "md3" { GamePath::of(legs.parent()?).root } else { legs })
 }
 
 /// People name a game's own folder, or the one that an archive was unpacked in, for the one inside it.

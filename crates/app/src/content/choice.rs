@@ -115,6 +115,7 @@ pub(super) fn figure_of(materials: &Materials, asset: &Asset, held: Option<&Held
 /// named outright, so a bad one is an error and not a placeholder.
 pub(crate) fn read_skin(texture: &Path, files: &GameFiles) -> Result<Skin> {
     let on_disk = || {
+        files.read_log().note(texture);
         let skin = Skin::open(texture)?;
         skin.image().map(|image| ImageRef::on_disk(image).load()).transpose()?;
         Ok(skin)

@@ -8,7 +8,7 @@ use md3::{Asset, Error, GameFiles};
 use md3_import::{Import, Options, Recipe, is_gltf};
 
 use crate::platform::exit::lock;
-use crate::platform::{files, terminal};
+use crate::platform::terminal;
 
 /// The arena opens a model several times as it puts it on, so the last few imports are kept.
 static RECENT: Mutex<Vec<Cached>> = Mutex::new(Vec::new());
@@ -37,7 +37,9 @@ pub(super) fn open_with_recipe(
     let open = || {
         let import = cached(path, recipe)?;
         import.warnings.iter().for_each(terminal::warn);
-        import.sources.iter().for_each(|source| files::note_read(source));
+        for source in &import.sources {
+            files.read_log().note(source);
+        }
         let asset = import.to_asset(files)?;
         let asset = match named.file_name().filter(|_| path != named) {
             Some(skin) => asset.with_skin_named(&skin.to_string_lossy())?,

@@ -1,28 +1,25 @@
 //! Paths: what they end in, which name one file, and which have been read.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::LazyLock;
 
-use super::exit::lock;
+use md3::ReadLog;
 
-/// As they were named when they were opened.
-static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static READS: LazyLock<ReadLog> = LazyLock::new(ReadLog::new);
 
-/// Starts a command's record of what it reads.
-pub(crate) fn start_record() {
-    lock(&READ).clear();
-    md3::observe_reads(note_read);
+/// The files that the program has read.
+pub(crate) fn reads() -> ReadLog {
+    READS.clone()
 }
 
 /// `md3` reports its own reads. Any other must come here.
 pub(crate) fn note_read(path: &Path) {
-    lock(&READ).insert(path.into());
+    READS.note(path);
 }
 
 pub(super) fn was_read(file: &Path) -> bool {
-    lock(&READ).iter().any(|input| is_same_file(input, file))
+    READS.paths().iter().any(|input| is_same_file(input, file))
 }
 
 /// A path's extension in lower case, or nothing.

@@ -146,10 +146,7 @@ impl Viewer {
             sources.iter().rfind(|file| crate::platform::files::extension(file) != "pk3")?,
         )
         .ok()?;
-        let models = file
-            .ancestors()
-            .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("models")));
-        models.unwrap_or(&file).parent().map(PathBuf::from)
+        Some(md3::GamePath::of(file.parent()?).root)
     }
 
     pub(super) fn show_dialog(&mut self, context: &egui::Context) {
