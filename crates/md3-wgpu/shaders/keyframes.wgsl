@@ -2,53 +2,70 @@
 
 @group(1) @binding(0) var keyframes: texture_2d<i32>;
 
-// A row of the texture has this power of two texels.
+// A row of `keyframes` has 2 to this power texels.
 override ROW_BITS: u32 = 11u;
+
+// The file stores a position as three 16-bit integers, in 64ths of a unit.
 const POSITION_STEP = 1.0 / 64.0;
-const ANGLE_STEP = 6.283185307 / 256.0;
+// The file stores a normal as two angles of one byte each.
+const ANGLE_STEP = TAU / 256.0;
 
 struct MeshVertex {
     @location(0) uv: vec2f,
-    // This vertex's texel in frame 0, and the step to the next frame's.
+    // x is the index of this vertex's texel in frame 0, and y is the step from one frame's texel to the next.
     @location(1) texel: vec2u,
 }
 
 struct Instance {
-    // Rows of the model-to-world transform.
-    @location(2) x: vec4f,
-    @location(3) y: vec4f,
-    @location(4) z: vec4f,
+    // The first three rows of the model-to-world matrix.
+    @location(2) row_x: vec4f,
+    @location(3) row_y: vec4f,
+    @location(4) row_z: vec4f,
+    // The two keyframes to blend.
     @location(5) frames: vec2u,
+    // How far the blend is from the first keyframe, at 0, to the second, at 1.
     @location(6) weight: f32,
     @location(7) tint: vec4f,
 }
 
-// In the world's space, but for `in_model`.
-struct Posed {
+struct PosedVertex {
+    // The position and the normal are in the world's space.
     position: vec3f,
     normal: vec3f,
-    in_model: vec3f,
+    position_in_model: vec3f,
 }
 
-fn keyframe(texel: u32) -> Vertex {
-    let packed = textureLoad(keyframes, vec2u(texel & ((1u << ROW_BITS) - 1u), texel >> ROW_BITS), 0);
-    let angles = vec2f(vec2i(packed.w, packed.w >> 8u) & vec2i(255)) * ANGLE_STEP;
-    let s = sin(angles);
-    let c = cos(angles);
-    return Vertex(vec3f(packed.xyz) * POSITION_STEP, vec3f(c.y * s.x, s.y * s.x, c.x));
+// Unpacks a vertex as one frame stores it.
+fn keyframe(vertex: MeshVertex, frame: u32) -> Vertex {
+    let texel = vertex.texel.x + frame * vertex.texel.y;
+    let column = texel & ((1u << ROW_BITS) - 1u);
+    let row = texel >> ROW_BITS;
+    let stored = textureLoad(keyframes, vec2u(column, row), 0);
+
+    let position = vec3f(stored.xyz) * POSITION_STEP;
+    let from_up = f32(stored.w & 255) * ANGLE_STEP;
+    let around = f32((stored.w >> 8u) & 255) * ANGLE_STEP;
+    let normal = vec3f(cos(around) * sin(from_up), sin(around) * sin(from_up), cos(from_up));
+    return Vertex(position, normal);
 }
 
-// The vertex at the instance's fractional frame, deformed.
-fn pose(vertex: MeshVertex, instance: Instance) -> Posed {
-    let a = keyframe(vertex.texel.x + instance.frames.x * vertex.texel.y);
-    let b = keyframe(vertex.texel.x + instance.frames.y * vertex.texel.y);
-    let blended = Vertex(mix(a.position, b.position, instance.weight), mix(a.normal, b.normal, instance.weight));
-    let at = deform(blended, vertex.uv.x);
-    let to_world = mat3x4f(instance.x, instance.y, instance.z);
-    return Posed(vec4f(at.position, 1.0) * to_world, unit(vec4f(at.normal, 0.0) * to_world), at.position);
+// Blends a vertex between the instance's two keyframes, deforms it, and puts it in the world.
+fn pose(vertex: MeshVertex, instance: Instance) -> PosedVertex {
+    let first = keyframe(vertex, instance.frames.x);
+    let second = keyframe(vertex, instance.frames.y);
+    let position = mix(first.position, second.position, instance.weight);
+    let normal = mix(first.normal, second.normal, instance.weight);
+
+    let in_model = deform(Vertex(position, normal), vertex.uv.x);
+
+    // The matrix is made of the rows, so the vector goes on its left.
+    let to_world = mat3x4f(instance.row_x, instance.row_y, instance.row_z);
+    let world_position = vec4f(in_model.position, 1.0) * to_world;
+    let world_normal = unit(vec4f(in_model.normal, 0.0) * to_world);
+    return PosedVertex(world_position, world_normal, in_model.position);
 }
 
 // Turns a direction from the world's space to the model's.
 fn direction_in_model(direction: vec3f, instance: Instance) -> vec3f {
-    return unit(mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz) * direction);
+    return unit(mat3x3f(instance.row_x.xyz, instance.row_y.xyz, instance.row_z.xyz) * direction);
 }

@@ -1,16 +1,16 @@
-// A mesh that its transform has flattened on to the ground, as dark as its tint is opaque.
+// A shadow: a mesh that its transform has flattened on to the ground. The alpha of its tint is its darkness.
 
-struct Shade {
+struct VertexOutput {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(flat, either) darkness: f32,
 }
 
 @vertex
-fn vertex(vertex: MeshVertex, instance: Instance) -> Shade {
-    return Shade(project(pose(vertex, instance).position), instance.tint.a);
+fn vertex(vertex: MeshVertex, instance: Instance) -> VertexOutput {
+    return VertexOutput(project(pose(vertex, instance).position), instance.tint.a);
 }
 
 @fragment
-fn fragment(in: Shade) -> @location(0) vec4f {
+fn fragment(in: VertexOutput) -> @location(0) vec4f {
     return vec4f(0.0, 0.0, 0.0, in.darkness);
 }

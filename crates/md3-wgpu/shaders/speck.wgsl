@@ -1,48 +1,73 @@
 // A figure only a few pixels tall: one quad, in the average colours of its upper and lower halves.
 
-// Whether each is at most a pixel wide. Then one triangle, centred on a column of pixels, covers what the quad would.
+// Whether each speck is at most a pixel wide. Then one triangle, centred on a column of pixels, covers what the quad would.
 override THIN: bool = false;
 
-// Two texels for each: `SpeckTexels` in `instances.rs`. An instance is a row of them.
+// Each speck is two texels: `SpeckTexels` in `frame/instances.rs`. An instance draws one row of them.
 @group(1) @binding(0) var specks: texture_2d<i32>;
 
-// Half a thin speck's base, in pixels: the quad's area, and yet short of the next column.
-const THIN_REACH = 0.99;
+// Half a thin speck's base, in pixels. That gives the quad's area, and yet stops short of the next column.
+const THIN_HALF_BASE = 0.99;
 
-struct Spread {
+struct Speck {
+    feet: vec3f,
+    height: f32,
+    width: f32,
+    // Each colour is packed as four bytes, with red lowest.
+    lower_color: u32,
+    upper_color: u32,
+}
+
+struct VertexOutput {
     @builtin(position) clip: vec4f,
     @location(0) color: vec3f,
 }
 
+fn load_speck(column: u32, row: u32) -> Speck {
+    let first = bitcast<vec4f>(textureLoad(specks, vec2u(2u * column, row), 0));
+    let second = bitcast<vec4u>(textureLoad(specks, vec2u(2u * column + 1u, row), 0));
+    return Speck(first.xyz, first.w, bitcast<f32>(second.x), second.y, second.z);
+}
+
+fn unpack_color(packed: u32) -> vec3f {
+    return vec3f(vec3u(packed, packed >> 8u, packed >> 16u) & vec3u(255u)) / 255.0;
+}
+
+// The clip-space x that lies `offset` pixels from the middle of the column of pixels that `clip` is in.
+fn from_column_middle(clip: vec4f, offset: f32) -> f32 {
+    let half_view = view.width * 0.5;
+    let middle = floor((clip.x / clip.w + 1.0) * half_view) + 0.5;
+    return ((middle + offset) / half_view - 1.0) * clip.w;
+}
+
 @vertex
-fn vertex(@builtin(vertex_index) in_row: u32, @builtin(instance_index) row: u32) -> Spread {
-    let corners = select(4u, 3u, THIN);
-    let column = in_row / corners;
-    let index = in_row - column * corners;
-    let feet_height = bitcast<vec4f>(textureLoad(specks, vec2u(2u * column, row), 0));
-    let width_lower_upper = textureLoad(specks, vec2u(2u * column + 1u, row), 0);
-
-    let half_height = feet_height.w * 0.5;
-    let center = feet_height.xyz + vec3f(0.0, 0.0, half_height);
-    let half_width = bitcast<f32>(width_lower_upper.x) * 0.5;
-    // From above, it is as deep as it is wide.
-    let upright = abs(view.up.z);
-    let size = vec2f(half_width, half_height * upright + half_width * (1.0 - upright));
+fn vertex(@builtin(vertex_index) index_in_row: u32, @builtin(instance_index) row: u32) -> VertexOutput {
+    let corners_per_speck = select(4u, 3u, THIN);
+    let column = index_in_row / corners_per_speck;
+    let speck = load_speck(column, row);
+    // The two lower corners come first. `corner` runs from (-1, -1) to (1, 1).
+    let index = index_in_row - column * corners_per_speck;
     let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
-    // Smaller than a pixel, it would flicker as it moved.
-    let reach = corner * max(size, vec2f(0.5 * view.pixel_size * project(center).w));
+    let is_top = index > 1u;
 
-    var clip = project(center + view.right * select(reach.x, 0.0, THIN) + view.up * reach.y);
+    let half_height = speck.height * 0.5;
+    let half_width = speck.width * 0.5;
+    let center = speck.feet + vec3f(0.0, 0.0, half_height);
+    // Seen from above, a figure is as deep as it is wide.
+    let upright = abs(view.up.z);
+    let half_size = vec2f(half_width, half_height * upright + half_width * (1.0 - upright));
+    // A speck that was smaller than a pixel would flicker as it moved.
+    let half_pixel = 0.5 * view.pixel_size * project(center).w;
+    let offset = corner * max(half_size, vec2f(half_pixel));
+
+    var clip = project(center + view.right * select(offset.x, 0.0, THIN) + view.up * offset.y);
     if THIN {
-        let half_view = view.width * 0.5;
-        let middle = floor((clip.x / clip.w + 1.0) * half_view) + 0.5;
-        clip.x = ((middle + select(corner.x * THIN_REACH, 0.0, index > 1u)) / half_view - 1.0) * clip.w;
+        clip.x = from_column_middle(clip, select(corner.x * THIN_HALF_BASE, 0.0, is_top));
     }
-    let color = bitcast<u32>(select(width_lower_upper.y, width_lower_upper.z, index > 1u));
-    return Spread(clip, vec3f(vec3u(color, color >> 8u, color >> 16u) & vec3u(255u)) / 255.0);
+    return VertexOutput(clip, unpack_color(select(speck.lower_color, speck.upper_color, is_top)));
 }
 
 @fragment
-fn fragment(in: Spread) -> @location(0) vec4f {
+fn fragment(in: VertexOutput) -> @location(0) vec4f {
     return for_target(vec4f(in.color, 1.0));
 }

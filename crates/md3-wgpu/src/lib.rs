@@ -1,25 +1,23 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod deform;
-mod drawable;
-mod error;
-mod gpu;
-mod instances;
-mod loader;
-mod lod;
-mod material;
-mod mesh;
-mod texture;
+// The layers. Each uses only those before it, and only the last one needs a device.
+
+// The host's camera.
 mod view;
 
-pub use drawable::Drawable;
-pub use error::{Error, Warning};
-pub use gpu::{Filter, Options, Prepared, Renderer};
-pub use instances::{Instances, Speck};
-pub use loader::Loader;
+// Once: a figure's images, materials and meshes.
+mod load;
+
+// Each frame: what to draw, and where.
+mod frame;
+
+// Uploads, pipelines and draw calls.
+mod gpu;
+
+pub use frame::Instances;
+pub use gpu::{Error, Filter, Options, Prepared, Renderer};
+pub use load::{Drawable, Loader, Mesh, Speck, Texture, Warning};
 pub use md3;
-pub use mesh::Mesh;
-pub use texture::Texture;
 pub use view::View;
 pub use wgpu;

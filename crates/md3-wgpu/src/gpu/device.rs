@@ -4,48 +4,35 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-#[derive(Clone)]
+use super::layouts::Layouts;
+
+/// No buffer of instances is made larger than this, whatever the device allows.
+const MAX_INSTANCE_BUFFER_BYTES: u64 = 1 << 30;
+/// A row of a keyframe texture has no more texels than this.
+const MAX_KEYFRAME_ROW: u32 = 1 << 13;
+
 pub(super) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-}
-
-/// A list of instances on the device. One too long for a buffer is split over several.
-pub(super) struct InstanceBuffers {
-    buffers: Vec<wgpu::Buffer>,
-    per_buffer: usize,
-    stride: usize,
-}
-
-/// Instances that lie together in one buffer.
-#[derive(Clone, Debug)]
-pub(super) struct Span {
-    pub buffer: wgpu::Buffer,
-    pub bytes: Range<u64>,
-    pub count: u32,
-}
-
-impl InstanceBuffers {
-    pub fn new<T: Pod>(gpu: &Gpu, items: &[T]) -> Self {
-        let stride = size_of::<T>();
-        let per_buffer = gpu.limits.max_buffer_size.min(1 << 30) as usize / stride;
-        let upload = |chunk| gpu.buffer(wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(chunk));
-        Self { buffers: items.chunks(per_buffer).map(upload).collect(), per_buffer, stride }
-    }
-
-    /// Where these items are.
-    pub fn spans(&self, items: Range<usize>) -> impl Iterator<Item = Span> {
-        self.buffers.iter().enumerate().filter_map(move |(index, buffer)| {
-            let local = |item: usize| item.saturating_sub(index * self.per_buffer).min(self.per_buffer);
-            let (start, end) = (local(items.start), local(items.end));
-            let bytes = (start * self.stride) as u64..(end * self.stride) as u64;
-            (start < end).then(|| Span { buffer: buffer.clone(), bytes, count: (end - start) as u32 })
-        })
-    }
+    pub layouts: Layouts,
 }
 
 impl Gpu {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            limits: device.limits(),
+            layouts: Layouts::new(device),
+        }
+    }
+
+    /// How many texels a row of a keyframe texture has. It is a power of two, so that the shader need not divide.
+    pub fn keyframe_row(&self) -> u32 {
+        1 << self.limits.max_texture_dimension_2d.clamp(1, MAX_KEYFRAME_ROW).ilog2()
+    }
+
     pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("md3-wgpu"),
@@ -53,12 +40,12 @@ impl Gpu {
             usage: usage | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        // Written through the queue: mapping would panic if the device refused the buffer.
+        // The contents go through the queue, since mapping would panic if the device refused the buffer.
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }
 
-    /// `levels` are the mip levels, each with tightly packed rows.
+    /// A texture with these mip levels, each of which has tightly packed rows.
     pub fn texture(
         &self,
         format: wgpu::TextureFormat,
@@ -89,13 +76,70 @@ impl Gpu {
     }
 
     /// A bind group whose bindings are numbered from 0.
-    pub fn bind(
+    pub fn bind_group(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource<'_>],
     ) -> wgpu::BindGroup {
-        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })
+            .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// Bind group 1, with a new texture of integers for a vertex shader to fetch: keyframes or specks.
+    pub fn texel_bind_group(
+        &self,
+        format: wgpu::TextureFormat,
+        size: [u32; 2],
+        bytes: &[u8],
+    ) -> wgpu::BindGroup {
+        let texture = self.texture(format, size, &[bytes]);
+        self.bind_group(&self.layouts.texels, &[wgpu::BindingResource::TextureView(&texture)])
+    }
+}
+
+/// A list of instances on the device. A list that is too long for one buffer is split over several.
+pub(super) struct InstanceBuffers {
+    buffers: Vec<wgpu::Buffer>,
+    items_per_buffer: usize,
+    bytes_per_item: usize,
+}
+
+/// Instances that lie together in one buffer.
+#[derive(Clone, Debug)]
+pub(super) struct InstanceSpan {
+    pub buffer: wgpu::Buffer,
+    pub bytes: Range<u64>,
+    pub count: u32,
+}
+
+impl InstanceBuffers {
+    pub fn new<T: Pod>(gpu: &Gpu, items: &[T]) -> Self {
+        let bytes_per_item = size_of::<T>();
+        let items_per_buffer =
+            gpu.limits.max_buffer_size.min(MAX_INSTANCE_BUFFER_BYTES) as usize / bytes_per_item;
+        let upload = |chunk| gpu.buffer(wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(chunk));
+        Self {
+            buffers: items.chunks(items_per_buffer).map(upload).collect(),
+            items_per_buffer,
+            bytes_per_item,
+        }
+    }
+
+    /// Where a range of the items lies: one span for each buffer that holds any of them.
+    pub fn spans(&self, items: Range<usize>) -> Vec<InstanceSpan> {
+        let mut spans = Vec::new();
+        for (index, buffer) in self.buffers.iter().enumerate() {
+            let first_item = index * self.items_per_buffer;
+            let start = items.start.saturating_sub(first_item).min(self.items_per_buffer);
+            let end = items.end.saturating_sub(first_item).min(self.items_per_buffer);
+            if start < end {
+                let bytes = (start * self.bytes_per_item) as u64..(end * self.bytes_per_item) as u64;
+                spans.push(InstanceSpan { buffer: buffer.clone(), bytes, count: (end - start) as u32 });
+            }
+        }
+        spans
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::device::Span;
+use super::device::InstanceSpan;
+use super::meshes::GpuMesh;
 use super::specks::SpeckCall;
-use super::uploads::GpuMesh;
 
 /// The draw calls of one picture, ready to go into a render pass that matches the renderer's
 /// [`Options`](crate::Options).
@@ -21,13 +21,14 @@ pub struct Prepared {
     pub(super) blended: Vec<DrawCall>,
 }
 
+/// One pass of one material, over some instances of one mesh.
 #[derive(Debug)]
 pub(super) struct DrawCall {
     pub pipeline: wgpu::RenderPipeline,
-    pub instances: Span,
+    pub instances: InstanceSpan,
     pub mesh: GpuMesh,
     pub indices: Range<u32>,
-    pub layers: wgpu::BindGroup,
+    pub material: wgpu::BindGroup,
 }
 
 impl Prepared {
@@ -41,12 +42,14 @@ impl Prepared {
     /// The first part of [`render`](Self::render): surfaces that hide what is behind them.
     pub fn render_opaque(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.record(&self.opaque, pass);
-        self.specks.iter().for_each(|call| call.record(pass));
+        for call in &self.specks {
+            call.record(pass);
+        }
     }
 
     /// The second part of [`render`](Self::render): [shadows](crate::Instances::add_shadow).
     ///
-    /// They write depth, so that a pixel is darkened once, but rounding may let overlapping triangles darken it
+    /// Shadows write depth, so that a pixel is darkened once, but rounding may let overlapping triangles darken it
     /// twice. If your ground writes no depth, cure that by narrowing the viewport's depth range to one far value.
     pub fn render_shadows(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.record(&self.shadows, pass);
@@ -57,28 +60,35 @@ impl Prepared {
         self.record(&self.blended, pass);
     }
 
-    /// How many draw calls it makes. That depends on the meshes and materials in view, not on their instances.
+    /// How many draw calls the picture takes. That depends on the meshes and materials in view, not on their instances.
     pub fn draw_calls(&self) -> usize {
         self.specks.len() + self.opaque.len() + self.shadows.len() + self.blended.len()
     }
 
-    /// How many triangles it draws, counting each pass of a material.
+    /// How many triangles the picture has, counting each pass of a material.
     pub fn triangles(&self) -> u64 {
         let calls = self.opaque.iter().chain(&self.shadows).chain(&self.blended);
-        let of_meshes = calls.map(|call| call.indices.len() as u64 / 3 * u64::from(call.instances.count));
-        of_meshes.chain(self.specks.iter().map(SpeckCall::triangles)).sum()
+        let in_meshes: u64 = calls.map(DrawCall::triangles).sum();
+        let in_specks: u64 = self.specks.iter().map(SpeckCall::triangles).sum();
+        in_meshes + in_specks
     }
 
     fn record(&self, calls: &[DrawCall], pass: &mut wgpu::RenderPass<'_>) {
         pass.set_bind_group(0, &self.view, &[]);
-        for DrawCall { pipeline, instances, mesh, indices, layers } in calls {
+        for DrawCall { pipeline, instances, mesh, indices, material } in calls {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, instances.buffer.slice(instances.bytes.clone()));
             pass.set_bind_group(1, &mesh.keyframes, &[]);
-            pass.set_bind_group(2, layers, &[]);
+            pass.set_bind_group(2, material, &[]);
             pass.set_vertex_buffer(1, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(indices.clone(), 0, 0..instances.count);
         }
+    }
+}
+
+impl DrawCall {
+    fn triangles(&self) -> u64 {
+        self.indices.len() as u64 / 3 * u64::from(self.instances.count)
     }
 }
