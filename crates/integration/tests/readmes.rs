@@ -18,12 +18,23 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
     fenced.map(|block| block.split_once('\n').unwrap().1.into()).collect()
 }
 
-/// Returns its stdout.
+/// Runs a command that must succeed, and returns its stdout.
 #[track_caller]
 fn succeeds(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// The manifest of a crate that has the dependencies of every README.
+fn manifest() -> String {
+    let for_drawing = &blocks("md3-wgpu", "toml")[0];
+    let for_importing = blocks("md3-import", "toml")[0].replace("[dependencies]", "");
+    let for_arena = &blocks("arena", "toml")[0];
+    let arena = for_arena.lines().find(|line| line.starts_with("arena")).unwrap();
+    // Debug information would only slow the build.
+    let package = "[package]\nname = 'game'\nedition = '2024'\n[profile.dev]\ndebug = false";
+    format!("{package}\n{for_drawing}{arena}\n{for_importing}")
 }
 
 /// A crate `game`, beside a checkout called `md3-arena`.
@@ -33,30 +44,41 @@ struct Game {
 }
 
 impl Game {
-    /// With md3-wgpu's dependencies, and each README's programs as `CRATE-N`.
+    /// A crate with the dependencies that the READMEs list, and these programs:
+    /// - each README's examples, as `CRATE-N`;
+    /// - those of release 0.2.0, which must go on working, as `released-CRATE-N`;
+    /// - `md3-wgpu`'s example programs, under their own names.
     fn new() -> Self {
         let parent = tempfile::tempdir().unwrap();
         std::os::unix::fs::symlink(project(), parent.path().join("md3-arena")).unwrap();
-        let root = parent.path().join("game");
-        fs::create_dir_all(root.join("src/bin")).unwrap();
-        // Debug information would only slow the build.
-        let manifest = format!(
-            "[package]\nname = 'game'\nedition = '2024'\n[profile.dev]\ndebug = false\n{}{}\n{}",
-            blocks("md3-wgpu", "toml")[0],
-            blocks("arena", "toml")[0].lines().filter(|line| line.starts_with("arena")).collect::<String>(),
-            blocks("md3-import", "toml")[0].trim_start_matches("[dependencies]"),
-        );
-        fs::write(root.join("Cargo.toml"), manifest).unwrap();
+        let game = Self { root: parent.path().join("game"), _parent: parent };
+        fs::create_dir_all(game.root.join("src/bin")).unwrap();
+        fs::write(game.root.join("Cargo.toml"), manifest()).unwrap();
         // The versions that the workspace is tested with, so that a new release elsewhere cannot fail this.
-        fs::copy(project().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
+        fs::copy(project().join("Cargo.lock"), game.root.join("Cargo.lock")).unwrap();
+
         for name in ["arena", "collide", "md3", "md3-import", "md3-wgpu"] {
-            for (index, code) in blocks(name, "rust").into_iter().enumerate() {
-                let program =
-                    if code.contains("fn main(") { code } else { format!("fn main() {{\n{code}}}") };
-                fs::write(root.join(format!("src/bin/{name}-{index}.rs")), program).unwrap();
+            for (index, code) in blocks(name, "rust").iter().enumerate() {
+                game.add_program(&format!("{name}-{index}"), code);
             }
         }
-        Self { root, _parent: parent }
+        game.add_programs_in("crates/integration/tests/released/0.2.0", "released-");
+        game.add_programs_in("crates/md3-wgpu/examples", "");
+        game
+    }
+
+    /// Adds a program. Code with no `main` is put inside one, as rustdoc does.
+    fn add_program(&self, name: &str, code: &str) {
+        let program = if code.contains("fn main(") { code.into() } else { format!("fn main() {{\n{code}}}") };
+        fs::write(self.root.join(format!("src/bin/{name}.rs")), program).unwrap();
+    }
+
+    fn add_programs_in(&self, folder: &str, prefix: &str) {
+        for entry in project().join(folder).read_dir().unwrap() {
+            let path = entry.unwrap().path();
+            let name = format!("{prefix}{}", path.file_stem().unwrap().display());
+            self.add_program(&name, &fs::read_to_string(path).unwrap());
+        }
     }
 
     fn target() -> PathBuf {
@@ -83,7 +105,7 @@ impl Game {
     }
 
     fn assert_two_walkers_meet(&self) {
-        let said = self.cargo("run --bin md3-wgpu-1 -- ../md3-arena/assets vanguard");
+        let said = self.cargo("run --bin released-md3-wgpu-1 -- ../md3-arena/assets vanguard");
         let tick: u32 = said
             .strip_prefix("they touch at tick ")
             .and_then(|rest| rest.split(',').next()?.parse().ok())
@@ -100,17 +122,19 @@ impl Game {
         assert!(covered(128) > 3000 && covered(256) > 3000 && covered(0) + covered(384) < 500);
     }
 
-    /// The window example's picture, with a virtual display.
+    /// The picture of 0.2.0's window example, on a virtual display. It fails if the picture does not move.
     fn screenshot(&self) -> RgbaImage {
         // The X server keeps its screen in a file. It is copied once the picture has changed three times.
         let script = r#""$0" ../md3-arena/assets vanguard & trap "kill $!" EXIT
             for change in 1 2 3; do
-                cp Xvfb_screen0 screen; for wait in $(seq 600); do sleep 0.1; cmp -s Xvfb_screen0 screen || break; done
+                cp Xvfb_screen0 screen
+                for wait in $(seq 600); do sleep 0.1; cmp -s Xvfb_screen0 screen || continue 2; done
+                echo "the window is frozen" >&2; exit 1
             done"#;
         let mut xvfb = Command::new("xvfb-run");
         xvfb.args(["-a", "-s", "-screen 0 800x600x24 -nocursor -fbdir .", "sh", "-c", script]);
         succeeds(
-            xvfb.arg(Self::target().join("debug/md3-wgpu-0"))
+            xvfb.arg(Self::target().join("debug/released-md3-wgpu-0"))
                 .current_dir(&self.root)
                 .env_remove("WAYLAND_DISPLAY"),
         );
@@ -141,5 +165,6 @@ fn a_game_outside_the_workspace_draws_and_collides_with_either_end_of_glams_rang
 
     game.use_glam("0.27.0");
     game.assert_two_walkers_meet();
-    game.cargo("build --bin arena-0 --bin collide-0 --bin md3-0 --bin md3-import-0");
+    game.cargo("build --bin arena-0 --bin collide-0 --bin md3-0 --bin md3-import-0 --bin md3-wgpu-0");
+    game.cargo("build --bin minimal --bin draw_model");
 }

@@ -97,7 +97,8 @@ fn the_shader_deforms_as_md3_does_in_the_models_space() {
         "deformVertexes move 0 1 0 sin 3 0 0 0;deformVertexes wave 9 sin 0 2 0 1;deformVertexes bulge 9 2 1"
             .into(),
     ];
-    let (mut host, view) = (Host::new(plain()), view(25.0).at_time(0.9));
+    let mut host = Host::new(plain());
+    let view = view(25.0).at_time(0.9);
     let turned = Affine3A::from_translation(Vec3::new(0.0, 2.0, -1.0)) * Affine3A::from_rotation_x(1.0);
     let still = draw(&mut host, &view, &round_disc(""), turned);
     for deforms in waves.into_iter().chain(others) {
@@ -112,7 +113,9 @@ fn the_shader_deforms_as_md3_does_in_the_models_space() {
 #[test]
 fn what_a_deform_brings_into_view_is_drawn_and_so_is_its_ghost() {
     let moved = round_disc("deformVertexes move 0 -100 0 sin 1 0 0 0");
-    let (mut host, view, aside) = (Host::new(plain()), view(12.0), Vec3::Y * 100.0);
+    let mut host = Host::new(plain());
+    let view = view(12.0);
+    let aside = Vec3::Y * 100.0;
     let mut instances = Instances::new();
     assert!(instances.add_model(&view, &moved, Affine3A::from_translation(aside), 0.0));
     assert_middle(&host.draw(&view, &instances), GOLD);
@@ -126,8 +129,8 @@ fn what_a_deform_brings_into_view_is_drawn_and_so_is_its_ghost() {
 #[test]
 fn wobbling_normals_change_the_light_and_leave_the_outline() {
     let body = "deformVertexes normal 0.8 1;{;map gold.png;rgbGen lightingDiffuse;}";
-    let (square, mut host) =
-        (Loader::new().load(squares(&[("test", 0.0)], &files(body))), Host::new(plain()));
+    let square = Loader::new().load(squares(&[("test", 0.0)], &files(body)));
+    let mut host = Host::new(plain());
     let [first, later] =
         [0.0, 0.6].map(|time| draw(&mut host, &view(20.0).at_time(time), &square, Affine3A::IDENTITY));
     assert!(covered(&first) == covered(&later) && differing(&first, &later) > covered(&first) / 2);
@@ -137,9 +140,8 @@ fn wobbling_normals_change_the_light_and_leave_the_outline() {
 #[test]
 fn polygon_offset_wins_against_a_later_surface_in_the_same_place() {
     for reversed in [false, true] {
-        let mut options = plain();
-        options.reversed_depth = reversed;
-        let (mut host, view) = (Host::new(options), View::new(camera(20.0), perspective(reversed), SIDE));
+        let mut host = Host::new(plain().with_reversed_depth(reversed));
+        let view = View::new(camera(20.0), perspective(reversed), SIDE);
         for (keyword, expected) in [("", TEAL), ("polygonOffset", GOLD)] {
             let figure =
                 squares(&[("test", 0.0), ("wall", 0.0)], &files(&format!("{keyword};{{;map gold.png;}}")));

@@ -13,13 +13,16 @@ fn mean_color(image: &RgbaImage) -> Vec3 {
 
 #[test]
 fn a_baked_player_keeps_the_colour_and_most_of_the_area_of_the_textured_one() {
-    let (loader, mut host) = (Loader::new(), Host::new(plain()));
+    let loader = Loader::new();
+    let mut host = Host::new(plain());
     for (name, distance) in
         ["bastion", "vanguard", "wisp"].into_iter().flat_map(|n| [120.0, 200.0, 300.0].map(|d| (n, d)))
     {
-        let (drawable, view) = (armed(&loader, name), view(distance));
-        let (player, mut baked, mut textured) =
-            (drawable.figure().player(), Instances::new(), Instances::new());
+        let drawable = armed(&loader, name);
+        let view = view(distance);
+        let player = drawable.figure().player();
+        let mut baked = Instances::new();
+        let mut textured = Instances::new();
         let meshes: Vec<_> = (0..drawable.figure().pieces().len())
             .map(|piece| drawable.mesh(piece, 0, |_| true).unwrap())
             .collect();
@@ -33,8 +36,8 @@ fn a_baked_player_keeps_the_colour_and_most_of_the_area_of_the_textured_one() {
             }
         }
         let [baked, textured] = [baked, textured].map(|instances| host.draw(&view, &instances));
-        let (colors, area) =
-            ([&baked, &textured].map(mean_color), covered(&baked) as f32 / covered(&textured) as f32);
+        let colors = [&baked, &textured].map(mean_color);
+        let area = covered(&baked) as f32 / covered(&textured) as f32;
         assert!(
             colors[0].abs_diff_eq(colors[1], 25.0) && area > 0.55,
             "{name} from {distance}: {colors:?}, {area}"
@@ -48,7 +51,8 @@ fn large_triangles_keep_their_image_from_afar() {
     let halves = RgbaImage::from_fn(64, 64, |x, _| Rgba(if x < 32 { TEAL } else { GOLD }));
     halves.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let sign = Loader::new().load(squares(&[("sign.png", 0.0)], &[("sign.png", png.into_inner())]));
-    let (view, mut instances) = (view(40.0).unlit(), Instances::new());
+    let view = view(40.0).unlit();
+    let mut instances = Instances::new();
     instances.add_model(&view, &sign, Affine3A::IDENTITY, 0.0);
     let image = Host::new(plain()).draw(&view, &instances);
     assert_eq!([image[(SIDE / 2 - 3, SIDE / 2)].0, image[(SIDE / 2 + 2, SIDE / 2)].0], [TEAL, GOLD]);
@@ -63,7 +67,10 @@ fn every_speck_covers_its_own_pixels_wherever_it_lies_among_them() {
     let mut speck = unlit(&[("teal", 0.0)]).speck(Vec3::ZERO);
     for (width, height, pixels) in [(0.01, 0.01, 1), (0.9, 3.0, 3), (2.0, 3.0, 6)] {
         let mut instances = Instances::new();
-        (speck.width, speck.height, speck.lower, speck.upper) = (width, height, GOLD, GOLD);
+        speck.width = width;
+        speck.height = height;
+        speck.lower = GOLD;
+        speck.upper = GOLD;
         // Each many times over, and a little farther across its pixel than the last.
         for place in (0..900).flat_map(|place| [place; 11]) {
             let [column, row] = [place % 30, place / 30].map(|index| index as f32 * 4.031 - 59.9);

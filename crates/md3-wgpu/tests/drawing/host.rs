@@ -8,6 +8,7 @@ use md3::{Figure, GameFiles, Materials, ModelBuilder, Player, Vertex, Weapon};
 use md3_wgpu::{Drawable, Filter, Instances, Loader, Options, Prepared, Renderer, View};
 use wgpu::{TextureFormat, TextureUsages};
 
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets");
 pub const SIDE: u32 = 128;
 pub const CLEAR: [u8; 4] = [0; 4];
 
@@ -18,9 +19,7 @@ static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {
 });
 
 pub fn plain() -> Options {
-    let mut options = Options::new(TextureFormat::Rgba8Unorm, TextureFormat::Depth32Float);
-    options.filter = Filter::Bilinear;
-    options
+    Options::new(TextureFormat::Rgba8Unorm, TextureFormat::Depth32Float).with_filter(Filter::Bilinear)
 }
 
 /// Any fault of the device panics.
@@ -77,7 +76,8 @@ impl Host {
         let result = texture(color_format, 1, TextureUsages::COPY_SRC);
         let attachment =
             |format| texture(format, samples, TextureUsages::empty()).create_view(&Default::default());
-        let (result_view, multisampled) = (result.create_view(&Default::default()), attachment(color_format));
+        let result_view = result.create_view(&Default::default());
+        let multisampled = attachment(color_format);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -168,8 +168,9 @@ pub fn unlit(list: &[(&str, f32)]) -> Drawable {
 
 /// A bundled player, with the bundled weapon.
 pub fn armed(loader: &Loader, name: &str) -> Drawable {
-    let files = GameFiles::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets")).unwrap();
-    let (player, materials) = (Player::load(&files, name).unwrap(), Materials::new(&files));
+    let files = GameFiles::open(ASSETS).unwrap();
+    let player = Player::load(&files, name).unwrap();
+    let materials = Materials::new(&files);
     let weapon = Weapon::load(&files, "models/weapons2/pulser/pulser.md3").unwrap();
     loader.load(Figure::new(&materials, &files, &player).holding(&materials, &files, Some(&weapon)))
 }

@@ -35,8 +35,9 @@ fn the_largest_images_are_scaled_down_whatever_the_order() {
 #[test]
 fn an_image_that_is_scaled_down_after_it_was_drawn_is_sent_again() {
     let files = [("a.png", png(256, TEAL)), ("b.png", png(256, GOLD))];
-    let (loader, mut host, mut instances) =
-        (Loader::with_budget(400 << 10), Host::new(plain()), Instances::new());
+    let loader = Loader::with_budget(400 << 10);
+    let mut host = Host::new(plain());
+    let mut instances = Instances::new();
     let figure = squares(&[("a.png", 0.0)], &files);
     let texture = loader.texture(figure.pieces()[0].materials[0][0].images().next().unwrap()).unwrap();
     instances.add_model(&view(20.0), &loader.load(figure), Affine3A::IDENTITY, 0.0);

@@ -15,7 +15,9 @@ fn standing(drawable: &Drawable, feet: Vec3) -> Pose<'_> {
 
 #[test]
 fn translucent_surfaces_come_in_the_second_half() {
-    let (view, mut host, mut instances) = (view(20.0), Host::new(plain()), Instances::new());
+    let view = view(20.0);
+    let mut host = Host::new(plain());
+    let mut instances = Instances::new();
     instances.add_model(&view, &unlit(&[("glass", 2.0), ("teal", 0.0)]), Affine3A::IDENTITY, 0.0);
     let prepared = host.prepare(&view, &instances);
     assert_middle(&host.pass(1.0, |pass| prepared.render_opaque(pass)), TEAL);
@@ -36,8 +38,8 @@ fn a_stage_that_repeats_the_first_image_looks_as_with_a_copy_of_it() {
             ("a.png", png.get_ref().clone()),
             ("b.png", png.get_ref().clone()),
         ];
-        let (square, mut instances) =
-            (Loader::new().load(squares(&[("twice", 0.0)], &files)), Instances::new());
+        let square = Loader::new().load(squares(&[("twice", 0.0)], &files));
+        let mut instances = Instances::new();
         instances.add_model(&view(12.0), &square, Affine3A::IDENTITY, 0.0);
         host.draw(&view(12.0), &instances)
     };
@@ -70,7 +72,8 @@ fn two_views_share_one_pass() {
 
 #[test]
 fn a_crowd_takes_the_draw_calls_of_one_and_fewer_triangles_from_afar() {
-    let (player, mut host) = (armed(&Loader::new(), "vanguard"), Host::new(plain()));
+    let player = armed(&Loader::new(), "vanguard");
+    let mut host = Host::new(plain());
     let mut cost = |distance: f32, count: u32| {
         let mut instances = Instances::new();
         for i in 0..count {
@@ -93,7 +96,9 @@ fn a_crowd_takes_the_draw_calls_of_one_and_fewer_triangles_from_afar() {
 
 #[test]
 fn culling_never_changes_the_picture() {
-    let (wisp, view, mut host) = (armed(&Loader::new(), "wisp"), view(30.0), Host::new(plain()));
+    let wisp = armed(&Loader::new(), "wisp");
+    let view = view(30.0);
+    let mut host = Host::new(plain());
     let player = wisp.figure().player();
     let meshes: Vec<_> =
         (0..wisp.figure().pieces().len()).map(|piece| wisp.mesh(piece, 0, |_| true).unwrap()).collect();
@@ -108,7 +113,8 @@ fn culling_never_changes_the_picture() {
             step as f32 * 5.0,
             -24.0,
         ));
-        let (mut culled, mut whole) = (Instances::new(), Instances::new());
+        let mut culled = Instances::new();
+        let mut whole = Instances::new();
         outcomes[usize::from(culled.add(&view, &wisp, &pose))] += 1;
         for placed in wisp.figure().place(&pose) {
             whole.add_mesh(&meshes[placed.index], placed.transform, placed.frames);
@@ -129,8 +135,11 @@ fn instances_are_split_over_buffers_and_a_model_past_the_limits_is_an_error() {
         max_texture_dimension_2d: 128,
         ..wgpu::Limits::downlevel_webgl2_defaults()
     };
-    let (mut host, view, mut instances) = (Host::with_limits(plain(), limits), view(20.0), Instances::new());
-    let (teal, gold) = (unlit(&[("teal", 0.0)]), unlit(&[("gold", 0.0)]));
+    let mut host = Host::with_limits(plain(), limits);
+    let view = view(20.0);
+    let mut instances = Instances::new();
+    let teal = unlit(&[("teal", 0.0)]);
+    let gold = unlit(&[("gold", 0.0)]);
     for i in 0..1500 {
         instances.add_model(&view, &teal, Affine3A::from_translation(Vec3::X * -1.0), 0.0);
         instances.add_model(
@@ -157,8 +166,9 @@ fn instances_are_split_over_buffers_and_a_model_past_the_limits_is_an_error() {
 
 #[test]
 fn a_shadow_falls_away_from_the_light_and_darkens_once() {
-    let (player, mut host, mut instances) =
-        (armed(&Loader::new(), "vanguard"), Host::new(plain()), Instances::new());
+    let player = armed(&Loader::new(), "vanguard");
+    let mut host = Host::new(plain());
+    let mut instances = Instances::new();
     let from_above = View::new(Mat4::from_translation(Vec3::Z * -70.0), perspective(false), SIDE);
     let view = from_above.lit_from(Vec3::new(-1.0, 0.0, 1.0));
     assert!(instances.add_shadow(&view, &player, &standing(&player, Vec3::ZERO), 0.0, 0.5));
@@ -175,8 +185,10 @@ fn a_shadow_falls_away_from_the_light_and_darkens_once() {
 
 #[test]
 fn a_silhouette_shows_only_behind_something_else() {
-    let (player, view, mut host, mut instances) =
-        (armed(&Loader::new(), "wisp"), view(90.0), Host::new(plain()), Instances::new());
+    let player = armed(&Loader::new(), "wisp");
+    let view = view(90.0);
+    let mut host = Host::new(plain());
+    let mut instances = Instances::new();
     let pose = standing(&player, Vec3::Z * -28.0);
     instances.add(&view, &player, &pose);
     let plain = host.draw(&view, &instances);

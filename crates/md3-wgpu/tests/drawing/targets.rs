@@ -20,22 +20,25 @@ fn picture(options: Options, view: &View, drawable: &Drawable) -> image::RgbaIma
 
 #[test]
 fn a_colour_is_the_same_on_srgb_and_plain_targets_and_linear_when_asked() {
-    let (view, square) = (view(20.0), unlit(&[("teal", 0.0)]));
+    let view = view(20.0);
+    let square = unlit(&[("teal", 0.0)]);
     let on = |format| Options::new(format, TextureFormat::Depth24Plus);
     assert_middle(&picture(on(TextureFormat::Rgba8Unorm), &view, &square), TEAL);
     assert_middle(&picture(on(TextureFormat::Rgba8UnormSrgb), &view, &square), TEAL);
     assert_middle(&picture(on(TextureFormat::Bgra8UnormSrgb), &view, &square), [160, 128, 40, 255]);
     assert!(on(TextureFormat::Rgba16Float).linear_output);
-    let mut linear = plain();
-    linear.linear_output = true;
-    assert_middle(&picture(linear, &view, &square), [5, 55, 90, 255]);
+    assert_middle(&picture(plain().with_linear_output(true), &view, &square), [5, 55, 90, 255]);
 }
 
 #[test]
 fn specks_and_ghosts_are_converted_for_an_srgb_target_too() {
-    let (view, square) = (view(20.0), unlit(&[("teal", 0.0)]));
-    let (mut specks, mut ghosts, mut speck) = (Instances::new(), Instances::new(), square.speck(Vec3::ZERO));
-    (speck.lower, speck.upper) = (GOLD, GOLD);
+    let view = view(20.0);
+    let square = unlit(&[("teal", 0.0)]);
+    let mut specks = Instances::new();
+    let mut ghosts = Instances::new();
+    let mut speck = square.speck(Vec3::ZERO);
+    speck.lower = GOLD;
+    speck.upper = GOLD;
     specks.add_speck(speck);
     ghosts.add_ghost(&square, &square.figure().player().pose_at(0.0, 0.0), |_| TEAL);
     let mut srgb = Host::new(Options::new(TextureFormat::Rgba8UnormSrgb, TextureFormat::Depth32Float));
@@ -49,12 +52,12 @@ fn specks_and_ghosts_are_converted_for_an_srgb_target_too() {
 
 #[test]
 fn multisampling_smooths_only_the_edges() {
-    let (view, square) = (view(20.0), unlit(&[("teal", 0.0)]));
+    let view = view(20.0);
+    let square = unlit(&[("teal", 0.0)]);
     let turned = alone(&view, &square, Affine3A::from_rotation_x(0.3));
     for format in [TextureFormat::Rgba8Unorm, TextureFormat::Rgba8UnormSrgb] {
         let partly_covered = |samples| {
-            let mut options = Options::new(format, TextureFormat::Depth24PlusStencil8);
-            options.samples = samples;
+            let options = Options::new(format, TextureFormat::Depth24PlusStencil8).with_samples(samples);
             let image = Host::new(options).draw(&view, &turned);
             assert_middle(&image, TEAL);
             assert_eq!(image[(0, 0)].0, CLEAR);
@@ -68,9 +71,8 @@ fn multisampling_smooths_only_the_edges() {
 #[test]
 fn the_nearer_wins_and_the_hosts_depth_hides_in_either_direction() {
     for reversed in [false, true] {
-        let (mut options, view) = (plain(), View::new(camera(20.0), perspective(reversed), SIDE));
-        options.reversed_depth = reversed;
-        let mut host = Host::new(options);
+        let view = View::new(camera(20.0), perspective(reversed), SIDE);
+        let mut host = Host::new(plain().with_reversed_depth(reversed));
         for order in [[("teal", 2.0), ("gold", 0.0)], [("gold", 0.0), ("teal", 2.0)]] {
             let prepared = host.prepare(&view, &alone(&view, &unlit(&order), Affine3A::IDENTITY));
             let depth_at = |distance: f32| if reversed { 1.0 / distance } else { 1.0 - 1.0 / distance };
@@ -93,7 +95,8 @@ fn other_axes_units_and_handedness_show_the_same_front() {
         (mirror * camera(20.0), perspective(false) * mirror),
         (camera(20.0), orthographic),
     ] {
-        let (view, mut host) = (View::new(camera, projection, SIDE), Host::new(plain()));
+        let view = View::new(camera, projection, SIDE);
+        let mut host = Host::new(plain());
         assert!((view.pixels_per_unit(Vec3::ZERO) - 3.2).abs() < 1e-3);
         assert_eq!(covered(&host.draw(&view, &alone(&view, &square, Affine3A::IDENTITY))), 64 * 64);
         assert_eq!(covered(&host.draw(&view, &alone(&view, &square, Affine3A::from_rotation_z(3.0)))), 0);
@@ -103,8 +106,7 @@ fn other_axes_units_and_handedness_show_the_same_front() {
 #[test]
 fn options_that_cannot_work_are_an_error() {
     let (device, queue) = device(wgpu::Limits::downlevel_webgl2_defaults());
-    let mut three_samples = plain();
-    three_samples.samples = 3;
+    let three_samples = plain().with_samples(3);
     let swapped = Options::new(TextureFormat::Depth32Float, TextureFormat::Rgba8Unorm);
     for options in [three_samples, swapped] {
         assert!(matches!(Renderer::new(&device, &queue, options), Err(Error::Pipeline(_))));
