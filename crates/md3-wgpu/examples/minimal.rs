@@ -79,10 +79,8 @@ impl Character {
 
     fn update(&mut self, velocity: Vec2, seconds: f32) {
         self.position = (self.position + velocity * seconds).clamp(-FLOOR / 2.0, FLOOR / 2.0);
-        self.motion.velocity = velocity;
-        if velocity != Vec2::ZERO {
-            self.motion.aim = Angle::of(velocity);
-        }
+        let facing = if velocity == Vec2::ZERO { self.motion.aim } else { Angle::of(velocity) };
+        self.motion = Motion::new(velocity, facing);
         self.locomotion.animate(&mut self.animator, &self.motion, seconds);
     }
 
