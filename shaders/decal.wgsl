@@ -1,16 +1,16 @@
 // Triangles painted on the floor, with a colour at each corner.
 
-struct Spread {
+struct VertexOutput {
     @builtin(position) clip: vec4f,
     @location(0) color: vec4f,
 }
 
 @vertex
-fn vertex(@location(0) corner: vec2f, @location(1) color: vec4f) -> Spread {
-    return Spread(project_farthest(vec3f(corner, 0.0)), vec4f(color.rgb * color.a, color.a));
+fn vertex(@location(0) position: vec2f, @location(1) color: vec4f) -> VertexOutput {
+    return VertexOutput(project_onto_floor(vec3f(position, 0.0)), premultiplied(color.rgb, color.a));
 }
 
 @fragment
-fn fragment(in: Spread) -> @location(0) vec4f {
+fn fragment(in: VertexOutput) -> @location(0) vec4f {
     return in.color;
 }

@@ -30,7 +30,7 @@ const BUNDLED_ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"
 const FLOOR: Vec2 = Vec2::new(300.0, 200.0);
 /// How fast the hero runs, in units a second.
 const SPEED: f32 = 160.0;
-const GREY: Color = [0.1, 0.11, 0.13];
+const GREY: Color = [0.05, 0.055, 0.07];
 const CYAN: Color = [0.0, 1.0, 1.0];
 const RED: Color = [1.0, 0.0, 0.0];
 

@@ -134,7 +134,7 @@ impl Command {
     fn studio<'a>(&self, subject: &'a Subject, size: [u32; 2]) -> Result<Studio<'a>> {
         // One picture is worth the cost on any driver.
         let antialias = if self.picture.antialias == Antialias::Off { Antialias::Off } else { Antialias::On };
-        let mut studio = Studio::new(subject, Offscreen::with(size, antialias)?);
+        let mut studio = Studio::new(subject, Offscreen::new(size, antialias)?);
         (studio.pitch, studio.lod, studio.firing) = (self.angle[1], self.lod, self.flash);
         studio.background = self.background();
         Ok(studio)

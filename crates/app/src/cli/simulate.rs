@@ -48,7 +48,7 @@ impl Command {
         // Opened before the run, which may be long.
         let offscreen = screenshot
             .as_ref()
-            .map(|_| Offscreen::with(self.picture.size(), self.picture.antialias))
+            .map(|_| Offscreen::new(self.picture.size(), self.picture.antialias))
             .transpose()?;
 
         let progress = terminal::progress(ticks, "ticks");

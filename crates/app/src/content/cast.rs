@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use glam::Vec2;
 use md3::{Asset, GameFiles, Player};
 use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
@@ -13,7 +12,7 @@ use super::art::warn_of;
 use super::assets::{anchored, dressed};
 use super::choice::figure_of;
 use super::{
-    Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, Scenery, bundled_files, read_skin,
+    Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, SceneryImages, bundled_files, read_skin,
 };
 use crate::platform::error::{Error, Result};
 use crate::platform::terminal;
@@ -143,7 +142,7 @@ impl Content {
             }
         }
         self.characters.par_iter().for_each(|character| _ = self.drawable_of(character));
-        Scenery::new(Vec2::ONE, |name| self.texture(name));
+        SceneryImages::load(|name| self.texture(name));
     }
 
     /// Finds a MODEL that the scene names.

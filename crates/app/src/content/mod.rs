@@ -7,8 +7,7 @@ mod choice;
 mod imported;
 mod period;
 mod playback;
-mod prism;
-mod scenery;
+mod scenery_images;
 mod scenes;
 mod subject;
 
@@ -21,7 +20,6 @@ pub(crate) use cast::{Character, Content};
 pub(crate) use choice::{Choice, read_skin};
 pub(crate) use imported::{import_with_progress, open_model, recipe_beside};
 pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
-pub(crate) use prism::{Prisms, add_prism, fits_a_prop, outline_of};
-pub(crate) use scenery::{Patch, Placement, Prop, SUN, Scenery, SceneryVertex, WALL_HEIGHT, height_of};
+pub(crate) use scenery_images::SceneryImages;
 pub(crate) use scenes::{is_scene, open_scene, scenes_at_hand};
 pub(crate) use subject::{Subject, nearest_lod, rest_frames};

@@ -3,6 +3,7 @@
 pub(crate) mod error;
 pub(crate) mod exit;
 pub(crate) mod files;
+pub(crate) mod gpu;
 pub(crate) mod output;
 pub(crate) mod pictures;
 mod pointer;

@@ -1,142 +1,185 @@
 //! Where a frame is seen from, and what that view can see.
 
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{BVec3, Mat4, Vec2, Vec3};
 use md3_wgpu::View;
 
-/// A perspective camera in Quake's space: X forward, Y left, Z up.
+/// A camera in Quake's space: X forward, Y left, Z up. It has no roll.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    pub(crate) eye: Vec3,
-    pub(crate) target: Vec3,
-    /// Vertical, in degrees.
-    pub(crate) fov: f32,
-    /// With this there is no perspective: all is as large as it would be at the target, and is seen for this
-    /// many units before and behind that.
-    pub(crate) orthographic: Option<f32>,
+pub(crate) struct Camera {
+    pub eye: Vec3,
+    pub target: Vec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+    /// If set, the camera has no perspective: everything is as large as it would be at the target, and is seen for
+    /// this many units before and behind the target.
+    pub orthographic_depth: Option<f32>,
+}
+
+/// A camera's unit vectors.
+#[derive(Clone, Copy)]
+pub(crate) struct Axes {
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
 }
 
 impl Camera {
     /// Looks from `eye` at `target`, with a vertical field of view of `fov` degrees.
     pub fn new(eye: Vec3, target: Vec3, fov: f32) -> Self {
-        Self { eye, target, fov, orthographic: None }
+        Self { eye, target, fov, orthographic_depth: None }
     }
 
-    /// Looks at `target` from `distance` away. `yaw` is where the eye is, in degrees counter-clockwise
-    /// from +X, and `pitch` is how far above.
-    pub(crate) fn orbiting(target: Vec3, yaw: f32, pitch: f32, distance: f32, fov: f32) -> Self {
+    /// Looks at `target` from `distance` away. `yaw` is where the eye is, in degrees counter-clockwise from +X, and
+    /// `pitch` is how many degrees above.
+    pub fn orbiting(target: Vec3, yaw: f32, pitch: f32, distance: f32, fov: f32) -> Self {
         let level = Vec2::from_angle(yaw.to_radians()) * pitch.to_radians().cos();
-        Self::new(target + level.extend(pitch.to_radians().sin()) * distance, target, fov)
+        let towards_eye = level.extend(pitch.to_radians().sin());
+        Self::new(target + towards_eye * distance, target, fov)
     }
 
-    /// Keeps its direction and target, and moves until the points just fill a view of that aspect ratio.
-    pub(crate) fn fitted(self, points: impl IntoIterator<Item = Vec3>, aspect: f32, margin: f32) -> Self {
-        let [right, up, forward] = self.axes();
-        let slope = Vec2::new(aspect, 1.0) * self.half_height() / margin;
-        let needed = |point: Vec3| {
+    /// Keeps the direction and the target, and moves the eye until the points just fill a view of that aspect
+    /// ratio. A `margin` above 1 leaves room round them.
+    pub fn fitted(self, points: impl IntoIterator<Item = Vec3>, aspect: f32, margin: f32) -> Self {
+        let Axes { right, up, forward } = self.axes();
+        let half_view = Vec2::new(aspect, 1.0) * self.half_height() / margin;
+        let distance_to_see = |point: Vec3| {
             let offset = point - self.target;
-            let depth = if self.orthographic.is_some() { 0.0 } else { offset.dot(forward) };
-            (Vec2::new(offset.dot(right), offset.dot(up)).abs() / slope).max_element() - depth
+            let aside = Vec2::new(offset.dot(right), offset.dot(up)).abs();
+            let behind_target = if self.orthographic_depth.is_some() { 0.0 } else { offset.dot(forward) };
+            (aside / half_view).max_element() - behind_target
         };
-        let distance = points.into_iter().map(needed).fold(0.0, f32::max);
-        Self { eye: self.target - forward * if distance > 1e-3 { distance } else { 1.0 }, ..self }
+        let needed = points.into_iter().map(distance_to_see).fold(0.0, f32::max);
+        let distance = if needed > 1e-3 { needed } else { 1.0 };
+        Self { eye: self.target - forward * distance, ..self }
     }
 
-    pub(crate) fn distance(&self) -> f32 {
+    /// The distance from the eye to the target.
+    pub fn distance(&self) -> f32 {
         self.eye.distance(self.target)
     }
 
-    /// Right, up and forward. Looking straight down, up is +Y.
-    pub(crate) fn axes(&self) -> [Vec3; 3] {
+    /// When the camera looks straight down, up is +Y.
+    pub fn axes(&self) -> Axes {
         let forward = (self.target - self.eye).normalize_or(Vec3::Y);
         let right = forward.cross(Vec3::Z).normalize_or(Vec3::X);
-        [right, right.cross(forward), forward]
+        Axes { right, up: right.cross(forward), forward }
     }
 
     /// Half the view's height, one unit in front of the eye.
-    pub(crate) fn half_height(&self) -> f32 {
+    pub fn half_height(&self) -> f32 {
         (self.fov.to_radians() / 2.0).tan()
     }
 
-    pub(crate) fn lens(&self, size: Vec2) -> Lens {
-        let [_, up, forward] = self.axes();
-        let near = (self.distance() / 200.0).clamp(0.01, 4.0);
+    /// The camera, for a view of that many pixels.
+    pub fn lens(&self, size: Vec2) -> Lens {
+        let aspect = size.x / size.y;
         let distance = self.distance();
-        // Where the clip-space w is 1.
-        let half_height = self.half_height() * self.orthographic.map_or(1.0, |_| distance);
-        let half = Vec2::new(size.x / size.y, 1.0) * half_height;
+        // This is half the view's height where the clip-space w is 1.
+        let half_height = match self.orthographic_depth {
+            None => self.half_height(),
+            Some(_) => self.half_height() * distance,
+        };
         // Reversed depth keeps its precision from one model's buckle to a million-actor arena.
-        let projection = match self.orthographic {
-            None => directx::perspective_infinite_reverse(self.fov.to_radians(), size.x / size.y, near),
-            Some(reach) => {
-                directx::orthographic(-half.x, half.x, -half.y, half.y, distance + reach, distance - reach)
+        let projection = match self.orthographic_depth {
+            None => {
+                let near = (distance / 200.0).clamp(0.01, 4.0);
+                directx::perspective_infinite_reverse(self.fov.to_radians(), aspect, near)
+            }
+            Some(depth) => {
+                let half = Vec2::new(aspect, 1.0) * half_height;
+                directx::orthographic(-half.x, half.x, -half.y, half.y, distance + depth, distance - depth)
             }
         };
-        let world_to_camera = view::look_to_mat4(self.eye, forward, up);
         Lens {
             camera: *self,
             size,
-            view: View::new(world_to_camera, projection, size.y as u32),
-            world_to_clip: projection * world_to_camera,
             pixel_size: 2.0 * half_height / size.y,
+            view: View::new(self.world_to_camera(), projection, size.y as u32),
         }
+    }
+
+    fn world_to_camera(&self) -> Mat4 {
+        let Axes { up, forward, .. } = self.axes();
+        view::look_to_mat4(self.eye, forward, up)
     }
 }
 
-/// A camera fitted to a view of some size in pixels.
+/// A camera fitted to a view of some size in pixels. It converts between pixels and the world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lens {
     pub camera: Camera,
     pub size: Vec2,
-    pub world_to_clip: Mat4,
-    /// World units that one pixel covers, one unit in front of the eye or with no perspective.
+    /// The world units that one pixel covers: one unit in front of the eye, or anywhere if there is no perspective.
     pub pixel_size: f32,
+    /// The same camera as `md3-wgpu` takes it, for culling and levels of detail.
     pub view: View,
 }
 
+/// A line of sight.
+#[derive(Clone, Copy)]
+pub(crate) struct Ray {
+    pub start: Vec3,
+    /// The direction is not of unit length.
+    pub direction: Vec3,
+}
+
 impl Lens {
-    /// The pixel that shows `point`, from the top left; `None` behind the eye.
+    /// The pixel that shows `point`, counted from the top left; `None` if the point is behind the eye.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
-        let clip = self.world_to_clip * point.extend(1.0);
+        let clip = self.view.world_to_clip() * point.extend(1.0);
         (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)
     }
 
-    /// The line of sight through a pixel: its start, and its direction, which is not of unit length.
-    pub fn ray(&self, pixel: Vec2) -> (Vec3, Vec3) {
-        let [right, up, forward] = self.camera.axes();
+    /// The line of sight through a pixel.
+    pub fn ray(&self, pixel: Vec2) -> Ray {
+        let Axes { right, up, forward } = self.camera.axes();
         let offset = (pixel - self.size / 2.0) * self.pixel_size;
         let aside = right * offset.x - up * offset.y;
-        match self.camera.orthographic {
-            None => (self.camera.eye, forward + aside),
-            Some(reach) => (self.camera.target + aside - forward * reach, forward),
+        match self.camera.orthographic_depth {
+            None => Ray { start: self.camera.eye, direction: forward + aside },
+            Some(depth) => Ray { start: self.camera.target + aside - forward * depth, direction: forward },
         }
     }
 
-    /// The point at `height` that a pixel shows; `None` if it looks past that level.
+    /// The point at `height` that a pixel shows; `None` if the pixel looks past that level.
     pub fn point_at(&self, pixel: Vec2, height: f32) -> Option<Vec2> {
-        let (eye, ray) = self.ray(pixel);
-        let distance = (height - eye.z) / ray.z;
-        (distance > 0.0 && distance.is_finite()).then(|| (eye + ray * distance).truncate())
+        let Ray { start, direction } = self.ray(pixel);
+        let distance = (height - start.z) / direction.z;
+        (distance > 0.0 && distance.is_finite()).then(|| (start + direction * distance).truncate())
     }
 
-    /// The corners of a rectangle of floor that holds everything in view up to `height`; `None` if the view
-    /// reaches the horizon.
-    pub fn floor_in_view(&self, height: f32) -> Option<(Vec2, Vec2)> {
-        let [right, up, forward] = self.camera.axes();
-        let (eye, reach) = (self.camera.eye, self.size * self.pixel_size / 2.0);
-        let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
-            let ray = forward + right * reach.x * x + up * reach.y * y;
-            if ray.z > -1e-3 {
+    /// The lowest and the highest corner of a rectangle of floor that holds everything in view up to `height`;
+    /// `None` if the view reaches the horizon.
+    pub fn floor_in_view(&self, height: f32) -> Option<[Vec2; 2]> {
+        let mut min = Vec2::INFINITY;
+        let mut max = Vec2::NEG_INFINITY;
+        for corner in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+            let Ray { start, direction } = self.ray(corner * self.size);
+            if direction.z > -1e-3 {
                 return None;
             }
             for level in [0.0, height] {
-                let point = (eye + ray * ((level - eye.z) / ray.z).max(0.0)).truncate();
-                (min, max) = (min.min(point), max.max(point));
+                let distance = ((level - start.z) / direction.z).max(0.0);
+                let point = (start + direction * distance).truncate();
+                min = min.min(point);
+                max = max.max(point);
             }
         }
-        Some((min, max))
+        Some([min, max])
     }
+}
+
+/// A size in pixels, to calculate with.
+pub(crate) fn extent([width, height]: [u32; 2]) -> Vec2 {
+    Vec2::new(width as f32, height as f32)
+}
+
+/// The eight corners of an upright box. Bits 0, 1 and 2 of a corner's index say whether it takes `max` for x, y and z.
+pub(crate) fn corners_of_box(min: Vec3, max: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|bits| {
+        Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min)
+    })
 }
 
 #[cfg(test)]
@@ -158,7 +201,7 @@ mod tests {
     #[test]
     fn every_visible_point_is_seen_and_on_the_floor_in_view() {
         let lens = Camera::orbiting(Vec3::new(50.0, 20.0, 0.0), -90.0, 50.0, 400.0, 40.0).lens(SIZE);
-        let (min, max) = lens.floor_in_view(60.0).unwrap();
+        let [min, max] = lens.floor_in_view(60.0).unwrap();
         let mut visible = 0;
         for i in 0..20_000 {
             let point = Vec3::new((i % 100) as f32, (i / 100 % 100) as f32, 0.0) * 13.0

@@ -3,70 +3,57 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3};
-use image::RgbaImage;
-use md3::material::Image;
-use md3::{Blend, Model};
-use md3_wgpu::{Instances, Texture};
+use glam::{Vec2, Vec3};
+use md3_wgpu::Instances;
 
-use super::Camera;
-use crate::content::{Placement, Prisms, Scenery};
+use super::{Camera, Finish, Outline, Placement, Prop, Scenery, SceneryVertex};
 
 /// Red, green, blue and opacity, as they appear on screen.
 pub(crate) type Color = [u8; 4];
 
+/// The slate grey behind a model that is shown on its own.
 pub(crate) const BACKGROUND: Color = [0x2b, 0x30, 0x3a, 255];
 
-/// An MD3 model with its materials. Its keyframes go to the GPU once, when it is first drawn.
-pub struct Mesh(md3_wgpu::Mesh);
-
-impl Mesh {
-    /// The model with one image on every surface.
-    pub fn textured(model: Model, texture: RgbaImage) -> Arc<Self> {
-        let image = Image { width: texture.width(), height: texture.height(), rgba: texture.into_raw() };
-        Arc::new(Self(md3_wgpu::Mesh::textured(model, Texture::new(image))))
-    }
+/// The same colour with another opacity.
+pub(crate) const fn with_alpha([red, green, blue, _]: Color, alpha: u8) -> Color {
+    [red, green, blue, alpha]
 }
 
-/// Everything to draw in one picture.
-pub struct Frame {
-    pub(crate) camera: Camera,
-    pub(crate) background: Color,
-    /// Towards the key light; `None` is over the camera's left shoulder.
-    pub(crate) light: Option<Vec3>,
+/// A part of the target, in pixels: its left edge, its top edge, its width and its height.
+pub(crate) type Viewport = [u32; 4];
+
+/// Everything to draw in one picture. Keep one and [`clear`](Self::clear) it, and filling it allocates nothing.
+pub(crate) struct Frame {
+    pub camera: Camera,
+    pub background: Color,
+    /// The direction towards the key light; `None` is over the camera's left shoulder.
+    pub light: Option<Vec3>,
     /// Whether models show as they are painted, with no light or shade.
-    pub(crate) unlit: bool,
-    /// Seconds, for materials that move.
-    pub(crate) time: f64,
-    /// Pixels in one point, the unit of line widths.
-    pub(crate) point_size: f32,
-    /// The part of the target to draw in, as x, y, width and height; `None` for all of it.
-    pub(crate) viewport: Option<[u32; 4]>,
-    pub(crate) scenery: Option<Arc<Scenery>>,
-    /// For each kind of `Prop`.
-    pub(crate) props: [Vec<Placement>; 3],
-    pub(crate) prisms: Prisms,
-    pub(crate) models: Instances,
-    /// Painted on the floor, in this order.
-    pub(crate) decals: Vec<[DecalCorner; 3]>,
-    pub(crate) shadows: Vec<Shadow>,
-    /// Drawn over the scenery and under the models, in this order.
-    pub(crate) outlines: Vec<Outline>,
-    /// Drawn over `outlines`.
-    pub(crate) top_outlines: Vec<Outline>,
-    /// More of `outlines` and of `top_outlines`, so small that they can look the same behind scenery as before it.
-    pub(crate) small_outlines: Vec<Outline>,
-    pub(crate) small_top_outlines: Vec<Outline>,
-    /// The outlines of other shapes, which go with `outlines` and with `top_outlines`.
-    pub(crate) edges: Vec<Line>,
-    pub(crate) top_edges: Vec<Line>,
-    /// What shows of `edges` behind scenery.
-    pub(crate) hidden_edges: Vec<Line>,
-    pub(crate) glows: Vec<Glow>,
-    /// Hidden by what is in front of them.
-    pub(crate) lines: Vec<Line>,
-    /// Drawn over everything.
-    pub(crate) top_lines: Vec<Line>,
+    pub unlit: bool,
+    /// The time in seconds, for materials that move.
+    pub time: f64,
+    /// The pixels in one point, which is the unit of line widths.
+    pub point_size: f32,
+    /// The part of the target to draw in; `None` for all of it.
+    pub viewport: Option<Viewport>,
+
+    /// The floor and the walls, with the shapes and the images that props and prisms need.
+    pub scenery: Option<Arc<Scenery>>,
+    /// For each kind of [`Prop`], where its copies stand.
+    pub props: [Vec<Placement>; Prop::COUNT],
+    /// For each [`Finish`], the triangles of obstacles that no prop fits.
+    pub prisms: [Vec<[SceneryVertex; 3]>; Finish::COUNT],
+    pub models: Instances,
+    /// Triangles painted on the floor, in this order.
+    pub decals: Vec<[DecalCorner; 3]>,
+    pub shadows: Vec<Shadow>,
+    /// Shapes on the floor that show through the scenery, but not through the models.
+    pub outlines: Vec<Outline>,
+    pub glows: Vec<Glow>,
+    /// Lines that are hidden by what is in front of them.
+    pub lines: Vec<Line>,
+    /// Lines that are drawn over everything.
+    pub top_lines: Vec<Line>,
 }
 
 impl Frame {
@@ -85,161 +72,117 @@ impl Frame {
             prisms: Default::default(),
             models: Instances::new(),
             decals: Vec::new(),
-            edges: Vec::new(),
-            top_edges: Vec::new(),
-            hidden_edges: Vec::new(),
             shadows: Vec::new(),
             outlines: Vec::new(),
-            top_outlines: Vec::new(),
-            small_outlines: Vec::new(),
-            small_top_outlines: Vec::new(),
             glows: Vec::new(),
             lines: Vec::new(),
             top_lines: Vec::new(),
         }
     }
 
-    /// Adds `mesh` at a fractional frame, such as `2.4`, or at any [`Blend`] of two frames.
-    #[inline]
-    pub fn add(&mut self, mesh: &Arc<Mesh>, transform: Affine3A, at: impl Into<Blend>) {
-        self.models.add_mesh(&mesh.0, transform, at);
-    }
-
-    /// Empties the lists and keeps their memory for the next picture.
-    pub(crate) fn clear(&mut self) {
-        self.props.iter_mut().for_each(Vec::clear);
-        self.prisms.iter_mut().for_each(Vec::clear);
+    /// Empties the lists, and keeps their memory for the next picture.
+    pub fn clear(&mut self) {
+        for placements in &mut self.props {
+            placements.clear();
+        }
+        for triangles in &mut self.prisms {
+            triangles.clear();
+        }
         self.models.clear();
         self.decals.clear();
-        [&mut self.edges, &mut self.top_edges, &mut self.hidden_edges].into_iter().for_each(Vec::clear);
         self.shadows.clear();
         self.outlines.clear();
-        self.top_outlines.clear();
-        self.small_outlines.clear();
-        self.small_top_outlines.clear();
         self.glows.clear();
         self.lines.clear();
         self.top_lines.clear();
     }
 
     /// Paints a convex polygon on the floor.
-    pub(crate) fn fill(&mut self, corners: &[Vec2], color: Color) {
-        let fan = corners
-            .windows(2)
-            .skip(1)
-            .map(|pair| [corners[0], pair[0], pair[1]].map(|corner| DecalCorner(corner, color)));
-        self.decals.extend(fan);
+    pub fn fill(&mut self, corners: &[Vec2], color: Color) {
+        for far_edge in corners.windows(2).skip(1) {
+            let triangle = [corners[0], far_edge[0], far_edge[1]];
+            self.decals.push(triangle.map(|position| DecalCorner { position, color }));
+        }
     }
 
-    /// Paints the quad between two edges, each in its own colour.
-    pub(crate) fn fill_between(
-        &mut self,
-        ([a, b], first): ([Vec2; 2], Color),
-        ([d, c], second): ([Vec2; 2], Color),
-    ) {
-        let [a, b] = [a, b].map(|corner| DecalCorner(corner, first));
-        let [c, d] = [c, d].map(|corner| DecalCorner(corner, second));
+    /// Paints the quad between two edges that run the same way. It fades from one's colour to the other's.
+    pub fn fill_between(&mut self, first: ColoredEdge, second: ColoredEdge) {
+        let [a, b] = first.ends.map(|position| DecalCorner { position, color: first.color });
+        let [d, c] = second.ends.map(|position| DecalCorner { position, color: second.color });
         self.decals.extend([[a, b, c], [a, c, d]]);
     }
 }
 
-/// A corner of a triangle painted on the floor.
+/// One side of a quad that is painted on the floor.
+#[derive(Clone, Copy)]
+pub(crate) struct ColoredEdge {
+    pub ends: [Vec2; 2],
+    pub color: Color,
+}
+
+/// A corner of a triangle that is painted on the floor. It is the input of `decal.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct DecalCorner(Vec2, Color);
+pub(crate) struct DecalCorner {
+    position: Vec2,
+    color: Color,
+}
 
-/// A box on the floor or, with no size, a circle; blurred.
+/// The blurred shadow of a box or, if that has no size, of a circle. It is the input of `shadow.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Shadow {
     pub center: Vec2,
     pub half_size: Vec2,
-    /// How far the light smears it.
+    /// How far the light smears the shape along the floor.
     pub throw: Vec2,
+    /// The circle's radius, or how far the shadow reaches past the box.
     pub radius: f32,
+    /// Half the width of the blurred edge.
     pub softness: f32,
+    /// The opacity of the middle, from 0 to 1.
     pub darkness: f32,
 }
 
 impl Shadow {
-    /// Straight under a figure.
+    /// A round shadow straight under a figure.
     pub fn blob(center: Vec2, radius: f32, darkness: f32) -> Self {
         Self { center, half_size: Vec2::ZERO, throw: Vec2::ZERO, radius, softness: radius * 0.7, darkness }
     }
 }
 
-/// How an outline is drawn.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pen {
-    pub color: Color,
-    /// In points.
-    pub width: f32,
-    /// The opacity of the inside.
-    pub fill: f32,
-    /// How much of its width it keeps behind scenery. It fades there too.
-    pub hidden: f32,
-}
-
-/// A box, a circle or both, on the floor. A shape that is left out has a negative size, and the other's centre.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Outline {
-    box_center: Vec2,
-    half_size: Vec2,
-    circle_center: Vec2,
-    radius: f32,
-    color: Color,
-    width: f32,
-    fill: f32,
-    hidden: f32,
-}
-
-impl Outline {
-    #[inline]
-    pub fn rectangle(min: Vec2, max: Vec2, pen: Pen) -> Self {
-        let (Pen { color, width, fill, hidden }, center) = (pen, (min + max) / 2.0);
-        let half_size = (max - min) / 2.0;
-        Self {
-            box_center: center,
-            half_size,
-            circle_center: center,
-            radius: -1.0,
-            color,
-            width,
-            fill,
-            hidden,
-        }
-    }
-
-    #[inline]
-    pub fn circle(center: Vec2, radius: f32, pen: Pen) -> Self {
-        Self { half_size: Vec2::NEG_ONE, radius, ..Self::rectangle(center, center, pen) }
-    }
-
-    /// A rectangle and a circle in one quad, which costs half as much as two.
-    #[inline]
-    pub fn with_circle(self, circle_center: Vec2, radius: f32) -> Self {
-        Self { circle_center, radius, ..self }
-    }
-}
-
+/// A segment with round ends, as wide from any distance. It is the input of `line.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Line {
     pub start: Vec3,
     pub end: Vec3,
     pub color: Color,
-    /// In points.
+    /// The width, in points.
     pub width: f32,
 }
 
-/// A streak of light.
+impl Line {
+    /// A dot that is `width` points across.
+    pub fn dot(at: Vec3, color: Color, width: f32) -> Self {
+        Self { start: at, end: at, color, width }
+    }
+}
+
+/// A streak of light. It is the input of `glow.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Glow {
     pub tail: Vec3,
     pub head: Vec3,
     pub color: Color,
-    /// In world units.
+    /// The radius, in world units.
     pub radius: f32,
+}
+
+impl Glow {
+    /// A glow with no tail.
+    pub fn round(center: Vec3, color: Color, radius: f32) -> Self {
+        Self { tail: center, head: center, color, radius }
+    }
 }

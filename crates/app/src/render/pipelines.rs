@@ -2,15 +2,10 @@
 
 use std::collections::HashMap;
 
-use wgpu::{
-    BindingType, BlendState, CompareFunction, ShaderStages, VertexBufferLayout, VertexStepMode,
-    vertex_attr_array,
-};
+use wgpu::{BindingType, BlendState, CompareFunction, ShaderStages};
 
-use super::Gpu;
-use super::frame::{DecalCorner, Glow, Line, Outline, Shadow};
 use super::shaders::Shader;
-use crate::content::{Placement, SceneryVertex};
+use crate::platform::gpu::Gpu;
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -18,45 +13,39 @@ pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth3
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct PipelineKey {
     pub shader: Shader,
-    /// One of the shader's `override`s, to turn on.
-    pub flag: Option<&'static str>,
     pub blend: Option<BlendState>,
+    /// Depth is reversed: the nearer a point, the greater its depth.
     pub depth_test: CompareFunction,
     pub depth_write: bool,
 }
 
 impl PipelineKey {
-    pub fn solid(shader: Shader) -> Self {
-        // Depth is reversed: the nearer, the greater.
-        Self { shader, flag: None, blend: None, depth_test: CompareFunction::GreaterEqual, depth_write: true }
+    pub fn opaque(shader: Shader) -> Self {
+        Self { shader, blend: None, depth_test: CompareFunction::GreaterEqual, depth_write: true }
     }
 
     pub fn translucent(shader: Shader) -> Self {
         Self {
             blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             depth_write: false,
-            ..Self::solid(shader)
+            ..Self::opaque(shader)
         }
     }
 }
 
 pub(super) struct Pipelines {
+    /// Bind group 0: the camera.
     pub view_layout: wgpu::BindGroupLayout,
+    /// Bind group 1, which only scenery has: a texture and its sampler.
     pub texture_layout: wgpu::BindGroupLayout,
     pub format: wgpu::TextureFormat,
     pub samples: u32,
     device: wgpu::Device,
-    made: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    built: HashMap<PipelineKey, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32) -> Self {
-        let layout = |visibility, types: &[BindingType]| {
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            gpu.device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
         let uniform =
             BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None };
         let texture = BindingType::Texture {
@@ -66,50 +55,49 @@ impl Pipelines {
         };
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         Self {
-            view_layout: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform]),
-            texture_layout: layout(ShaderStages::FRAGMENT, &[texture, sampler]),
+            view_layout: bind_group_layout(gpu, ShaderStages::VERTEX_FRAGMENT, &[uniform]),
+            texture_layout: bind_group_layout(gpu, ShaderStages::FRAGMENT, &[texture, sampler]),
             format,
             samples,
             device: gpu.device.clone(),
-            made: HashMap::new(),
+            built: HashMap::new(),
         }
     }
 
     pub fn get(&mut self, key: PipelineKey) -> wgpu::RenderPipeline {
-        if !self.made.contains_key(&key) {
-            self.made.insert(key, self.make(key));
+        if let Some(pipeline) = self.built.get(&key) {
+            return pipeline.clone();
         }
-        self.made[&key].clone()
+        let pipeline = self.build(key);
+        self.built.insert(key, pipeline.clone());
+        pipeline
     }
 
-    fn make(&self, key: PipelineKey) -> wgpu::RenderPipeline {
-        let (label, source) =
-            (format!("{:?}", key.shader), wgpu::ShaderSource::Wgsl(key.shader.source().into()));
+    fn build(&self, key: PipelineKey) -> wgpu::RenderPipeline {
+        let shader = key.shader;
+        let label = format!("{shader:?}");
+        let source = wgpu::ShaderSource::Wgsl(shader.source().into());
         let module =
-            &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source });
-        let (topology, cull_mode, groups) = match key.shader {
-            Shader::Scenery => (wgpu::PrimitiveTopology::TriangleList, Some(wgpu::Face::Back), 2),
-            Shader::Decal => (wgpu::PrimitiveTopology::TriangleList, None, 1),
-            _ => (wgpu::PrimitiveTopology::TriangleStrip, None, 1),
-        };
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&self.view_layout), Some(&self.texture_layout)][..groups],
-            ..Default::default()
-        });
-        let constant = key.flag.map(|flag| (flag, 1.0));
-        let options =
-            wgpu::PipelineCompilationOptions { constants: constant.as_slice(), ..Default::default() };
-        let target = wgpu::ColorTargetState { blend: key.blend, ..self.format.into() };
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source });
+
+        let mut groups = vec![Some(&self.view_layout)];
+        if shader.is_textured() {
+            groups.push(Some(&self.texture_layout));
+        }
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants: shader.constants(), ..Default::default() };
+
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),
-            layout: Some(&layout),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
-                module,
+                module: &module,
                 entry_point: Some("vertex"),
-                compilation_options: options.clone(),
-                buffers: vertex_buffers(key.shader),
+                compilation_options: compilation_options.clone(),
+                buffers: shader.vertex_buffers(),
             },
-            primitive: wgpu::PrimitiveState { topology, cull_mode, ..Default::default() },
+            primitive: shader.primitive(),
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(key.depth_write),
@@ -119,10 +107,10 @@ impl Pipelines {
             }),
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
-                module,
+                module: &module,
                 entry_point: Some("fragment"),
-                compilation_options: options,
-                targets: &[Some(target)],
+                compilation_options,
+                targets: &[Some(wgpu::ColorTargetState { blend: key.blend, ..self.format.into() })],
             }),
             multiview_mask: None,
             cache: None,
@@ -130,33 +118,11 @@ impl Pipelines {
     }
 }
 
-fn vertex_buffers(shader: Shader) -> &'static [Option<VertexBufferLayout<'static>>] {
-    macro_rules! buffers {
-        ($($step:ident $item:ty: $attributes:tt),+) => {
-            const {
-                &[$(Some(VertexBufferLayout {
-                    array_stride: size_of::<$item>() as u64,
-                    step_mode: VertexStepMode::$step,
-                    attributes: &vertex_attr_array!$attributes,
-                })),+]
-            }
-        };
-    }
-    match shader {
-        Shader::Scenery => buffers!(
-            Instance Placement: [4 => Float32x4, 5 => Float32x4],
-            Vertex SceneryVertex: [0 => Float32x3, 1 => Float32x2, 2 => Float32, 3 => Uint32x2]
-        ),
-        Shader::Decal => buffers!(Vertex DecalCorner: [0 => Float32x2, 1 => Unorm8x4]),
-        Shader::Shadow => buffers!(Instance Shadow: [0 => Float32x4, 1 => Float32x4, 2 => Float32]),
-        Shader::Outline => {
-            buffers!(Instance Outline: [0 => Float32x4, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32x3])
-        }
-        Shader::Glow => {
-            buffers!(Instance Glow: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32])
-        }
-        Shader::Line => {
-            buffers!(Instance Line: [0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32])
-        }
-    }
+/// A layout whose bindings are numbered from 0.
+fn bind_group_layout(gpu: &Gpu, visibility: ShaderStages, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let entries: Vec<_> = (0..)
+        .zip(types)
+        .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+        .collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }

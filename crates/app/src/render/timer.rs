@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use wgpu::BufferUsages;
 
-use super::Gpu;
 use crate::platform::error::Result;
+use crate::platform::gpu::Gpu;
 
-/// One as the pass begins, and one as it ends.
+/// The device takes one timestamp as the pass begins, and one as it ends.
 const STAMPS: u32 = 2;
 const BYTES: u64 = (STAMPS * wgpu::QUERY_SIZE) as u64;
 
@@ -18,7 +18,7 @@ pub(super) struct PassTimer {
 }
 
 impl PassTimer {
-    /// `None` if the device has no timestamp queries.
+    /// Returns `None` if the device has no timestamp queries.
     pub fn new(gpu: &Gpu) -> Option<Self> {
         gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
             stamps: gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
@@ -45,13 +45,7 @@ impl PassTimer {
         encoder.resolve_query_set(&self.stamps, 0..STAMPS, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, BYTES);
         gpu.queue.submit([encoder.finish()]);
-        // A failure to map shows in `get_mapped_range`.
-        self.readable.map_async(wgpu::MapMode::Read, .., |_| {});
-        gpu.wait()?;
-        let mapped = self.readable.get_mapped_range(..).map_err(|error| gpu.failed(error))?;
-        let [begin, end]: [u64; 2] = bytemuck::pod_read_unaligned(&mapped);
-        drop(mapped);
-        self.readable.unmap();
+        let [begin, end]: [u64; 2] = gpu.read(&self.readable, bytemuck::pod_read_unaligned)?;
         let nanoseconds = end.saturating_sub(begin) as f64 * f64::from(gpu.queue.get_timestamp_period());
         Ok((nanoseconds > 0.0).then(|| Duration::from_nanos(nanoseconds as u64)))
     }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::overlays::{COMPUTED, Overlays, STORED};
 use crate::play::ui::{ACCENT, DIM, color};
-use crate::render::{BACKGROUND, Camera, Color};
+use crate::render::{Axes, BACKGROUND, Camera, Color};
 
 /// The last is for finding holes, and for keying out.
 const BACKGROUNDS: [Color; 5] =
@@ -29,7 +29,7 @@ impl Default for Look {
 impl Look {
     /// Towards the light, which goes round with the camera.
     pub fn light(&self, camera: &Camera) -> Vec3 {
-        let [right, up, forward] = camera.axes();
+        let Axes { right, up, forward } = camera.axes();
         let [round, above] = self.light.map(|degrees| Vec2::from_angle(degrees.to_radians()));
         (right * round.y - forward * round.x) * above.x + up * above.y
     }

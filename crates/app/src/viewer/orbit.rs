@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use md3::Bounds;
 
-use crate::render::Camera;
+use crate::render::{Axes, Camera};
 
 const FOV: f32 = 30.0;
 /// With no perspective, this many of the model's sizes are seen before and behind its middle.
@@ -68,7 +68,7 @@ impl Orbit {
 
     pub fn camera(&self) -> Camera {
         Camera {
-            orthographic: self.orthographic,
+            orthographic_depth: self.orthographic,
             ..Camera::orbiting(self.target, self.yaw, self.pitch, self.distance, FOV)
         }
     }
@@ -85,7 +85,7 @@ impl Orbit {
     /// `drag` is in heights of the view.
     pub fn pan(&mut self, drag: Vec2) {
         let camera = self.camera();
-        let [right, up, _] = camera.axes();
+        let Axes { right, up, .. } = camera.axes();
         self.target += (up * drag.y - right * drag.x) * 2.0 * camera.half_height() * self.distance;
     }
 

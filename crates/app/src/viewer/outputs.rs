@@ -26,7 +26,7 @@ fn saved(path: &Path) -> Report {
 pub(super) fn pictures(path: &Path, frames: Vec<Frame>, size: [u32; 2]) -> Result<Work> {
     let (file, report) = (PictureFile::open(path)?, saved(path));
     Ok(Box::new(move || {
-        let mut offscreen = Offscreen::with(size, Antialias::On)?;
+        let mut offscreen = Offscreen::new(size, Antialias::On)?;
         match file.format {
             image::ImageFormat::Gif => {
                 file.write_loop(frames.iter().map(|frame| offscreen.capture(frame)))?

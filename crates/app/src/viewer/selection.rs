@@ -5,7 +5,7 @@ use md3::material::{Cull, Material};
 use md3::{Piece, Surface};
 
 use crate::content::{Shot, Subject, nearest_lod};
-use crate::render::Color;
+use crate::render::{Color, Ray};
 
 pub(super) const SELECTED: Color = [0xff, 0xcf, 0x70, 255];
 /// The very triangle that was clicked.
@@ -40,7 +40,7 @@ pub(super) fn surfaces_of(
 
 /// The nearest triangle that is drawn along a line of sight.
 pub(super) fn along(
-    (start, direction): (Vec3, Vec3),
+    Ray { start, direction }: Ray,
     subject: &Subject,
     (shot, firing, lod): (Shot, bool, usize),
     is_shown: impl Fn(SurfaceId) -> bool,

@@ -12,7 +12,7 @@ use super::orbit::{Orbit, Viewpoint};
 use super::overlays::{self, Drawn};
 use super::selection::{self, Selection, SurfaceId, surfaces_of};
 use crate::content::{Shot, Subject, nearest_lod};
-use crate::play::stage::Label;
+use crate::play::stage::{Label, Labels};
 use crate::play::ui;
 use crate::render::{Camera, Frame, extent};
 
@@ -130,7 +130,13 @@ impl Viewport {
         let (frame, labels) = self.compose(subject, shot, self.selection);
         let viewport = Some([pixels(area.left()), pixels(area.top()), size[0], size[1]]);
         (self.frame, self.picture_size) = (Frame { viewport, point_size, ..frame }, size);
-        ui::paint_labels(&ui.painter_at(area), area.min, &lens, &labels);
+        ui::paint_labels(
+            &ui.painter_at(area),
+            area.min,
+            &lens,
+            &Labels { list: labels, ..Labels::default() },
+            Vec::new(),
+        );
     }
 
     /// What is in view at some moment, to be saved: with the overlays, but not the selection.

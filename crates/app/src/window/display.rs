@@ -11,7 +11,8 @@ use winit::window::{Fullscreen, Window};
 
 use super::WindowOptions;
 use crate::platform::error::{Error, Result};
-use crate::render::{Antialias, Frame, Gpu, Renderer};
+use crate::platform::gpu::Gpu;
+use crate::render::{Antialias, Frame, Renderer};
 
 const TITLE: &str = "MD3 Arena";
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 720.0);

@@ -55,7 +55,7 @@ impl Command {
     }
 
     fn open_device(&self) -> crate::platform::error::Result<Offscreen> {
-        Ok(Offscreen::with(self.picture.size(), self.picture.antialias)?.timed())
+        Ok(Offscreen::new(self.picture.size(), self.picture.antialias)?.timed())
     }
 
     fn run_sweep(&self) -> Outcome {

@@ -6,8 +6,7 @@ use glam::{Vec2, vec2};
 use md3::Angle;
 
 use super::thing::{ACTOR_HEIGHT, ACTOR_RADIUS, Thing};
-use crate::content::{height_of, outline_of};
-use crate::play::stage::MARKER;
+use crate::play::stage::{MARKER, height_of, polygon_of};
 use crate::render::{Color, Frame, Lens, Line};
 
 const HOVERED: Color = [0xff, 0xff, 0xff, 150];
@@ -100,7 +99,7 @@ impl Outline {
                 width,
             });
         };
-        let (corners, color) = (outline_of(&self.shape, 0.2), if is_selected { MARKER } else { HOVERED });
+        let (corners, color) = (polygon_of(&self.shape, 0.2), if is_selected { MARKER } else { HOVERED });
         corners
             .iter()
             .zip(corners.iter().cycle().skip(1))

@@ -4,7 +4,7 @@ use arena::{Change, Control, Event, Obstacle, SceneActor, Sim};
 use collide::{Aabb, Circle, Convex};
 use glam::{Vec2, vec2};
 
-use crate::content::height_of;
+use crate::play::stage::height_of;
 use crate::render::Lens;
 
 /// An actor is picked by a cylinder of this size.

@@ -3,14 +3,102 @@
 use collide::{Aabb, AnyShape, BroadPhase, Circle, Convex};
 use glam::{Vec2, vec2};
 
-use super::{HALF_ROOM, Lesson, Slider, Study, Subject, center_of};
-use crate::play::stage::{Board, CLEAR, Explanation, HIT, Labels, MARKER, add_filled, explain};
-use crate::render::{Color, Frame, Outline, Pen};
+use super::Lesson;
+use super::lesson::{Demo, HALF_ROOM, ShapesInput, Slider, center_of};
+use crate::play::stage::{CLEAR, Diagram, Explanation, HIT, MARKER, add_filled, explain};
+use crate::render::{Color, Outline, OutlineShape, Pen, with_alpha};
 
-const PLAIN: Color = [0xff, 0xff, 0xff, 255];
-const FAINT: Color = [0xa4, 0xae, 0xbe, 255];
+const WHITE: Color = [0xff, 0xff, 0xff, 255];
+const GREY: Color = [0xa4, 0xae, 0xbe, 255];
+/// The red of a hit is too dark to read as text.
+const PALE_RED: Color = [0xff, 0x9c, 0x94, 255];
 const DRAG_OR_KEYS: &str = "Drag a shape, or move it with WASD.";
-const MOST_BODIES: usize = 60;
+const MAX_BODIES: usize = 60;
+
+pub(super) const BOXES: Lesson = Lesson {
+    title: "Box and box",
+    text: "Two upright boxes meet only when their ranges overlap along x and along y. \
+        One gap is enough to keep them apart, so the test is four comparisons.",
+    hint: DRAG_OR_KEYS,
+    slider: None,
+    demo: Demo::Shapes {
+        start: || vec![aabb(-100.0, -40.0, 80.0, 60.0), aabb(4.0, -4.0, 70.0, 70.0)],
+        slider_counts_them: false,
+        draw: draw_pair,
+    },
+};
+
+pub(super) const CIRCLES: Lesson = Lesson {
+    title: "Circle and circle",
+    text: "Two circles meet when their centres are no farther apart than the sum of their radii. \
+        The line between the centres is also the way to push them apart.",
+    hint: DRAG_OR_KEYS,
+    slider: None,
+    demo: Demo::Shapes {
+        start: || vec![circle(-50.0, -25.0, 36.0), circle(46.0, 15.0, 50.0)],
+        slider_counts_them: false,
+        draw: draw_pair,
+    },
+};
+
+pub(super) const CIRCLE_AND_BOX: Lesson = Lesson {
+    title: "Circle and box",
+    text: "Clamp the circle's centre to the box, and you have the box's nearest point. \
+        They meet when that point is inside the circle.",
+    hint: DRAG_OR_KEYS,
+    slider: None,
+    demo: Demo::Shapes {
+        start: || vec![circle(-58.0, -50.0, 38.0), aabb(-10.0, -14.0, 100.0, 76.0)],
+        slider_counts_them: false,
+        draw: draw_pair,
+    },
+};
+
+pub(super) const SEPARATING_AXES: Lesson = Lesson {
+    title: "Separating axes",
+    text: "Two convex shapes are apart exactly when their shadows on some axis have a gap. \
+        Only the axes perpendicular to an edge need trying, and the one of least overlap is the way out.",
+    hint: "Drag a shape, or move it with WASD. [\u{a0}and\u{a0}] turn the box.",
+    slider: Some(Slider {
+        describe: |degrees| format!("Turn: {degrees:.0}°"),
+        range: 0.0..=180.0,
+        step: 1.0,
+        start: 30.0,
+    }),
+    demo: Demo::Shapes { start: box_and_triangle, slider_counts_them: false, draw: draw_turned_pair },
+};
+
+pub(super) const TUNNELLING: Lesson = Lesson {
+    title: "Tunnelling",
+    text: "A fast ball that is tested only where each tick leaves it can jump clean over a thin wall. \
+        A sweep tests the whole path of the tick, and finds the moment of contact.",
+    hint: "Drag the ball or the wall, or use WASD. [\u{a0}and\u{a0}] change the speed.",
+    slider: Some(Slider {
+        describe: |speed| format!("Speed: {speed:.0} units per tick"),
+        range: 10.0..=100.0,
+        step: 1.0,
+        start: 60.0,
+    }),
+    demo: Demo::Shapes {
+        start: || vec![circle(-125.0, 0.0, 10.0), aabb(22.0, -60.0, 4.0, 120.0)],
+        slider_counts_them: false,
+        draw: draw_tunnelling,
+    },
+};
+
+pub(super) const BROAD_PHASE: Lesson = Lesson {
+    title: "The broad phase",
+    text: "Testing every pair takes work that grows with the square of the crowd. \
+        A broad phase first finds the pairs whose boxes overlap, and only those get the exact test.",
+    hint: "Drag a circle, or use WASD. [\u{a0}and\u{a0}] change how many there are.",
+    slider: Some(Slider {
+        describe: |count| format!("Bodies: {count:.0}"),
+        range: 2.0..=MAX_BODIES as f32,
+        step: 1.0,
+        start: 30.0,
+    }),
+    demo: Demo::Shapes { start: scattered_circles, slider_counts_them: true, draw: draw_broad_phase },
+};
 
 fn aabb(x: f32, y: f32, width: f32, depth: f32) -> AnyShape {
     AnyShape::Aabb(Aabb::from_xywh(x, y, width, depth))
@@ -20,177 +108,122 @@ fn circle(x: f32, y: f32, radius: f32) -> AnyShape {
     AnyShape::Circle(Circle::new(vec2(x, y), radius))
 }
 
-pub(super) const BOXES: Lesson = Lesson {
-    title: "Box and box",
-    text: "Two upright boxes meet only when their ranges overlap along x and along y. \
-        One gap is enough to keep them apart, so the test is four comparisons.",
-    hint: DRAG_OR_KEYS,
-    slider: None,
-    subject: Subject::Shapes(|| vec![aabb(-100.0, -40.0, 80.0, 60.0), aabb(4.0, -4.0, 70.0, 70.0)], pair),
-};
+fn box_and_triangle() -> Vec<AnyShape> {
+    let triangle = Convex::hull(&[vec2(10.0, -30.0), vec2(90.0, -30.0), vec2(50.0, 50.0)]);
+    vec![aabb(-90.0, -14.0, 80.0, 48.0), AnyShape::Convex(triangle.expect("three corners make a hull"))]
+}
 
-pub(super) const CIRCLES: Lesson = Lesson {
-    title: "Circle and circle",
-    text: "Two circles meet when their centres are no farther apart than the sum of their radii. \
-        The line between the centres is also the way to push them apart.",
-    hint: DRAG_OR_KEYS,
-    slider: None,
-    subject: Subject::Shapes(|| vec![circle(-50.0, -25.0, 36.0), circle(46.0, 15.0, 50.0)], pair),
-};
+/// Circles that are evenly spread (by Roberts's R2 sequence) and then shaken, so that some touch and most do not.
+fn scattered_circles() -> Vec<AnyShape> {
+    const R2_STEP: Vec2 = vec2(0.754_877, 0.569_840);
+    const SHAKE: f32 = 14.0;
+    let mut circles = Vec::new();
+    for index in 0..MAX_BODIES {
+        let index = index as f32;
+        let spread = (R2_STEP * index + 0.5).fract_gl() * 2.0 - 1.0;
+        let shake = vec2((index * 12.9).sin(), (index * 7.3).cos());
+        let center = spread * (HALF_ROOM - SHAKE) + shake * SHAKE;
+        circles.push(circle(center.x, center.y, 12.0 + 3.0 * (index * 4.1).sin()));
+    }
+    circles
+}
 
-pub(super) const CIRCLE_AND_BOX: Lesson = Lesson {
-    title: "Circle and box",
-    text: "Clamp the circle's centre to the box, and you have the box's nearest point. \
-        They meet when that point is inside the circle.",
-    hint: DRAG_OR_KEYS,
-    slider: None,
-    subject: Subject::Shapes(|| vec![circle(-58.0, -50.0, 38.0), aabb(-10.0, -14.0, 100.0, 76.0)], pair),
-};
-
-pub(super) const SEPARATING_AXES: Lesson = Lesson {
-    title: "Separating axes",
-    text: "Two convex shapes are apart exactly when their shadows on some axis have a gap. \
-        Only the axes square to an edge need trying, and the one of least overlap is the way out.",
-    hint: "Drag a shape, or move it with WASD. [\u{a0}and\u{a0}] turn the box.",
-    slider: Some(Slider { label: "turn", range: 0.0..=180.0, step: 1.0, start: 30.0 }),
-    subject: Subject::Shapes(
-        || {
-            let triangle = Convex::hull(&[vec2(10.0, -30.0), vec2(90.0, -30.0), vec2(50.0, 50.0)]);
-            [aabb(-90.0, -14.0, 80.0, 48.0)].into_iter().chain(triangle.map(AnyShape::Convex)).collect()
-        },
-        turned_pair,
-    ),
-};
-
-pub(super) const TUNNELLING: Lesson = Lesson {
-    title: "Tunnelling",
-    text: "A fast ball that is tested only where each tick leaves it can jump clean over a thin wall. \
-        A sweep tests the whole path of the tick, and finds the moment of contact.",
-    hint: "Drag the ball or the wall, or use WASD. [\u{a0}and\u{a0}] change the speed.",
-    slider: Some(Slider { label: "units a tick", range: 10.0..=100.0, step: 1.0, start: 60.0 }),
-    subject: Subject::Shapes(|| vec![circle(-125.0, 0.0, 10.0), aabb(22.0, -60.0, 4.0, 120.0)], tunnelling),
-};
-
-pub(super) const BROAD_PHASE: Lesson = Lesson {
-    title: "The broad phase",
-    text: "Testing every pair takes work that grows with the square of the crowd. \
-        A broad phase first finds the pairs whose boxes overlap, and only those get the exact test.",
-    hint: "Drag a circle, or use WASD. [\u{a0}and\u{a0}] change how many there are.",
-    slider: Some(Slider { label: "bodies", range: 2.0..=MOST_BODIES as f32, step: 1.0, start: 30.0 }),
-    subject: Subject::Shapes(scattered, broad_phase),
-};
-
-fn explained(a: AnyShape, b: AnyShape, frame: &mut Frame, labels: &mut Labels) -> Explanation {
-    let explanation = explain(a, b, 0.0, frame, labels);
-    [a, b].iter().for_each(|shape| add_filled(frame, shape, explanation.hit));
+fn draw_test(diagram: Diagram<'_>, a: AnyShape, b: AnyShape) -> Explanation {
+    let explanation = explain(a, b, 0.0, diagram.frame, diagram.labels);
+    add_filled(diagram.frame, &a, explanation.hit);
+    add_filled(diagram.frame, &b, explanation.hit);
     explanation
 }
 
-fn pair(study: &mut Study, _: f32, frame: &mut Frame, labels: &mut Labels) -> Explanation {
-    explained(study.shapes[0], study.shapes[1], frame, labels)
+fn draw_pair(diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explanation {
+    draw_test(diagram, input.shapes[0], input.shapes[1])
 }
 
-fn turned_pair(study: &mut Study, degrees: f32, frame: &mut Frame, labels: &mut Labels) -> Explanation {
-    let mut turned = arena::Obstacle::new(study.shapes[0]);
-    turned.angle = degrees;
-    explained(turned.shape_at(0.0), study.shapes[1], frame, labels)
+/// The slider turns the first shape.
+fn draw_turned_pair(diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explanation {
+    let mut turned = arena::Obstacle::new(input.shapes[0]);
+    turned.angle = input.slider;
+    draw_test(diagram, turned.shape_at(0.0), input.shapes[1])
 }
 
-fn tunnelling(study: &mut Study, speed: f32, frame: &mut Frame, labels: &mut Labels) -> Explanation {
-    let (ball, wall, motion) = (study.shapes[0], study.shapes[1], Vec2::X * speed);
-    let ticks = ((HALF_ROOM.x - center_of(&ball).x) / speed).max(1.0) as u32;
-    let places: Vec<_> = (0..=ticks).map(|tick| ball.translated(motion * tick as f32)).collect();
-    let caught = places.iter().position(|place| place.intersects(&wall));
-    let swept = (1..=ticks).find_map(|tick| Some((tick, places[tick as usize - 1].sweep(motion, &wall)?)));
+/// The ball flies to the right, at the slider's speed, and is tested in both ways.
+fn draw_tunnelling(mut diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explanation {
+    let ball = input.shapes[0];
+    let wall = input.shapes[1];
+    let motion = Vec2::X * input.slider;
+    let ticks = ((HALF_ROOM.x - center_of(&ball).x) / motion.x).max(1.0) as usize;
+    let places: Vec<AnyShape> = (0..=ticks).map(|tick| ball.translated(motion * tick as f32)).collect();
 
-    let mut board = Board::new(frame, labels);
-    board.arrow(center_of(&ball), center_of(&places[ticks as usize]), FAINT);
-    for shape in places.iter().chain([&wall]) {
-        board.labels.spare(shape.bounds(), 0.0);
-        add_filled(
-            board.frame,
-            shape,
-            if *shape == wall { caught.is_some() } else { shape.intersects(&wall) },
-        );
+    let first_overlap = places.iter().position(|place| place.intersects(&wall));
+    let first_sweep_hit = (1..=ticks).find_map(|tick| Some((tick, places[tick - 1].sweep(motion, &wall)?)));
+
+    diagram.arrow(center_of(&ball), center_of(&places[ticks]), GREY);
+    for place in &places {
+        diagram.labels.keep_off(place.bounds(), 0.0);
+        add_filled(diagram.frame, place, place.intersects(&wall));
     }
-    board.step(
-        FAINT,
-        format!("ball {:.0} wide, wall {:.0} thick", ball.bounds().size().x, wall.bounds().size().x),
-    );
-    board.step(
-        CLEAR,
-        match caught {
-            Some(tick) => format!("testing each place: hit at tick {tick}"),
-            None => format!("testing each place: no hit in {ticks} ticks"),
-        },
-    );
-    let Some((tick, hit)) = swept else {
-        board.step(MARKER, "sweeping each tick: no hit".into());
-        return board.finish("Tunnelling", "Its path misses the wall", false);
+    diagram.labels.keep_off(wall.bounds(), 0.0);
+    add_filled(diagram.frame, &wall, first_overlap.is_some());
+
+    let ball_width = ball.bounds().size().x;
+    diagram.step(GREY, format!("ball {ball_width:.0} wide, wall {:.0} thick", wall.bounds().size().x));
+    match first_overlap {
+        Some(tick) => diagram.step(PALE_RED, format!("testing each place: hit at tick {tick}")),
+        None => diagram.step(CLEAR, format!("testing each place: no hit in {ticks} ticks")),
+    }
+    let Some((tick, hit)) = first_sweep_hit else {
+        diagram.step(MARKER, "sweeping each tick: no hit".into());
+        let is_hit = first_overlap.is_some();
+        let verdict =
+            if is_hit { "It starts in the wall, and moves out" } else { "Its path misses the wall" };
+        return diagram.finish("Tunnelling", verdict, is_hit);
     };
-    let stopped = places[tick as usize - 1].translated(motion * hit.t);
-    let pen = Pen { color: MARKER, width: 3.0, fill: 0.35, hidden: 1.0 };
-    board.frame.top_outlines.push(Outline::circle(center_of(&stopped), ball.bounds().size().x / 2.0, pen));
-    board.labels.spare(stopped.bounds(), 0.0);
-    board.label(center_of(&stopped) + vec2(-24.0, 22.0), MARKER, "the sweep stops it here".into());
-    board.step(MARKER, format!("sweeping each tick: hit {:.2} of the way through tick {tick}", hit.t));
-    let verdict = if caught.is_some() {
-        "Both catch it, and the sweep does so sooner"
-    } else {
-        "Without the sweep, it tunnels through"
+
+    let stopped = places[tick - 1].translated(motion * hit.t);
+    let shape = OutlineShape::Circle { center: center_of(&stopped), radius: ball_width / 2.0 };
+    let pen = Pen { fill: 0.35, is_on_top: true, ..Pen::new(MARKER, 3.0) };
+    diagram.frame.outlines.push(Outline { shape, pen });
+    diagram.labels.keep_off(stopped.bounds(), 0.0);
+    diagram.label(center_of(&stopped) + vec2(-24.0, 22.0), MARKER, "the sweep stops it here".into());
+    diagram.step(MARKER, format!("sweeping each tick: hit {:.2} of the way through tick {tick}", hit.t));
+    let verdict = match first_overlap {
+        Some(0) => "It starts in the wall, so both catch it at once",
+        Some(_) => "Both catch it, and the sweep does so sooner",
+        None => "Without the sweep, it tunnels through",
     };
-    board.finish("Tunnelling", verdict, true)
+    diagram.finish("Tunnelling", verdict, true)
 }
 
-/// Evenly spread (Roberts's R2 sequence) and then shaken, so that some touch and most do not.
-fn scattered() -> Vec<AnyShape> {
-    let body = |index: usize| {
-        let index = index as f32;
-        let shake = vec2((index * 12.9).sin(), (index * 7.3).cos());
-        let at = ((vec2(0.754_877, 0.569_840) * index + 0.5).fract_gl() * 2.0 - 1.0) * (HALF_ROOM - 14.0)
-            + shake * 14.0;
-        circle(at.x, at.y, 12.0 + 3.0 * (index * 4.1).sin())
-    };
-    (0..MOST_BODIES).map(body).collect()
-}
-
-fn broad_phase(study: &mut Study, bodies: f32, frame: &mut Frame, labels: &mut Labels) -> Explanation {
-    study.shown = bodies as usize;
-    study.chosen = study.chosen.min(study.shown - 1);
-    let shapes = &study.shapes[..study.shown];
-    let boxes: Vec<_> = shapes.iter().map(AnyShape::bounds).collect();
+fn draw_broad_phase(mut diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explanation {
+    let shapes = input.shapes;
+    let boxes: Vec<Aabb> = shapes.iter().map(AnyShape::bounds).collect();
     let candidates = BroadPhase::new().pairs(&boxes).to_vec();
-    let hits: Vec<_> =
-        candidates.iter().filter(|[a, b]| shapes[*a as usize].intersects(&shapes[*b as usize])).collect();
+    let mut hits = candidates.clone();
+    hits.retain(|&[a, b]| shapes[a as usize].intersects(&shapes[b as usize]));
 
-    let mut board = Board::new(frame, labels);
-    for (index, (shape, bounds)) in (0..).zip(shapes.iter().zip(&boxes)) {
-        let is_candidate = candidates.iter().any(|pair| pair.contains(&index));
-        let pen = Pen {
-            color: if is_candidate { MARKER } else { [0xa4, 0xae, 0xbe, 110] },
-            width: 1.0,
-            fill: 0.0,
-            hidden: 1.0,
-        };
-        board.frame.outlines.push(Outline::rectangle(bounds.min, bounds.max, pen));
-        add_filled(board.frame, shape, hits.iter().any(|pair| pair.contains(&index)));
-        // One body's share of all the pairs.
-        board.line(center_of(&shapes[study.chosen]), center_of(shape), [0xff, 0xff, 0xff, 40], 1.0);
+    for (index, shape) in shapes.iter().enumerate() {
+        let is_in = |pairs: &[[u32; 2]]| pairs.as_flattened().contains(&(index as u32));
+        let Aabb { min, max } = boxes[index];
+        let color = if is_in(&candidates) { MARKER } else { with_alpha(GREY, 110) };
+        diagram
+            .frame
+            .outlines
+            .push(Outline { shape: OutlineShape::Box { min, max }, pen: Pen::new(color, 1.0) });
+        add_filled(diagram.frame, shape, is_in(&hits));
+        // Faint lines show one body's share of all the pairs.
+        diagram.line(center_of(&shapes[input.selected]), center_of(shape), with_alpha(WHITE, 40), 1.0);
     }
     for pair in &candidates {
         let [from, to] = pair.map(|body| center_of(&shapes[body as usize]));
-        board.line(from, to, if hits.contains(&pair) { HIT } else { MARKER }, 3.0);
+        diagram.line(from, to, if hits.contains(pair) { HIT } else { MARKER }, 3.0);
     }
-    let (count, all) = (shapes.len(), shapes.len() * (shapes.len() - 1) / 2);
-    board.step(PLAIN, format!("all pairs: {count} × {} ÷ 2 = {all}", count - 1));
-    board.step(
-        MARKER,
-        format!(
-            "pairs tested, whose boxes overlap: {} ({:.1}%)",
-            candidates.len(),
-            100.0 * candidates.len() as f32 / all as f32
-        ),
-    );
-    board.step([0xff, 0x9c, 0x94, 255], format!("pairs that collide: {}", hits.len()));
-    board.finish("The broad phase", "It finds every collision that testing all pairs would", false)
+
+    let count = shapes.len();
+    let all_pairs = count * (count - 1) / 2;
+    let tested = candidates.len();
+    let percent = 100.0 * tested as f32 / all_pairs as f32;
+    diagram.step(WHITE, format!("all pairs: {count} × {} ÷ 2 = {all_pairs}", count - 1));
+    diagram.step(MARKER, format!("pairs tested, whose boxes overlap: {tested} ({percent:.1}%)"));
+    diagram.step(PALE_RED, format!("pairs that collide: {}", hits.len()));
+    diagram.finish("The broad phase", "It finds every collision that testing all pairs would", false)
 }

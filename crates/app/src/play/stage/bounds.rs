@@ -1,115 +1,117 @@
-//! How collision bounds look.
+//! How collision bounds look: cyan while they are clear, and red while they are hit.
 
 use collide::{Aabb, AnyShape, Circle};
 
-use crate::content::outline_of;
-use crate::render::{Color, Frame, Line, Outline, Pen};
+use super::polygon::{edges, polygon_of};
+use crate::render::{Color, Frame, Outline, OutlineShape, Pen, with_alpha};
 
 pub(crate) const HIT: Color = [0xff, 0x20, 0x20, 255];
 pub(crate) const CLEAR: Color = [0x20, 0xe0, 0xf0, 255];
 
 /// A hit differs in width and fill too, so that it shows without colour vision.
-const HIT_PEN: Pen = Pen { color: HIT, width: 3.5, fill: 0.2, hidden: 1.0 };
-const CLEAR_PEN: Pen = Pen { color: CLEAR, width: 2.0, fill: 0.0, hidden: 1.0 };
+const HIT_PEN: Pen = Pen { fill: 0.2, is_on_top: true, ..Pen::new(HIT, 3.5) };
+const CLEAR_PEN: Pen = Pen::new(CLEAR, 2.0);
 
 /// An actor's bounds are about this many units across.
 const USUAL_SIZE: f32 = 30.0;
-/// Bounds smaller than this many points get thinner lines, which would otherwise fill them.
-const THIN_BELOW: f32 = 24.0;
-/// Clear bounds fade out between these sizes, in points, and leave only the hits.
-const FADE: [f32; 2] = [4.0, 8.0];
+/// Bounds of fewer points than this get thinner lines, which would otherwise fill them.
+const SMALL_POINTS: f32 = 24.0;
+/// Clear bounds start to fade at this size in points, and are gone at the next. That leaves only the hits.
+const FADING_POINTS: f32 = 8.0;
+const INVISIBLE_POINTS: f32 = 4.0;
+/// How many points the straight edges of an outline may stray from a curve.
+const CURVE_TOLERANCE: f32 = 0.2;
 
-/// Whether, at `scale` points to a unit, an actor's bounds are too small to tell apart.
-#[inline]
-pub(super) fn is_dot(scale: f32) -> bool {
-    scale * USUAL_SIZE < FADE[0]
+/// One of an actor's bounds that the picture shows.
+#[derive(Clone, Copy)]
+pub(super) struct Shown<S> {
+    pub shape: S,
+    pub is_hit: bool,
 }
 
-/// Adds those of an actor's bounds that are shown, each with whether it is hit, seen at `scale` points to a unit.
+/// Whether an actor's bounds are too small to tell apart.
 #[inline]
-pub(super) fn add(frame: &mut Frame, aabb: Option<(Aabb, bool)>, circle: Option<(Circle, bool)>, scale: f32) {
-    for hit in [false, true] {
-        let pen = pen(hit, scale);
-        let aabb =
-            aabb.filter(|shown| shown.1 == hit).map(|(aabb, _)| Outline::rectangle(aabb.min, aabb.max, pen));
-        let outline = match (aabb, circle.filter(|shown| shown.1 == hit)) {
-            _ if pen.color[3] == 0 => continue,
-            (None, None) => continue,
-            (Some(aabb), None) => aabb,
-            (None, Some((circle, _))) => Outline::circle(circle.center, circle.radius, pen),
-            (Some(aabb), Some((circle, _))) => aabb.with_circle(circle.center, circle.radius),
-        };
-        let list = match (scale * USUAL_SIZE < THIN_BELOW, hit) {
-            (false, false) => &mut frame.outlines,
-            (false, true) => &mut frame.top_outlines,
-            (true, false) => &mut frame.small_outlines,
-            (true, true) => &mut frame.small_top_outlines,
-        };
-        list.push(outline);
+pub(super) fn are_too_small_to_see(points_per_unit: f32) -> bool {
+    points_per_unit * USUAL_SIZE < INVISIBLE_POINTS
+}
+
+/// Adds an actor's box, its circle or both.
+#[inline]
+pub(super) fn add_actor(
+    frame: &mut Frame,
+    aabb: Option<Shown<Aabb>>,
+    circle: Option<Shown<Circle>>,
+    points_per_unit: f32,
+) {
+    let is_small = points_per_unit * USUAL_SIZE < SMALL_POINTS;
+    let mut add = |shape, is_hit| {
+        if let Some(pen) = pen(is_hit, points_per_unit) {
+            frame.outlines.push(Outline { shape, pen: Pen { is_small, ..pen } });
+        }
+    };
+    if let (Some(aabb), Some(circle)) = (aabb, circle)
+        && aabb.is_hit == circle.is_hit
+    {
+        let Aabb { min, max } = aabb.shape;
+        let Circle { center, radius } = circle.shape;
+        return add(OutlineShape::BoxAndCircle { min, max, center, radius }, aabb.is_hit);
+    }
+    if let Some(Shown { shape: Aabb { min, max }, is_hit }) = aabb {
+        add(OutlineShape::Box { min, max }, is_hit);
+    }
+    if let Some(Shown { shape: Circle { center, radius }, is_hit }) = circle {
+        add(OutlineShape::Circle { center, radius }, is_hit);
     }
 }
 
-/// A clear obstacle's outline is fainter where it runs behind a solid, as a drawing's hidden lines are.
-pub(super) fn add_obstacle(frame: &mut Frame, shape: &AnyShape, hit: bool, scale: f32) {
-    // The obstacle itself covers the inner half.
-    let pen = pen(hit, scale);
-    draw(
-        frame,
-        shape,
-        hit,
-        if hit { pen } else { Pen { width: pen.width * 2.0, hidden: 0.25, ..pen } },
-        scale,
-    );
+pub(super) fn add_obstacle(frame: &mut Frame, shape: &AnyShape, is_hit: bool, points_per_unit: f32) {
+    let Some(mut pen) = pen(is_hit, points_per_unit) else { return };
+    if !is_hit {
+        // The obstacle itself covers the line's inner half. Behind a solid the line is faint, as a drawing's hidden
+        // lines are.
+        pen.width *= 2.0;
+        pen.hidden_strength = 0.25;
+    }
+    add_shape(frame, shape, pen, points_per_unit);
 }
 
-/// A shape that stands for itself, in a lesson. It is filled, since it can be taken hold of.
-pub(crate) fn add_filled(frame: &mut Frame, shape: &AnyShape, hit: bool) {
-    draw(frame, shape, hit, if hit { HIT_PEN } else { Pen { fill: 0.12, ..CLEAR_PEN } }, 2.0);
+/// Adds a shape that stands for itself, in a lesson. It is filled, since it can be taken hold of.
+pub(crate) fn add_filled(frame: &mut Frame, shape: &AnyShape, is_hit: bool) {
+    const LESSON_POINTS_PER_UNIT: f32 = 2.0;
+    let pen = if is_hit { HIT_PEN } else { Pen { fill: 0.12, ..CLEAR_PEN } };
+    add_shape(frame, shape, pen, LESSON_POINTS_PER_UNIT);
 }
 
-/// Hits go on top.
 #[inline]
-fn draw(frame: &mut Frame, shape: &AnyShape, hit: bool, pen: Pen, scale: f32) {
-    let outline = match *shape {
-        _ if pen.color[3] == 0 => return,
-        AnyShape::Aabb(aabb) => Outline::rectangle(aabb.min, aabb.max, pen),
-        AnyShape::Circle(circle) => Outline::circle(circle.center, circle.radius, pen),
-        _ => return draw_edges(frame, shape, hit, pen, scale),
+fn add_shape(frame: &mut Frame, shape: &AnyShape, pen: Pen, points_per_unit: f32) {
+    let shape = match *shape {
+        AnyShape::Aabb(Aabb { min, max }) => OutlineShape::Box { min, max },
+        AnyShape::Circle(Circle { center, radius }) => OutlineShape::Circle { center, radius },
+        _ => return add_edge_by_edge(frame, shape, pen, points_per_unit),
     };
-    if hit { &mut frame.top_outlines } else { &mut frame.outlines }.push(outline);
+    frame.outlines.push(Outline { shape, pen });
 }
 
-fn draw_edges(frame: &mut Frame, shape: &AnyShape, hit: bool, pen: Pen, scale: f32) {
-    let corners = outline_of(shape, 0.2 / scale);
-    let faded =
-        |opacity: f32| [pen.color[0], pen.color[1], pen.color[2], (f32::from(pen.color[3]) * opacity) as u8];
+fn add_edge_by_edge(frame: &mut Frame, shape: &AnyShape, pen: Pen, points_per_unit: f32) {
+    let corners = polygon_of(shape, CURVE_TOLERANCE / points_per_unit);
     if pen.fill > 0.0 {
-        frame.fill(&corners, faded(pen.fill));
+        let alpha = f32::from(pen.color[3]) * pen.fill;
+        frame.fill(&corners, with_alpha(pen.color, alpha as u8));
     }
-    let edges = |color, width| {
-        let line = move |(from, to): (&glam::Vec2, &glam::Vec2)| Line {
-            start: from.extend(0.0),
-            end: to.extend(0.0),
-            color,
-            width,
-        };
-        corners.iter().zip(corners.iter().cycle().skip(1)).map(line)
-    };
-    if hit {
-        frame.top_edges.extend(edges(pen.color, pen.width));
-    } else {
-        frame.edges.extend(edges(pen.color, pen.width));
-        frame.hidden_edges.extend(edges(faded(pen.hidden.sqrt()), pen.width * pen.hidden));
+    for [start, end] in edges(&corners) {
+        frame.outlines.push(Outline { shape: OutlineShape::Edge { start, end }, pen });
     }
 }
 
+/// The pen for bounds that are seen at that scale; `None` if they have faded away.
 #[inline]
-fn pen(hit: bool, scale: f32) -> Pen {
-    let size = scale * USUAL_SIZE;
-    let mut pen = if hit { HIT_PEN } else { CLEAR_PEN };
-    pen.width *= (size / THIN_BELOW).clamp(0.3, 1.0);
-    if !hit {
-        pen.color[3] = (255.0 * ((size - FADE[0]) / (FADE[1] - FADE[0])).clamp(0.0, 1.0)) as u8;
+fn pen(is_hit: bool, points_per_unit: f32) -> Option<Pen> {
+    let points = points_per_unit * USUAL_SIZE;
+    let mut pen = if is_hit { HIT_PEN } else { CLEAR_PEN };
+    pen.width *= (points / SMALL_POINTS).clamp(0.3, 1.0);
+    if !is_hit {
+        let opacity = ((points - INVISIBLE_POINTS) / (FADING_POINTS - INVISIBLE_POINTS)).clamp(0.0, 1.0);
+        pen.color[3] = (255.0 * opacity) as u8;
     }
-    pen
+    (pen.color[3] > 0).then_some(pen)
 }

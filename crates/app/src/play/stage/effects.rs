@@ -6,87 +6,118 @@ use std::f32::consts::TAU;
 use arena::{Impact, Sim};
 use glam::{Vec2, Vec3};
 
-use crate::render::{Frame, Glow, Lens, Shadow};
+use crate::render::{Color, ColoredEdge, Frame, Glow, Lens, Shadow, with_alpha};
 
-const BOLT: [u8; 3] = [0x90, 0xa0, 0xff];
-const EMBER: [u8; 3] = [0xff, 0xb8, 0x58];
-/// A bolt's tail is as long as it travels in this many seconds.
-const BOLT_TAIL: f32 = 0.03;
-const SPARK_TAIL: f32 = 0.045;
+const BOLT: Color = [0x90, 0xa0, 0xff, 255];
+const EMBER: Color = [0xff, 0xb8, 0x58, 255];
+const BOLT_RADIUS: f32 = 7.0;
+/// A bolt's tail is as long as it travels in this many seconds, and likewise a spark's.
+const BOLT_TAIL_SECONDS: f32 = 0.03;
+const SPARK_TAIL_SECONDS: f32 = 0.045;
 const SPARK_GRAVITY: f32 = 420.0;
-/// Steps of this part of a turn spread evenly, however many there are.
+/// About how far an impact's flash reaches, and how far its sparks fly, in units.
+const FLASH_REACH: f32 = 30.0;
+const SPARK_REACH: f32 = 160.0;
+/// An effect that reaches fewer pixels than this is left out.
+const MIN_PIXELS: f32 = 2.0;
+/// With fewer pixels than this to a unit, sparks are left out.
+const MIN_SPARK_SCALE: f32 = 0.3;
+/// With more pixels than this to a unit, a flash is never culled, since it may grow into view.
+const CLOSE_SCALE: f32 = 0.5;
+/// Steps of this part of a turn spread evenly round a circle, however many there are.
 const GOLDEN_TURN: f32 = 0.381_966;
 
+/// How an impact looks.
+struct Burst {
+    color: Color,
+    size: f32,
+    sparks: u32,
+    /// The speed at which the sparks go on along the shot. They come back off a wall, and carry on through a body.
+    carried_speed: f32,
+}
+
+const ON_A_WALL: Burst = Burst { color: BOLT, size: 1.0, sparks: 8, carried_speed: -90.0 };
+const FATAL: Burst = Burst { color: EMBER, size: 2.0, sparks: 22, carried_speed: 70.0 };
+
 pub(super) fn add(frame: &mut Frame, lens: &Lens, sim: &Sim, alpha: f32) {
-    let shows =
-        |at: Vec3, extent: f32| lens.view.sees(at, extent) && extent * lens.view.pixels_per_unit(at) > 2.0;
+    let view = &lens.view;
+    let shows = |center: Vec3, reach: f32| {
+        view.sees(center, reach) && reach * view.pixels_per_unit(center) > MIN_PIXELS
+    };
     for shot in sim.projectiles(alpha) {
-        let tail = shot.position - shot.velocity.extend(0.0) * shot.age.min(BOLT_TAIL);
-        if shows(shot.position, 7.0 + tail.distance(shot.position)) {
-            frame.glows.push(Glow { tail, head: shot.position, color: faded(BOLT, 1.0), radius: 7.0 });
+        let tail = shot.position - shot.velocity.extend(0.0) * shot.age.min(BOLT_TAIL_SECONDS);
+        if shows(shot.position, BOLT_RADIUS + tail.distance(shot.position)) {
+            frame.glows.push(Glow { tail, head: shot.position, color: BOLT, radius: BOLT_RADIUS });
         }
     }
-    for impact in sim
-        .impacts()
-        .filter(|impact| shows(impact.position, 30.0) || lens.view.pixels_per_unit(impact.position) > 0.5)
-    {
-        add_impact(
-            frame,
-            &impact,
-            lens.view.pixels_per_unit(impact.position) > 0.3 && lens.view.sees(impact.position, 160.0),
-        );
+    for impact in sim.impacts() {
+        let pixels_per_unit = view.pixels_per_unit(impact.position);
+        if pixels_per_unit <= CLOSE_SCALE && !shows(impact.position, FLASH_REACH) {
+            continue;
+        }
+        let burst = if impact.fatal { &FATAL } else { &ON_A_WALL };
+        add_flash(frame, &impact, burst);
+        if pixels_per_unit > MIN_SPARK_SCALE && view.sees(impact.position, SPARK_REACH) {
+            add_sparks(frame, &impact, burst);
+            if impact.fatal {
+                add_scorch_and_shock_ring(frame, &impact);
+            }
+        }
     }
 }
 
-fn faded([red, green, blue]: [u8; 3], opacity: f32) -> [u8; 4] {
-    [red, green, blue, (255.0 * opacity) as u8]
+fn faded(color: Color, opacity: f32) -> Color {
+    with_alpha(color, (255.0 * opacity) as u8)
 }
 
-fn add_impact(frame: &mut Frame, &Impact { position, direction, fatal, age, .. }: &Impact, in_detail: bool) {
-    let (progress, (color, size, sparks)) =
-        (age / Impact::SECONDS, if fatal { (EMBER, 2.0, 22) } else { (BOLT, 1.0, 8) });
-    let flash = (1.0 - 2.2 * progress).max(0.0);
-    frame.glows.push(Glow {
-        tail: position,
-        head: position,
-        color: faded(color, flash),
-        radius: size * (16.0 + 30.0 * progress),
-    });
-    if !in_detail {
-        return;
-    }
-    // Sparks come back off a wall, and carry on through a body.
-    let carried = direction.extend(0.0) * if fatal { 70.0 } else { -90.0 };
-    for spark in 0..sparks {
-        let (part, around) = ((spark as f32 + 0.5) / sparks as f32, spark as f32 * GOLDEN_TURN + position.x);
-        let velocity = carried
-            + (Vec2::from_angle(around * TAU) * (130.0 - 70.0 * part))
-                .extend(40.0 + 150.0 * part * size.sqrt());
-        let at = |time: f32| {
-            (position + velocity * time - Vec3::Z * SPARK_GRAVITY / 2.0 * time * time)
-                .max(Vec3::MIN.with_z(0.0))
+/// How far an impact is through its life, from 0 to 1.
+fn progress_of(impact: &Impact) -> f32 {
+    impact.age / Impact::SECONDS
+}
+
+/// A ball of light that grows, and is gone before half the impact's life.
+fn add_flash(frame: &mut Frame, impact: &Impact, burst: &Burst) {
+    let progress = progress_of(impact);
+    let opacity = (1.0 - 2.2 * progress).max(0.0);
+    let radius = burst.size * (16.0 + 30.0 * progress);
+    frame.glows.push(Glow::round(impact.position, faded(burst.color, opacity), radius));
+}
+
+/// A fountain: the first sparks fly wide and low, and the last narrow and high.
+fn add_sparks(frame: &mut Frame, impact: &Impact, burst: &Burst) {
+    let carried = impact.direction.extend(0.0) * burst.carried_speed;
+    let color = faded(burst.color, 1.0 - progress_of(impact));
+    for spark in 0..burst.sparks {
+        let rank = (spark as f32 + 0.5) / burst.sparks as f32;
+        // The impact's place turns the pattern, so that no two look alike.
+        let turns = spark as f32 * GOLDEN_TURN + impact.position.x;
+        let sideways = Vec2::from_angle(turns * TAU) * (130.0 - 70.0 * rank);
+        let upwards = 40.0 + 150.0 * rank * burst.size.sqrt();
+        let velocity = carried + sideways.extend(upwards);
+        let position_at = |seconds: f32| {
+            let in_flight =
+                impact.position + velocity * seconds - Vec3::Z * SPARK_GRAVITY / 2.0 * seconds * seconds;
+            in_flight.with_z(in_flight.z.max(0.0))
         };
-        frame.glows.push(Glow {
-            tail: at((age - SPARK_TAIL).max(0.0)),
-            head: at(age),
-            color: faded(color, 1.0 - progress),
-            radius: 1.6 + size,
-        });
-    }
-    if fatal {
-        let center = position.truncate() + direction * 12.0;
-        frame.shadows.push(Shadow::blob(center, 26.0, 0.5 * (1.0 - progress)));
-        add_shock_ring(frame, center, 14.0 + 70.0 * progress.sqrt(), faded(EMBER, 0.6 * (1.0 - progress)));
+        let tail = position_at((impact.age - SPARK_TAIL_SECONDS).max(0.0));
+        frame.glows.push(Glow { tail, head: position_at(impact.age), color, radius: 1.6 + burst.size });
     }
 }
 
-fn add_shock_ring(frame: &mut Frame, center: Vec2, radius: f32, color: [u8; 4]) {
+fn add_scorch_and_shock_ring(frame: &mut Frame, impact: &Impact) {
     const PIECES: u32 = 32;
+    let progress = progress_of(impact);
+    // The shot strikes the body's near side, and its middle is a little farther on.
+    let center = impact.position.truncate() + impact.direction * 12.0;
+    frame.shadows.push(Shadow::blob(center, 26.0, 0.5 * (1.0 - progress)));
+
+    let radius = 14.0 + 70.0 * progress.sqrt();
+    let color = faded(EMBER, 0.6 * (1.0 - progress));
     for piece in 0..PIECES {
-        let ends = [piece, piece + 1].map(|end| Vec2::from_angle(end as f32 * TAU / PIECES as f32) * radius);
-        frame.fill_between(
-            (ends.map(|end| center + end * 0.7), faded(EMBER, 0.0)),
-            (ends.map(|end| center + end), color),
-        );
+        let spokes =
+            [piece, piece + 1].map(|end| Vec2::from_angle(end as f32 * TAU / PIECES as f32) * radius);
+        let inner = ColoredEdge { ends: spokes.map(|spoke| center + spoke * 0.7), color: faded(EMBER, 0.0) };
+        let outer = ColoredEdge { ends: spokes.map(|spoke| center + spoke), color };
+        frame.fill_between(inner, outer);
     }
 }

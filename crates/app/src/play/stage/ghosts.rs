@@ -1,44 +1,60 @@
 //! Shows the two keyframes that the player's pose is blended from, one on each side of it.
 
+use arena::Sim;
 use glam::Vec3;
 use md3::{Blend, Part, PieceKind, WeaponState};
 
-use super::{Label, Labels, Moment};
+use super::{Labels, Moment};
 use crate::content::Content;
-use crate::render::Frame;
-use arena::Sim;
+use crate::render::{Color, Frame, with_alpha};
 
+/// How far each ghost stands from the player.
 const SPACING: f32 = 50.0;
-/// The frame being left, and the frame being reached.
-pub(crate) const KEYFRAME_COLORS: [[u8; 3]; 2] = [[0xff, 0xc8, 0x60], [0x98, 0xb8, 0xff]];
+/// How far a label is above a ghost's head, or below its feet.
+const LABEL_GAP: f32 = 14.0;
+/// The colour of the keyframe that is being left, and of the one that is being reached.
+pub(crate) const KEYFRAME_COLORS: [Color; 2] = [[0xff, 0xc8, 0x60, 255], [0x98, 0xb8, 0xff, 255]];
+
+/// One of a blend's two keyframes, and how much it counts.
+#[derive(Clone, Copy)]
+pub(crate) struct Keyframe {
+    pub frame: u32,
+    pub weight: f32,
+}
+
+impl Keyframe {
+    /// The keyframe that is being left, and the one that is being reached.
+    pub fn pair(blend: Blend) -> [Self; 2] {
+        [
+            Self { frame: blend.from, weight: 1.0 - blend.weight },
+            Self { frame: blend.to, weight: blend.weight },
+        ]
+    }
+}
 
 pub(super) fn add(frame: &mut Frame, labels: &mut Labels, sim: &Sim, content: &Content, moment: Moment) {
     let Some(actor) = sim.player() else { return };
     let summary = sim.summary(actor, moment.alpha);
-    let (drawable, pose) = (content.drawable(summary.character), moment.pose(sim, actor));
+    let drawable = content.drawable(summary.character);
+    let pose = moment.pose(sim, actor);
 
-    for (side, [red, green, blue]) in KEYFRAME_COLORS.into_iter().enumerate() {
-        let end = |blend: Blend| {
-            if side == 0 { (blend.from, 1.0 - blend.weight) } else { (blend.to, blend.weight) }
-        };
-        let ((legs, legs_weight), (torso, torso_weight)) =
-            (end(pose.frames(Part::Legs)), end(pose.frames(Part::Torso)));
-        let shift = frame.camera.axes()[0] * SPACING * (side as f32 * 2.0 - 1.0);
-        let feet = summary.position + shift;
-        let keyframe = pose.with_frames(legs, torso).with_weapon(WeaponState::Hidden).standing_at(feet);
-        frame.models.add_ghost(drawable, &keyframe, |piece| {
-            let weight = if piece == PieceKind::Part(Part::Legs) { legs_weight } else { torso_weight };
-            [red, green, blue, (70.0 + 150.0 * weight) as u8]
+    for (index, side) in [-1.0, 1.0].into_iter().enumerate() {
+        let legs = Keyframe::pair(pose.frames(Part::Legs))[index];
+        let torso = Keyframe::pair(pose.frames(Part::Torso))[index];
+        let color = KEYFRAME_COLORS[index];
+        let feet = summary.position + frame.camera.axes().right * SPACING * side;
+
+        // The more a part's keyframe counts, the more solid it is.
+        let ghost =
+            pose.with_frames(legs.frame, torso.frame).with_weapon(WeaponState::Hidden).standing_at(feet);
+        frame.models.add_ghost(drawable, &ghost, |piece| {
+            let keyframe = if piece == PieceKind::Part(Part::Legs) { legs } else { torso };
+            with_alpha(color, (70.0 + 150.0 * keyframe.weight) as u8)
         });
-        let footprint = keyframe.footprint();
-        labels.spare(collide::Aabb::new(footprint.min, footprint.max), drawable.height());
-        let color = [red, green, blue, 255];
-        let text = |name, frame, weight: f32| format!("{name} {frame} × {weight:.2}");
-        labels.list.push(Label {
-            at: feet + Vec3::Z * (drawable.height() + 14.0),
-            text: text("torso", torso, torso_weight),
-            color,
-        });
-        labels.list.push(Label { at: feet - Vec3::Z * 14.0, text: text("legs", legs, legs_weight), color });
+
+        labels.keep_off_figure(&ghost, drawable.height());
+        let over_head = feet + Vec3::Z * (drawable.height() + LABEL_GAP);
+        labels.add(over_head, color, format!("torso {} × {:.2}", torso.frame, torso.weight));
+        labels.add(feet - Vec3::Z * LABEL_GAP, color, format!("legs {} × {:.2}", legs.frame, legs.weight));
     }
 }

@@ -5,15 +5,17 @@ use egui::{Panel, RichText};
 use super::hud::explanation_steps;
 use super::{ACCENT, DIM};
 use crate::play::Command;
-use crate::play::lessons::{Classroom, LESSONS};
+use crate::play::lessons::{LESSONS, LessonView};
 
-pub(crate) fn lesson_panel(ui: &mut egui::Ui, classroom: &mut Classroom, commands: &mut Vec<Command>) {
-    let lesson = classroom.lesson();
+const MARGIN: f32 = 16.0;
+
+pub(crate) fn lesson_panel(ui: &mut egui::Ui, view: &mut LessonView, commands: &mut Vec<Command>) {
+    let lesson = view.lesson();
     let width = (ui.available_width() * 0.3).clamp(316.0, 400.0);
-    let frame = egui::Frame::new().fill(super::PANEL).inner_margin(16.0);
+    let frame = egui::Frame::new().fill(super::PANEL).inner_margin(MARGIN);
     Panel::left("lesson").exact_size(width).resizable(false).frame(frame).show(ui, |ui| {
         ui.style_mut().interaction.selectable_labels = false;
-        ui.colored_label(ACCENT, format!("Lesson {} of {}", classroom.index + 1, LESSONS.len()));
+        ui.colored_label(ACCENT, format!("Lesson {} of {}", view.index + 1, LESSONS.len()));
         ui.label(RichText::new(lesson.title).size(22.0));
         ui.add_space(6.0);
         ui.label(RichText::new(lesson.text).size(14.5));
@@ -21,34 +23,31 @@ pub(crate) fn lesson_panel(ui: &mut egui::Ui, classroom: &mut Classroom, command
         ui.colored_label(DIM, lesson.hint);
         if let Some(slider) = &lesson.slider {
             ui.add_space(6.0);
-            ui.spacing_mut().slider_width = width - 165.0;
-            let decimals = usize::from(slider.step < 1.0);
-            ui.horizontal(|ui| {
-                ui.add(
-                    egui::Slider::new(&mut classroom.value, slider.range.clone())
-                        .step_by(slider.step.into())
-                        .show_value(false),
-                );
-                ui.label(format!("{} {:.decimals$}", slider.label, classroom.value));
-            });
+            ui.label((slider.describe)(view.slider));
+            ui.spacing_mut().slider_width = width - 2.0 * MARGIN;
+            let control = egui::Slider::new(&mut view.slider, slider.range.clone());
+            ui.add(control.step_by(slider.step.into()).show_value(false));
         }
         ui.add_space(4.0);
         ui.separator();
         ui.add_space(4.0);
-        classroom.explanation.iter().for_each(|explanation| explanation_steps(ui, explanation));
-
+        if let Some(explanation) = &view.explanation {
+            explanation_steps(ui, explanation);
+        }
         ui.with_layout(egui::Layout::bottom_up(egui::Align::LEFT), |ui| {
-            ui.horizontal(|ui| {
-                for (name, key, command) in [
-                    ("Previous", "Shift+L", Command::PreviousLesson),
-                    ("Next: L", "L", Command::NextLesson),
-                    ("Back to the arena", "Esc", Command::OpenLesson(None)),
-                ] {
-                    if ui.button(name).on_hover_text(key).clicked() {
-                        commands.push(command);
-                    }
-                }
-            });
+            ui.horizontal(|ui| navigation(ui, commands));
         });
     });
+}
+
+fn navigation(ui: &mut egui::Ui, commands: &mut Vec<Command>) {
+    for (name, key, command) in [
+        ("Previous", "Shift+L", Command::PreviousLesson),
+        ("Next: L", "L", Command::NextLesson),
+        ("Back to the arena", "Esc", Command::OpenLesson(None)),
+    ] {
+        if ui.button(name).on_hover_text(key).clicked() {
+            commands.push(command);
+        }
+    }
 }

@@ -10,7 +10,7 @@ mod toolbar;
 use egui::{Align2, Color32, CornerRadius, FontId, Margin, Stroke, TextStyle};
 pub(crate) use graph::{FrameTimes, History};
 pub(crate) use hud::{Hud, Notice, Settings};
-pub(crate) use labels::{paint_labels, paint_labels_clear_of};
+pub(crate) use labels::paint_labels;
 pub(crate) use lesson::lesson_panel;
 pub(crate) use menu::Menu;
 

@@ -11,7 +11,7 @@ use crate::platform::files::extension;
 use crate::play::Command;
 use crate::play::editor::Edit;
 use crate::play::game::Game;
-use crate::play::lessons::{Classroom, LESSONS};
+use crate::play::lessons::{LESSONS, LessonView};
 use crate::play::ui::{Menu, Settings};
 use crate::viewer::Viewer;
 use crate::window::Request;
@@ -27,12 +27,12 @@ impl GameScreen {
         let (sim, settings) = (game.sim(), &mut self.settings);
         // A key press is felt in a crowd too.
         let handful = (sim.actor_count() as u32 / 10).max(1);
-        let lesson = self.classroom.as_ref().map(|classroom| classroom.index);
+        let lesson = self.lesson.as_ref().map(|lesson| lesson.index);
         match command {
             // In a lesson, the keys for fewer and more move its slider.
             Command::AddBots | Command::RemoveBots if lesson.is_some() => {
                 let steps = if command == Command::AddBots { 1.0 } else { -1.0 };
-                self.classroom.iter_mut().for_each(|classroom| classroom.nudge(steps));
+                self.lesson.iter_mut().for_each(|lesson| lesson.nudge(steps));
             }
             Command::NextBounds => game.apply(Event::SetBounds(sim.bounds_mode().next()))?,
             Command::SetBounds(mode) => game.apply(Event::SetBounds(mode))?,
@@ -72,8 +72,7 @@ impl GameScreen {
             Command::ToggleAntialiasing => self.requests.push(Request::ToggleAntialiasing),
             Command::ToggleMenu => self.menu = self.menu.is_none().then(|| Menu::open(&game.content)),
             Command::ToggleBuilding => {
-                (settings.building, self.aim, self.classroom) =
-                    (!settings.building, MouseAim::default(), None)
+                (settings.building, self.aim, self.lesson) = (!settings.building, MouseAim::default(), None)
             }
             Command::NextLesson => self.open_lesson(
                 game,
@@ -112,8 +111,8 @@ impl GameScreen {
                 None => game.content.character(None, None).map_err(Error::new)?.0,
             };
         }
-        (self.classroom, self.menu, self.lens, self.aim) =
-            (index.map(Classroom::open), None, None, MouseAim::default());
+        (self.lesson, self.menu, self.lens, self.aim) =
+            (index.map(LessonView::open), None, None, MouseAim::default());
         Ok(())
     }
 

@@ -20,7 +20,7 @@ use crate::platform::terminal;
 use crate::play::Command;
 use crate::play::editor::Editor;
 use crate::play::game::Game;
-use crate::play::lessons::Classroom;
+use crate::play::lessons::LessonView;
 use crate::play::stage::{Composer, Moment};
 use crate::play::ui::{self, FrameTimes, History, Hud, Menu, Notice, Settings};
 use crate::render::{Frame, Lens};
@@ -45,7 +45,7 @@ pub(crate) struct GameScreen {
     clock: Clock,
     editor: Editor,
     /// The arena waits while one is open.
-    classroom: Option<Classroom>,
+    lesson: Option<LessonView>,
     menu: Option<Menu>,
     times: FrameTimes,
     history: History,
@@ -83,7 +83,7 @@ impl GameScreen {
             aim: MouseAim::default(),
             clock: Clock::default(),
             editor: Editor::default(),
-            classroom: None,
+            lesson: None,
             menu: None,
             times: FrameTimes::default(),
             history: History::default(),
@@ -136,7 +136,7 @@ impl GameScreen {
             .to_text()
             .filter(|_| self.modifiers.control_key() || self.modifiers.super_key());
         let for_builder = Command::of_builder(key, letter, shift)
-            .filter(|_| self.settings.building && self.classroom.is_none());
+            .filter(|_| self.settings.building && self.lesson.is_none());
         if !event.repeat {
             self.keys.set(key, is_pressed && !for_menu && for_builder.is_none());
         }
@@ -169,19 +169,19 @@ impl GameScreen {
     /// Lays out the interface and composes the frame, `seconds` after the last one.
     pub(super) fn show(&mut self, game: &mut Game, ui: &mut egui::Ui, seconds: f32) {
         let (context, mut commands) = (ui.ctx().clone(), Vec::new());
-        if let Some(classroom) = &mut self.classroom {
-            ui::lesson_panel(ui, classroom, &mut commands);
+        if let Some(lesson) = &mut self.lesson {
+            ui::lesson_panel(ui, lesson, &mut commands);
         }
         let area = ui.available_rect_before_wrap();
         self.pointer = self.pointer.next(&context, area);
         let viewport = [area.left(), area.top(), area.width(), area.height()]
             .map(|points| (points * self.pointer.point_size).round() as u32);
-        let before = self.classroom.as_ref().and_then(|classroom| classroom.explanation.clone());
+        let before = self.lesson.as_ref().and_then(|lesson| lesson.explanation.clone());
         self.update(game, seconds, crate::render::extent([viewport[2], viewport[3]]).max(Vec2::ONE));
 
-        self.classroom.iter_mut().for_each(|classroom| classroom.frame.viewport = Some(viewport));
-        let (labels, icon) = match &self.classroom {
-            Some(classroom) => (&classroom.labels, classroom.cursor_icon()),
+        self.lesson.iter_mut().for_each(|lesson| lesson.frame.viewport = Some(viewport));
+        let (labels, icon) = match &self.lesson {
+            Some(lesson) => (&lesson.labels, lesson.cursor_icon()),
             None if self.settings.building => (&self.composer.labels, self.editor.cursor_icon()),
             None if self.aim.is_aiming() => (&self.composer.labels, egui::CursorIcon::Crosshair),
             None => (&self.composer.labels, egui::CursorIcon::Default),
@@ -198,14 +198,14 @@ impl GameScreen {
             history: &self.history,
             notice: self.notice.as_ref().map(|(notice, _)| notice),
         };
-        let cards = hud.show(&context, self.classroom.is_some(), self.menu.as_mut(), &mut commands);
+        let cards = hud.show(&context, self.lesson.is_some(), self.menu.as_mut(), &mut commands);
         if let Some(lens) = &self.lens {
-            ui::paint_labels_clear_of(&ui.painter_at(area), area.min, lens, labels, cards);
+            ui::paint_labels(&ui.painter_at(area), area.min, lens, labels, cards);
         }
 
-        let is_moving = match &self.classroom {
+        let is_moving = match &self.lesson {
             // The panel was laid out before the lesson moved on.
-            Some(classroom) => classroom.explanation != before || self.keys.is_any_down(),
+            Some(lesson) => lesson.explanation != before || self.keys.is_any_down(),
             None => !self.settings.paused || self.composer.camera.is_moving(),
         };
         if is_moving || !commands.is_empty() {
@@ -222,13 +222,13 @@ impl GameScreen {
         if self.notice.take_if(|(_, until)| *until < started).is_some() {
             self.warned_of = None;
         }
-        if let Some(classroom) = &mut self.classroom {
+        if let Some(lesson) = &mut self.lesson {
             let (keys, figure) = (
                 direction_of(self.keys.next_input()) * seconds.min(LONGEST_FRAME),
                 game.content.drawable(self.tutor),
             );
-            classroom.frame.point_size = point_size;
-            self.lens = Some(classroom.compose(&game.content, figure, &self.pointer, keys, size));
+            lesson.frame.point_size = point_size;
+            self.lens = Some(lesson.compose(&game.content, figure, &self.pointer, keys, size));
             return;
         }
         match self.lens {
@@ -295,12 +295,12 @@ impl GameScreen {
     }
 
     pub(super) fn frame(&self) -> &Frame {
-        self.classroom.as_ref().map_or(&self.composer.frame, |classroom| &classroom.frame)
+        self.lesson.as_ref().map_or(&self.composer.frame, |lesson| &lesson.frame)
     }
 
     /// Call when a frame has been drawn, with the whole time that it took.
     pub(super) fn end_frame(&mut self, game: &mut Game, took: Duration) {
-        if !self.settings.paused && self.classroom.is_none() {
+        if !self.settings.paused && self.lesson.is_none() {
             let draw = (took.as_secs_f32() - self.times.tick - self.times.prepare).max(0.0);
             self.history.push(FrameTimes { draw, ..self.times });
         }

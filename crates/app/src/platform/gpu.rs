@@ -1,4 +1,4 @@
-//! Opens a graphics device.
+//! Opens a graphics device, and keeps its faults from becoming panics.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,22 +10,13 @@ const NO_DRIVER_ADVICE: &str = "Install your GPU's Vulkan or OpenGL driver, or a
     To choose a back end, set WGPU_BACKEND to vulkan, dx12, metal or gl.";
 const FAULT_ADVICE: &str = "Another back end may work: set WGPU_BACKEND to vulkan, dx12, metal or gl.";
 
-/// Whether to smooth edges with four samples a pixel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Antialias {
-    /// On a GPU, but not on a software driver, where it triples the cost.
-    #[default]
-    Auto,
-    On,
-    Off,
-}
-
+/// An open device. Clones share it.
 #[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// A driver that runs on the CPU.
+    /// Whether the driver runs on the CPU.
     pub software: bool,
     first_fault: Arc<OnceLock<String>>,
 }
@@ -50,23 +41,17 @@ impl Gpu {
             ..Default::default()
         };
         let best = pollster::block_on(instance.request_adapter(&options)).map_err(Self::no_driver)?;
+        // Listing the other adapters takes time, so it waits until the best one has failed.
         let best_info = best.get_info();
-        let others = std::iter::once_with(|| {
-            let mut others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-            others.retain(|other| {
-                other.get_info() != best_info
-                    && surface.is_none_or(|surface| other.is_surface_supported(surface))
-            });
-            others.sort_by_key(|other| other.get_info().device_type == wgpu::DeviceType::Cpu);
-            others
-        });
+        let others = std::iter::once_with(|| adapters_besides(&best_info, instance, surface)).flatten();
+
         let mut failures = Vec::new();
-        for adapter in std::iter::once(best).chain(others.flatten()) {
+        for adapter in std::iter::once(best).chain(others) {
             match Self::on(adapter).and_then(|gpu| Ok((start(&gpu)?, gpu))) {
                 Ok((started, gpu)) => {
-                    failures.iter().for_each(|failure| {
-                        terminal::warn(format_args!("using {}, since {failure}", gpu.name()))
-                    });
+                    for failure in &failures {
+                        terminal::warn(format_args!("using {}, since {failure}", gpu.name()));
+                    }
                     return Ok((gpu, started));
                 }
                 Err(error) => failures.push(error.message().to_owned()),
@@ -121,6 +106,7 @@ impl Gpu {
         self.health()
     }
 
+    /// The error for a device that was open and then failed.
     pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
         // wgpu spreads a fault over many lines.
         let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -132,18 +118,23 @@ impl Gpu {
         format!("{} ({})", info.name, info.backend)
     }
 
+    /// The most pixels that a texture may have along one side.
     pub fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
 
-    pub fn samples(&self, antialias: Antialias, format: wgpu::TextureFormat) -> u32 {
-        let wanted = antialias == Antialias::On || (antialias == Antialias::Auto && !self.software);
-        let supported = self.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
-        if wanted && supported { 4 } else { 1 }
+    /// Waits for the device, and gives `read` the bytes of a buffer that was made for `MAP_READ`.
+    pub fn read<T>(&self, buffer: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        // A failure to map shows in `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.wait()?;
+        let value = read(&buffer.get_mapped_range(..).map_err(|error| self.failed(error))?);
+        buffer.unmap();
+        Ok(value)
     }
 
     pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
-        // Written through the queue: mapping would panic if the device refused the buffer.
+        // The contents go through the queue, since mapping would panic if the device refused the buffer.
         let buffer = self.empty_buffer(usage, contents.len() as u64);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
@@ -179,7 +170,7 @@ impl Gpu {
     }
 
     /// A bind group whose bindings are numbered from 0.
-    pub fn bind(
+    pub fn bind_group(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource<'_>],
@@ -190,6 +181,19 @@ impl Gpu {
             .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
+}
+
+/// The other adapters that can draw to `surface`, with software ones last.
+fn adapters_besides(
+    tried: &wgpu::AdapterInfo,
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| adapter.get_info() != *tried);
+    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    adapters.sort_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+    adapters
 }
 
 /// Mesa's software driver frees its bins after each frame, tens of megabytes for a crowd. glibc would hand them back to

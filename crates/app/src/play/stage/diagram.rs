@@ -1,8 +1,10 @@
 //! Measurements drawn on the floor, with their words.
 
+use collide::Aabb;
 use glam::{Vec2, Vec3};
+use md3::{Bounds, Pose};
 
-use crate::render::{Color, Frame, Line};
+use crate::render::{Color, Frame, Line, with_alpha};
 
 /// Words that belong at a place in the world. The interface draws them.
 pub(crate) struct Label {
@@ -15,8 +17,8 @@ pub(crate) struct Label {
 #[derive(Default)]
 pub(crate) struct Labels {
     pub list: Vec<Label>,
-    /// The opposite corners of boxes that no label may cover.
-    pub keep_clear: Vec<[Vec3; 2]>,
+    /// Boxes in the world that no label may cover.
+    pub keep_clear: Vec<Bounds>,
 }
 
 impl Labels {
@@ -25,56 +27,69 @@ impl Labels {
         self.keep_clear.clear();
     }
 
+    pub fn add(&mut self, at: Vec3, color: Color, text: String) {
+        self.list.push(Label { at, text, color });
+    }
+
     /// Keeps labels off all that stands on `area`, up to `height`.
-    pub fn spare(&mut self, area: collide::Aabb, height: f32) {
-        self.keep_clear.push([area.min.extend(0.0), area.max.extend(height)]);
+    pub fn keep_off(&mut self, area: Aabb, height: f32) {
+        self.keep_clear.push(Bounds { min: area.min.extend(0.0), max: area.max.extend(height) });
+    }
+
+    pub fn keep_off_figure(&mut self, pose: &Pose<'_>, height: f32) {
+        let footprint = pose.footprint();
+        self.keep_off(Aabb::new(footprint.min, footprint.max), height);
     }
 }
 
-/// One test, step by step.
+/// One test, step by step, for the interface to show.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Explanation {
     pub title: &'static str,
-    /// Each in the colour of what it describes on the floor.
+    /// Each step's words, in the colour of what they describe on the floor.
     pub steps: Vec<(Color, String)>,
     pub verdict: &'static str,
     pub hit: bool,
 }
 
-pub(crate) struct Board<'a> {
+/// Draws lines and labels on the floor, and collects the steps of the [`Explanation`] that goes with them.
+pub(crate) struct Diagram<'a> {
     pub frame: &'a mut Frame,
     pub labels: &'a mut Labels,
-    pub steps: Vec<(Color, String)>,
+    steps: Vec<(Color, String)>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Diagram<'a> {
     pub fn new(frame: &'a mut Frame, labels: &'a mut Labels) -> Self {
         Self { frame, labels, steps: Vec::new() }
     }
 
+    /// Draws a line that is `width` points wide, over everything.
     pub fn line(&mut self, start: Vec2, end: Vec2, color: Color, width: f32) {
         self.frame.top_lines.push(Line { start: start.extend(0.0), end: end.extend(0.0), color, width });
     }
 
-    /// A thin line that only leads the eye.
-    pub fn guide(&mut self, start: Vec2, end: Vec2, [red, green, blue, _]: Color) {
-        self.line(start, end, [red, green, blue, 150], 1.2);
+    /// Draws a thin line that only leads the eye.
+    pub fn guide(&mut self, start: Vec2, end: Vec2, color: Color) {
+        self.line(start, end, with_alpha(color, 150), 1.2);
     }
 
-    pub fn dot(&mut self, at: Vec2, color: Color) {
-        self.line(at, at, color, 8.0);
+    pub fn dot(&mut self, at: Vec2, color: Color, width: f32) {
+        self.line(at, at, color, width);
     }
 
     pub fn arrow(&mut self, start: Vec2, tip: Vec2, color: Color) {
+        const HEAD_LENGTH: f32 = 4.0;
+        const HEAD_HALF_WIDTH: f32 = 2.5;
         let along = (tip - start).normalize_or_zero();
         self.line(start, tip, color, 2.0);
-        for side in [-1.0, 1.0] {
-            self.line(tip, tip - along * 4.0 + along.perp() * side * 2.5, color, 2.0);
+        for side in [-HEAD_HALF_WIDTH, HEAD_HALF_WIDTH] {
+            self.line(tip, tip - along * HEAD_LENGTH + along.perp() * side, color, 2.0);
         }
     }
 
     pub fn label(&mut self, at: Vec2, color: Color, text: String) {
-        self.labels.list.push(Label { at: at.extend(0.0), text, color });
+        self.labels.add(at.extend(0.0), color, text);
     }
 
     pub fn step(&mut self, color: Color, text: String) {

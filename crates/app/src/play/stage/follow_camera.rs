@@ -1,21 +1,25 @@
 //! The arena's cameras.
 
+use arena::CameraSetting;
 use glam::{Vec2, Vec3};
 
-use crate::render::Camera;
-use arena::CameraSetting;
+use crate::render::{Camera, corners_of_box};
 
 /// The eye is on the -Y side, so right is +X and up is +Y.
 const YAW: f32 = -90.0;
 const FOV: f32 = 34.0;
 const FOLLOW_DISTANCE: f32 = 640.0;
+const MIN_DISTANCE: f32 = 130.0;
 const FOLLOW_PITCH: f32 = 45.0;
+const MIN_PITCH: f32 = 24.0;
 const TOP_PITCH: f32 = 60.0;
 const CHEST_HEIGHT: f32 = 26.0;
-const NEAREST: f32 = 130.0;
-/// How much of the way to its goal the camera has left after a second is e to the minus this.
+/// One step of the zoom brings the camera this many times nearer.
+const ZOOM_STEP: f32 = 1.2;
+/// In one second, the way that is left to the camera's goal shrinks by a factor of e to this power.
 const STIFFNESS: f32 = 7.0;
 
+/// Where the camera is, as the three things that glide.
 #[derive(Clone, Copy)]
 struct Orbit {
     target: Vec3,
@@ -23,27 +27,45 @@ struct Orbit {
     distance: f32,
 }
 
+impl Orbit {
+    /// The orbit that is `fraction` of the way to `goal`. The distance goes by ratios, as zooming looks even so.
+    fn towards(self, goal: Self, fraction: f32) -> Self {
+        Self {
+            target: self.target.lerp(goal.target, fraction),
+            pitch: self.pitch + (goal.pitch - self.pitch) * fraction,
+            distance: self.distance * (goal.distance / self.distance).powf(fraction),
+        }
+    }
+
+    fn looks_like(self, other: Self) -> bool {
+        let apart = self.target.distance(other.target) + (self.distance - other.distance).abs();
+        apart <= self.distance * 1e-4 && (self.pitch - other.pitch).abs() <= 0.01
+    }
+}
+
 /// Glides after the player, or between there and a view of the whole arena.
 pub(crate) struct FollowCamera {
     setting: CameraSetting,
     /// A scene's own fixed camera, which the camera key comes back to.
     fixed: Option<CameraSetting>,
-    /// Above 1 is nearer.
+    /// How many times nearer than usual the camera is.
     zoom: f32,
-    now: Option<Orbit>,
-    moving: bool,
+    /// Where the camera is; `None` before the first frame.
+    orbit: Option<Orbit>,
+    is_moving: bool,
 }
 
 impl FollowCamera {
     pub fn new(setting: CameraSetting) -> Self {
         let fixed = matches!(setting, CameraSetting::Fixed { .. }).then_some(setting);
-        Self { setting, fixed, zoom: 1.0, now: None, moving: false }
+        Self { setting, fixed, zoom: 1.0, orbit: None, is_moving: false }
     }
 
     pub fn is_top(&self) -> bool {
         self.setting == CameraSetting::Top
     }
 
+    /// Goes on to the next of the follow camera, the top one, and the scene's own if it has one.
     pub fn switch(&mut self) {
         self.zoom = 1.0;
         self.setting = match self.setting {
@@ -55,60 +77,54 @@ impl FollowCamera {
 
     /// Positive steps move in.
     pub fn zoom_by(&mut self, steps: f32) {
-        self.zoom *= 1.2_f32.powf(steps);
+        self.zoom *= ZOOM_STEP.powf(steps);
     }
 
+    /// Whether the camera has yet to reach its goal, so that another frame is needed.
     pub fn is_moving(&self) -> bool {
-        self.moving
+        self.is_moving
     }
 
-    /// Moves on by `seconds`; the first call goes straight to the goal.
+    /// Moves on by `seconds`, in an arena of that size. The first call goes straight to the goal.
     pub fn advance(&mut self, seconds: f32, player: Vec2, arena: Vec2, aspect: f32) -> Camera {
         if let CameraSetting::Fixed { eye, target, fov } = self.setting {
             self.zoom = self.zoom.clamp(0.05, 20.0);
-            self.moving = false;
+            self.is_moving = false;
             return Camera::new(target + (eye - target) / self.zoom, target, fov);
         }
         let goal = self.goal(player, arena, aspect);
-        let from = self.now.unwrap_or(goal);
-        let step = 1.0 - (-STIFFNESS * seconds).exp();
-        let now = Orbit {
-            target: from.target.lerp(goal.target, step),
-            pitch: from.pitch + (goal.pitch - from.pitch) * step,
-            distance: from.distance * (goal.distance / from.distance).powf(step),
-        };
-        let left = now.target.distance(goal.target) + (now.distance - goal.distance).abs();
-        self.moving = left > now.distance * 1e-4 || (now.pitch - goal.pitch).abs() > 0.01;
-        self.now = Some(now);
-        Camera::orbiting(now.target, YAW, now.pitch, now.distance, FOV)
+        let orbit = self.orbit.unwrap_or(goal).towards(goal, 1.0 - (-STIFFNESS * seconds).exp());
+        self.is_moving = !orbit.looks_like(goal);
+        self.orbit = Some(orbit);
+        Camera::orbiting(orbit.target, YAW, orbit.pitch, orbit.distance, FOV)
     }
 
+    /// Where the camera wants to be. This also brings the zoom within its limits.
     fn goal(&mut self, player: Vec2, arena: Vec2, aspect: f32) -> Orbit {
         let whole = whole_arena(arena, aspect);
-        let top = self.is_top();
-        let usual = if top { whole.distance } else { FOLLOW_DISTANCE };
-        let distance = (usual / self.zoom).clamp(NEAREST.min(usual), (whole.distance * 1.5).max(usual));
-        self.zoom = usual / distance;
-        let player = player.extend(CHEST_HEIGHT);
-        if top {
-            Orbit {
-                target: player.lerp(whole.target, (distance / usual).min(1.0)),
-                pitch: TOP_PITCH,
-                distance,
-            }
+        let usual_distance = if self.is_top() { whole.distance } else { FOLLOW_DISTANCE };
+        let nearest = MIN_DISTANCE.min(usual_distance);
+        let farthest = (whole.distance * 1.5).max(usual_distance);
+        let distance = (usual_distance / self.zoom).clamp(nearest, farthest);
+        self.zoom = usual_distance / distance;
+
+        let chest = player.extend(CHEST_HEIGHT);
+        if self.is_top() {
+            // Zooming in closes on the player.
+            let target = chest.lerp(whole.target, (distance / usual_distance).min(1.0));
+            Orbit { target, pitch: TOP_PITCH, distance }
         } else {
-            // Close up it shows the character; from afar, the floor.
-            let pitch = (FOLLOW_PITCH - 12.0 * self.zoom.ln()).clamp(24.0, TOP_PITCH);
-            Orbit { target: player, pitch, distance }
+            // Close up the camera shows the character; from afar, the floor.
+            let pitch = (FOLLOW_PITCH - 12.0 * self.zoom.ln()).clamp(MIN_PITCH, TOP_PITCH);
+            Orbit { target: chest, pitch, distance }
         }
     }
 }
 
+/// The orbit that just shows an arena of that size, with its walls and the heads of those who stand at them.
 fn whole_arena(size: Vec2, aspect: f32) -> Orbit {
     let half = size / 2.0 + 24.0;
-    let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, y)| half * Vec2::new(x, y));
-    let corners =
-        corners.into_iter().flat_map(|corner| [corner.extend(0.0), corner.extend(2.0 * CHEST_HEIGHT)]);
+    let corners = corners_of_box((-half).extend(0.0), half.extend(2.0 * CHEST_HEIGHT));
     // Perspective enlarges the near half, so the view's middle is short of the arena's.
     let target = Vec3::new(0.0, -0.15 * half.y, 16.0);
     let camera = Camera::orbiting(target, YAW, TOP_PITCH, 1.0, FOV).fitted(corners, aspect, 1.02);

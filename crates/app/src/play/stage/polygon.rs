@@ -1,0 +1,85 @@
+//! Any shape as a polygon, for drawing.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use collide::{Aabb, AnyShape};
+use glam::{Vec2, vec2};
+
+/// A whole circle is never cut into more pieces than this.
+const MAX_PIECES_PER_TURN: f32 = 64.0;
+
+/// A shape's corners, counter-clockwise. Curves become straight pieces that stray by about `tolerance`.
+pub(crate) fn polygon_of(shape: &AnyShape, tolerance: f32) -> Vec<Vec2> {
+    match shape {
+        AnyShape::Circle(circle) => rounded(vec![circle.center], circle.radius, tolerance),
+        AnyShape::Convex(convex) => rounded(convex.corners().collect(), convex.radius(), tolerance),
+        _ => {
+            let Aabb { min, max } = shape.bounds();
+            rectangle(min, max).into()
+        }
+    }
+}
+
+/// The corners of an upright rectangle, counter-clockwise from the lowest.
+pub(super) fn rectangle(min: Vec2, max: Vec2) -> [Vec2; 4] {
+    [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
+}
+
+/// Each corner with the next, and the last with the first.
+pub(super) fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> {
+    (0..corners.len()).map(|index| [corners[index], corners[(index + 1) % corners.len()]])
+}
+
+/// The direction out of a counter-clockwise polygon through one of its edges. It is as long as the edge.
+pub(super) fn outward([from, to]: [Vec2; 2]) -> Vec2 {
+    (from - to).perp()
+}
+
+/// The polygon grown by `radius`: each corner becomes an arc, from one edge's outward direction to the next one's.
+fn rounded(corners: Vec<Vec2>, radius: f32, tolerance: f32) -> Vec<Vec2> {
+    if radius == 0.0 {
+        return corners;
+    }
+    // A chord over the angle a strays from its arc by about radius × a² ÷ 8.
+    let max_step = (8.0 * tolerance / radius).sqrt().clamp(TAU / MAX_PIECES_PER_TURN, FRAC_PI_2);
+    let count = corners.len();
+    let mut points = Vec::new();
+    for (index, &corner) in corners.iter().enumerate() {
+        let previous = corners[(index + count - 1) % count];
+        let next = corners[(index + 1) % count];
+        let start = outward([previous, corner]).to_angle();
+        let end = outward([corner, next]).to_angle();
+        let sweep = if count == 1 { TAU } else { (end - start).rem_euclid(TAU) };
+        let pieces = (sweep / max_step).ceil().max(1.0);
+        for piece in 0..=pieces as u32 {
+            points.push(corner + Vec2::from_angle(start + sweep * piece as f32 / pieces) * radius);
+        }
+    }
+    points
+}
+
+#[cfg(test)]
+mod tests {
+    use collide::{Circle, Convex};
+
+    use super::*;
+
+    #[test]
+    fn a_polygon_lies_on_the_shape_and_goes_once_round_it() {
+        let triangle = Convex::hull(&[Vec2::ZERO, Vec2::X * 40.0, Vec2::Y * 30.0]).unwrap();
+        let capsule = Convex::capsule(Vec2::ZERO, vec2(30.0, 40.0), 10.0);
+        let disc = std::f32::consts::PI * 100.0;
+        for (shape, area) in [
+            (AnyShape::new(triangle), 600.0),
+            (AnyShape::new(capsule), 1000.0 + disc),
+            (AnyShape::new(Circle::new(Vec2::ONE, 10.0)), disc),
+        ] {
+            let corners = polygon_of(&shape, 0.05);
+            assert!(
+                corners.iter().all(|&point| shape.signed_distance(&Circle::new(point, 0.0)).abs() < 1e-3)
+            );
+            let found: f32 = edges(&corners).map(|[a, b]| a.perp_dot(b) / 2.0).sum();
+            assert!((found - area).abs() < area * 0.01, "{found} is not {area}");
+        }
+    }
+}
