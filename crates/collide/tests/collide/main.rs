@@ -13,6 +13,8 @@ mod obstacles;
 mod pinned;
 mod push_out;
 mod queries;
+#[cfg(feature = "serde")]
+mod released;
 mod seams;
 #[cfg(feature = "serde")]
 mod serde;
