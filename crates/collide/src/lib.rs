@@ -1,11 +1,11 @@
 //! 2D collision for games: convex shapes, a world that changes, and a character mover.
 //!
-//! - [`Aabb`], [`Circle`] and [`Convex`] have the same queries, which take any shape:
+//! - [`Aabb`], [`Circle`] and [`Convex`] have the same queries, and so has a [`Shape`], which holds any of them:
 //!   [`intersects`](Shape::intersects), [`overlaps`](Shape::overlaps), [`contact`](Shape::contact),
-//!   [`sweep`](Shape::sweep), [`distance`](Shape::distance) and more. A [`Ray`] can be cast at any of them.
+//!   [`sweep`](Shape::sweep), [`distance`](Shape::distance) and more. A [`Ray`] can be cast at each.
 //! - A [`World`] holds bodies that come, move and go, for rays, sweeps, areas and pairs.
 //! - A [`Mover`] walks through a world: up slopes and stairs, and on platforms that move or are one-way.
-//! - [`BroadPhase`] finds the intersecting pairs in a slice of boxes, and [`Obstacles`] holds fixed boxes and circles
+//! - [`BroadPhase`] finds the intersecting pairs in a slice of boxes, and [`Obstacles`] holds fixed shapes
 //!   for queries and [`move_and_slide`](Obstacles::move_and_slide).
 //!
 //! ```
@@ -18,7 +18,8 @@
 //!     ball = ball.translated(velocity * hit.t);
 //!     velocity = velocity.reflect(hit.normal);
 //! }
-//! assert_eq!((ball.center, velocity), (Vec2::new(1.0, 1.0), Vec2::new(2.0, 8.0)));
+//! assert_eq!(ball.center, Vec2::new(1.0, 1.0));
+//! assert_eq!(velocity, Vec2::new(2.0, 8.0));
 //! ```
 //!
 //! # Conventions
@@ -38,36 +39,31 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
-mod aabb;
-mod any_shape;
-mod binning;
-mod broad_phase;
-mod circle;
-mod convex;
-mod corners;
-mod dvec2;
-mod enclose;
-mod exact;
-mod minkowski;
-mod mover;
-mod obstacles;
-mod quad;
-mod query;
-mod scene;
+// Each of these uses only those before it.
+
+mod math;
+
 mod shape;
+
+mod query;
+
+mod slide;
+
+mod index;
+
 mod world;
 
-pub use aabb::Aabb;
-pub use any_shape::{AnyShape, Geometry};
-pub use broad_phase::BroadPhase;
-pub use circle::Circle;
-pub use convex::Convex;
+mod mover;
+
 pub use glam::Vec2;
+pub use index::{BroadPhase, ObstacleHit, Obstacles, Slide, Touch};
 pub use mover::{Mover, MoverSettings, Step, Surface};
-pub use obstacles::{ObstacleHit, Obstacles, Slide, Touch};
 pub use query::{Contact, Hit, Ray};
-pub use shape::{Collider, Shape};
+pub use shape::{Aabb, Circle, Convex, Geometry, Shape};
 pub use world::{BodyFilter, BodyId, Filter, NearestBody, PairChanges, World, WorldHit};
+
+#[doc(hidden)]
+pub type AnyShape = Shape;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

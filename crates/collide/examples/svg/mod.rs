@@ -1,6 +1,6 @@
 //! Just enough SVG for the examples. In their games y is up.
 
-use collide::{AnyShape, Geometry, Vec2};
+use collide::{Geometry, Shape, Vec2};
 
 pub struct Svg {
     size: Vec2,
@@ -14,9 +14,9 @@ impl Svg {
 
     /// A shape is its core drawn with a round pen as wide as its radius.
     pub fn shape(&mut self, shape: impl Geometry, colour: &str, opacity: f32) {
-        let (core, radius) = match AnyShape::new(shape) {
-            AnyShape::Circle(circle) => (vec![circle.center], circle.radius),
-            AnyShape::Convex(convex) => (convex.corners().collect(), convex.radius()),
+        let (core, radius) = match Shape::new(shape) {
+            Shape::Circle(circle) => (vec![circle.center], circle.radius),
+            Shape::Convex(convex) => (convex.corners().collect(), convex.radius()),
             other => {
                 let (min, max) = (other.bounds().min, other.bounds().max);
                 (vec![min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)], 0.0)

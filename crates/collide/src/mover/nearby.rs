@@ -2,30 +2,30 @@
 
 use glam::Vec2;
 
-use crate::Aabb;
-use crate::quad::set_bits;
-use crate::scene::{Obstacle, Path, Scene};
+use crate::math::lanes::set_bits;
+use crate::shape::Aabb;
+use crate::slide::{Obstacle, Path, Scene};
 use crate::world::View;
 
-/// One for each bit of a `u32`.
-const CAPACITY: usize = 32;
+/// The most bodies that are gathered: one for each bit of a `u32`.
+const MAX_GATHERED: usize = 32;
 
 /// The slots of all the bodies in an area.
 pub(super) struct Gathered {
-    /// Empty if they did not fit.
+    /// The area is empty if its bodies did not fit.
     area: Aabb,
-    slots: [u32; CAPACITY],
+    slots: [u32; MAX_GATHERED],
     count: usize,
 }
 
 impl Gathered {
     #[inline]
     pub fn new(view: &View, area: Aabb) -> Self {
-        let mut gathered = Self { area, slots: [0; CAPACITY], count: 0 };
+        let mut gathered = Self { area, slots: [0; MAX_GATHERED], count: 0 };
         let is_too_many = view.any_near(&area, |slot| {
-            gathered.slots[gathered.count % CAPACITY] = slot as u32;
+            gathered.slots[gathered.count % MAX_GATHERED] = slot as u32;
             gathered.count += 1;
-            gathered.count > CAPACITY
+            gathered.count > MAX_GATHERED
         });
         if is_too_many {
             gathered.area = Aabb::new(Vec2::NAN, Vec2::NAN);
@@ -52,12 +52,14 @@ impl Nearby<'_> {
     /// Visits the bodies in `area`, or returns false if they were not all gathered.
     #[inline(always)]
     fn try_for_each_near(&self, area: &Aabb, mut visit: impl FnMut(Obstacle)) -> bool {
-        if !self.gathered.area.holds(area) {
+        if !self.gathered.area.contains(area) {
             return false;
         }
         let slots = &self.gathered.slots[..self.gathered.count];
         let meets = |slot: &u32| u32::from(self.view.bounds(*slot as usize).intersects(area));
-        for at in set_bits(slots.iter().rev().fold(0u32, |bits, slot| bits << 1 | meets(slot))) {
+        // Testing all first, into bits, leaves no branch to guess wrong.
+        let meeting = slots.iter().rev().fold(0u32, |bits, slot| bits << 1 | meets(slot));
+        for at in set_bits(meeting) {
             let obstacle = self.view.obstacle(slots[at] as usize);
             if !self.is_ignored(&obstacle) {
                 visit(obstacle);

@@ -2,11 +2,21 @@ use core::f64::consts::PI;
 
 use glam::Vec2;
 
-use crate::dvec2::{DVec2, ToF64, max, min, sqrt};
-use crate::scene::LEAST_TILT;
+use crate::math::{DVec2, ToF64, cosine, max, min, sqrt};
+use crate::slide::MIN_TILT;
 
 /// How a [`Mover`](crate::Mover) treats slopes and steps. Lengths are in your own unit. A number that is negative or
 /// NaN counts as zero.
+///
+/// ```
+/// use collide::{MoverSettings, Vec2};
+///
+/// let settings = MoverSettings::platformer(Vec2::Y)
+///     .with_max_slope(45f32.to_radians())
+///     .with_step_height(5.0)
+///     .with_snap_distance(6.0);
+/// assert_eq!(settings.step_height, 5.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -16,9 +26,9 @@ pub struct MoverSettings {
     /// The steepest slope that is ground, in radians. The mover stands still on ground, and slides down and cannot
     /// climb anything steeper.
     pub max_slope: f32,
-    /// The highest step that it walks up.
+    /// The highest step that the mover walks up.
     pub step_height: f32,
-    /// The highest step that it walks down without leaving the ground. Unless this is zero, it also follows ground that
+    /// The highest step that the mover walks down without leaving the ground. Unless this is zero, it also follows ground that
     /// slopes away, at any speed.
     pub snap_distance: f32,
 }
@@ -36,31 +46,52 @@ impl MoverSettings {
     pub const fn top_down() -> Self {
         Self::platformer(Vec2::ZERO)
     }
+
+    /// The same settings with another [`max_slope`](Self::max_slope), in radians.
+    #[must_use]
+    pub const fn with_max_slope(self, max_slope: f32) -> Self {
+        Self { max_slope, ..self }
+    }
+
+    /// The same settings with another [`step_height`](Self::step_height).
+    #[must_use]
+    pub const fn with_step_height(self, step_height: f32) -> Self {
+        Self { step_height, ..self }
+    }
+
+    /// The same settings with another [`snap_distance`](Self::snap_distance).
+    #[must_use]
+    pub const fn with_snap_distance(self, snap_distance: f32) -> Self {
+        Self { snap_distance, ..self }
+    }
 }
 
-/// The settings of a mover that has an up, made sound.
+/// The settings of a mover that has an up, in f64 and with no bad number left.
 #[derive(Clone, Copy)]
-pub(super) struct Gait {
+pub(super) struct WalkRules {
+    /// The unit vector against gravity.
     pub up: DVec2,
     /// The least that the normal of ground has along `up`.
-    level: f64,
+    min_ground_cosine: f64,
     pub step_height: f64,
     pub snap_distance: f64,
 }
 
-impl Gait {
+impl WalkRules {
     /// Covers the rounding of an angle and of a ramp's corners, so that a limit of 45° takes a ramp of 45°.
     const SLACK: f64 = 1e-5;
 
     /// No ramp is followed that falls more steeply than this, in heights for each length.
     const MAX_GRADIENT: f64 = 8.0;
 
+    /// The rules for `settings`; `None` for a mover that is seen from above.
     #[inline]
     pub fn new(settings: &MoverSettings) -> Option<Self> {
-        let (up, sound) = (settings.up.to_f64(), |value: f32| min(max(value.into(), 0.0), f32::MAX.into()));
+        let up = settings.up.to_f64();
+        let sound = |value: f32| min(max(value.into(), 0.0), f32::MAX.into());
         (settings.up.is_finite() && settings.up != Vec2::ZERO).then(|| Self {
             up: up / up.length(),
-            level: max(cosine(min(sound(settings.max_slope), PI / 2.0)) - Self::SLACK, LEAST_TILT),
+            min_ground_cosine: max(cosine(min(sound(settings.max_slope), PI / 2.0)) - Self::SLACK, MIN_TILT),
             step_height: sound(settings.step_height),
             snap_distance: sound(settings.snap_distance),
         })
@@ -74,7 +105,7 @@ impl Gait {
 
     #[inline(always)]
     pub fn is_ground(&self, normal: DVec2) -> bool {
-        normal.dot(self.up) >= self.level
+        normal.dot(self.up) >= self.min_ground_cosine
     }
 
     #[inline(always)]
@@ -85,14 +116,7 @@ impl Gait {
     /// The most that ground falls for each length along it.
     #[inline]
     pub fn max_gradient(&self) -> f64 {
-        min(sqrt(1.0 - self.level * self.level) / self.level, Self::MAX_GRADIENT)
+        let cosine = self.min_ground_cosine;
+        min(sqrt(1.0 - cosine * cosine) / cosine, Self::MAX_GRADIENT)
     }
-}
-
-/// By Taylor's series, to within 10⁻⁸ up to a right angle. `core` has no cosine, and platforms' differ.
-#[inline]
-fn cosine(angle: f64) -> f64 {
-    [132.0, 90.0, 56.0, 30.0, 12.0, 2.0]
-        .iter()
-        .fold(1.0, |rest, divisor| 1.0 - angle * angle * (1.0 / divisor) * rest)
 }

@@ -2,11 +2,10 @@
 
 use glam::Vec2;
 
-use super::settings::Gait;
-use crate::BodyId;
-use crate::dvec2::{DVec2, ToF64};
-use crate::minkowski::narrow;
-use crate::scene::deflected;
+use super::settings::WalkRules;
+use crate::math::{DVec2, ToF64, narrow};
+use crate::slide::deflected;
+use crate::world::BodyId;
 
 const MAX_TOUCHES: usize = 8;
 
@@ -15,9 +14,9 @@ const MAX_TOUCHES: usize = 8;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Surface {
-    /// Whose it is.
+    /// The body that the surface belongs to.
     pub body: BodyId,
-    /// Its unit normal, facing the mover.
+    /// The surface's unit normal, facing the mover.
     pub normal: Vec2,
 }
 
@@ -27,19 +26,20 @@ pub struct Surface {
 pub struct Step {
     /// How far the mover went, all told.
     pub moved: Vec2,
-    /// The part of that for which it was carried or pushed. Add it to a jump to keep a platform's speed.
+    /// The part of `moved` for which the mover was carried or pushed. Add it to a jump to keep a platform's speed.
     pub carried: Vec2,
     /// What is left of the motion, as a velocity for the next step: see [`clip`](Self::clip).
     pub velocity: Vec2,
-    /// What it stands on after the step, whether or not the motion pressed down. On the edge of a stair, or wedged
+    /// What the mover stands on after the step, whether or not the motion pressed down. On the edge of a stair, or wedged
     /// between two steep slopes, the normal is up.
     pub ground: Option<Surface>,
-    /// The last wall that stopped, turned or pushed it. A slope too steep to stand on is a wall.
+    /// The last wall that stopped, turned or pushed the mover. A slope too steep to stand on is a wall.
     pub wall: Option<Surface>,
-    /// The last ceiling that did.
+    /// The last ceiling that stopped, turned or pushed the mover.
     pub ceiling: Option<Surface>,
-    /// Whether it is inside a body, with no room nearby. It then stays where it is until there is room.
+    /// Whether the mover is inside a body, with no room nearby. It then stays where it is until there is room.
     pub crushed: bool,
+    /// The mover's up, or zero if it is seen from above.
     up: Vec2,
     touches: [Option<Surface>; MAX_TOUCHES],
 }
@@ -57,43 +57,53 @@ impl Step {
         if self.crushed || !velocity.is_finite() {
             return Vec2::ZERO;
         }
-        let (mut velocity, up) = (velocity.to_f64(), self.up.to_f64());
-        let normal = |surface: Surface| surface.normal.to_f64();
-        if up == DVec2::ZERO {
-            let mut normals = self.touches.into_iter().rev().flatten().map(normal);
-            let Some(last) = normals.next() else { return narrow(velocity) };
-            let (turned, other) = (deflected(velocity, last), normals.find(|other| *other != last));
-            let is_cornered = other.is_some_and(|other| turned.dot(other) < -1e-6 * turned.length());
-            return if is_cornered { Vec2::ZERO } else { narrow(turned) };
-        }
-        for normal in [self.wall, self.ceiling].into_iter().flatten().map(normal) {
-            let run = up.perp() * velocity.dot(up.perp());
+        let velocity = velocity.to_f64();
+        narrow(if self.up == Vec2::ZERO {
+            self.clip_from_above(velocity)
+        } else {
+            self.clip_from_the_side(velocity)
+        })
+    }
+
+    fn clip_from_above(&self, velocity: DVec2) -> DVec2 {
+        let mut normals = self.touches.into_iter().rev().flatten().map(|touch| touch.normal.to_f64());
+        let Some(last) = normals.next() else { return velocity };
+        let turned = deflected(velocity, last);
+        let other = normals.find(|other| *other != last);
+        let is_cornered = other.is_some_and(|other| turned.dot(other) < -1e-6 * turned.length());
+        if is_cornered { DVec2::ZERO } else { turned }
+    }
+
+    fn clip_from_the_side(&self, mut velocity: DVec2) -> DVec2 {
+        let up = self.up.to_f64();
+        let run_of = |velocity: DVec2| up.perp() * velocity.dot(up.perp());
+        for surface in [self.wall, self.ceiling].into_iter().flatten() {
+            let normal = surface.normal.to_f64();
             let is_overhead = normal.dot(up) < 0.0;
-            if run.dot(normal) < 0.0 && (self.ground.is_some() || !is_overhead) {
-                velocity -= run;
+            if run_of(velocity).dot(normal) < 0.0 && (self.ground.is_some() || !is_overhead) {
+                velocity -= run_of(velocity);
             }
             if is_overhead && (self.ground.is_none() || velocity.dot(up) > 0.0) {
                 velocity = deflected(velocity, normal);
             }
         }
-        if self.ground.is_some() && velocity.dot(up) < 0.0 {
-            velocity = up.perp() * velocity.dot(up.perp());
-        }
-        narrow(velocity)
+        if self.ground.is_some() && velocity.dot(up) < 0.0 { run_of(velocity) } else { velocity }
     }
 
     #[inline]
-    pub(super) fn new(gait: Option<&Gait>) -> Self {
-        Self { up: gait.map_or(Vec2::ZERO, |gait| narrow(gait.up)), ..Self::default() }
+    pub(super) fn new(rules: Option<&WalkRules>) -> Self {
+        Self { up: rules.map_or(Vec2::ZERO, |rules| narrow(rules.up)), ..Self::default() }
     }
 
-    pub(super) fn touch(&mut self, body: BodyId, normal: DVec2, gait: Option<&Gait>) -> Surface {
+    /// Notes a surface that the mover has touched, and returns it.
+    pub(super) fn touch(&mut self, body: BodyId, normal: DVec2, rules: Option<&WalkRules>) -> Surface {
         let surface = Surface { body, normal: normal.to_f32() + Vec2::ZERO };
-        match gait {
-            Some(gait) if gait.is_ground(normal) => {}
-            Some(gait) if gait.is_ceiling(normal) => self.ceiling = Some(surface),
+        match rules {
+            Some(rules) if rules.is_ground(normal) => {}
+            Some(rules) if rules.is_ceiling(normal) => self.ceiling = Some(surface),
             _ => self.wall = Some(surface),
         }
+        // The surface keeps its place if it has one, and otherwise takes the first that is free.
         let place = self.touches.iter().position(|touch| touch.is_none_or(|touch| touch == surface));
         if place.is_none() {
             self.touches.rotate_left(1);

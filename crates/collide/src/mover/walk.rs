@@ -1,61 +1,73 @@
 //! The way that a mover goes when it has an up: through the air, along the ground, and up and down steps.
 
 use super::ground::{Footing, Walker};
-use crate::dvec2::{DVec2, max, min};
-use crate::scene::{MAX_TURNS, Route, Stop, deflected};
+use crate::math::{DVec2, max, min};
+use crate::slide::{MAX_TURNS, Route, Stop, deflected};
 
 /// A step up goes no further ahead than this many of the mover's widths, so that it lands on the stair that it met.
-const STRIDE_PER_WIDTH: f64 = 0.25;
+const MAX_STRIDE_PER_WIDTH: f64 = 0.25;
+
+/// The way on to a stair: up, ahead and down.
+struct StepUp {
+    rise: DVec2,
+    stride: DVec2,
+    drop: DVec2,
+    stair: Footing,
+}
 
 impl Walker<'_> {
     /// Lays `route` for a mover that starts on `ground`, tells `touch` what is in its way, and returns the ground at
-    /// the end.
-    pub fn go(
+    /// the end. The mover flies until it lands, walks until it leaves the ground, and then falls.
+    pub fn plan(
         &self,
         route: &mut Route,
         ground: Option<Footing>,
         touch: &mut dyn FnMut(&Stop),
     ) -> Option<Footing> {
-        let (up, mut left) = (self.gait.up, self.motion);
+        let mut left = self.motion;
         let mut ground = ground.filter(|_| self.rise <= 0.0);
         if ground.is_none() && self.rise == 0.0 {
-            ground = self.ground_below(route.end, 0.0).map(|(_, ground)| ground);
+            ground = self.ground_at(route.end);
         }
         if let Some(ground) = ground.or_else(|| self.fly(route, &mut left, touch)) {
-            let mut fall = up * left.dot(up);
-            let ground = self.walk(route, ground, left.dot(self.gait.side()), touch);
+            let mut fall = self.rules.up * left.dot(self.rules.up);
+            let ground = self.walk(route, ground, left.dot(self.rules.side()), touch);
             if let Some(ground) = ground.or_else(|| self.fly(route, &mut fall, touch)) {
                 return Some(ground);
             }
         }
-        self.ground_below(route.end, 0.0).map(|(_, ground)| ground)
+        self.ground_at(route.end)
     }
 
-    /// Slides by `motion` until it lands. `motion` is then what is left.
+    /// Slides by `motion` until the mover lands. `motion` is then what is left.
     fn fly(&self, route: &mut Route, motion: &mut DVec2, touch: &mut dyn FnMut(&Stop)) -> Option<Footing> {
-        let (up, mut landing) = (self.gait.up, None);
-        self.body.steer(route, *motion, &mut |stop, wish, at| {
-            let (rise, step) = (wish.dot(up), deflected(wish, stop.normal));
+        let mut landing = None;
+        self.slider.steer(route, *motion, &mut |stop, wish, at| {
             landing = if self.rise <= 0.0 { self.footing(stop, at) } else { None };
             if landing.is_some() {
                 *motion = wish;
                 return DVec2::ZERO;
             }
             touch(stop);
-            let is_steep = stop.normal.dot(up) > 0.0 && !self.gait.is_ground(stop.normal);
-            if !is_steep || (wish - up * rise).dot(stop.normal) >= 0.0 {
-                step
-            } else if rise > 0.0 {
-                // Running at a steep slope adds nothing to a jump, and takes nothing from a fall.
-                step * (rise / max(step.dot(up), rise))
-            } else {
-                deflected(up * rise, stop.normal)
-            }
+            self.turn_in_the_air(wish, stop.normal)
         });
         landing
     }
 
-    /// Goes the length of `run` along the ground, and returns the ground that it is still on.
+    /// What becomes of the motion `wish` at a surface that the mover does not land on.
+    fn turn_in_the_air(&self, wish: DVec2, normal: DVec2) -> DVec2 {
+        let up = self.rules.up;
+        let rise = wish.dot(up);
+        let along = deflected(wish, normal);
+        let is_steep_slope = normal.dot(up) > 0.0 && !self.rules.is_ground(normal);
+        if !is_steep_slope || (wish - up * rise).dot(normal) >= 0.0 {
+            return along;
+        }
+        // Running at a steep slope adds nothing to a jump, and takes nothing from a fall.
+        if rise > 0.0 { along * (rise / max(along.dot(up), rise)) } else { deflected(up * rise, normal) }
+    }
+
+    /// Goes the length of `run` along the ground, and returns the ground that the mover is still on.
     fn walk(
         &self,
         route: &mut Route,
@@ -63,47 +75,53 @@ impl Walker<'_> {
         run: f64,
         touch: &mut dyn FnMut(&Stop),
     ) -> Option<Footing> {
-        let (ahead, mut left) = (self.gait.side() * run.signum(), run.abs());
+        let up = self.rules.up;
+        let ahead = self.rules.side() * run.signum();
         let start = route.end;
+        let mut left = run.abs();
         for _ in 0..MAX_TURNS {
-            let follows = self.gait.snap_distance > 0.0 || ground.normal.dot(ahead) <= 0.0;
-            let step = if follows { ground.normal.perp() * -run.signum() } else { ahead } * left;
-            let Some(stop) = (left > 0.0).then(|| self.body.first_stop(route.end, step)).flatten() else {
+            let follows_ground = self.rules.snap_distance > 0.0 || ground.normal.dot(ahead) <= 0.0;
+            let direction = if follows_ground { ground.normal.perp() * -run.signum() } else { ahead };
+            let step = direction * left;
+            let stop = if left > 0.0 { self.slider.first_stop(route.end, step) } else { None };
+            let Some(stop) = stop else {
                 route.turn_after(step);
                 return self.snap(route, step);
             };
             route.turn_after(stop.travel);
             left *= 1.0 - stop.t;
-            if self.gait.is_ground(stop.normal) {
+            if self.rules.is_ground(stop.normal) {
                 touch(&stop);
                 ground = Footing::on(stop.obstacle, stop.normal);
                 continue;
             }
+
             let blocked_at = route.end;
             let Some(below) = self.snap(route, stop.travel) else {
                 touch(&stop);
                 return None;
             };
-            // If it had run on past the top of a ramp, the way may be clear from the ground.
-            let was_aloft = (blocked_at - route.end).dot(self.gait.up) > self.tolerance();
-            if was_aloft {
+            // If the mover had run on past the top of a ramp, the way may be clear from the ground.
+            if (blocked_at - route.end).dot(up) > self.tolerance() {
                 ground = below;
-            } else if let Some((legs @ [rise, stride, drop], stair)) =
-                self.step_up(route.end, &below, ahead, left)
-            {
-                left = max(left - stride.dot(ahead), 0.0);
-                // Up stairs that are all but a wall, the next one waits for the next step.
-                if (route.end + rise + drop - start).dot(self.gait.up)
-                    > self.gait.step_height + run.abs() - left + self.tolerance()
-                {
-                    return Some(below);
-                }
-                legs.into_iter().for_each(|leg| route.turn_after(leg));
-                ground = stair;
-            } else {
+                continue;
+            }
+
+            let Some(StepUp { rise, stride, drop, stair }) = self.step_up(route.end, &below, ahead, left)
+            else {
                 touch(&stop);
                 return Some(below);
+            };
+            left = max(left - stride.dot(ahead), 0.0);
+            // Up stairs that are all but a wall, the next one waits for the next step.
+            let climbed = (route.end + rise + drop - start).dot(up);
+            if climbed > self.rules.step_height + run.abs() - left + self.tolerance() {
+                return Some(below);
             }
+            for leg in [rise, stride, drop] {
+                route.turn_after(leg);
+            }
+            ground = stair;
         }
         self.snap(route, DVec2::ZERO)
     }
@@ -112,10 +130,12 @@ impl Walker<'_> {
     /// has fallen away.
     #[inline]
     fn snap(&self, route: &mut Route, travel: DVec2) -> Option<Footing> {
-        let (up, side) = (self.gait.up, self.gait.side());
-        let run = if self.gait.snap_distance > 0.0 { travel.dot(side) } else { 0.0 };
-        let reach = max(travel.dot(up), 0.0) + self.gait.snap_distance;
-        let (drop, ground) = self.ground_below(route.end, reach + run.abs() * self.gait.max_gradient())?;
+        let up = self.rules.up;
+        let side = self.rules.side();
+        let run = if self.rules.snap_distance > 0.0 { travel.dot(side) } else { 0.0 };
+        let reach = max(travel.dot(up), 0.0) + self.rules.snap_distance;
+        let (drop, ground) = self.ground_below(route.end, reach + run.abs() * self.rules.max_gradient())?;
+        // Any drop beyond the reach must be what the slope of this very ground accounts for.
         let beyond = -drop.dot(up) - reach - self.tolerance();
         if beyond * ground.normal.dot(up) > max(run * ground.normal.dot(side), 0.0) {
             return None;
@@ -125,24 +145,29 @@ impl Walker<'_> {
     }
 
     /// The way up from the offset `at`, `ahead` by some of what is `left`, and down, if that ends on a stair low enough.
-    fn step_up(&self, at: DVec2, from: &Footing, ahead: DVec2, left: f64) -> Option<([DVec2; 3], Footing)> {
-        let (up, height) = (self.gait.up, self.gait.step_height);
-        if height == 0.0 {
+    fn step_up(&self, at: DVec2, from: &Footing, ahead: DVec2, left: f64) -> Option<StepUp> {
+        if self.rules.step_height == 0.0 {
             return None;
         }
-        let rise = up * (height + self.tolerance());
-        let rise = self.body.first_stop(at, rise).map_or(rise, |stop| stop.travel);
-        let stride = ahead * min(left, self.body.solid.width(ahead) * STRIDE_PER_WIDTH);
-        let stride = match self.body.first_stop(at + rise, stride) {
-            Some(stop) => Some(stop.travel).filter(|travel| travel.dot(ahead) > self.tolerance())?,
+        let up = self.rules.up;
+        let max_height = self.rules.step_height + self.tolerance();
+        let rise = up * max_height;
+        let rise = self.slider.first_stop(at, rise).map_or(rise, |stop| stop.travel);
+
+        let stride = ahead * min(left, self.slider.start.width(ahead) * MAX_STRIDE_PER_WIDTH);
+        let stride = match self.slider.first_stop(at + rise, stride) {
+            Some(stop) if stop.travel.dot(ahead) > self.tolerance() => stop.travel,
+            Some(_) => return None,
             None => stride,
         };
+
         let above = at + rise + stride;
-        let landing = self.body.first_stop(above, -rise - up * self.tolerance())?;
-        let (drop, stair) = (landing.travel, self.tread(&landing, above + landing.travel)?);
-        if self.height(&stair, above + drop) - self.height(from, at) > height + self.tolerance() {
+        let landing = self.slider.first_stop(above, -rise - up * self.tolerance())?;
+        let drop = landing.travel;
+        let stair = self.tread(&landing, above + drop)?;
+        if self.height(&stair, above + drop) - self.height(from, at) > max_height {
             return None;
         }
-        Some(([rise, stride, drop], stair))
+        Some(StepUp { rise, stride, drop, stair })
     }
 }

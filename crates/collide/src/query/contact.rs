@@ -1,10 +1,13 @@
+//! How to part two shapes that meet.
+
 use glam::Vec2;
 
-use super::distance::with_sign;
-use super::intersect::quick_circles;
-use crate::any_shape::ShapeRef;
-use crate::minkowski::{Difference, Outline, Rounded, Sieve, Solid, Witness, narrow, narrow_length};
-use crate::{Circle, Shape};
+use super::distance::{signed_distance, with_sign};
+use super::intersects;
+use super::minkowski::{DShape, Difference, RoundedPolygon, Sat};
+use super::near_tie::circles_clearly_overlap;
+use crate::math::{DVec2, narrow, narrow_length};
+use crate::shape::{Circle, ShapeRef};
 
 /// How two shapes meet, from `a.contact(&b)`. All its numbers are finite.
 ///
@@ -21,25 +24,33 @@ pub struct Contact {
     pub point: Vec2,
 }
 
-#[inline(always)]
-pub(super) fn contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
-    let (ShapeRef::Plain(a), ShapeRef::Plain(b)) = (a, b) else {
-        return if a.bounds().intersects(&b.bounds()) { convex_contact(a, b) } else { None };
-    };
-    if let (Shape::Circle(a), Shape::Circle(b)) = (a, b) {
-        return match quick_circles(&a, &b) {
-            Some(false) => None,
-            Some(true) => ordinary_circles(&a, &b).or_else(|| unusual_circles(a, b)),
-            None => unusual_circles(a, b),
-        };
+impl Contact {
+    /// The contact at `point`, where `b` has the `outward` normal.
+    #[inline(always)]
+    fn new(outward: DVec2, depth: f32, point: DVec2) -> Self {
+        // Subtracting from zero, unlike negating, makes no negative zero.
+        Self { normal: Vec2::ZERO - outward.to_f32(), depth, point: narrow(point) }
     }
-    plain_shapes(a, b)
 }
 
-/// The contact of circles that clearly overlap, in f32, or `None` if they are too near or too big for that.
+#[inline(always)]
+pub(super) fn contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
+    if a.is_convex() || b.is_convex() {
+        return if a.bounds().intersects(&b.bounds()) { convex_contact(a, b) } else { None };
+    }
+    let (ShapeRef::Circle(a), ShapeRef::Circle(b)) = (a, b) else { return box_or_circle_contact(a, b) };
+    match circles_clearly_overlap(&a, &b) {
+        Some(false) => None,
+        Some(true) => ordinary_circles(&a, &b).or_else(|| unusual_circles(a, b)),
+        None => unusual_circles(a, b),
+    }
+}
+
+/// The contact of circles that clearly overlap, in f32; `None` if they are too near or too big for that.
 #[inline(always)]
 fn ordinary_circles(a: &Circle, b: &Circle) -> Option<Contact> {
-    let (offset, reach) = (b.center - a.center, a.radius + b.radius);
+    let offset = b.center - a.center;
+    let reach = a.radius + b.radius;
     (offset.length_squared() > 1e-30 && reach < 1e18).then(|| {
         let distance = offset.length();
         let normal = offset / distance;
@@ -49,49 +60,43 @@ fn ordinary_circles(a: &Circle, b: &Circle) -> Option<Contact> {
 
 #[cold]
 fn unusual_circles(a: Circle, b: Circle) -> Option<Contact> {
-    plain_shapes(a.into(), b.into())
+    box_or_circle_contact(ShapeRef::Circle(a), ShapeRef::Circle(b))
 }
 
 #[inline(always)]
-fn plain_shapes(a: Shape, b: Shape) -> Option<Contact> {
-    if !a.intersects(&b) {
+fn box_or_circle_contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
+    if !intersects(a, b) {
         return None;
     }
-    let (rounded_a, rounded_b) = (Rounded::of(a), Rounded::of(b));
-    let offsets = rounded_a.offsets_meeting(&rounded_b);
-    let nearest = offsets.nearest();
+    let first = DShape::of(a).boxed();
+    let second = DShape::of(b).boxed();
+    let difference = first.difference(&second);
+    let nearest = difference.nearest();
     // A depth too small for f64 or f32 to show must still be positive exactly when the shapes overlap.
-    let is_clear = -nearest.distance >= offsets.radius * 1e-14 + f64::from(f32::MIN_POSITIVE);
-    Some(Contact {
-        normal: Vec2::ZERO - nearest.normal.to_f32(),
-        depth: if is_clear { narrow_length(-nearest.distance) } else { 0.0 - a.signed_distance(&b) },
-        point: narrow(rounded_b.boundary_point(nearest.normal, &rounded_a)),
-    })
+    let is_deep = -nearest.distance >= difference.radius * 1e-14 + f64::from(f32::MIN_POSITIVE);
+    let depth = if is_deep { narrow_length(-nearest.distance) } else { 0.0 - signed_distance(a, b) };
+    Some(Contact::new(nearest.normal, depth, second.boundary_point(nearest.normal, &first)))
 }
 
-/// Neither shape is empty.
+/// The contact of two shapes that are not empty.
 fn convex_contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
-    let Some(witness) = Sieve::ask(a, b, |sieve| sieve.penetration()) else { return close_contact(a, b) };
-    witness.map(|Witness { nearest, point }| Contact {
-        normal: Vec2::ZERO - nearest.normal.to_f32(),
-        depth: narrow_length(-nearest.distance),
-        point: narrow(point),
-    })
+    let Some(answer) = Sat::ask(a, b, |sat| sat.penetration()) else { return close_contact(a, b) };
+    let witness = answer?;
+    Some(Contact::new(witness.nearest.normal, narrow_length(-witness.nearest.distance), witness.point))
 }
 
+/// The contact where the separating axis test could not tell.
 #[inline(never)]
 fn close_contact(a: ShapeRef, b: ShapeRef) -> Option<Contact> {
-    let (a, b) = (Solid::of(a), Solid::of(b));
-    let (nearest, side) = match (&a, &b) {
-        (Solid::Box(a), Solid::Box(b)) => {
-            let offsets = a.offsets_meeting(b);
-            Some((offsets.nearest(), offsets.side())).filter(|(_, side)| side.is_le())?
+    let (a, b) = (DShape::of(a), DShape::of(b));
+    let (nearest, sign) = match (&a, &b) {
+        (DShape::Box(a), DShape::Box(b)) => {
+            let difference = a.difference(b);
+            let sign = difference.sign();
+            sign.is_le().then(|| (difference.nearest(), sign))?
         }
-        _ => Outline::between(&a, &b).penetration()?,
+        _ => RoundedPolygon::difference(&a, &b).penetration()?,
     };
-    Some(Contact {
-        normal: Vec2::ZERO - nearest.normal.to_f32(),
-        depth: 0.0 - with_sign(nearest.distance, side),
-        point: narrow(b.boundary_point(nearest.normal, &a)),
-    })
+    let depth = 0.0 - with_sign(nearest.distance, sign);
+    Some(Contact::new(nearest.normal, depth, b.boundary_point(nearest.normal, &a)))
 }

@@ -1,10 +1,9 @@
 use glam::Vec2;
 
-use super::intersects;
-use crate::any_shape::ShapeRef;
-use crate::dvec2::{DVec2, ToF64};
-use crate::minkowski::{Grazing, Solid, narrow};
-use crate::{Aabb, Geometry, Hit};
+use super::minkowski::{DShape, Grazing};
+use super::{Hit, intersects};
+use crate::math::{DVec2, ToF64, narrow};
+use crate::shape::{Geometry, ShapeRef};
 
 /// A half-line: the points `origin + direction * t` for every `t >= 0`.
 ///
@@ -13,14 +12,16 @@ use crate::{Aabb, Geometry, Hit};
 ///
 /// let wall = Aabb::from_xywh(4.0, -1.0, 1.0, 2.0);
 /// let hit = Ray::new(Vec2::ZERO, Vec2::new(2.0, 0.0)).cast(&wall).unwrap();
-/// assert_eq!((hit.t, hit.normal, hit.point), (2.0, Vec2::NEG_X, Vec2::new(4.0, 0.0)));
+/// assert_eq!(hit.t, 2.0);
+/// assert_eq!(hit.normal, Vec2::NEG_X);
+/// assert_eq!(hit.point, Vec2::new(4.0, 0.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Ray {
-    /// Where it starts.
+    /// Where the ray starts.
     pub origin: Vec2,
-    /// Which way it goes. It need not be a unit vector: [`Hit::t`] counts lengths of it.
+    /// Which way the ray goes. This need not be a unit vector: [`Hit::t`] counts lengths of it.
     pub direction: Vec2,
 }
 
@@ -46,11 +47,12 @@ impl Ray {
             return None;
         }
         let direction = self.direction.to_f64();
-        if intersects(shape, ShapeRef::Plain(Aabb::new(self.origin, self.origin).into())) {
+        if intersects(shape, ShapeRef::point(self.origin)) {
             let normal = narrow(-direction.normalize_or(DVec2::X));
             return Some(Hit { t: 0.0, normal, point: self.origin });
         }
-        let (origin, shape) = (Solid::point(self.origin.to_f64()), Solid::of(shape));
+        let origin = DShape::point(self.origin.to_f64());
+        let shape = DShape::of(shape);
         let entry = origin.entry(&shape, direction, Grazing::Hits)?;
         Some(Hit::at(entry, &origin, direction, &shape))
     }

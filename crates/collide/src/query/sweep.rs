@@ -1,11 +1,10 @@
+//! Where a moving shape first meets another.
+
 use glam::Vec2;
 
-use crate::any_shape::ShapeRef;
-use crate::dvec2::{DVec2, ToF64};
-use crate::minkowski::{
-    Difference, Entry, Feature, Grazing, Outline, Sieve, Solid, narrow, narrow_length, with_difference,
-};
-use crate::{Circle, Shape};
+use super::minkowski::{DShape, Difference, Entry, Feature, Grazing, RoundedPolygon, Sat};
+use crate::math::{DVec2, ToF64, narrow, narrow_length};
+use crate::shape::{Circle, ShapeRef};
 
 /// Where a sweep or a ray first meets a shape. All its numbers are finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,11 +21,12 @@ pub struct Hit {
 impl Hit {
     /// The hit on `target` of `shape`, which moves along `direction` and goes in at `entry`.
     #[inline(always)]
-    pub(crate) fn at(entry: Entry, shape: &Solid, direction: DVec2, target: &Solid) -> Self {
+    pub(crate) fn at(entry: Entry, shape: &DShape, direction: DVec2, target: &DShape) -> Self {
+        let arrived = shape.translated(direction * entry.t);
         Self {
             t: narrow_length(entry.t),
             normal: entry.normal.to_f32() + Vec2::ZERO,
-            point: narrow(target.boundary_point(entry.normal, &shape.translated(direction * entry.t))),
+            point: narrow(target.boundary_point(entry.normal, &arrived)),
         }
     }
 }
@@ -35,54 +35,61 @@ impl Hit {
 /// whether the motion gets there.
 const END_DOUBT: f64 = 1e-7;
 
+/// The first hit on `b` of `a` as it moves by `motion`. Most sweeps miss, so a quick test for that goes first.
 #[inline(always)]
 pub(crate) fn sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
     match (a, b) {
-        (ShapeRef::Plain(Shape::Circle(a)), ShapeRef::Plain(Shape::Circle(b)))
-            if circles_miss(&a, motion.to_f64(), &b) =>
-        {
-            None
-        }
-        (ShapeRef::Plain(_), ShapeRef::Plain(_)) => any_shapes(a, motion, b),
-        _ => convex_sweep(a, motion, b),
+        (ShapeRef::Convex(_), _) | (_, ShapeRef::Convex(_)) => convex_sweep(a, motion, b),
+        (ShapeRef::Circle(a), ShapeRef::Circle(b)) if circles_miss(&a, motion.to_f64(), &b) => None,
+        _ => full_sweep(a, motion, b),
     }
 }
 
 fn convex_sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
-    if a.is_empty() || b.is_empty() || Sieve::ask(a, b, |sieve| Some(sieve.misses(motion))) == Some(true) {
+    if a.is_empty() || b.is_empty() || Sat::ask(a, b, |sat| Some(sat.misses(motion))) == Some(true) {
         return None;
     }
-    any_shapes(a, motion, b)
-}
-
-#[inline(always)]
-fn any_shapes(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
-    if a.is_empty() || b.is_empty() || !motion.is_finite() {
-        return None;
-    }
-    let (a, motion, b) = (Solid::of(a), motion.to_f64(), Solid::of(b));
-    let entry = with_difference!(a, b, |offsets| {
-        offsets.entry(motion, Grazing::Misses).filter(|entry| is_reached(entry, &offsets, motion))
-    })?;
-    Some(Hit::at(Entry { t: entry.t.min(1.0), ..entry }, &a, motion, &b))
+    full_sweep(a, motion, b)
 }
 
 /// Settles most sweeps of circles with one branch and no square root: they part, pass by or fall short.
 #[inline(always)]
 fn circles_miss(a: &Circle, motion: DVec2, b: &Circle) -> bool {
-    let (start, reach) = (b.center.to_f64() - a.center.to_f64(), f64::from(a.radius) + f64::from(b.radius));
-    let (end, aside) = (start - motion, start.perp_dot(motion));
-    let part = start.dot(motion) < 0.0;
+    let reach = f64::from(a.radius) + f64::from(b.radius);
+    let at_start = b.center.to_f64() - a.center.to_f64();
+    let at_end = at_start - motion;
+    let aside = at_start.perp_dot(motion);
+
+    let part = at_start.dot(motion) < 0.0;
     let pass_by = aside * aside > reach * reach * motion.length_squared();
-    let fall_short = (end.dot(motion) > 0.0) & (end.length_squared() > reach * reach);
+    let fall_short = (at_end.dot(motion) > 0.0) & (at_end.length_squared() > reach * reach);
     part | pass_by | fall_short
 }
 
+/// Casts the motion as a ray at the shapes' Minkowski difference.
 #[inline(always)]
-fn is_reached(entry: &Entry, offsets: &impl Difference, motion: DVec2) -> bool {
-    if entry.feature == Feature::Arc && (entry.t - 1.0).abs() < END_DOUBT {
-        let end = offsets.translated(-motion).nearest();
-        return end.distance <= 0.0 || end.normal.dot(motion) >= 0.0;
+fn full_sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
+    if a.is_empty() || b.is_empty() || !motion.is_finite() {
+        return None;
     }
-    entry.t <= 1.0
+    let motion = motion.to_f64();
+    let (a, b) = (DShape::of(a), DShape::of(b));
+    let entry = match (&a, &b) {
+        (DShape::Box(a), DShape::Box(b)) => entry_within(&a.difference(b), motion),
+        _ => entry_within(&RoundedPolygon::difference(&a, &b), motion),
+    }?;
+    Some(Hit::at(Entry { t: entry.t.min(1.0), ..entry }, &a, motion, &b))
+}
+
+/// Where `motion` goes into `difference`, if it gets that far.
+#[inline(always)]
+fn entry_within(difference: &impl Difference, motion: DVec2) -> Option<Entry> {
+    let entry = difference.entry(motion, Grazing::Misses)?;
+    let is_reached = if entry.feature == Feature::Arc && (entry.t - 1.0).abs() < END_DOUBT {
+        let at_end = difference.translated(-motion).nearest();
+        at_end.distance <= 0.0 || at_end.normal.dot(motion) >= 0.0
+    } else {
+        entry.t <= 1.0
+    };
+    is_reached.then_some(entry)
 }

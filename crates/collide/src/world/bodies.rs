@@ -7,17 +7,17 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use super::BodyId;
 use super::pool::Pool;
 use super::tree::Tree;
-use crate::any_shape::{Sealed, ShapeRef};
-use crate::quad::{greater, lesser};
-use crate::scene::Obstacle;
-use crate::{Aabb, AnyShape, Shape};
+use crate::math::lanes::{greater, lesser};
+use crate::shape::{Aabb, Geometry, Shape, ShapeRef};
+use crate::slide::Obstacle;
 
-/// The index of the [`Detail`] of a box that is solid from every side: its bounds say it all.
+/// Stands for the [`Detail`] of a box that is solid from every side: its bounds say it all.
 const PLAIN: u32 = u32::MAX;
 
+/// What a body's bounds do not say. It is stored aside, since it is big and most bodies need none.
 #[derive(Clone, Debug)]
 struct Detail {
-    shape: AnyShape,
+    shape: Shape,
     one_way: Option<Vec2>,
 }
 
@@ -30,13 +30,14 @@ pub(crate) struct Move {
     pub by: Vec2,
 }
 
-/// The arrays are apart so that each loop reads only what it needs.
+/// The bodies, by slot. The arrays are apart so that each loop reads only what it needs.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bodies {
     pub tree: Tree,
-    /// Odd while the slot has a body.
+    /// A slot's generation goes up at each insertion and removal, and so is odd while it has a body.
     pub generations: Vec<u32>,
     pub moves: Vec<Move>,
+    /// Each slot's index in `details`, or [`PLAIN`].
     detail_indices: Vec<u32>,
     details: Pool<Detail>,
 }
@@ -55,6 +56,7 @@ impl Bodies {
         BodyId { slot: slot as u32, generation: self.generations[slot] }
     }
 
+    /// The slot of `body`, unless that was removed.
     #[inline(always)]
     pub fn slot_of(&self, body: BodyId) -> Option<usize> {
         let is_current = self.generations.get(body.index()) == Some(&body.generation);
@@ -70,7 +72,7 @@ impl Bodies {
     #[inline(always)]
     pub fn obstacle(&self, slot: usize) -> Obstacle<'_> {
         let (shape, one_way) = match self.detail_indices[slot] {
-            PLAIN => (ShapeRef::Plain(self.tree.bounds()[slot].into()), None),
+            PLAIN => (ShapeRef::Aabb(self.tree.bounds()[slot]), None),
             index => (self.details[index].shape.shape_ref(), self.details[index].one_way),
         };
         Obstacle { index: slot, shape, one_way }
@@ -79,19 +81,22 @@ impl Bodies {
     /// Gives the body in `slot` another shape, and says whether that is within its limits.
     #[inline(always)]
     pub fn set_shape(&mut self, slot: usize, shape: ShapeRef) -> bool {
-        if !(matches!(shape, ShapeRef::Plain(Shape::Aabb(_))) && self.detail_indices[slot] == PLAIN) {
-            self.set_detail(slot, shape.to_owned(), self.obstacle(slot).one_way);
+        if !(matches!(shape, ShapeRef::Aabb(_)) && self.detail_indices[slot] == PLAIN) {
+            self.set_detail(slot, shape.to_shape(), self.obstacle(slot).one_way);
         }
         self.tree.set_bounds(slot, shape.bounds())
     }
 
-    pub fn set_detail(&mut self, slot: usize, shape: AnyShape, one_way: Option<Vec2>) {
+    pub fn set_detail(&mut self, slot: usize, shape: Shape, one_way: Option<Vec2>) {
         let index = &mut self.detail_indices[slot];
-        match (matches!(shape, AnyShape::Aabb(_)) && one_way.is_none(), *index) {
-            (true, PLAIN) => {}
-            (true, _) => self.details.release(core::mem::replace(index, PLAIN)),
-            (false, PLAIN) => *index = self.details.add(Detail { shape, one_way }),
-            (false, _) => self.details[*index] = Detail { shape, one_way },
+        if matches!(shape, Shape::Aabb(_)) && one_way.is_none() {
+            if *index != PLAIN {
+                self.details.release(core::mem::replace(index, PLAIN));
+            }
+        } else if *index == PLAIN {
+            *index = self.details.add(Detail { shape, one_way });
+        } else {
+            self.details[*index] = Detail { shape, one_way };
         }
     }
 }
@@ -103,7 +108,8 @@ pub(crate) fn shift_between(from: &Aabb, to: &Aabb) -> Vec2 {
     // An endless side gives NaN, and goes as far as the other does.
     let sides = to.sides() - from.sides();
     let sides = Vec4::select(sides.cmpeq(sides), sides, sides.zwxy());
-    let (least, most) = (lesser(sides, sides.zwxy()), greater(sides, sides.zwxy()));
+    let least = lesser(sides, sides.zwxy());
+    let most = greater(sides, sides.zwxy());
     let shared = greater(least, Vec4::ZERO) + lesser(most, Vec4::ZERO);
     Vec4::select(shared.abs().cmple(Vec4::MAX), shared, Vec4::ZERO).xy()
 }

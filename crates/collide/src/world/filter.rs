@@ -1,3 +1,7 @@
+//! Which bodies a query sees.
+
+use alloc::boxed::Box;
+
 use super::BodyId;
 
 /// Which bodies a query sees: those in any of some layers, less a few named ones.
@@ -7,44 +11,39 @@ use super::BodyId;
 ///
 /// const ACTORS: u32 = 1 << 1;
 /// let mut world = World::new();
-/// let [shooter, target] = [0.0, 9.0].map(|x| world.insert(Circle::new(Vec2::new(x, 0.0), 1.0), ACTORS));
+/// let shooter = world.insert(Circle::new(Vec2::ZERO, 1.0), ACTORS);
+/// let target = world.insert(Circle::new(Vec2::new(9.0, 0.0), 1.0), ACTORS);
+///
 /// let shot = Ray::new(Vec2::ZERO, Vec2::X);
-/// assert_eq!(world.cast_ray(shot, 99.0, Filter::layers(ACTORS).except(shooter)).unwrap().body, target);
+/// let others = Filter::layers(ACTORS).except(shooter);
+/// assert_eq!(world.cast_ray(shot, 99.0, others).unwrap().body, target);
 /// assert_eq!(world.cast_ray(shot, 99.0, |body| body != shooter).unwrap().body, target);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Filter {
     layers: u32,
-    count: u32,
-    exceptions: [BodyId; Self::MAX_EXCEPTIONS],
+    exceptions: Exceptions,
 }
 
 impl Filter {
-    /// Every layer.
+    /// The bodies in every layer.
     pub const ALL: Self = Self::layers(u32::MAX);
-
-    const MAX_EXCEPTIONS: usize = 4;
 
     /// The bodies whose layers share a bit with `mask`.
     #[inline]
     pub const fn layers(mask: u32) -> Self {
-        Self { layers: mask, count: 0, exceptions: [BodyId { slot: 0, generation: 0 }; Self::MAX_EXCEPTIONS] }
+        Self { layers: mask, exceptions: Exceptions::NONE }
     }
 
-    /// The same bodies less `body`.
+    /// The same bodies less `body`. Any number can be left out.
     ///
-    /// # Panics
-    ///
-    /// At the fifth exception. To leave out more, use a closure.
+    /// A filter holds sixteen exceptions in itself. It is `Copy`, and so cannot own more: each further sixteen are put in
+    /// memory that is never freed. With `std`, equal sets share that memory. For a long list that keeps changing, use
+    /// a closure.
     #[inline]
     #[must_use]
-    pub const fn except(mut self, body: BodyId) -> Self {
-        assert!(
-            (self.count as usize) < Self::MAX_EXCEPTIONS,
-            "a Filter takes 4 exceptions; a closure takes more"
-        );
-        self.exceptions[self.count as usize] = body;
-        self.count += 1;
+    pub fn except(mut self, body: BodyId) -> Self {
+        self.exceptions.push(body);
         self
     }
 }
@@ -55,52 +54,93 @@ impl Default for Filter {
     }
 }
 
+/// A list of bodies that can be copied: the latest in an array, and a link to those before them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Exceptions {
+    count: u32,
+    latest: [BodyId; 16],
+    earlier: Option<&'static Exceptions>,
+}
+
+impl Exceptions {
+    const NONE: Self = Self { count: 0, latest: [BodyId { slot: 0, generation: 0 }; _], earlier: None };
+
+    #[inline]
+    fn push(&mut self, body: BodyId) {
+        if self.count as usize == self.latest.len() {
+            *self = Self { earlier: Some(self.interned()), ..Self::NONE };
+        }
+        self.latest[self.count as usize] = body;
+        self.count += 1;
+    }
+
+    #[inline]
+    fn contains(&self, body: BodyId) -> bool {
+        let mut parts = core::iter::successors(Some(self), |part| part.earlier);
+        parts.any(|part| part.latest[..part.count as usize].contains(&body))
+    }
+
+    /// A copy that lasts as long as the program. A game that makes the same filter on every tick gets the same copy.
+    #[cfg(feature = "std")]
+    #[cold]
+    fn interned(self) -> &'static Self {
+        use std::collections::BTreeSet;
+        use std::sync::{Mutex, PoisonError};
+
+        static ALL: Mutex<BTreeSet<&'static Exceptions>> = Mutex::new(BTreeSet::new());
+        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        let copy = all.get(&self).copied().unwrap_or_else(|| Box::leak(Box::new(self)));
+        all.insert(copy);
+        copy
+    }
+
+    /// A copy that lasts as long as the program. Sharing equal ones would need a lock, which `core` lacks.
+    #[cfg(not(feature = "std"))]
+    #[cold]
+    fn interned(self) -> &'static Self {
+        Box::leak(Box::new(self))
+    }
+}
+
 /// What every query takes: a [`Filter`], or a closure `Fn(BodyId) -> bool` that says whether a body counts. A closure
 /// may be asked about a body more than once.
 ///
-/// It is sealed and has no methods to call, so only generic code needs to import it.
-pub trait BodyFilter: Sealed {}
+/// It has no methods to call and cannot be implemented elsewhere, so only generic code needs to import it.
+pub trait BodyFilter {
+    #[doc(hidden)]
+    fn rule(&self) -> Rule<'_>;
+}
 
-impl BodyFilter for Filter {}
-impl<F: Fn(BodyId) -> bool> BodyFilter for F {}
-
-pub(crate) use sealed::{Rule, Sealed};
-
-mod sealed {
-    use super::{BodyId, Filter};
-
-    /// Either kind of filter as one type, so that the queries are compiled once.
-    #[derive(Clone, Copy)]
-    pub struct Rule<'a> {
-        pub(crate) layers: u32,
-        exceptions: &'a [BodyId],
-        test: Option<&'a dyn Fn(BodyId) -> bool>,
+impl BodyFilter for Filter {
+    #[inline(always)]
+    fn rule(&self) -> Rule<'_> {
+        let exceptions = (self.exceptions.count > 0).then_some(&self.exceptions);
+        Rule { layers: self.layers, exceptions, test: None }
     }
+}
 
-    impl Rule<'_> {
-        /// Whether a body that is in the layers counts. Most rules need not look up its id.
-        #[inline(always)]
-        pub(crate) fn accepts(&self, body: impl Fn() -> BodyId) -> bool {
-            self.exceptions.iter().all(|exception| *exception != body())
-                && self.test.is_none_or(|test| test(body()))
-        }
+impl<F: Fn(BodyId) -> bool> BodyFilter for F {
+    #[inline(always)]
+    fn rule(&self) -> Rule<'_> {
+        Rule { layers: u32::MAX, exceptions: None, test: Some(self) }
     }
+}
 
-    pub trait Sealed {
-        fn rule(&self) -> Rule<'_>;
-    }
+/// Either kind of filter as one type, so that the queries are compiled once.
+///
+/// The crate does not export it, and that is what seals [`BodyFilter`].
+#[derive(Clone, Copy)]
+pub struct Rule<'a> {
+    pub(super) layers: u32,
+    exceptions: Option<&'a Exceptions>,
+    test: Option<&'a dyn Fn(BodyId) -> bool>,
+}
 
-    impl Sealed for Filter {
-        #[inline(always)]
-        fn rule(&self) -> Rule<'_> {
-            Rule { layers: self.layers, exceptions: &self.exceptions[..self.count as usize], test: None }
-        }
-    }
-
-    impl<F: Fn(BodyId) -> bool> Sealed for F {
-        #[inline(always)]
-        fn rule(&self) -> Rule<'_> {
-            Rule { layers: u32::MAX, exceptions: &[], test: Some(self) }
-        }
+impl Rule<'_> {
+    /// Whether a body that is in the layers counts. Most rules need not look up its id, so `body` does that.
+    #[inline(always)]
+    pub(super) fn accepts(&self, body: impl Fn() -> BodyId) -> bool {
+        self.exceptions.is_none_or(|exceptions| !exceptions.contains(body()))
+            && self.test.is_none_or(|test| test(body()))
     }
 }

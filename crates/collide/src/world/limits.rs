@@ -1,9 +1,10 @@
 use glam::Vec4;
 
-use crate::Aabb;
-use crate::quad::{greater, lesser};
+use crate::math::lanes::{greater, lesser};
+use crate::shape::Aabb;
 
-/// A range for each side of a box, in the order of [`Aabb::sides`].
+/// How far a body's bounds may stray before something must be told: a range for each side, in the order of
+/// [`Aabb::sides`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limits {
     pub low: Vec4,
@@ -23,13 +24,13 @@ impl Limits {
         Self { low: (outer.min, inner.max).into(), high: (inner.min, outer.max).into() }
     }
 
-    /// The box that holds all that are allowed.
+    /// The box that holds all the allowed boxes.
     #[inline(always)]
     pub fn outer(&self) -> Aabb {
         Aabb::new([self.low.x, self.low.y].into(), [self.high.z, self.high.w].into())
     }
 
-    /// An empty box is never allowed.
+    /// Whether each side of `aabb` is in its range. An empty box is never allowed.
     #[inline(always)]
     pub fn allow(&self, aabb: &Aabb) -> bool {
         let sides = aabb.sides();
@@ -37,6 +38,7 @@ impl Limits {
         (self.low.cmple(sides) & sides.cmple(self.high) & is_sound).all()
     }
 
+    /// Allows the boxes that both allow.
     #[inline(always)]
     pub fn and(&self, other: &Self) -> Self {
         Self { low: greater(self.low, other.low), high: lesser(self.high, other.high) }

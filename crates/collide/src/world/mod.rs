@@ -23,13 +23,9 @@ use pairs::{History, PairCache};
 pub use query::{NearestBody, WorldHit};
 pub(crate) use view::View;
 
-use crate::any_shape::ShapeRef;
-use crate::dvec2::ToF64;
-use crate::minkowski::narrow;
-use crate::{Aabb, AnyShape, Geometry};
-
-/// As many as the broad phase takes.
-const MAX_BODIES: usize = 1 << 30;
+use crate::index::MAX_SHAPES;
+use crate::math::{ToF64, narrow};
+use crate::shape::{Aabb, Geometry, Shape, ShapeRef};
 
 /// Names a body of a [`World`]. Once the body is removed it names nothing, ever again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +44,9 @@ impl BodyId {
 }
 
 /// Bodies of any shape that come, move and go, with nothing to tune.
+///
+/// It answers questions and moves nothing by itself: there are no forces. To walk through it, use a
+/// [`Mover`](crate::Mover).
 ///
 /// A body is in up to 32 layers, one for each bit, and every query takes a [`Filter`]. A body that is in no layer, or
 /// whose shape is empty, is seen by none. Queries take `&self`, see every change made before them, and never
@@ -70,7 +69,7 @@ pub struct World {
     len: usize,
     /// The slots to fill next, the last first.
     vacant: Vec<u32>,
-    /// How many moves there have been.
+    /// The world's clock: how many moves there have been.
     time: u64,
     pair_cache: PairCache,
     histories: Vec<History>,
@@ -99,7 +98,7 @@ impl World {
     pub fn remove(&mut self, body: BodyId) -> bool {
         let Some(slot) = self.bodies.slot_of(body) else { return false };
         self.bodies.tree.set_layers(slot, 0);
-        self.bodies.set_detail(slot, AnyShape::Aabb(Aabb::EMPTY), None);
+        self.bodies.set_detail(slot, Shape::Aabb(Aabb::EMPTY), None);
         self.bodies.tree.set_bounds(slot, Aabb::EMPTY);
         self.pair_cache.note_stray(slot);
         self.bodies.moves[slot] = Move::default();
@@ -125,15 +124,16 @@ impl World {
     pub fn translate(&mut self, body: BodyId, offset: Vec2) {
         let Some(slot) = self.bodies.slot_of(body) else { return };
         match self.bodies.obstacle(slot).shape {
-            ShapeRef::Plain(shape) => self.reshape(slot, ShapeRef::Plain(shape.translated(offset))),
+            ShapeRef::Aabb(aabb) => self.reshape(slot, ShapeRef::Aabb(aabb.translated(offset))),
+            ShapeRef::Circle(circle) => self.reshape(slot, ShapeRef::Circle(circle.translated(offset))),
             ShapeRef::Convex(convex) => self.reshape(slot, ShapeRef::Convex(&convex.translated(offset))),
         }
     }
 
     /// Puts `body` in other layers.
     pub fn set_layers(&mut self, body: BodyId, layers: u32) {
-        if let Some(slot) = self.bodies.slot_of(body).filter(|slot| self.bodies.tree.layers(*slot) != layers)
-        {
+        let Some(slot) = self.bodies.slot_of(body) else { return };
+        if self.bodies.tree.layers(slot) != layers {
             self.bodies.tree.set_layers(slot, layers);
             self.pair_cache.note_stray(slot);
         }
@@ -144,13 +144,13 @@ impl World {
     pub fn set_one_way(&mut self, body: BodyId, up: Option<Vec2>) {
         if let Some(slot) = self.bodies.slot_of(body) {
             let up = up.and_then(|up| up.to_f64().try_normalize()).map(narrow);
-            self.bodies.set_detail(slot, self.bodies.obstacle(slot).shape.to_owned(), up);
+            self.bodies.set_detail(slot, self.bodies.obstacle(slot).shape.to_shape(), up);
         }
     }
 
     /// The shape of `body`; `None` if it was removed.
-    pub fn shape(&self, body: BodyId) -> Option<AnyShape> {
-        Some(self.bodies.obstacle(self.bodies.slot_of(body)?).shape.to_owned())
+    pub fn shape(&self, body: BodyId) -> Option<Shape> {
+        Some(self.bodies.obstacle(self.bodies.slot_of(body)?).shape.to_shape())
     }
 
     /// The layers of `body`; `None` if it was removed.
@@ -168,7 +168,7 @@ impl World {
         self.bodies.slot_of(body).is_some()
     }
 
-    /// Every body, in order.
+    /// Every body, in the order of their ids.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
         (0..self.bodies.generations.len())
             .map(|slot| self.bodies.id(slot))
@@ -187,7 +187,7 @@ impl World {
 
     fn add_slot(&mut self) -> usize {
         let slot = self.bodies.generations.len();
-        assert!(slot < MAX_BODIES, "a world takes at most {MAX_BODIES} bodies");
+        assert!(slot < MAX_SHAPES, "a world takes at most {MAX_SHAPES} bodies");
         self.bodies.add_slot();
         self.pair_cache.add_slot();
         slot
@@ -202,10 +202,10 @@ impl World {
 
     #[inline(always)]
     fn reshape(&mut self, slot: usize, shape: ShapeRef) {
-        let (from, to) = (self.bodies.tree.bounds()[slot], shape.bounds());
+        let by = shift_between(&self.bodies.tree.bounds()[slot], &shape.bounds());
         let is_within_limits = self.bodies.set_shape(slot, shape);
         self.time = self.time.wrapping_add(1);
-        self.bodies.moves[slot] = Move { time: self.time, by: shift_between(&from, &to) };
+        self.bodies.moves[slot] = Move { time: self.time, by };
         if !is_within_limits {
             self.reindex(slot);
         }

@@ -24,6 +24,7 @@ impl<T> Pool<T> {
         index
     }
 
+    /// Lets a later item have this index.
     pub fn release(&mut self, index: u32) {
         self.free.push(index);
     }

@@ -1,21 +1,21 @@
-//! Rays, sweeps, areas, points and the nearest body.
+//! Rays, sweeps, areas, points, the nearest body and the nearest room.
 
 use glam::Vec2;
 
 use super::{BodyFilter, BodyId, View, World};
-use crate::any_shape::ShapeRef;
-use crate::query::{intersects, overlaps, signed_distance};
-use crate::scene::{Cast, Found};
-use crate::{Aabb, Geometry, Hit, Ray};
+use crate::math::max;
+use crate::query::{Hit, Ray, intersects, overlaps, signed_distance};
+use crate::shape::{Aabb, Geometry, Shape, ShapeRef};
+use crate::slide::{Cast, SceneHit, Slider};
 
 /// A hit on a body of a [`World`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct WorldHit {
-    /// What is hit.
+    /// The body that is hit.
     pub body: BodyId,
-    /// Where and when.
+    /// Where and when the body is hit.
     pub hit: Hit,
 }
 
@@ -24,7 +24,7 @@ pub struct WorldHit {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NearestBody {
-    /// Which it is.
+    /// The nearest body.
     pub body: BodyId,
     /// The width of the gap; zero if the shapes intersect.
     pub distance: f32,
@@ -57,12 +57,16 @@ impl World {
     /// use collide::{Circle, Filter, Ray, Vec2, World};
     ///
     /// let mut world = World::new();
-    /// let [far, near] = [9.0, 4.0].map(|x| world.insert(Circle::new(Vec2::new(x, 0.0), 1.0), 1));
-    /// let pierced = world.ray_hits(Ray::new(Vec2::ZERO, Vec2::X), f32::INFINITY, Filter::ALL);
-    /// assert!(pierced.map(|found| (found.body, found.hit.t)).eq([(near, 3.0), (far, 8.0)]));
+    /// let far = world.insert(Circle::new(Vec2::new(9.0, 0.0), 1.0), 1);
+    /// let near = world.insert(Circle::new(Vec2::new(4.0, 0.0), 1.0), 1);
+    ///
+    /// let laser = Ray::new(Vec2::ZERO, Vec2::X);
+    /// let pierced: Vec<_> = world.ray_hits(laser, 99.0, Filter::ALL).map(|found| found.body).collect();
+    /// assert_eq!(pierced, [near, far]);
     /// ```
     pub fn ray_hits(&self, ray: Ray, max_t: f32, filter: impl BodyFilter) -> impl Iterator<Item = WorldHit> {
-        let (cast, mut previous) = (Cast::ray(ray, max_t), None);
+        let cast = Cast::ray(ray, max_t);
+        let mut previous = None;
         core::iter::from_fn(move || {
             let next = View::new(self, &filter).hit_after(cast.as_ref()?, previous)?;
             previous = Some((next.hit.t, next.body.index()));
@@ -117,14 +121,16 @@ impl World {
     /// Whether any body intersects `shape`: touching counts. It stops at the first.
     #[inline]
     pub fn intersects(&self, shape: &impl Geometry, filter: impl BodyFilter) -> bool {
-        let (view, shape) = (View::new(self, &filter), shape.shape_ref());
+        let view = View::new(self, &filter);
+        let shape = shape.shape_ref();
         view.any_near(&shape.bounds(), |slot| intersects(shape, view.obstacle(slot).shape))
     }
 
     /// Whether any body overlaps `shape`: touching does not count. It stops at the first.
     #[inline]
     pub fn overlaps(&self, shape: &impl Geometry, filter: impl BodyFilter) -> bool {
-        let (view, shape) = (View::new(self, &filter), shape.shape_ref());
+        let view = View::new(self, &filter);
+        let shape = shape.shape_ref();
         view.any_near(&shape.bounds(), |slot| overlaps(shape, view.obstacle(slot).shape))
     }
 
@@ -139,6 +145,33 @@ impl World {
     ) -> Option<NearestBody> {
         View::new(self, &filter).nearest(shape.shape_ref(), max_distance)
     }
+
+    /// `shape` at a place where it overlaps no solid body: where it is, if it has room there, and otherwise the nearest
+    /// such place found within `max_distance`, which may be infinite. One-way bodies are never in the way.
+    ///
+    /// This is the search by which a mover or a slide leaves an overlap. It takes a shape out of solid ground from any
+    /// depth. One that is only squeezed goes at most four of its own lengths, and through no body that it was not in. An
+    /// overlap of a few ulps counts as room, so a distance of zero asks whether the shape fits, as before standing up.
+    ///
+    /// ```
+    /// use collide::{Aabb, Circle, Filter, Vec2, World};
+    ///
+    /// let mut world = World::new();
+    /// world.insert(Aabb::from_xywh(-99.0, -99.0, 198.0, 99.0), 1);
+    ///
+    /// let sunk = Circle::new(Vec2::new(0.0, -3.0), 1.0);
+    /// assert_eq!(world.find_room(sunk, 10.0, Filter::ALL), Some(Circle::new(Vec2::Y, 1.0)));
+    /// assert_eq!(world.find_room(sunk, 2.0, Filter::ALL), None);
+    /// ```
+    pub fn find_room<S: Geometry>(
+        &self,
+        shape: S,
+        max_distance: f32,
+        filter: impl BodyFilter,
+    ) -> Option<S::Owned> {
+        let placed = View::new(self, &filter).find_room(Shape::new(shape), max_distance)?;
+        Some(shape.same_kind(placed))
+    }
 }
 
 impl View<'_> {
@@ -150,7 +183,7 @@ impl View<'_> {
         cast.next_after(self, previous).map(|found| self.named(found))
     }
 
-    fn named(&self, found: Found) -> WorldHit {
+    fn named(&self, found: SceneHit) -> WorldHit {
         WorldHit { body: self.id(found.index), hit: found.hit }
     }
 
@@ -158,16 +191,39 @@ impl View<'_> {
         if shape.is_empty() {
             return None;
         }
-        let (bounds, mut best) = (shape.bounds(), (max_distance, usize::MAX));
+        // The least distance so far, and then the least slot.
+        let mut best = (max_distance, usize::MAX);
         let visit = |slot| {
             if self.accepts(slot) {
                 let next = (signed_distance(shape, self.obstacle(slot).shape).max(0.0), slot);
-                best = if next < best { next } else { best };
+                if next < best {
+                    best = next;
+                }
             }
-            best.0 * best.0
+            let (distance, _) = best;
+            distance * distance
         };
-        let (tree, limit) = (&self.world.bodies.tree, max_distance * max_distance);
-        tree.for_each_within(limit, self.rule.layers, |boxes| boxes.gaps_squared(&bounds), visit);
-        (best.1 != usize::MAX).then(|| NearestBody { body: self.id(best.1), distance: best.0 })
+        let bounds = shape.bounds();
+        let tree = &self.world.bodies.tree;
+        tree.for_each_within(
+            max_distance * max_distance,
+            self.rule.layers,
+            |boxes| boxes.gaps_squared(&bounds),
+            visit,
+        );
+        let (distance, slot) = best;
+        (slot != usize::MAX).then(|| NearestBody { body: self.id(slot), distance })
+    }
+
+    fn find_room(&self, shape: Shape, max_distance: f32) -> Option<Shape> {
+        if shape.is_empty() {
+            return Some(shape);
+        }
+        let slider = Slider::new(self, &shape);
+        if slider.is_clear() {
+            Some(shape)
+        } else {
+            slider.pushed_out(|_| max(max_distance.into(), 0.0)).ok()
+        }
     }
 }

@@ -1,70 +1,214 @@
-//! A world as `serde` sees it: all that any later result depends on. The tree is made anew.
+//! A world as serde sees it: all that any later result depends on. The tree and the pair cache are made anew.
+//!
+//! Every form that a release has written must go on opening:
+//!
+//! | Version | Release | Fields |
+//! |---|---|---|
+//! | 1 | 0.2.0 | `slots`, `vacant`, `time`, `histories`, and a `pair_cache` that is read and dropped |
+//! | 2 | 0.3.0 | `version`, `slots`, `vacant`, `time`, `histories` |
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
+use core::fmt;
 
 use glam::Vec2;
-use serde::de::Error;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::bodies::Move;
-use super::pairs::{History, StoredCache};
-use super::{BodyId, MAX_BODIES, World};
-use crate::AnyShape;
-use crate::any_shape::Sealed;
+use super::pairs::History;
+use super::{BodyId, World};
+use crate::index::MAX_SHAPES;
+use crate::shape::{Aabb, Geometry, Shape};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
-struct Stored<'a> {
+struct StoredWorld<'a> {
+    #[serde(default)]
+    version: Version,
     slots: Vec<Slot>,
     vacant: Cow<'a, [u32]>,
     time: u64,
     histories: Cow<'a, [History]>,
-    pair_cache: StoredCache,
+    #[serde(default, skip_serializing)]
+    #[expect(dead_code, reason = "version 1 has it, and unknown fields are refused")]
+    pair_cache: IgnoredAny,
 }
+
+/// The fields of any version. A format that names no fields lets no more than this many be read.
+const FIELDS: &[&str] = &["version", "slots", "vacant", "time", "histories", "pair_cache"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Slot {
     generation: u32,
-    body: Option<Body>,
+    body: Option<StoredBody>,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Body {
-    shape: AnyShape,
+#[serde(rename = "Body", deny_unknown_fields)]
+struct StoredBody {
+    shape: Shape,
     layers: u32,
     one_way: Option<Vec2>,
     latest_move: Move,
 }
 
+/// The layout of version 1's pair cache, which a format that names no fields must be told in order to read past it.
+type PairCacheOfVersion1 =
+    (Vec<(u32, [Aabb; 2])>, Vec<u32>, Vec<([u32; 2], u32)>, (u64, u64, usize, u32, usize, Option<u32>, bool));
+
+/// The version of the stored form. In text it is a number.
+///
+/// In a binary format, what comes first must tell it from version 1, which begins with its slots. So there it is a list
+/// of one slot that no world has: with no body, and with the odd generation `2 * version + 1`.
+#[derive(Clone, Copy, PartialEq)]
+struct Version(u32);
+
+impl Version {
+    const FIRST: Self = Self(1);
+    const NEWEST: Self = Self(2);
+
+    /// The version that `slots` stand for, if they are no world's.
+    fn marked_by(slots: &[Slot]) -> Option<Self> {
+        match slots {
+            [Slot { generation, body: None }] if generation % 2 == 1 => Some(Self(generation / 2)),
+            _ => None,
+        }
+    }
+
+    /// Refuses a version that a later release wrote.
+    fn known<E: Error>(self) -> Result<Self, E> {
+        if self.0 > Self::NEWEST.0 {
+            return Err(E::custom(format_args!("the world is of version {}, from a later collide", self.0)));
+        }
+        Ok(self)
+    }
+}
+
+impl Default for Version {
+    fn default() -> Self {
+        Self::FIRST
+    }
+}
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            self.0.serialize(serializer)
+        } else {
+            serializer.collect_seq([Slot { generation: 2 * self.0 + 1, body: None }])
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Self(u32::deserialize(deserializer)?).known();
+        }
+        let slots = Vec::deserialize(deserializer)?;
+        Self::marked_by(&slots).ok_or_else(|| D::Error::custom("the world's version is damaged"))?.known()
+    }
+}
+
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let body = |id: BodyId| {
-            let (shape, layers) = (self.shape(id)?, self.layers(id)?);
-            Some(Body {
-                shape,
-                layers,
+            Some(StoredBody {
+                shape: self.shape(id)?,
+                layers: self.layers(id)?,
                 one_way: self.one_way(id),
                 latest_move: self.bodies.moves[id.index()],
             })
         };
         let ids = (0..self.bodies.generations.len()).map(|slot| self.bodies.id(slot));
-        let slots = ids.map(|id| Slot { generation: id.generation, body: body(id) }).collect();
-        let (vacant, histories) = (Cow::from(&self.vacant), Cow::from(&self.histories));
-        Stored { slots, vacant, time: self.time, histories, pair_cache: self.pair_cache.stored() }
-            .serialize(serializer)
+        let stored = StoredWorld {
+            version: Version::NEWEST,
+            slots: ids.map(|id| Slot { generation: id.generation, body: body(id) }).collect(),
+            vacant: Cow::from(&self.vacant),
+            time: self.time,
+            histories: Cow::from(&self.histories),
+            pair_cache: IgnoredAny,
+        };
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::deserialize(deserializer)?;
+        let stored = deserializer.deserialize_struct("World", FIELDS, AnyVersion)?;
         stored.check().map_err(D::Error::custom)?;
-        let (vacant, histories) = (stored.vacant.into_owned(), stored.histories.into_owned());
-        let mut world = Self { vacant, time: stored.time, histories, ..Self::default() };
-        for Slot { generation, body } in stored.slots {
+        Ok(stored.into_world())
+    }
+}
+
+/// Reads a [`StoredWorld`] of any version.
+struct AnyVersion;
+
+impl<'de> Visitor<'de> for AnyVersion {
+    type Value = StoredWorld<'static>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a world")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+        StoredWorld::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        let first: Vec<Slot> = next(&mut fields)?;
+        let (version, slots) = match Version::marked_by(&first) {
+            Some(version) => (version.known()?, next(&mut fields)?),
+            None => (Version::FIRST, first),
+        };
+        let vacant = next(&mut fields)?;
+        let time = next(&mut fields)?;
+        let histories = next(&mut fields)?;
+        if version == Version::FIRST {
+            let _: PairCacheOfVersion1 = next(&mut fields)?;
+        }
+        Ok(StoredWorld { version, slots, vacant, time, histories, pair_cache: IgnoredAny })
+    }
+}
+
+fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+    fields.next_element()?.ok_or_else(|| A::Error::custom("the world ends early"))
+}
+
+impl StoredWorld<'_> {
+    /// Says what is wrong, if no world could have been stored so.
+    fn check(&self) -> Result<(), &'static str> {
+        if self.slots.len() > MAX_SHAPES {
+            return Err("a world has at most 2^30 slots");
+        }
+        if self.slots.iter().any(|slot| slot.body.is_some() != (slot.generation % 2 == 1)) {
+            return Err("a slot's generation must be odd exactly when it has a body");
+        }
+        let mut vacant = self.vacant.to_vec();
+        vacant.sort_unstable();
+        let is_vacant = |slot: &u32| self.slots.get(*slot as usize).is_some_and(|slot| slot.body.is_none());
+        if !(vacant.is_sorted_by(|a, b| a < b) && vacant.iter().all(is_vacant)) {
+            return Err("`vacant` must name slots that have no body, once each");
+        }
+        let mut bodies = self.slots.iter().filter_map(|slot| slot.body.as_ref());
+        if !bodies.all(|body| body.one_way.is_none_or(Vec2::is_normalized) && body.latest_move.by.is_finite())
+        {
+            return Err("a body's `one_way` must be a unit vector, and its latest move finite");
+        }
+        Ok(())
+    }
+
+    fn into_world(self) -> World {
+        let mut world = World {
+            vacant: self.vacant.into_owned(),
+            time: self.time,
+            histories: self.histories.into_owned(),
+            ..World::default()
+        };
+        for Slot { generation, body } in self.slots {
             let slot = world.add_slot();
             world.bodies.generations[slot] = generation;
             if let Some(body) = body {
@@ -73,30 +217,7 @@ impl<'de> Deserialize<'de> for World {
                 world.bodies.moves[slot] = body.latest_move;
             }
         }
-        world.pair_cache.restore(stored.pair_cache, &world.bodies).map_err(D::Error::custom)?;
-        Ok(world)
-    }
-}
-
-impl Stored<'_> {
-    fn check(&self) -> Result<(), &'static str> {
-        let mut vacant = self.vacant.to_vec();
-        vacant.sort_unstable();
-        let is_vacant = |slot: &u32| self.slots.get(*slot as usize).is_some_and(|slot| slot.body.is_none());
-        let mut bodies = self.slots.iter().filter_map(|slot| slot.body.as_ref());
-        if self.slots.len() > MAX_BODIES {
-            Err("a world has at most 2^30 slots")
-        } else if self.slots.iter().any(|slot| slot.body.is_some() != (slot.generation % 2 == 1)) {
-            Err("a slot's generation must be odd exactly when it has a body")
-        } else if !(vacant.is_sorted_by(|a, b| a < b) && vacant.iter().all(is_vacant)) {
-            Err("`vacant` must name slots that have no body, once each")
-        } else if !bodies
-            .all(|body| body.one_way.is_none_or(Vec2::is_normalized) && body.latest_move.by.is_finite())
-        {
-            Err("a body's `one_way` must be a unit vector, and its latest move finite")
-        } else {
-            Ok(())
-        }
+        world
     }
 }
 

@@ -2,8 +2,9 @@ use glam::Vec2;
 
 use super::filter::Rule;
 use super::{BodyFilter, BodyId, World};
-use crate::Aabb;
-use crate::scene::{Obstacle, Path, Scene};
+use crate::index::Slabs;
+use crate::shape::Aabb;
+use crate::slide::{Obstacle, Path, Scene};
 
 /// The bodies of a world that a filter lets through. An obstacle's index is its slot.
 #[derive(Clone, Copy)]
@@ -76,7 +77,8 @@ impl<'a> View<'a> {
 
     #[inline(never)]
     fn visit_along(&self, path: &Path, limit: f64, visit: &mut dyn FnMut(Obstacle) -> f64) {
-        let (slabs, mut limit) = (path.slabs(), limit as f32);
+        let slabs = Slabs::new(path);
+        let mut limit = limit as f32;
         let tree = &self.world.bodies.tree;
         tree.for_each_within(
             limit,

@@ -1,6 +1,6 @@
 //! Against parry2d, away from the boundary: it iterates to a tolerance, and has its own rules for touching.
 
-use collide::{AnyShape, Circle, Ray, Vec2};
+use collide::{Circle, Ray, Shape, Vec2};
 use parry2d::math::{Pose, Vector};
 use parry2d::query::{self, ShapeCastOptions};
 use parry2d::shape::{ConvexPolygon, RoundShape, SharedShape};
@@ -11,8 +11,8 @@ const CASES: usize = 20_000;
 const MARGIN: f32 = 0.01;
 
 /// parry's search for the nearest points of a polygon can stop this short.
-fn tolerance(shapes: &[AnyShape]) -> f32 {
-    if shapes.iter().any(|shape| matches!(shape, AnyShape::Convex(_))) { MARGIN } else { 1e-3 }
+fn tolerance(shapes: &[Shape]) -> f32 {
+    if shapes.iter().any(|shape| matches!(shape, Shape::Convex(_))) { MARGIN } else { 1e-3 }
 }
 
 fn theirs(vector: Vec2) -> Vector {
@@ -23,16 +23,16 @@ fn ours(vector: Vector) -> Vec2 {
     vector.to_array().into()
 }
 
-fn posed(shape: AnyShape) -> (Pose, SharedShape) {
+fn posed(shape: Shape) -> (Pose, SharedShape) {
     grown(shape, 0.0)
 }
 
 /// With `margin` added all round.
-fn grown(shape: AnyShape, margin: f32) -> (Pose, SharedShape) {
+fn grown(shape: Shape, margin: f32) -> (Pose, SharedShape) {
     let (center, half) = (shape.bounds().center(), shape.bounds().size() / 2.0);
     let shape = match shape {
-        AnyShape::Circle(circle) => SharedShape::ball(circle.radius + margin),
-        AnyShape::Convex(convex) => {
+        Shape::Circle(circle) => SharedShape::ball(circle.radius + margin),
+        Shape::Convex(convex) => {
             let corners: Vec<Vector> = convex.corners().map(|corner| theirs(corner - center)).collect();
             let radius = convex.radius() + margin;
             match corners[..] {
@@ -49,15 +49,15 @@ fn grown(shape: AnyShape, margin: f32) -> (Pose, SharedShape) {
 }
 
 /// Our shape to match `grown(shape, MARGIN)`. A polygon cannot be made smaller, so comparisons start from this.
-fn with_margin(shape: AnyShape) -> AnyShape {
+fn with_margin(shape: Shape) -> Shape {
     match shape {
-        AnyShape::Circle(circle) => AnyShape::new(Circle::new(circle.center, circle.radius + MARGIN)),
-        AnyShape::Convex(convex) => AnyShape::new(convex.rounded(MARGIN)),
-        _ => AnyShape::new(shape.bounds().expanded(MARGIN)),
+        Shape::Circle(circle) => Shape::new(Circle::new(circle.center, circle.radius + MARGIN)),
+        Shape::Convex(convex) => Shape::new(convex.rounded(MARGIN)),
+        _ => Shape::new(shape.bounds().expanded(MARGIN)),
     }
 }
 
-fn shape(random: &mut Random) -> AnyShape {
+fn shape(random: &mut Random) -> Shape {
     random.any_shape(Vec2::ZERO, 3.0, 2.0)
 }
 
@@ -69,8 +69,8 @@ fn tests_distances_and_contacts() {
         let ((at_a, shape_a), (at_b, shape_b)) = (posed(a), posed(b));
         // parry finds depths between curved sides only roughly, so it is given the cores.
         let radius = |shape| match shape {
-            AnyShape::Convex(convex) => convex.radius(),
-            AnyShape::Circle(circle) => circle.radius,
+            Shape::Convex(convex) => convex.radius(),
+            Shape::Circle(circle) => circle.radius,
             _ => 0.0,
         };
         let [(_, core_a), (_, core_b)] = [a, b].map(|shape| grown(shape, -radius(shape)));

@@ -1,6 +1,6 @@
 //! Making a `Convex`, its precision off the lattice, and the box and the circle around points.
 
-use collide::{Aabb, AnyShape, Circle, Convex, Ray, Shape, Vec2};
+use collide::{Aabb, Circle, Convex, Ray, Shape, Vec2};
 
 use crate::support::{Random, Turn, assert_near, polygon, rect, v};
 
@@ -83,6 +83,7 @@ fn a_box_or_a_circle_made_as_a_convex_gives_the_same_answers() {
     let twin = |shape| match shape {
         Shape::Aabb(aabb) => Convex::rectangle(aabb.center(), aabb.size(), Vec2::X),
         Shape::Circle(Circle { center, radius }) => Convex::capsule(center, center, radius),
+        _ => unreachable!("only boxes and circles are made"),
     };
     for _ in 0..50_000 {
         let (a, b, motion) = (random.whole_shape(5, 4), random.whole_shape(5, 4), random.point(8.0).round());
@@ -163,23 +164,6 @@ fn off_the_lattice_it_errs_by_no_more_than_the_docs_say() {
         close += usize::from(expected.abs() < 1e-6);
     }
     assert!(close > 10_000, "only {close} all but touch");
-}
-
-#[test]
-fn code_written_for_into_shape_still_compiles() {
-    #[derive(Clone, Copy)]
-    struct Coin(Vec2);
-    impl From<Coin> for Shape {
-        fn from(coin: Coin) -> Self {
-            Circle::new(coin.0, 1.0).into()
-        }
-    }
-    fn meets(shape: impl Into<Shape> + Copy) -> bool {
-        rect([0.0, 1.0], [0.0, 1.0]).intersects(&shape)
-            && Convex::segment(Vec2::ZERO, Vec2::ONE).intersects(&shape)
-    }
-    assert!(meets(Coin(Vec2::X)) && !meets(Coin(v(9.0, 0.0))));
-    assert_eq!(AnyShape::new(Coin(Vec2::X)), AnyShape::Circle(Circle::new(Vec2::X, 1.0)));
 }
 
 /// The least radius among the circles through two or three of `points` that hold them all.

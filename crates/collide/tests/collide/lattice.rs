@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use collide::{Aabb, AnyShape, Circle, Convex, Ray, Vec2};
+use collide::{Aabb, Circle, Convex, Ray, Shape, Vec2};
 
 use crate::support::{Random, ulp, v};
 
@@ -113,18 +113,17 @@ impl Lattice {
         v(x as f32, y as f32) * self.step
     }
 
-    fn shape(&self, random: &mut Random) -> (Exact, AnyShape) {
+    fn shape(&self, random: &mut Random) -> (Exact, Shape) {
         let (min, radius) = (point(random, 5), random.int(0, 5).into());
         let place = |point| self.origin + self.vector(point);
         match random.int(0, 3) {
-            0 => (
-                Exact::around([min], radius),
-                AnyShape::new(Circle::new(place(min), radius as f32 * self.step)),
-            ),
+            0 => {
+                (Exact::around([min], radius), Shape::new(Circle::new(place(min), radius as f32 * self.step)))
+            }
             1 => {
                 let max = min.map(|side| side + i128::from(random.int(0, 4)));
                 let exact = Exact::around([min, [min[0], max[1]], max, [max[0], min[1]]], 0);
-                (exact, AnyShape::new(Aabb::new(place(min), place(max))))
+                (exact, Shape::new(Aabb::new(place(min), place(max))))
             }
             _ => {
                 let count = random.pick(&[1, 2, 2, 3, 4, 8]);
@@ -136,12 +135,12 @@ impl Lattice {
                 let radius = random.pick(&[0, radius]);
                 let exact = Exact::around(points, radius);
                 assert_eq!(hull.corners().len(), exact.corners.len());
-                (exact, AnyShape::new(hull.translated(by).rounded(radius as f32 * self.step)))
+                (exact, Shape::new(hull.translated(by).rounded(radius as f32 * self.step)))
             }
         }
     }
 
-    fn tolerance(&self, shapes: [&AnyShape; 2]) -> f32 {
+    fn tolerance(&self, shapes: [&Shape; 2]) -> f32 {
         self.step * 1e-5 + 2.0 * ulp(shapes[0]).max(ulp(shapes[1]))
     }
 }
@@ -150,7 +149,7 @@ fn point(random: &mut Random, reach: i32) -> Point {
     [(); 2].map(|()| random.int(-reach, reach).into())
 }
 
-fn distance_to_boundary(shape: &AnyShape, point: Vec2) -> f32 {
+fn distance_to_boundary(shape: &Shape, point: Vec2) -> f32 {
     shape.signed_distance(&Aabb::new(point, point)).abs()
 }
 

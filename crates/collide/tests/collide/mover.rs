@@ -1,6 +1,6 @@
 //! What a `Mover` does in a level, as a box, a circle and a capsule, with each of the four ups and in the mirror.
 
-use collide::{Aabb, AnyShape, BodyId, Convex, Filter, Mover, MoverSettings, Step, Vec2, World};
+use collide::{Aabb, BodyId, Convex, Filter, Mover, MoverSettings, Shape, Step, Vec2, World};
 
 use crate::support::{Turn, assert_near, v};
 
@@ -17,11 +17,11 @@ impl Kind {
     pub const ALL: [Self; 3] = [Self::Box, Self::Circle, Self::Capsule];
 
     /// 12 wide, and 28 high unless it is a circle, with the middle of its base at (x, y).
-    pub fn at(self, turn: Turn, x: f32, y: f32) -> AnyShape {
+    pub fn at(self, turn: Turn, x: f32, y: f32) -> Shape {
         match self {
-            Self::Box => AnyShape::new(turn.rect([x - 6.0, x + 6.0], [y, y + 28.0])),
-            Self::Circle => AnyShape::new(turn.disc(x, y + 6.0, 6.0)),
-            Self::Capsule => AnyShape::new(Convex::capsule(turn.v(x, y + 6.0), turn.v(x, y + 22.0), 6.0)),
+            Self::Box => Shape::new(turn.rect([x - 6.0, x + 6.0], [y, y + 28.0])),
+            Self::Circle => Shape::new(turn.disc(x, y + 6.0, 6.0)),
+            Self::Capsule => Shape::new(Convex::capsule(turn.v(x, y + 6.0), turn.v(x, y + 22.0), 6.0)),
         }
     }
 

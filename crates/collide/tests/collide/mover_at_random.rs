@@ -1,6 +1,6 @@
 //! Over a million random steps of a `Mover`, with every promise checked after each.
 
-use collide::{Aabb, AnyShape, BodyId, Convex, Filter, Mover, MoverSettings, Ray, Step, Vec2, World};
+use collide::{Aabb, BodyId, Convex, Filter, Mover, MoverSettings, Ray, Shape, Step, Vec2, World};
 
 use crate::mover::Kind;
 use crate::support::{Random, Turn, ulp, v};
@@ -49,7 +49,7 @@ impl Room {
                 Aabb::new(Vec2::ZERO, v(16.0, 16.0)).translated(center + (random.point(7.0)).round() * 16.0);
             let most = random.pick(&[4.0, 12.0, 24.0]);
             let shape =
-                if random.one_in(3) { AnyShape::new(tile) } else { random.any_shape(center, ROOM, most) };
+                if random.one_in(3) { Shape::new(tile) } else { random.any_shape(center, ROOM, most) };
             if !shape.intersects(&hero.shape()) {
                 let is_one_way = random.one_in(6);
                 bodies.push(world.insert(shape, if is_one_way { ONE_WAY } else { SOLID }));

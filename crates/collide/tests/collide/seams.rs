@@ -10,7 +10,7 @@ struct Level(Obstacles, World);
 impl Level {
     fn new(shapes: impl IntoIterator<Item = Shape>) -> Self {
         let (obstacles, mut world) = (Obstacles::new(shapes), World::new());
-        obstacles.shapes().iter().for_each(|shape| _ = world.insert(shape, 1));
+        obstacles.shapes().for_each(|shape| _ = world.insert(shape, 1));
         Self(obstacles, world)
     }
 
@@ -202,8 +202,8 @@ fn a_squeezed_shape_is_not_thrown_through_what_it_was_not_in() {
             let slide = level.0.move_and_slide(body, Vec2::ZERO);
             let center = body.bounds().center();
             let path = Ray::new(center, slide.moved);
-            for obstacle in level.0.shapes().iter().filter(|obstacle| !obstacle.overlaps(&body)) {
-                assert!(path.cast(obstacle).is_none_or(|hit| hit.t > 1.0), "{slide:?} through {obstacle:?}");
+            for obstacle in level.0.shapes().filter(|obstacle| !obstacle.overlaps(&body)) {
+                assert!(path.cast(&obstacle).is_none_or(|hit| hit.t > 1.0), "{slide:?} through {obstacle:?}");
             }
             assert!(slide.stuck, "{slide:?}");
 

@@ -106,7 +106,7 @@ fn a_damaged_world_is_refused() {
         ("/vacant", json!([1]), "vacant"),
         ("/vacant", json!([0, 0]), "vacant"),
         ("/vacant", json!([2]), "vacant"),
-        ("/pair_cache/strays", json!([2]), "pair cache"),
+        ("/version", json!(3), "later collide"),
         ("/slots/1/generation", json!(2), "generation"),
         ("/slots/1/body/one_way", json!([0, 0]), "one_way"),
     ] {

@@ -189,10 +189,7 @@ fn comes_to_rest_in_any_corner() {
         let slide = obstacles.move_and_slide(mover, motion);
         assert_eq!((slide.shape, slide.moved), (mover, Vec2::ZERO), "{round}: {motion}");
         let pressed = shrunk(mover, -32.0 * ulp(&mover).max(1e-6));
-        assert!(
-            obstacles.shapes().iter().all(|side| side.intersects(&pressed)),
-            "{round}: {mover:?} stopped short"
-        );
+        assert!(obstacles.shapes().all(|side| side.intersects(&pressed)), "{round}: {mover:?} stopped short");
         // It is held, not caught.
         assert_near(obstacles.move_and_slide(mover, Vec2::Y).moved, Vec2::Y, 4.0 * ulp(&mover).max(1e-6));
     }

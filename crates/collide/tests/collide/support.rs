@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use collide::{Aabb, AnyShape, Circle, Convex, Geometry, Hit, Shape, Vec2};
+use collide::{Aabb, Circle, Convex, Geometry, Hit, Shape, Vec2};
 
 pub fn v(x: f32, y: f32) -> Vec2 {
     Vec2::new(x, y)
@@ -23,7 +23,7 @@ pub fn polygon(corners: &[[f32; 2]]) -> Convex {
 
 /// The largest coordinate of `shape`, times epsilon: one or two ulps.
 pub fn ulp(shape: &impl Geometry) -> f32 {
-    let bounds = AnyShape::new(*shape).bounds();
+    let bounds = Shape::new(*shape).bounds();
     bounds.min.abs().max(bounds.max.abs()).max_element() * f32::EPSILON
 }
 
@@ -32,6 +32,7 @@ pub fn shrunk(shape: Shape, margin: f32) -> Shape {
     match shape {
         Shape::Aabb(aabb) => aabb.expanded(-margin).into(),
         Shape::Circle(circle) => Circle::new(circle.center, circle.radius - margin).into(),
+        _ => panic!("{shape:?} is no box or circle"),
     }
 }
 
@@ -83,6 +84,7 @@ impl Turn {
             Shape::Circle(Circle { center, radius }) => {
                 Circle::new(self.v(center.x, center.y), radius).into()
             }
+            _ => panic!("{shape:?} is no box or circle"),
         }
     }
 
@@ -166,10 +168,10 @@ impl Random {
         core.rounded(self.float(0.1, 0.5) * self.pick(&[0.0, most]))
     }
 
-    pub fn any_shape(&mut self, about: Vec2, reach: f32, most: f32) -> AnyShape {
+    pub fn any_shape(&mut self, about: Vec2, reach: f32, most: f32) -> Shape {
         match self.one_in(2) {
-            true => AnyShape::new(self.shape(about, reach, most)),
-            false => AnyShape::new(self.convex(about, reach, most)),
+            true => Shape::new(self.shape(about, reach, most)),
+            false => Shape::new(self.convex(about, reach, most)),
         }
     }
 
@@ -212,17 +214,17 @@ impl Random {
         if self.one_in(8) { Aabb::new(a, b) } else { Aabb::new(a.min(b), a.max(b)) }
     }
 
-    pub fn hostile_any_shape(&mut self) -> AnyShape {
+    pub fn hostile_any_shape(&mut self) -> Shape {
         let (a, b, radius) = (self.hostile_point(), self.hostile_point(), self.hostile());
         let convex = match self.int(0, 7) {
-            0..=2 => return AnyShape::new(self.hostile_shape()),
+            0..=2 => return Shape::new(self.hostile_shape()),
             3 => Convex::segment(a, b),
             4 => Convex::rectangle(a, b.abs(), self.direction()),
             5 => Convex::hull(&[a, b, self.hostile_point(), self.point(3.0)]).unwrap(),
             6 => self.convex(Vec2::ZERO, 3.0, 2.0).translated(a),
             _ => self.convex(Vec2::ZERO, 3.0, 2.0).rotated(a),
         };
-        AnyShape::new(convex.rounded(self.pick(&[0.0, 0.0, radius.abs(), radius])))
+        Shape::new(convex.rounded(self.pick(&[0.0, 0.0, radius.abs(), radius])))
     }
 
     pub fn hostile_shape(&mut self) -> Shape {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use collide::{Aabb, AnyShape, BodyId, Circle, Convex, Filter, Hit, Ray, Vec2, World, WorldHit};
+use collide::{Aabb, BodyId, Circle, Convex, Filter, Hit, Ray, Shape, Vec2, World, WorldHit};
 
 use crate::support::{Random, Turn, assert_first, disc, sorted, v};
 
@@ -10,7 +10,7 @@ use crate::support::{Random, Turn, assert_first, disc, sorted, v};
 #[derive(Default)]
 pub struct Twins {
     pub world: World,
-    bodies: BTreeMap<BodyId, (AnyShape, u32)>,
+    bodies: BTreeMap<BodyId, (Shape, u32)>,
     /// Removed ones too.
     ids: Vec<BodyId>,
     reported: BTreeMap<[u32; 2], Vec<[BodyId; 2]>>,
@@ -18,7 +18,7 @@ pub struct Twins {
 
 #[derive(Clone, Copy)]
 pub struct Style {
-    shape: fn(&mut Random) -> AnyShape,
+    shape: fn(&mut Random) -> Shape,
     vector: fn(&mut Random) -> Vec2,
 }
 
@@ -31,7 +31,7 @@ pub const SCATTERED: Style = Style {
 };
 
 pub const LATTICE: Style = Style {
-    shape: |random| AnyShape::new(random.whole_shape(16, 3)),
+    shape: |random| Shape::new(random.whole_shape(16, 3)),
     vector: |random| v(random.int(-9, 9) as f32, random.int(-9, 9) as f32),
 };
 
@@ -41,7 +41,7 @@ const HOSTILE: Style = Style { shape: Random::hostile_any_shape, vector: Random:
 const HEAPS: Style = Style {
     shape: |random| {
         let (spot, spread) = (random.pick(&[0.0, 1.0, -77.0, 1e6, -1e12]), random.pick(&[0.0, 1e-7, 1e-3]));
-        AnyShape::new(Aabb::from_center(Vec2::splat(spot) + random.point(spread), Vec2::splat(spread)))
+        Shape::new(Aabb::from_center(Vec2::splat(spot) + random.point(spread), Vec2::splat(spread)))
     },
     vector: |random| random.point(random.0 as u8 as f32 * 1e-6),
 };
@@ -62,7 +62,7 @@ impl Twins {
         if random.one_in(if self.bodies.len() > wanted { 2 } else { 10 }) {
             return assert_eq!(self.world.remove(id), self.bodies.remove(&id).is_some());
         }
-        let mut removed = (AnyShape::new(Aabb::EMPTY), 0);
+        let mut removed = (Shape::new(Aabb::EMPTY), 0);
         let body = self.bodies.get_mut(&id).unwrap_or(&mut removed);
         match random.int(0, 9) {
             0 => {
@@ -87,10 +87,10 @@ impl Twins {
         let filter = Filter::layers(mask).except(left_out);
         let seen = || {
             let is_seen =
-                |id, shape: &AnyShape, layers| layers & mask != 0 && id != left_out && !shape.is_empty();
+                |id, shape: &Shape, layers| layers & mask != 0 && id != left_out && !shape.is_empty();
             self.bodies.iter().filter(move |(id, (shape, layers))| is_seen(**id, shape, *layers))
         };
-        let those = |test: &dyn Fn(&AnyShape) -> bool| -> Vec<BodyId> {
+        let those = |test: &dyn Fn(&Shape) -> bool| -> Vec<BodyId> {
             seen().filter(|(_, (shape, _))| test(shape)).map(|(id, _)| *id).collect()
         };
         let (probe, motion) = ((style.shape)(random), (style.vector)(random));
@@ -118,7 +118,7 @@ impl Twins {
         );
 
         let named = |found: WorldHit| (found.body, found.hit);
-        let all = |cast: &dyn Fn(&AnyShape) -> Option<Hit>| -> Vec<_> {
+        let all = |cast: &dyn Fn(&Shape) -> Option<Hit>| -> Vec<_> {
             seen().filter_map(|(id, (shape, _))| Some((*id, cast(shape)?))).collect()
         };
         let ray = Ray::new(point, motion);
@@ -132,7 +132,7 @@ impl Twins {
         // What has no area, or is sunk by a hair, meets seams as no single body shows: see `seams.rs`.
         let found = world.sweep(&probe, motion, filter).map(named);
         let has_area = probe.bounds().size().min_element() > 0.0
-            && !matches!(probe, AnyShape::Convex(convex) if convex.radius() == 0.0 && convex.corners().len() < 3);
+            && !matches!(probe, Shape::Convex(convex) if convex.radius() == 0.0 && convex.corners().len() < 3);
         if has_area && !world.overlaps(&probe, filter) {
             assert_first(found, all(&|shape| probe.sweep(motion, shape)), (probe, motion));
         }
@@ -262,7 +262,7 @@ fn a_removed_id_is_harmless() {
     world.set_layers(old, 4);
     world.set_one_way(old, Some(Vec2::Y));
     assert!(!world.remove(old) && !world.contains(old) && world.shape(old).is_none());
-    assert_eq!(world.shape(new), Some(AnyShape::new(disc(5.0, 0.0, 1.0))));
+    assert_eq!(world.shape(new), Some(Shape::new(disc(5.0, 0.0, 1.0))));
     assert_eq!((world.layers(new), world.one_way(new)), (Some(2), None));
     assert!(world.intersects(&disc(5.0, 0.0, 1.0), Filter::ALL.except(old)));
 }
@@ -272,7 +272,7 @@ fn a_one_way_body_stops_only_what_comes_from_its_side() {
     for turn in Turn::all() {
         let plank = turn.rect([-8.0, 8.0], [-2.0, 0.0]);
         let wire = Convex::segment(turn.v(-8.0, 0.0), turn.v(8.0, 0.0));
-        for shape in [AnyShape::new(plank), AnyShape::new(wire)] {
+        for shape in [Shape::new(plank), Shape::new(wire)] {
             let mut world = World::new();
             let id = world.insert(shape, 1);
             world.set_one_way(id, Some(turn.v(0.0, 3.0)));

@@ -3,7 +3,8 @@
 //! Now and then each body gets a fat box that it should stay inside for some ticks, and a thin one that it should go on
 //! covering. The broad phase lists the pairs of fat boxes. Those whose thin boxes meet too are sure until the next
 //! rebuild, and only the rest are tested on each tick. A body that is new, or has broken its limits, is a stray, and
-//! looks for its partners in the tree. The pairs found never depend on any of this, but their order does.
+//! looks for its partners in the tree. The pairs found are sorted, so no result depends on any of this, and none of it
+//! is stored with the world.
 //!
 //! Where many bodies move fast, fat boxes cost more than they save, and the broad phase runs on the bounds each tick.
 
@@ -11,11 +12,13 @@ use alloc::vec::Vec;
 
 use super::forecast::Forecast;
 use super::list::List;
+use super::sort::PairSorter;
+use crate::index::BroadPhase;
 use crate::query::intersects;
+use crate::shape::Aabb;
 use crate::world::BodyId;
 use crate::world::bodies::Bodies;
 use crate::world::limits::Limits;
-use crate::{Aabb, BroadPhase};
 
 /// A stray's search costs about as much as this many bodies' share of a rebuild.
 const SEARCH_COST: usize = 8;
@@ -24,36 +27,37 @@ const SEARCH_COST: usize = 8;
 const MIN_TICKS: u32 = 14;
 
 /// A list that has not been asked for during this many rebuilds is dropped.
-const MAX_IDLE: u32 = 8;
+const MAX_IDLE_REBUILDS: u32 = 8;
 
 /// What decides when the next rebuild comes.
 #[derive(Clone, Copy, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-pub(super) struct Schedule {
-    /// The world's time at the last rebuild, and at the last call.
+struct Schedule {
+    /// The world's time at the last rebuild.
     rebuilt_at: u64,
+    /// The world's time at the last call.
     asked_at: u64,
-    /// How many slots there were when the lists were made. The order of the broad phase depends on that.
-    pub slots: usize,
-    /// Since the rebuild: the calls that came after a move, and what the strays have cost.
+    /// How many calls since the rebuild came after a move.
     ticks: u32,
+    /// What the strays have cost since the rebuild.
     spent: usize,
     /// The ticks after which to rebuild without waiting for strays: there would be too many, or none.
     expiry: Option<u32>,
     /// Whether there are no fat boxes, so that the lists are made again after any change.
-    pub is_direct: bool,
+    is_direct: bool,
 }
 
 #[derive(Clone, Default)]
 pub(in crate::world) struct PairCache {
-    /// By slot, as they were made at the last rebuild. A body that no list wanted has empty ones.
-    pub(super) fat: Vec<Aabb>,
-    pub(super) thin: Vec<Aabb>,
-    pub(super) is_stray: Vec<bool>,
-    pub(super) strays: Vec<u32>,
-    pub(super) lists: Vec<List>,
-    pub(super) schedule: Schedule,
+    /// Each slot's fat box, as made at the last rebuild. A body that no list wanted has an empty one.
+    fat: Vec<Aabb>,
+    thin: Vec<Aabb>,
+    is_stray: Vec<bool>,
+    strays: Vec<u32>,
+    /// One list for each two sets of layers that are asked for.
+    lists: Vec<List>,
+    schedule: Schedule,
     broad_phase: BroadPhase,
+    sorter: PairSorter,
     /// The pairs of bounds that are pairs of shapes too.
     exact: Vec<[BodyId; 2]>,
 }
@@ -79,6 +83,7 @@ impl PairCache {
         Limits::ANY
     }
 
+    /// Takes note that the lists no longer hold for the body in `slot`.
     #[inline]
     pub fn note_stray(&mut self, slot: usize) {
         if !core::mem::replace(&mut self.is_stray[slot], true) {
@@ -86,6 +91,7 @@ impl PairCache {
         }
     }
 
+    /// [`World::pairs`](crate::World::pairs), at the world's `time`.
     pub fn pairs(&mut self, bodies: &mut Bodies, time: u64, layers: [u32; 2]) -> &[[BodyId; 2]] {
         let at = self.prepare(bodies, time, layers);
         let pairs = self.lists[at].pairs(bodies, &self.strays, &self.is_stray);
@@ -100,89 +106,100 @@ impl PairCache {
 
     /// Rebuilds if it is time to, and returns the place of the list for `layers`.
     fn prepare(&mut self, bodies: &mut Bodies, time: u64, layers: [u32; 2]) -> usize {
-        let Schedule { asked_at, ticks, spent, expiry, is_direct, .. } = &mut self.schedule;
-        let has_moved = core::mem::replace(asked_at, time) != time;
-        *ticks = ticks.saturating_add(has_moved.into());
+        let has_moved = core::mem::replace(&mut self.schedule.asked_at, time) != time;
+        self.schedule.ticks = self.schedule.ticks.saturating_add(has_moved.into());
         let Some(at) = self.lists.iter().position(|list| list.layers == layers) else {
             self.lists.push(List::new(layers));
             self.rebuild(bodies, time);
             return self.lists.len() - 1;
         };
-        self.lists[at].idle = 0;
-        // Rebuilding once the strays have cost as much as that is never worse than twice the best choice.
-        let is_due = expiry.is_some_and(|expiry| *ticks >= expiry)
-            || !*is_direct && {
-                let is_wanted =
-                    |slot: &&u32| bodies.tree.layers(**slot as usize) & (layers[0] | layers[1]) != 0;
-                let cost =
-                    self.strays.iter().filter(is_wanted).count() * SEARCH_COST + self.strays.len() / 32;
-                *spent = spent.saturating_add(cost);
-                *spent > self.fat.len()
-            };
-        if !is_due {
-            if *is_direct && (has_moved || !self.strays.is_empty()) {
-                self.start_afresh(bodies);
+        self.lists[at].idle_rebuilds = 0;
+        if !self.is_rebuild_due(bodies, layers[0] | layers[1]) {
+            if self.schedule.is_direct && (has_moved || !self.strays.is_empty()) {
+                self.refill(bodies);
             }
             return at;
         }
-        let at = self.lists[..at].iter().filter(|list| list.idle < MAX_IDLE).count();
-        self.lists.retain(|list| list.idle < MAX_IDLE);
-        self.lists.iter_mut().for_each(|list| list.idle += 1);
+        let is_in_use = |list: &List| list.idle_rebuilds < MAX_IDLE_REBUILDS;
+        let at = self.lists[..at].iter().filter(|list| is_in_use(list)).count();
+        self.lists.retain(is_in_use);
+        for list in &mut self.lists {
+            list.idle_rebuilds += 1;
+        }
         self.rebuild(bodies, time);
         at
     }
 
+    /// Charges for the searches that the strays in `layers` are about to make, and says whether to rebuild instead.
+    /// Rebuilding once the strays have cost as much as that is never worse than twice the best choice.
+    fn is_rebuild_due(&mut self, bodies: &Bodies, layers: u32) -> bool {
+        let schedule = &mut self.schedule;
+        if schedule.expiry.is_some_and(|expiry| schedule.ticks >= expiry) {
+            return true;
+        }
+        if schedule.is_direct {
+            return false;
+        }
+        let searches =
+            self.strays.iter().filter(|slot| bodies.tree.layers(**slot as usize) & layers != 0).count();
+        schedule.spent = schedule.spent.saturating_add(searches * SEARCH_COST + self.strays.len() / 32);
+        schedule.spent > self.fat.len()
+    }
+
+    /// Chooses anew whether to have fat boxes and how fat, and makes the lists.
     fn rebuild(&mut self, bodies: &mut Bodies, time: u64) {
-        let wanted = self.wanted();
+        let wanted = self.wanted_layers();
         let forecast = Forecast::new(bodies, wanted, self.schedule.rebuilt_at..time, self.schedule.ticks);
         let is_busy = forecast.moving_share * SEARCH_COST as f32 > 1.0;
         let is_direct = is_busy && forecast.ticks < MIN_TICKS;
         if !is_direct {
             for (slot, (thin, fat)) in self.thin.iter_mut().zip(&mut self.fat).enumerate() {
                 let bounds = &bodies.tree.bounds()[slot];
-                [*thin, *fat] = match bodies.tree.layers(slot) & wanted != 0 && !bounds.is_empty() {
-                    true => forecast.boxes(bounds, &bodies.moves[slot]),
-                    false => [Aabb::EMPTY; 2],
-                };
+                let is_wanted = bodies.tree.layers(slot) & wanted != 0 && !bounds.is_empty();
+                [*thin, *fat] =
+                    if is_wanted { forecast.boxes(bounds, &bodies.moves[slot]) } else { [Aabb::EMPTY; 2] };
                 bodies.tree.set_limits(slot, &Limits::between(thin, fat));
             }
         }
-
         let expiry = is_busy.then_some(if is_direct { MIN_TICKS } else { forecast.ticks });
-
-        self.schedule =
-            Schedule { rebuilt_at: time, asked_at: time, expiry, is_direct, ..Schedule::default() };
-        self.start_afresh(bodies);
-    }
-
-    /// Makes lists that have every body in them, so that there are no strays.
-    fn start_afresh(&mut self, bodies: &Bodies) {
-        self.strays.drain(..).for_each(|slot| self.is_stray[slot as usize] = false);
-        self.schedule.slots = self.fat.len();
+        self.schedule = Schedule { rebuilt_at: time, asked_at: time, ticks: 0, spent: 0, expiry, is_direct };
         self.refill(bodies);
     }
 
     /// The layers that any list has.
-    pub(super) fn wanted(&self) -> u32 {
+    fn wanted_layers(&self) -> u32 {
         self.lists.iter().fold(0, |all, list| all | list.layers[0] | list.layers[1])
     }
 
-    /// Makes the lists from the boxes.
-    pub(super) fn refill(&mut self, bodies: &Bodies) {
-        let (tree, wanted, Schedule { slots, is_direct, .. }) = (&bodies.tree, self.wanted(), self.schedule);
-        // The layers that all the wanted bodies have in common, and whether every slot has such a body.
-        let (shared, are_all_wanted) =
-            (0..slots).map(|slot| tree.layers(slot)).fold((u32::MAX, true), |(shared, all), layers| {
-                if layers & wanted != 0 { (shared & layers, all) } else { (shared, false) }
-            });
+    /// Makes the lists from the boxes. They then have every body in them, so there are no strays.
+    fn refill(&mut self, bodies: &Bodies) {
+        for slot in self.strays.drain(..) {
+            self.is_stray[slot as usize] = false;
+        }
+        let tree = &bodies.tree;
+        let wanted = self.wanted_layers();
+        let mut shared_layers = u32::MAX;
+        let mut are_all_wanted = true;
+        for slot in 0..self.fat.len() {
+            if tree.layers(slot) & wanted != 0 {
+                shared_layers &= tree.layers(slot);
+            } else {
+                are_all_wanted = false;
+            }
+        }
+
+        let is_direct = self.schedule.is_direct;
         if is_direct && !are_all_wanted {
+            // The fat boxes are not in use, so their array can hide the unwanted bodies from the broad phase.
             for (slot, (fat, bounds)) in self.fat.iter_mut().zip(tree.bounds()).enumerate() {
                 *fat = if tree.layers(slot) & wanted != 0 { *bounds } else { Aabb::EMPTY };
             }
         }
         let boxes = if is_direct && are_all_wanted { tree.bounds() } else { &self.fat };
-        let (candidates, thin) =
-            (self.broad_phase.pairs(&boxes[..slots]), (!is_direct).then_some(&self.thin[..]));
-        self.lists.iter_mut().for_each(|list| list.refill(bodies, candidates, thin, shared));
+        let pairs = self.broad_phase.pairs(boxes);
+        let thin = (!is_direct).then_some(&self.thin[..]);
+        for list in &mut self.lists {
+            list.refill(bodies, pairs, thin, shared_layers, &mut self.sorter);
+        }
     }
 }

@@ -3,24 +3,21 @@
 mod cache;
 mod forecast;
 mod list;
-#[cfg(feature = "serde")]
-mod stored;
+mod sort;
 
 use alloc::vec::Vec;
 
 pub(super) use cache::PairCache;
-#[cfg(feature = "serde")]
-pub(super) use stored::StoredCache;
 
 use super::{BodyId, World};
 
-/// The result of [`World::pair_changes`]. Each list is sorted, and its pairs are as in [`World::pairs`].
+/// The result of [`World::pair_changes`]. Each list is in the form and order of [`World::pairs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PairChanges<'a> {
     /// The pairs that intersect now.
     pub pairs: &'a [[BodyId; 2]],
-    /// Those of them that did not the time before.
+    /// The pairs that intersect now and did not the time before.
     pub began: &'a [[BodyId; 2]],
     /// The pairs that did then and do not now. Their bodies may have been removed.
     pub ended: &'a [[BodyId; 2]],
@@ -36,14 +33,14 @@ pub(super) struct History {
     began: Vec<[BodyId; 2]>,
     #[cfg_attr(feature = "serde", serde(skip))]
     ended: Vec<[BodyId; 2]>,
-    /// The pairs of the time before that.
+    /// The pairs of the call before the last.
     #[cfg_attr(feature = "serde", serde(skip))]
     earlier: Vec<[BodyId; 2]>,
 }
 
 impl World {
     /// Each pair of bodies whose shapes intersect, once: the first is in one of `layers_a`, and the second in one of
-    /// `layers_b`. If either could come first, the lesser id does. The order of the list is repeatable.
+    /// `layers_b`. If either could come first, the lesser id does. The list is sorted.
     ///
     /// It takes `&mut self` because it keeps its work for the next call. It allocates only
     /// when the bodies or their pairs have grown in number.
@@ -60,7 +57,8 @@ impl World {
     /// const HERO: u32 = 1;
     /// const TRAPS: u32 = 2;
     /// let mut world = World::new();
-    /// let [hero, trap] = [HERO, TRAPS].map(|layer| world.insert(Circle::new(Vec2::ZERO, 1.0), layer));
+    /// let hero = world.insert(Circle::new(Vec2::ZERO, 1.0), HERO);
+    /// let trap = world.insert(Circle::new(Vec2::X, 1.0), TRAPS);
     /// assert_eq!(world.pair_changes(HERO, TRAPS).began, [[hero, trap]]);
     /// assert!(world.pair_changes(HERO, TRAPS).began.is_empty());
     /// world.remove(trap);
@@ -77,12 +75,15 @@ impl World {
 }
 
 impl History {
+    /// Makes `now` the latest pairs, and compares them with the last.
     fn advance(&mut self, now: &[[BodyId; 2]]) -> PairChanges<'_> {
         let Self { layers, pairs, began, ended, earlier } = self;
         core::mem::swap(pairs, earlier);
-        [&mut *pairs, began, ended].into_iter().for_each(Vec::clear);
+        pairs.clear();
         pairs.extend(now);
-        pairs.sort_unstable_by_key(|[a, b]| u64::from(a.slot) << 32 | u64::from(b.slot));
+        began.clear();
+        ended.clear();
+        // Both lists are sorted, so one pass over them finds the differences.
         let mut before = earlier.iter().copied().peekable();
         for pair in &*pairs {
             while let Some(gone) = before.next_if(|old| old < pair) {
@@ -94,10 +95,10 @@ impl History {
         }
         ended.extend(before);
         // A change of layers can turn a pair round, and it has then neither begun nor ended.
-        let is_in = |list: &[[BodyId; 2]], [a, b]: [BodyId; 2]| list.binary_search(&[b, a]).is_ok();
+        let has_reversed = |list: &[[BodyId; 2]], [a, b]: [BodyId; 2]| list.binary_search(&[b, a]).is_ok();
         if layers[0] != layers[1] {
-            began.retain(|pair| !is_in(earlier, *pair));
-            ended.retain(|pair| !is_in(pairs, *pair));
+            began.retain(|pair| !has_reversed(earlier, *pair));
+            ended.retain(|pair| !has_reversed(pairs, *pair));
         }
         PairChanges { pairs, began, ended }
     }

@@ -2,11 +2,13 @@
 
 use glam::Vec2;
 
-use crate::Aabb;
+use crate::shape::Aabb;
 
 /// The finest square is one over this wide, and the 48 bits of a coordinate reach ±2³¹. Whatever lies closer together
 /// or farther out shares a square, which costs only time.
 const STEPS_PER_UNIT: f64 = 65536.0;
+
+/// The fixed-point value of a coordinate of zero.
 const ZERO: i64 = 1 << 47;
 
 /// Below its coordinate, each half of a key has this many bits of the body's slot.
@@ -37,21 +39,27 @@ impl Key {
         (self.0[0] ^ other.0[0]) | (self.0[1] ^ other.0[1])
     }
 
+    /// Whether both keys are in one square that is split on `bit`: they agree on every higher bit.
+    #[inline(always)]
+    pub fn shares_square(self, other: Self, bit: u32) -> bool {
+        self.difference(other) >> bit <= 1
+    }
+
     /// The key's quadrant in a square that is split on `bit`.
     #[inline(always)]
     pub fn lane(self, bit: u32) -> usize {
         (self.0[0] >> bit & 1 | (self.0[1] >> bit & 1) << 1) as usize
     }
 
-    /// The box of all the corners that are in that quadrant.
+    /// The box of all the corners that are in the key's quadrant of a square that is split on `bit`.
     #[inline]
-    pub fn quadrant(self, bit: u32) -> Aabb {
+    pub fn square(self, bit: u32) -> Aabb {
         let free = bit.saturating_sub(SLOT_BITS);
-        let [x, y] = self.0.map(|key| {
+        let [[left, next_x], [bottom, next_y]] = self.0.map(|key| {
             let low = (key >> SLOT_BITS >> free << free) as i64 - ZERO;
             [low, low + (1 << free)].map(least_coordinate)
         });
-        Aabb::new(Vec2::new(x[0], y[0]), Vec2::new(x[1].next_down(), y[1].next_down()))
+        Aabb::new(Vec2::new(left, bottom), Vec2::new(next_x.next_down(), next_y.next_down()))
     }
 }
 

@@ -1,0 +1,34 @@
+//! Between f32, in which shapes are stored, and f64, in which they are measured.
+
+use glam::Vec2;
+
+use super::{DVec2, ToF64};
+
+/// Stands in for infinity, so that `inf - inf` and `0 * inf` cannot arise. It is far beyond any f32, and its
+/// products with f32s are exact and can be squared without overflow.
+pub(crate) const FAR: f64 = (1u128 << 100) as f64 * (1u128 << 100) as f64;
+
+/// `point` in f64, with infinities brought in to [`FAR`]. It must not be NaN.
+#[inline(always)]
+pub(crate) fn widen(point: Vec2) -> DVec2 {
+    point.to_f64().clamp(DVec2::splat(-FAR), DVec2::splat(FAR))
+}
+
+/// `radius` in f64. An infinite one becomes long enough to reach past the corners of an infinite box.
+#[inline(always)]
+pub(crate) fn widen_radius(radius: f32) -> f64 {
+    let radius = f64::from(radius);
+    if radius < FAR * 4.0 { radius } else { FAR * 4.0 }
+}
+
+/// The nearest finite f32 point, with no negative zero.
+#[inline(always)]
+pub(crate) fn narrow(point: DVec2) -> Vec2 {
+    point.to_f32().clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
+}
+
+/// The nearest finite f32, and never a negative zero.
+#[inline(always)]
+pub(crate) fn narrow_length(length: f64) -> f32 {
+    (length as f32).clamp(f32::MIN, f32::MAX) + 0.0
+}

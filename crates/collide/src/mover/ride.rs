@@ -1,0 +1,154 @@
+//! What the world's moves since the last step do to a mover: its ground carries it, and other bodies push it.
+
+use super::MoverSlider;
+use super::nearby::Nearby;
+use crate::math::{DVec2, ToF64};
+use crate::query::minkowski::{Feature, Grazing};
+use crate::slide::{Obstacle, Route, Scene, Slider, Stop};
+
+/// More bodies than this that push at once are fighting over the mover.
+const MAX_PUSHES: usize = 4;
+
+/// A push drives the mover along a surface that leads away from the pusher by at least this sine, about 20°. A sharper
+/// wedge would shoot it out, and crushes it instead.
+const MIN_ESCAPE: f64 = 0.35;
+
+/// One-way ground that tilts or swells keeps a mover that it has taken in by up to this fraction of its size.
+const MAX_SINKING: f64 = 0.25;
+
+/// A body that has gone right past the mover pushes it if it came at least this much of its width into it. One that
+/// only clipped a corner may have gone round it.
+const MIN_PASSING_DEPTH: f64 = 0.2;
+
+/// A move longer than the body itself and this many of the mover's sizes is a leap: it put the body somewhere new, and
+/// neither carries nor pushes.
+const MAX_MOVE_SIZES: f32 = 4.0;
+
+/// A body that has moved into the mover.
+struct Push {
+    obstacle: usize,
+    is_one_way: bool,
+    /// When in its move the body met the mover.
+    t: f64,
+    normal: DVec2,
+    /// How far the mover must go along the normal.
+    depth: f64,
+}
+
+/// A mover that is catching up with the world.
+pub(super) struct Ride<'a> {
+    pub slider: &'a MoverSlider<'a>,
+    /// The world's time at the last step.
+    pub since: u64,
+    /// The slot of what the mover stood on then, and how far that has gone.
+    pub ground: Option<(usize, DVec2)>,
+}
+
+impl Ride<'_> {
+    /// Lays `route`, and tells `touch` the slot and normal of each body that pushes. Returns whether a push was
+    /// resisted.
+    pub fn plan(&self, route: &mut Route, touch: &mut dyn FnMut(usize, DVec2)) -> bool {
+        if let Some((ground, _)) = self.ground
+            && let Some(carry) = self.move_of(ground)
+        {
+            self.moved_by(ground, carry, |slider| slider.slide(route, carry, |_| {}));
+        }
+        for _ in 0..MAX_PUSHES {
+            let Some(Push { obstacle, is_one_way, normal, depth, .. }) = self.first_push(route.end) else {
+                return false;
+            };
+            let start = route.end;
+            self.moved_by(obstacle, normal, |slider| {
+                slider.steer(route, normal * depth, &mut |stop, wish, _| escape(wish, normal, stop));
+            });
+            touch(obstacle, normal);
+            let shortfall = depth - (route.end - start).dot(normal);
+            if shortfall > self.slider.skin.max_element() {
+                return !is_one_way;
+            }
+        }
+        true
+    }
+
+    /// How far the body in `slot` has gone, unless that was a leap.
+    fn move_of(&self, slot: usize) -> Option<DVec2> {
+        let view = self.slider.scene.view;
+        let by = match self.ground {
+            Some((ground, carry)) if ground == slot => carry,
+            _ => view.move_since(slot, self.since)?.to_f64(),
+        };
+        let mover_size = self.slider.shape.bounds().size().max_element();
+        let body_size = view.bounds(slot).size().max_element();
+        (by.abs().max_element() <= f64::from(mover_size * MAX_MOVE_SIZES + body_size)).then_some(by)
+    }
+
+    /// Calls `go` with a slider that passes through `cause`, and through whatever else has moved along `direction`:
+    /// the other tiles of a lift, say.
+    fn moved_by(&self, cause: usize, direction: DVec2, go: impl FnOnce(&MoverSlider)) {
+        let ignores = |obstacle: &Obstacle| {
+            obstacle.index == cause
+                || self.move_of(obstacle.index).is_some_and(|by| by.dot(direction) > 0.0)
+                || self.slider.scene.is_ignored(obstacle)
+        };
+        go(&Slider { scene: &Nearby { ignores: Some(&ignores), ..*self.slider.scene }, ..*self.slider });
+    }
+
+    /// The first body to have met the mover, which is now at the offset `at`. One that has gone right past it is
+    /// looked for within the mover's size.
+    fn first_push(&self, at: DVec2) -> Option<Push> {
+        let bounds = self.slider.start.translated(at).bounds();
+        let mut first: Option<Push> = None;
+        self.slider.scene.for_each_near(&bounds.expanded(bounds.size().max_element()), |obstacle| {
+            if let Some(by) = self.move_of(obstacle.index)
+                && let Some(push) = self.push_of(&obstacle, by, at)
+                && first.as_ref().is_none_or(|first| (push.t, push.obstacle) < (first.t, first.obstacle))
+            {
+                first = Some(push);
+            }
+        });
+        first
+    }
+
+    /// Seen from the body, which went `by`, it is the mover that came. So a sweep says which face met it, however deep
+    /// it now is.
+    fn push_of(&self, obstacle: &Obstacle, by: DVec2, at: DVec2) -> Option<Push> {
+        let target = obstacle.dshape();
+        let start = self.slider.start.translated(by);
+        let approach = at - by;
+        let is_sunk = self.slider.is_sunk(at, &target);
+        let has_passed = || {
+            let core = start.inset(DVec2::splat(start.boxed().size().min_element() * MIN_PASSING_DEPTH));
+            core.entry(&target, approach, Grazing::Misses).is_some_and(|entry| entry.t < 1.0)
+        };
+        if !(is_sunk || has_passed()) {
+            return None;
+        }
+        let stop =
+            self.slider.stop_at(&start, approach, obstacle).filter(|stop| stop.feature != Feature::Inside);
+        let Some(Stop { t, travel, normal, .. }) = stop else {
+            return if is_sunk { self.lift_by_one_way_ground(obstacle, at) } else { None };
+        };
+        let depth = (travel - approach).dot(normal);
+        let push =
+            Push { obstacle: obstacle.index, is_one_way: obstacle.one_way.is_some(), t, normal, depth };
+        (depth > self.slider.skin.min_element()).then_some(push)
+    }
+
+    /// The push of one-way ground that has tilted or swollen into the mover, which is at the offset `at`.
+    fn lift_by_one_way_ground(&self, obstacle: &Obstacle, at: DVec2) -> Option<Push> {
+        let is_ground = self.ground.is_some_and(|(slot, _)| slot == obstacle.index);
+        let up = obstacle.one_way.filter(|_| is_ground)?;
+        let way_out = self.slider.start.translated(at).nearest(&obstacle.dshape());
+        let depth = -way_out.distance;
+        let is_shallow = depth < self.slider.start.width(way_out.normal) * MAX_SINKING;
+        let push = Push { obstacle: obstacle.index, is_one_way: true, t: 0.0, normal: way_out.normal, depth };
+        (is_shallow && way_out.normal.dot(up.to_f64()) > 0.0).then_some(push)
+    }
+}
+
+/// The step along the surface at `stop` that gains all of `wish` along the pusher's `normal`; zero in a sharp wedge.
+fn escape(wish: DVec2, normal: DVec2, stop: &Stop) -> DVec2 {
+    let along = stop.normal.perp();
+    let gain = along.dot(normal);
+    if gain.abs() < MIN_ESCAPE { DVec2::ZERO } else { along * (wish.dot(normal) / gain) }
+}

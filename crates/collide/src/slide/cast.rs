@@ -1,0 +1,201 @@
+//! The first hit of a ray or a sweep.
+
+use glam::Vec2;
+
+use super::{MIN_TILT, Obstacle, Path, Scene, skin_of};
+use crate::math::{DVec2, ToF64, narrow};
+use crate::query::minkowski::{DShape, Feature, Grazing};
+use crate::query::{Hit, Ray, sweep};
+use crate::shape::{Aabb, ShapeRef};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Hits what [`Ray::cast`] does.
+    Ray,
+    /// Hits what [`Aabb::sweep`] does.
+    Sweep,
+    /// The sweep of a point, for as far as a ray goes.
+    RayFromSurface,
+}
+
+/// A ray or a sweep that is able to hit something.
+#[derive(Clone, Copy)]
+pub(crate) struct Cast<'a> {
+    kind: Kind,
+    pub(super) shape: ShapeRef<'a>,
+    /// For a ray, the point that `shape` is.
+    origin: Vec2,
+    motion: Vec2,
+    pub(super) max_t: f32,
+    /// Hits before this time need not be found.
+    min_t: f32,
+}
+
+/// A hit on the obstacle at `index`.
+#[derive(Clone, Copy)]
+pub(crate) struct SceneHit {
+    pub index: usize,
+    pub hit: Hit,
+    /// Among hits at one time, the one with the least penalty goes first.
+    pub(super) penalty: u8,
+}
+
+impl SceneHit {
+    #[inline(always)]
+    pub(super) fn new(obstacle: &Obstacle, hit: Hit) -> Self {
+        Self { index: obstacle.index, hit, penalty: 0 }
+    }
+
+    #[inline(always)]
+    fn rank(&self) -> (f32, u8, usize) {
+        (self.hit.t, self.penalty, self.index)
+    }
+}
+
+/// The result of [`Cast::earliest`].
+pub(super) struct Earliest {
+    pub found: Option<SceneHit>,
+    /// Whether another hit at the same time has a different normal.
+    pub is_contested: bool,
+}
+
+impl<'a> Cast<'a> {
+    #[inline(always)]
+    pub fn ray(Ray { origin, direction }: Ray, max_t: f32) -> Option<Self> {
+        let shape = ShapeRef::point(origin);
+        let cast = Self { kind: Kind::Ray, shape, origin, motion: direction, max_t, min_t: 0.0 };
+        (origin.is_finite() && direction.is_finite() && max_t >= 0.0).then_some(cast)
+    }
+
+    #[inline(always)]
+    pub fn ray_from_surface(ray: Ray, max_t: f32) -> Option<Self> {
+        Some(Self { kind: Kind::RayFromSurface, ..Self::ray(ray, max_t)? })
+    }
+
+    #[inline(always)]
+    pub fn sweep(shape: ShapeRef<'a>, motion: Vec2) -> Option<Self> {
+        let cast = Self { kind: Kind::Sweep, shape, origin: Vec2::ZERO, motion, max_t: 1.0, min_t: 0.0 };
+        (!shape.is_empty() && motion.is_finite()).then_some(cast)
+    }
+
+    /// The earliest hit on a face that is not buried. Of several at one time, it is the one with the lowest index.
+    #[inline(always)]
+    pub fn first(&self, scene: &impl Scene) -> Option<SceneHit> {
+        // Only in a tie, from an overlap, or with no area can a buried face be the first thing met.
+        if self.kind == Kind::Ray {
+            let ray = Ray::new(self.origin, self.motion);
+            let first =
+                self.earliest(scene, move |obstacle| self.if_solid(ray.cast_at(obstacle.shape)?, obstacle));
+            if !first.is_contested {
+                return first.found;
+            }
+        } else if self.kind == Kind::Sweep && self.dshape().has_area() {
+            let Self { shape, motion, .. } = *self;
+            let bounds = shape.bounds();
+            let mut may_overlap = false;
+            let first = self.earliest(scene, |obstacle| {
+                may_overlap |= obstacle.shape.bounds().intersects(&bounds);
+                self.if_solid(sweep(shape, motion, obstacle.shape)?, obstacle)
+            });
+            if !(first.is_contested || (first.found.is_some() && may_overlap && scene.blocks(shape))) {
+                return first.found;
+            }
+        }
+        self.first_exposed(scene)
+    }
+
+    /// The hit that follows `previous` in the order of time and then of index.
+    pub fn next_after(&self, scene: &impl Scene, previous: Option<(f32, usize)>) -> Option<SceneHit> {
+        let is_later =
+            |found: &SceneHit| previous.is_none_or(|previous| (found.hit.t, found.index) > previous);
+        let rest = Self { min_t: previous.map_or(0.0, |(t, _)| t), ..*self };
+        let next = rest.earliest(scene, |obstacle| self.hit(obstacle).filter(is_later)).found?;
+        Some(self.without_buried_normal(scene, next))
+    }
+
+    /// The best of the hits that `find` gives.
+    #[inline(always)]
+    pub(super) fn earliest(
+        &self,
+        scene: &impl Scene,
+        mut find: impl FnMut(&Obstacle) -> Option<SceneHit>,
+    ) -> Earliest {
+        // A later time may still round to `t`, and every time beyond f32's range does to its greatest value.
+        let limit = |t: f32| f64::from(t.next_up());
+        let path = Path { from: self.min_t, ..Path::new(&self.dshape(), self.direction()) };
+        let mut best: Option<SceneHit> = None;
+        let mut is_contested = false;
+        scene.for_each_along(&path, limit(self.max_t), |obstacle| {
+            if let Some(found) = find(&obstacle)
+                && found.hit.t <= best.map_or(self.max_t, |best| best.hit.t)
+            {
+                is_contested = best.is_some_and(|best| {
+                    best.hit.t == found.hit.t && (is_contested || best.hit.normal != found.hit.normal)
+                });
+                best = Some(best.filter(|best| best.rank() < found.rank()).unwrap_or(found));
+            }
+            limit(best.map_or(self.max_t, |best| best.hit.t))
+        });
+        Earliest { found: best, is_contested }
+    }
+
+    /// The moving shape at its start.
+    #[inline(always)]
+    pub(super) fn dshape(&self) -> DShape<'a> {
+        if self.kind == Kind::Sweep { DShape::of(self.shape) } else { DShape::point(self.origin.to_f64()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn direction(&self) -> DVec2 {
+        self.motion.to_f64()
+    }
+
+    #[inline(always)]
+    pub(super) fn grazing(&self) -> Grazing {
+        if self.kind == Kind::Ray { Grazing::Hits } else { Grazing::Misses }
+    }
+
+    /// The hit on `obstacle` if that were the only one.
+    #[inline(always)]
+    pub(super) fn hit(&self, obstacle: &Obstacle) -> Option<SceneHit> {
+        let hit = match self.kind {
+            Kind::Ray => Ray::new(self.origin, self.motion).cast_at(obstacle.shape),
+            Kind::Sweep => sweep(self.shape, self.motion, obstacle.shape),
+            Kind::RayFromSurface => self.hit_of(&self.dshape(), obstacle),
+        }?;
+        self.if_solid(hit, obstacle)
+    }
+
+    /// Where `shape` would hit `obstacle`, with no limit on the time.
+    pub(super) fn hit_of(&self, shape: &DShape, obstacle: &Obstacle) -> Option<Hit> {
+        let target = obstacle.dshape();
+        let entry = shape.entry(&target, self.direction(), self.grazing())?;
+        Some(Hit::at(entry, shape, self.direction(), &target))
+    }
+
+    /// `hit`, unless `obstacle` is not solid from that side.
+    #[inline(always)]
+    fn if_solid(&self, hit: Hit, obstacle: &Obstacle) -> Option<SceneHit> {
+        let hit = match obstacle.one_way {
+            None => hit,
+            Some(up) => self.one_way_hit(hit, obstacle, up.to_f64())?,
+        };
+        Some(SceneHit::new(obstacle, hit))
+    }
+
+    /// `hit`, if it comes from the side `up`. That is judged from a few ulps higher, so that what rests there counts
+    /// as outside, and a hit on the very corner as one on the top.
+    fn one_way_hit(&self, hit: Hit, obstacle: &Obstacle, up: DVec2) -> Option<Hit> {
+        let skin = skin_of(&self.shape.bounds()).max(skin_of(&Aabb::new(hit.point, hit.point)));
+        let raised = self.dshape().translated(up * (skin.max_element() + f64::from(f32::MIN_POSITIVE)));
+        let entry = raised.entry(&obstacle.dshape(), self.direction(), self.grazing())?;
+        let is_from_above = match entry.feature {
+            Feature::Inside => false,
+            Feature::Arc => entry.normal.dot(up) > 0.0 && self.direction().dot(up) < 0.0,
+            Feature::Face | Feature::Corner => entry.normal.dot(up) > MIN_TILT,
+        };
+        let keeps_its_normal = hit.t > 0.0 && hit.normal.to_f64().dot(up) > MIN_TILT;
+        let normal = if keeps_its_normal { hit.normal } else { narrow(entry.normal) };
+        is_from_above.then_some(Hit { normal, ..hit })
+    }
+}

@@ -1,0 +1,26 @@
+//! One shape among many: casts, slides, and the way out of an overlap.
+//!
+//! Everything here works on a [`Scene`], and so serves every index alike. A [`Cast`] finds a first hit. A [`Slider`] is
+//! the one solver under `move_and_slide`, `find_room` and the mover, and its methods have a file for each stage:
+//!
+//! 1. [`push_out`] finds room for a shape that starts in an overlap.
+//! 2. [`slider`] makes one straight step, and [`route`] turns at each surface and goes on, both in f64.
+//! 3. [`settle`] brings the end back to f32 without causing an overlap, by the means in [`rounding`].
+
+mod buried;
+mod cast;
+mod path;
+mod push_out;
+mod rounding;
+mod route;
+mod scene;
+mod settle;
+mod slider;
+
+pub(crate) use cast::{Cast, SceneHit};
+pub(crate) use path::Path;
+pub(crate) use push_out::NoRoom;
+pub(crate) use rounding::{displacement, skin_of};
+pub(crate) use route::{MAX_TURNS, Route, deflected};
+pub(crate) use scene::{MIN_TILT, Obstacle, Scene};
+pub(crate) use slider::{Slider, Stop};

@@ -1,0 +1,145 @@
+//! The parts of the tree: nodes, which have four children, and leaves, which have bodies.
+
+use glam::Vec2;
+
+use super::cell::Key;
+use crate::index::Aabb4;
+use crate::shape::Aabb;
+
+pub(super) const MAX_LEAF_BODIES: usize = 28;
+
+/// The count of a child that is a node: more than a leaf can hold.
+pub(super) const MANY: u8 = MAX_LEAF_BODIES as u8 + 1;
+
+/// Marks a child as a leaf's index rather than a node's.
+pub(super) const LEAF: u32 = 1 << 31;
+
+/// No child, or no leaf.
+pub(super) const NONE: u32 = u32::MAX;
+
+/// The node that is always there, however few the bodies.
+pub(super) const ROOT: u32 = 0;
+
+/// One of the four lanes of one node.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Quadrant(u32);
+
+impl Quadrant {
+    pub fn new(node: u32, lane: usize) -> Self {
+        Self(node << 2 | lane as u32)
+    }
+
+    pub fn node(self) -> u32 {
+        self.0 >> 2
+    }
+
+    pub fn lane(self) -> usize {
+        self.0 as usize & 3
+    }
+}
+
+/// What a search needs to know of a child before it goes in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Summary {
+    pub bounds: Aabb,
+    pub layers: u32,
+}
+
+impl Summary {
+    pub const EMPTY: Self = Self { bounds: Aabb::EMPTY, layers: 0 };
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        let (a, b) = (self.bounds, other.bounds);
+        // No side is NaN, so this can be quicker than `Aabb::union`.
+        let min = Vec2::select(a.min.cmplt(b.min), a.min, b.min);
+        let max = Vec2::select(a.max.cmpgt(b.max), a.max, b.max);
+        Self { bounds: Aabb::new(min, max), layers: self.layers | other.layers }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(super) struct Node {
+    pub boxes: Aabb4,
+    /// All the layers below each child; none in an unused lane.
+    pub layers: [u32; 4],
+    pub children: [u32; 4],
+    /// Every key below has the same bits as this one above `bit`.
+    pub key: Key,
+    pub bit: u32,
+    pub parent: Quadrant,
+    /// The bodies in each child that is a leaf, and [`MANY`] for a node.
+    pub counts: [u8; 4],
+}
+
+impl Node {
+    pub fn new(key: Key, bit: u32, parent: Quadrant) -> Self {
+        Self {
+            boxes: Aabb4::new([&Aabb::EMPTY; 4]),
+            layers: [0; 4],
+            children: [NONE; 4],
+            key,
+            bit,
+            parent,
+            counts: [0; 4],
+        }
+    }
+
+    #[inline(always)]
+    pub fn summary_of(&self, lane: usize) -> Summary {
+        Summary { bounds: self.boxes.get(lane), layers: self.layers[lane] }
+    }
+
+    /// A bit for each child that has a body in one of `layers`.
+    #[inline(always)]
+    pub fn lanes_in(&self, layers: u32) -> u32 {
+        (0..4).fold(0, |lanes, lane| lanes | u32::from(self.layers[lane] & layers != 0) << lane)
+    }
+
+    /// The summary of all four children together.
+    pub fn summary(&self) -> Summary {
+        (1..4).fold(self.summary_of(0), |all, lane| all.union(self.summary_of(lane)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct Leaf {
+    pub len: u32,
+    pub parent: Quadrant,
+    /// The slots are in rising order. The places after them hold some slot too, so that a search can read four at a time.
+    pub slots: [u32; MAX_LEAF_BODIES],
+}
+
+impl Leaf {
+    #[inline(always)]
+    pub fn slots(&self) -> &[u32] {
+        &self.slots[..self.len as usize]
+    }
+
+    pub fn add(&mut self, slot: u32) {
+        let at = self.place_of(slot);
+        self.slots.copy_within(at..self.len as usize, at + 1);
+        self.slots[at] = slot;
+        self.len += 1;
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        let at = self.place_of(slot);
+        self.slots.copy_within(at + 1..self.len as usize, at);
+        self.len -= 1;
+    }
+
+    /// A bit for each place in use.
+    #[inline(always)]
+    pub fn places(&self) -> u32 {
+        ((1u64 << self.len) - 1) as u32
+    }
+
+    /// Where `slot` is or belongs. Among so few, counting takes less time than a search's branches.
+    #[inline(always)]
+    fn place_of(&self, slot: u32) -> usize {
+        self.slots().iter().filter(|other| **other < slot).count()
+    }
+}
