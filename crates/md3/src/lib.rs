@@ -24,6 +24,8 @@ pub use format::code::Code;
 pub use format::error::{Error, ErrorKind, Warning};
 pub use format::model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
 pub use format::skin::Skin;
+#[cfg(feature = "toml")]
+pub use format::toml;
 pub use format::{limits, suggest};
 pub use glam;
 pub use pose::angle::Angle;

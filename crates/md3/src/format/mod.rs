@@ -7,3 +7,5 @@ pub(crate) mod model;
 pub(crate) mod skin;
 pub mod suggest;
 pub(crate) mod text;
+#[cfg(feature = "toml")]
+pub mod toml;
