@@ -4,12 +4,12 @@ use md3::Animation;
 use md3::glam::Vec3;
 
 use crate::error::{Result, invalid};
-use crate::math::nearest_axis;
+use crate::layout::{Files, Layout};
 use crate::motion::{self, Puppet, Rows};
 use crate::recipe::{Axis, ClipEntry};
 use crate::rig::{Rig, Role, props};
 use crate::scene::{Scene, Triangle};
-use crate::{Files, Guess, Kind, Options, Progress, Recipe, Topic, player, round_trip, single};
+use crate::{Guess, Kind, Options, Progress, Recipe, Topic, player, round_trip, single};
 
 pub struct Job<'a> {
     pub name: &'a str,
@@ -23,7 +23,7 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     /// What was made, its name among the files, and the files.
-    pub fn run(&mut self, scene: &Scene, options: &Options) -> Result<(Kind, String, Files)> {
+    pub fn run(&mut self, scene: &Scene, options: &Options) -> Result<(Kind, Layout, Files)> {
         if scene.triangles.is_empty() {
             let advice = if scene.clips.is_empty() {
                 ""
@@ -36,7 +36,7 @@ impl Job<'_> {
         if let Some(joints) = round_trip::Joints::find(scene).filter(|_| wanted != Some(Kind::Model)) {
             return Ok((
                 Kind::Player,
-                player::folder::path(self.name),
+                Layout::of_player(self.name),
                 round_trip::build(self, scene, &joints)?,
             ));
         }
@@ -49,7 +49,7 @@ impl Job<'_> {
                 let rows = motion::rows(&Puppet::new(scene, rig, &triangles), &self.recipe.choices(scene)?);
                 self.note_rows(scene, &rows);
                 let files = player::build(self, scene, rig, &triangles, &rows)?;
-                return Ok((Kind::Player, player::folder::path(self.name), files));
+                return Ok((Kind::Player, Layout::of_player(self.name), files));
             }
             (Err(why), Some(Kind::Player)) => {
                 return Err(invalid(format!(
@@ -61,10 +61,9 @@ impl Job<'_> {
                 self.guess(Topic::Figure, "kind", "a single model", "that was asked for")
             }
         }
-        let folder = options.folder.clone().unwrap_or_else(|| format!("models/{}", self.name));
-        let files = single::build(self, scene, rig.as_ref().ok(), &triangles, &folder)?;
-        let model = files.keys().find(|name| name.ends_with(".md3")).cloned().unwrap_or_default();
-        Ok((Kind::Model, model, files))
+        let layout = Layout::of_model(self.name, options.folder.as_deref(), options.file_name.as_deref())?;
+        let files = single::build(self, scene, rig.as_ref().ok(), &triangles, &layout)?;
+        Ok((Kind::Model, layout, files))
     }
 
     /// The biped, or why there is none, and the triangles that are kept.
@@ -111,7 +110,7 @@ impl Job<'_> {
     }
 
     pub fn note_axes(&mut self, up: Vec3, forward: Vec3, evidence: &str) {
-        let [up, facing] = [up, forward].map(|axis| Axis(nearest_axis(axis)));
+        let [up, facing] = [up, forward].map(Axis::nearest);
         (self.saved.up, self.saved.facing) = (Some(up), Some(facing));
         let why = match self.recipe.up {
             Some(_) => "the recipe",
@@ -135,12 +134,12 @@ impl Job<'_> {
             let label = rig.roles[role].map(|node| scene.nodes[node].label.clone());
             let why = match rig.roles[role] {
                 None => "it has none",
-                _ if self.recipe.bones.contains_key(role.key()) => "the recipe",
+                _ if self.recipe.bones.contains_key(&role) => "the recipe",
                 node if scene.humanoid[role] == node => "the VRM's list",
                 _ => "",
             };
             self.guess(Topic::Bone, role.key(), label.as_deref().unwrap_or(""), why);
-            self.saved.bones.extend(label.map(|label| (role.key().into(), label)));
+            self.saved.bones.extend(label.map(|label| (role, label)));
         }
         for (tag, node) in
             player::JOINT_TAGS.into_iter().zip([scene.tag("tag_torso"), scene.tag("tag_head"), rig.socket])
@@ -157,21 +156,21 @@ impl Job<'_> {
     }
 
     fn note_rows(&mut self, scene: &Scene, rows: &Rows) {
-        for (row, found) in Animation::ALL.iter().filter_map(|row| Some((row.name(), rows.get(row)?))) {
+        for (row, found) in Animation::ALL.iter().filter_map(|row| Some((*row, rows.get(row)?))) {
             let clip = found.clip.map(|clip| scene.clips[clip].name.clone());
             let aside = found
                 .passed_over
                 .map(|clip| format!("; `{}` does not move as this row must", scene.clips[clip].name));
             self.guess(
                 Topic::Row,
-                row,
+                row.name(),
                 clip.as_deref().unwrap_or(""),
                 &(found.how.to_owned() + &aside.unwrap_or_default()),
             );
             self.saved
                 .clips
-                .entry(row.into())
-                .or_insert(clip.map_or(ClipEntry::Wanted(false), ClipEntry::Name));
+                .entry(row)
+                .or_insert(clip.as_deref().map_or(ClipEntry::Made, ClipEntry::whole_clip));
         }
     }
 }

@@ -4,6 +4,8 @@
 mod clip;
 mod error;
 mod job;
+mod layout;
+mod leftovers;
 pub mod limits;
 mod math;
 mod mesh;
@@ -28,14 +30,11 @@ use md3::{Asset, Error, GameFiles};
 
 use self::error::invalid;
 use self::job::Job;
+use self::layout::Layout;
+pub use self::layout::game_name;
 use self::read::{Resolver, read_file};
-pub use self::recipe::Recipe;
+pub use self::recipe::{Kind, Recipe};
 use self::scene::Scene;
-
-/// The longest name that leaves room for a skin's files in the game's 63-byte paths.
-const LONGEST_NAME: usize = 28;
-
-type Files = BTreeMap<String, Vec<u8>>;
 
 /// What to make, and how.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +46,8 @@ pub struct Options {
     pub kind: Option<Kind>,
     /// A single model's folder in the game, in place of `models/NAME`.
     pub folder: Option<String>,
+    /// A single model's file name, in place of `NAME.md3`.
+    pub file_name: Option<String>,
     /// What to do in place of guesses.
     pub recipe: Recipe,
     /// Whether a URI may name a file outside its glTF's folder. None ever reaches a network.
@@ -58,17 +59,36 @@ impl Options {
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
-}
 
-/// What an import makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Legs, torso and head, with every row of `animation.cfg`, and three skins.
-    Player,
-    /// One MD3, with its clips named in a `.framegroups` file.
-    Model,
+    /// Sets [`kind`](Self::kind).
+    #[must_use]
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Sets [`folder`](Self::folder).
+    #[must_use]
+    pub fn with_folder(self, folder: &str) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// Sets [`file_name`](Self::file_name).
+    #[must_use]
+    pub fn with_file_name(self, file_name: &str) -> Self {
+        Self { file_name: Some(file_name.into()), ..self }
+    }
+
+    /// Sets [`recipe`](Self::recipe).
+    #[must_use]
+    pub fn with_recipe(self, recipe: Recipe) -> Self {
+        Self { recipe, ..self }
+    }
+
+    /// Sets [`allow_outside`](Self::allow_outside).
+    #[must_use]
+    pub fn with_allow_outside(self, allow_outside: bool) -> Self {
+        Self { allow_outside, ..self }
+    }
 }
 
 /// The result of [`import`].
@@ -89,8 +109,9 @@ pub struct Import {
     pub recipe: Recipe,
     /// What was missing or could not be carried over.
     pub warnings: Vec<String>,
-    /// Each file that was read or sought, the recipe included.
+    /// The glTF files, each file that they name, and the recipe.
     pub sources: Vec<PathBuf>,
+    layout: Layout,
 }
 
 /// One choice, and why it was made.
@@ -132,6 +153,14 @@ pub struct Progress {
 }
 
 impl Import {
+    /// The files that an older import of this name left in a game folder on disk, and that this one does not write.
+    ///
+    /// Remove them as you write [`files`](Self::files) there: an old script or clip list would change the result.
+    pub fn leftovers(&self, game_folder: &Path) -> Vec<String> {
+        let older = leftovers::older_files(game_folder, &self.layout, &self.name);
+        older.into_iter().filter(|path| !self.files.contains_key(path)).collect()
+    }
+
     /// Opens the result in memory, over `base`.
     pub fn to_asset(&self, base: &GameFiles) -> Result<Asset, Error> {
         let mut files = base.clone();
@@ -150,14 +179,6 @@ impl Import {
 pub fn is_gltf(path: impl AsRef<Path>) -> bool {
     let extension = path.as_ref().extension().unwrap_or_default();
     ["glb", "gltf", "vrm"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-/// A name as the game can take it: lower-case ASCII letters, digits, `-` and `_`, and at most 28 of them.
-pub fn game_name(name: &str) -> String {
-    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c.to_ascii_lowercase() } else { '_' };
-    let name: String = name.chars().map(plain).take(LONGEST_NAME).collect();
-    // The game takes a line of a skin that holds `tag_` for a tag's.
-    if name.contains(char::is_alphanumeric) { name.replace("tag_", "tag-") } else { "imported".into() }
 }
 
 /// Imports the model in the first of `files`, with the animations of them all.
@@ -211,8 +232,18 @@ fn convert(
     let (name, recipe) = (game_name(&options.name), &options.recipe);
     let mut job =
         Job { name: &name, recipe, saved: recipe.clone(), guesses: Vec::new(), warnings, on_progress };
-    let (kind, model, files) = job.run(scene, options)?;
+    let (kind, layout, files) = job.run(scene, options)?;
     job.progress("done", 1.0);
     let Job { saved, guesses, warnings, .. } = job;
-    Ok(Import { kind, name, model, files, guesses, recipe: saved, warnings, sources: Vec::new() })
+    Ok(Import {
+        kind,
+        name,
+        model: layout.model.clone(),
+        files,
+        guesses,
+        recipe: saved,
+        warnings,
+        sources: Vec::new(),
+        layout,
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use md3::glam::{Vec2, Vec3};
+use md3::glam::{Vec2, Vec3, Vec4};
 use md3::{ModelBuilder, Vertex};
 
 use crate::error::Result;
@@ -33,6 +33,31 @@ pub struct Face {
     pub batch: Batch,
     /// Anticlockwise from the front.
     pub corners: [Corner; 3],
+}
+
+impl Face {
+    /// The vertex colour of each corner.
+    pub fn colors(&self, scene: &Scene) -> [Vec4; 3] {
+        self.corners.map(|corner| scene.vertices[corner.shading as usize].color)
+    }
+
+    /// Whether the vertex colours differ enough to be seen.
+    pub fn has_gradient(&self, scene: &Scene) -> bool {
+        let [a, b, c] = self.colors(scene);
+        (a.max(b).max(c) - a.min(b).min(c)).max_element() > 0.01
+    }
+
+    pub fn uv_center(&self) -> Vec2 {
+        let [a, b, c] = self.corners.map(|corner| corner.uv);
+        // Measured from one corner, three equal corners give their own value exactly.
+        a + ((b - a) + (c - a)) / 3.0
+    }
+
+    /// The least and the greatest texture coordinates.
+    pub fn uv_bounds(&self) -> [Vec2; 2] {
+        let [a, b, c] = self.corners.map(|corner| corner.uv);
+        [a.min(b).min(c), a.max(b).max(c)]
+    }
 }
 
 impl Corner {
@@ -87,7 +112,7 @@ fn first_alike(scene: &Scene, triangles: &[Triangle]) -> Vec<u32> {
     let (mut first, mut known) = (vec![u32::MAX; scene.vertices.len()], HashMap::new());
     for triangle in triangles {
         let material = &scene.materials[scene.primitives[triangle.primitive as usize].material];
-        let is_textured = material.texture.is_some() || material.emissive_image.is_some();
+        let is_textured = material.is_textured();
         for index in triangle.vertices {
             if first[index as usize] != u32::MAX {
                 continue;
@@ -115,7 +140,7 @@ pub fn within_budget(
     triangles: usize,
 ) -> Result<Vec<Face>> {
     let faces = simplified(faces, samples, triangles)?;
-    let is_shaded = |face: &&Face| crate::texture::is_shaded(scene, face);
+    let is_shaded = |face: &&Face| face.has_gradient(scene);
     let shared =
         faces.iter().filter(|face| !is_shaded(face)).flat_map(|face| face.corners.map(|corner| corner.key()));
     let vertices = shared.collect::<HashSet<_>>().len() + 3 * faces.iter().filter(is_shaded).count();

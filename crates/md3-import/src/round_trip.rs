@@ -6,16 +6,17 @@ use md3::{Animation, Part};
 
 use crate::clip::{Clip, LocalPose};
 use crate::error::{Result, too_large};
+use crate::layout::{Files, Layout};
 use crate::math::{FROM_Y_UP, tag_of};
 use crate::mesh::{self, Samples};
 use crate::player::JOINT_TAGS;
-use crate::player::folder::{self, Folder};
+use crate::player::folder::Folder;
 use crate::pose::{Pose, Skinner};
 use crate::scene::Scene;
 use crate::single::UNITS_A_METRE;
 use crate::surfaces::{Geometry, Tags};
 use crate::texture::Textures;
-use crate::{Files, Job, Topic};
+use crate::{Job, Topic};
 
 /// Keys in all the clips. No real player has a tenth of this.
 const MOST_KEYS: usize = 4096;
@@ -224,8 +225,9 @@ pub fn build(job: &mut Job<'_>, scene: &Scene, joints: &Joints) -> Result<Files>
     }
     let mut faces = mesh::faces(scene, &triangles, &rest);
     let positions = Skinner::new(scene, &rest).positions();
-    let textures = Textures::bake(scene, &mut faces, &positions, folder::path(job.name) + "/")?;
-    let mut folder = Folder::new(job.name, scene, &textures);
+    let layout = Layout::of_player(job.name);
+    let textures = Textures::bake(scene, &mut faces, &positions, &layout)?;
+    let mut folder = Folder::new(&layout, scene, &textures);
     for (part, frames) in Part::ALL.into_iter().zip(frames) {
         job.progress("skinning", 0.2 + 0.25 * part as usize as f32);
         let parent = [None, Some(joints.torso), Some(joints.head)][part as usize];

@@ -99,17 +99,23 @@ pub struct Morph {
     pub offsets: Vec<(u32, Vec3, Vec3)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Material {
     pub name: String,
     /// In linear light.
     pub color: Vec4,
     pub texture: Option<Texture>,
     pub emissive: Vec3,
-    /// In [`Scene::images`].
-    pub emissive_image: Option<usize>,
+    pub emissive_texture: Option<Texture>,
     pub alpha: Alpha,
     pub is_two_sided: bool,
+    pub is_unlit: bool,
+}
+
+impl Material {
+    pub fn is_textured(&self) -> bool {
+        self.texture.is_some() || self.emissive_texture.is_some()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,6 +123,8 @@ pub struct Texture {
     /// In [`Scene::images`].
     pub image: usize,
     pub wrap: [Wrap; 2],
+    /// Whether its texels show as sharp squares.
+    pub is_nearest: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,7 +171,7 @@ impl Scene {
         let name = self.nodes[node].name.to_ascii_lowercase();
         let name =
             name.rsplit_once('.').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(&*name, |cut| cut.0);
-        (name.starts_with("tag_") && name.len() < 64 && !name.contains('\0')).then(|| name.into())
+        (name.starts_with("tag_")).then(|| name.into())
     }
 
     pub fn influences_of(&self, vertex: u32) -> &[Influence] {

@@ -4,6 +4,7 @@ use md3::glam::{Affine3A, Mat3, Vec3};
 
 use crate::clip::{Clip, LocalPose};
 use crate::error::{Result, invalid};
+use crate::layout::{Files, Layout};
 use crate::math::bounds;
 use crate::mesh::{self, Samples};
 use crate::pose::{Pose, Skinner};
@@ -13,7 +14,7 @@ use crate::scene::{Scene, Triangle};
 use crate::surfaces::Geometry;
 use crate::texture::Textures;
 use crate::words::Words;
-use crate::{Files, Job, Topic};
+use crate::{Job, Topic};
 
 /// A player's 56 units are 1.75 m.
 pub const UNITS_A_METRE: f32 = 32.0;
@@ -40,7 +41,7 @@ pub fn build(
     scene: &Scene,
     rig: Option<&Rig>,
     triangles: &[Triangle],
-    folder: &str,
+    layout: &Layout,
 ) -> Result<Files> {
     let exported = if scene.is_export { Space::of(job, scene) } else { Space::PLAIN };
     let space = if scene.is_export { exported.transform() } else { space(job, scene, rig, triangles)? };
@@ -63,8 +64,7 @@ pub fn build(
         faces = mesh::within_budget(scene, faces, &samples, job.recipe.triangles())?;
     }
     job.note_triangles(triangles.len(), &[faces.len()]);
-    let stem = if folder.is_empty() { job.name.into() } else { format!("{folder}/{}", job.name) };
-    let textures = Textures::bake(scene, &mut faces, &samples.0[0], format!("{stem}-"))?;
+    let textures = Textures::bake(scene, &mut faces, &samples.0[0], layout)?;
     let (tags, count) = (exported.tags(scene, &poses, |_| true), poses.len());
     let reported = poses.into_iter().enumerate().map(|(done, pose)| {
         job.progress("skinning", 0.4 + 0.5 * done as f32 / count as f32);
@@ -75,10 +75,10 @@ pub fn build(
         job.warnings.push("some vertices are over 512 units from the origin, and were held there; set a lower `height` in a recipe".into());
     }
 
-    let path = format!("{stem}.md3");
+    let path = &layout.model;
     let mut files =
-        Files::from([(path.clone(), geometry.build(&path, "", &tags, scene, &textures)?.model.to_bytes())]);
-    textures.write(&mut files, job.name, 1)?;
+        Files::from([(path.clone(), geometry.build(path, "", &tags, scene, &textures)?.model.to_bytes())]);
+    textures.write(&mut files);
     let (mut text, mut first) = (String::new(), 0);
     for Group { name, poses, fps, is_loop } in &groups {
         text += &format!(
@@ -96,7 +96,7 @@ pub fn build(
         first += poses.len();
     }
     if !text.is_empty() {
-        files.insert(format!("{path}.framegroups"), text.into());
+        files.insert(layout.clip_list(), text.into());
     }
     Ok(files)
 }

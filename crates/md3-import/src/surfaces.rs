@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use md3::glam::{Affine3A, Vec2, Vec3};
 use md3::{Model, ModelBuilder, Vertex};
 
-use crate::error::{Result, too_large};
+use crate::error::{Result, invalid, too_large};
+use crate::layout::Skin;
 use crate::limits::MAX_STORED_VERTICES;
 use crate::mesh::{Batch, Corner, Face};
 use crate::pose::{Pose, Skinner};
 use crate::scene::Scene;
 use crate::texture::Textures;
 
+const MAX_TAG_BYTES: usize = 63;
 const MOST_VERTICES: usize = 999;
 const MOST_TRIANGLES: usize = 1999;
 
@@ -81,6 +83,13 @@ impl Geometry {
     ) -> Result<Built> {
         let mut builder = ModelBuilder::new(path, self.frames.len());
         for (name, frames) in tags {
+            if name.len() > MAX_TAG_BYTES {
+                let cause = format!(
+                    "has {} bytes, over the {MAX_TAG_BYTES} that an MD3 holds; shorten it",
+                    name.len()
+                );
+                return Err(invalid(format!("nodes: the name of the tag `{name:.80}` {cause}")));
+            }
             builder = builder.tag(name, frames);
         }
         let mut batches = BTreeMap::<Batch, Vec<[u32; 3]>>::new();
@@ -92,7 +101,7 @@ impl Geometry {
             // The game drops an ending such as `_1`, so numbers follow a dash.
             let stem = own.and_then(plain_name).unwrap_or_else(|| {
                 let primitive = batch.primitive.map_or(String::new(), |primitive| format!("-{primitive}"));
-                format!("{prefix}{}{primitive}", textures.materials[batch.material].name)
+                format!("{prefix}{}{primitive}", textures.name(batch.material))
             });
             for (vertices, triangles) in split(&triangles) {
                 let mut names =
@@ -108,7 +117,7 @@ impl Geometry {
                     .flat_map(|frame| vertices.iter().map(|&vertex| frame[vertex as usize]));
                 builder = builder.surface(
                     &name,
-                    &textures.path(batch.material, 0),
+                    &textures.path(batch.material, Skin::Default),
                     triangles,
                     uvs,
                     frames.collect(),

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use md3::check::Finding;
+use md3::{GameFiles, GamePath};
 use md3_import::{Guess, Import, Kind, Options, Recipe, Topic, game_name};
 use serde_json::json;
 
@@ -10,7 +12,7 @@ use super::{Failure, Outcome, counted, report};
 use crate::content::{import_with_progress, recipe_beside};
 use crate::platform::error::Result;
 use crate::platform::files;
-use crate::platform::output::{self, FileSet, Output, Replace};
+use crate::platform::output::{self, FileSet, Output, Replace, Written};
 use crate::platform::terminal::{self, Lines, Tone};
 
 /// Each topic's heading, and its name in JSON.
@@ -20,6 +22,13 @@ const TOPICS: [(Topic, &str, &str); 4] = [
     (Topic::LeftOut, "Left out", "left_out"),
     (Topic::Row, "Animations", "animation"),
 ];
+/// A longer subject pushes its own choice to the right, and no other.
+const MAX_SUBJECT_WIDTH: usize = 24;
+
+const RECIPE: output::Kind = output::Kind {
+    name: "a recipe",
+    test: |path| files::extension(path) == "toml" && Recipe::open(path).is_ok(),
+};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -41,7 +50,7 @@ pub(super) struct Command {
     /// Let the glTF name buffers and images outside its own folder
     #[arg(long)]
     allow_outside: bool,
-    /// Replace the files in a folder that differ, and an existing recipe
+    /// Replace files that differ and a saved recipe, and remove what an older import left
     #[arg(long, visible_alias = "force")]
     overwrite: bool,
     /// Print JSON
@@ -49,136 +58,154 @@ pub(super) struct Command {
     json: bool,
 }
 
+/// What `--out` names.
+enum Destination {
+    Pk3(Output),
+    /// A single model, and where it lies in its game folder.
+    Md3(Output, GamePath),
+    GameFolder,
+}
+
 impl Command {
     pub fn run(self) -> Outcome {
-        let format = files::extension(&self.out);
-        if md3_import::is_gltf(&self.out) || ["zip", "toml"].contains(&format.as_str()) {
-            return Err(Failure::Usage(format!(
-                "{}: --out must be X.pk3, X.md3 or a folder",
-                self.out.display()
-            )));
-        }
-        let recipe = self
-            .recipe
-            .clone()
-            .or_else(|| self.files.first().map(|file| recipe_beside(file)).filter(|path| path.exists()));
-        let mut options = Options::new(&self.name()?);
-        options.recipe = recipe.as_ref().map(Recipe::open).transpose()?.unwrap_or_default();
-        options.allow_outside = self.allow_outside;
-        let mut root = self.out.clone();
-        if format == "md3" {
-            let (game, folder) = game_folder(self.out.parent().unwrap_or(Path::new("")));
-            (root, options.kind, options.folder) = (game, Some(Kind::Model), Some(folder));
-        }
-        let kind = match format.as_str() {
-            "pk3" => Some(output::Kind::PK3),
-            "md3" => Some(output::Kind::MD3),
-            _ => None,
-        };
-        let replace =
-            |kind| if self.overwrite { Replace::Anything { input: None } } else { Replace::Older(kind) };
-        let named = kind.map(|kind| Output::open(&self.out, replace(kind))).transpose()?;
-        let recipe_file = self.save_recipe.as_deref().map(|path| self.open_recipe(path)).transpose()?;
+        let name = self.name()?;
+        let destination = self.destination()?;
+        let recipe_output = self.save_recipe.as_deref().map(|path| self.open_recipe(path)).transpose()?;
+        let recipe_path = self.recipe_path();
+        let options = self.options(&name, recipe_path.as_deref(), &destination)?;
 
-        let mut import = import_with_progress(&self.files, &options)?;
-        import.sources.iter().for_each(|source| files::note_read(source));
-        import.warnings.iter().for_each(terminal::warn);
-        let (mut contents, mut findings) = (std::mem::take(&mut import.files), Vec::new());
-        let names: Vec<_> = contents.keys().cloned().collect();
+        let import = import_with_progress(&self.files, &options)?;
+        for source in &import.sources {
+            files::note_read(source);
+        }
+        for warning in &import.warnings {
+            terminal::warn(warning);
+        }
+
         let mut set = FileSet::default();
-        let unnamed = Replace::if_asked(self.overwrite);
-        match named {
-            Some(file) if format == "pk3" => {
-                let contents = std::mem::take(&mut contents);
-                let pack =
-                    md3::pack::pack_memory(&md3::GameFiles::new(), &self.out.to_string_lossy(), contents)?;
-                set.add(file, pack.pk3);
-                findings = pack.findings;
-            }
-            Some(file) => {
-                // These two go by the very name that was given.
-                set.add(file, contents.remove(&import.model).unwrap_or_default());
-                if let Some(groups) = contents.remove(&format!("{}.framegroups", import.model)) {
-                    set.add(Output::new(&self.out.with_added_extension("framegroups"), unnamed)?, groups);
-                }
-            }
-            None => {}
-        }
-        for (name, bytes) in contents {
-            set.add_inside(&root, &name, bytes, unnamed)?;
-        }
-        if let Some(file) = recipe_file {
-            let text = import.recipe.to_toml(file.path.parent().unwrap_or(Path::new("")));
-            set.add(file, text.into_bytes());
+        let findings = self.add_files(&mut set, &import, &destination)?;
+        if let Some(output) = recipe_output {
+            let text = import.recipe.to_toml(output.path.parent().unwrap_or(Path::new("")));
+            set.add(output, text.into_bytes());
         }
         let written = set.write()?;
 
+        let next_step = next_step(&import, &destination);
         if self.json {
-            return Ok(terminal::print_json(&json!({
-                "name": import.name,
-                "kind": if import.kind == Kind::Player { "player" } else { "model" },
-                "files": names,
-                "guesses": import.guesses.iter().map(guess_json).collect::<Vec<_>>(),
-                "warnings": import.warnings,
-                "findings": findings.iter().map(report::to_json).collect::<Vec<_>>(),
-            }))?);
+            return Ok(terminal::print_json(&to_json(&import, &findings, &written, &next_step))?);
         }
         Ok(terminal::print(|out| {
             write_guesses(out, &import.guesses)?;
             report::write_findings(out, &findings)?;
             report::write_files(out, &written)?;
-            self.write_summary(out, &import, names.len(), recipe.as_deref())
+            self.write_summary(out, &import, &next_step, recipe_path.as_deref())
         })?)
     }
 
     fn name(&self) -> Result<String, Failure> {
-        match &self.name {
-            Some(name) if game_name(name) != name.to_ascii_lowercase() => Err(Failure::Usage(format!(
-                "--name {name}: the game takes up to 28 letters, digits, - and _; try {}",
-                game_name(name)
-            ))),
-            Some(name) => Ok(name.clone()),
+        let Some(name) = &self.name else {
             // `.` has no stem until it is resolved.
-            None => {
-                let out = if self.out.file_stem().is_some() {
-                    self.out.clone()
-                } else {
-                    self.out.canonicalize().unwrap_or_default()
-                };
-                Ok(out.file_stem().unwrap_or_default().to_string_lossy().into())
+            let resolved = self.out.canonicalize().unwrap_or_default();
+            let stem = self.out.file_stem().or(resolved.file_stem()).unwrap_or_default();
+            return Ok(stem.to_string_lossy().into());
+        };
+        let fit = game_name(name);
+        if fit != name.to_ascii_lowercase() {
+            let rule = "the game takes up to 28 letters, digits, - and _";
+            return Err(Failure::Usage(format!("--name {name}: {rule}; try {fit}")));
+        }
+        Ok(fit)
+    }
+
+    /// Opens `--out`, so that a bad one is refused before the slow work.
+    fn destination(&self) -> Result<Destination, Failure> {
+        let open = |kind: output::Kind| {
+            let replace = if self.overwrite { Replace::if_asked(true) } else { Replace::Older(kind) };
+            Output::open(&self.out, replace)
+        };
+        match files::extension(&self.out).as_str() {
+            "pk3" => Ok(Destination::Pk3(open(output::Kind::PK3)?)),
+            "md3" => {
+                let place = GamePath::of(self.out.parent().unwrap_or(Path::new("")));
+                Ok(Destination::Md3(open(output::Kind::MD3)?, place))
             }
+            "glb" | "gltf" | "vrm" | "zip" | "toml" => {
+                Err(Failure::Usage(format!("{}: --out must be X.pk3, X.md3 or a folder", self.out.display())))
+            }
+            _ => Ok(Destination::GameFolder),
         }
     }
 
+    /// The recipe to follow: the one that is named, or else one that lies beside the model.
+    fn recipe_path(&self) -> Option<PathBuf> {
+        let beside = self.files.first().map(|file| recipe_beside(file)).filter(|path| path.exists());
+        self.recipe.clone().or(beside)
+    }
+
     fn open_recipe(&self, path: &Path) -> Result<Output> {
-        const RECIPE: output::Kind = output::Kind {
-            name: "a recipe",
-            test: |path| files::extension(path) == "toml" && Recipe::open(path).is_ok(),
-        };
+        // The recipe that is being followed is the one input that may be saved over.
         let replace =
             if self.overwrite { Replace::Anything { input: Some(RECIPE) } } else { Replace::if_asked(false) };
         Output::open(path, replace)
+    }
+
+    fn options(&self, name: &str, recipe: Option<&Path>, destination: &Destination) -> Result<Options> {
+        let recipe = recipe.map(Recipe::open).transpose()?.unwrap_or_default();
+        let options = Options::new(name).with_recipe(recipe).with_allow_outside(self.allow_outside);
+        let Destination::Md3(_, place) = destination else { return Ok(options) };
+        let file_name = self.out.file_name().unwrap_or_default().to_string_lossy();
+        Ok(options
+            .with_kind(Kind::Model)
+            .with_folder(&place.inside.to_string_lossy())
+            .with_file_name(&file_name))
+    }
+
+    /// Adds the import's files to the set. Returns what `check` finds in them, if they are packed.
+    fn add_files<'a>(
+        &self,
+        set: &mut FileSet<'a>,
+        import: &'a Import,
+        destination: &Destination,
+    ) -> Result<Vec<Finding>> {
+        let (game_folder, named_model) = match destination {
+            Destination::Pk3(output) => {
+                let label = self.out.to_string_lossy();
+                let pack = md3::pack::pack_memory(&GameFiles::new(), &label, import.files.clone())?;
+                set.add(output.clone(), pack.pk3);
+                return Ok(pack.findings);
+            }
+            Destination::Md3(output, place) => (&place.root, Some(output)),
+            Destination::GameFolder => (&self.out, None),
+        };
+        // The user did not name the other files, and may have painted or edited them.
+        let replace = Replace::if_asked(self.overwrite);
+        for (name, bytes) in &import.files {
+            match named_model {
+                Some(output) if *name == import.model => set.add(output.clone(), bytes),
+                _ => set.add_inside(game_folder, name, bytes, replace)?,
+            }
+        }
+        for name in import.leftovers(game_folder) {
+            set.remove_inside(game_folder, &name, replace)?;
+        }
+        Ok(Vec::new())
     }
 
     fn write_summary(
         &self,
         out: &mut Lines,
         import: &Import,
-        files: usize,
+        next_step: &str,
         recipe: Option<&Path>,
     ) -> io::Result<()> {
-        let what = match import.kind {
-            Kind::Player => format!(
-                "the player {0}, in {1}. In the game, `/model {0}` puts it on.",
-                import.name,
-                counted(files, "file")
-            ),
-            _ => format!("the model {}, in {}.", import.model, counted(files, "file")),
-        };
+        let subject = if import.kind == Kind::Player { &import.name } else { &import.model };
+        let what =
+            format!("the {} {subject}, in {}.", import.kind.name(), counted(import.files.len(), "file"));
         out.paragraph(
             [0, 2],
             &[(Tone::Good, &format!("Wrote {}:", self.out.display())), (Tone::Plain, &what)],
         )?;
+        out.paragraph([0, 2], &[(Tone::Plain, next_step)])?;
         let advice = match (&self.save_recipe, recipe) {
             (Some(path), _) => {
                 format!("Saved the choices in {}. Edit it, and give it back with --recipe.", path.display())
@@ -190,37 +217,61 @@ impl Command {
     }
 }
 
-/// The game folder that holds `folder`, and the path between. Outside any `models` folder, it is its own.
-fn game_folder(folder: &Path) -> (PathBuf, String) {
-    let place = md3::GamePath::of(folder);
-    // A path that a script cannot hold, or that leaves no room for the images' names, is no game's.
-    let fits = |path: &&str| path.len() <= 32 && !path.contains(|c: char| !c.is_ascii_graphic() || c == ',');
-    match place.inside.to_str().filter(fits) {
-        Some(inside) => (place.root, inside.replace('\\', "/")),
-        None => (folder.into(), String::new()),
+/// How to get what was written into the game, at the game's default settings.
+fn next_step(import: &Import, destination: &Destination) -> String {
+    let install = match destination {
+        Destination::Pk3(_) => "Put the pk3 in the game's folder, such as baseq3 or baseoa.",
+        Destination::Md3(_, place) if place.inside.as_os_str().is_empty() => {
+            "It names its images from the top of a game folder; to have it lie deeper, import it to its place \
+             there. The game ignores loose files while `sv_pure` is 1, its default, so make a pk3 with `md3-arena pack`."
+        }
+        _ => {
+            "The game ignores loose files while `sv_pure` is 1, its default, so make a pk3 with `md3-arena pack`, \
+             and put that in the game's folder."
+        }
+    };
+    match import.kind {
+        Kind::Player => format!("{install} Then start the game, and `/model {}` puts it on.", import.name),
+        _ => install.into(),
     }
 }
 
+fn to_json(import: &Import, findings: &[Finding], written: &[Written], next_step: &str) -> serde_json::Value {
+    json!({
+        "name": import.name,
+        "kind": import.kind.name(),
+        "files": import.files.keys().collect::<Vec<_>>(),
+        "written": written.iter().map(Written::to_string).collect::<Vec<_>>(),
+        "guesses": import.guesses.iter().map(guess_json).collect::<Vec<_>>(),
+        "warnings": import.warnings,
+        "findings": findings.iter().map(report::to_json).collect::<Vec<_>>(),
+        "next_step": next_step,
+    })
+}
+
 fn guess_json(guess: &Guess) -> serde_json::Value {
-    let topic = TOPICS.iter().find(|topic| topic.0 == guess.topic).map(|topic| topic.2);
+    let topic = TOPICS.into_iter().find(|&(topic, ..)| topic == guess.topic).map(|(.., name)| name);
     json!({ "topic": topic, "subject": guess.subject, "choice": guess.choice, "reason": guess.reason })
 }
 
+/// A table for each topic: the subject, the choice, and the reason in brackets.
 fn write_guesses(out: &mut Lines, guesses: &[Guess]) -> io::Result<()> {
     for (topic, heading, _) in TOPICS {
-        let guesses: Vec<_> = guesses.iter().filter(|guess| guess.topic == topic).collect();
-        let Some(width) = guesses.iter().map(|guess| guess.subject.chars().count().min(24) + 1).max() else {
-            continue;
-        };
+        let guesses: Vec<&Guess> = guesses.iter().filter(|guess| guess.topic == topic).collect();
+        let Some(longest) = guesses.iter().map(|guess| guess.subject.chars().count()).max() else { continue };
+        let width = longest.min(MAX_SUBJECT_WIDTH) + 1;
         out.paragraph([0, 0], &[(Tone::Heading, heading)])?;
         for Guess { subject, choice, reason, .. } in guesses {
-            let (subject, aside) = (format!("{subject:width$}"), format!("({reason})"));
-            let parts = match (choice.is_empty(), reason.is_empty()) {
-                (true, _) => vec![(Tone::Warning, reason.as_str())],
-                (false, true) => vec![(Tone::Plain, choice.as_str())],
-                (false, false) => vec![(Tone::Plain, choice.as_str()), (Tone::Dim, &aside)],
-            };
-            out.paragraph([2, width + 3], &[&[(Tone::Plain, subject.as_str())], &parts[..]].concat())?;
+            let subject = format!("{subject:width$}");
+            let aside = format!("({reason})");
+            let mut parts = vec![(Tone::Plain, subject.as_str())];
+            if choice.is_empty() {
+                parts.push((Tone::Warning, reason));
+            } else {
+                parts.push((Tone::Plain, choice));
+                parts.extend((!reason.is_empty()).then_some((Tone::Dim, aside.as_str())));
+            }
+            out.paragraph([2, width + 3], &parts)?;
         }
     }
     Ok(())

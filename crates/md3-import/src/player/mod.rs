@@ -14,7 +14,9 @@ use self::caps::Opening;
 use self::cut::{Cutter, Seam, Shell};
 use self::folder::Folder;
 use self::tags::{Joints, Placement};
+use crate::Job;
 use crate::error::{Result, invalid};
+use crate::layout::{Files, Layout};
 use crate::math::{range, tag_of};
 use crate::mesh::{self, Samples};
 use crate::motion::{Rows, is_death};
@@ -23,7 +25,6 @@ use crate::rig::{Rig, Segment};
 use crate::scene::{Scene, Triangle};
 use crate::surfaces::{Geometry, Tags, check_size};
 use crate::texture::Textures;
-use crate::{Files, Job};
 
 /// The tags that join a player's parts and hold its weapon.
 pub const JOINT_TAGS: [&str; 3] = ["tag_torso", "tag_head", "tag_weapon"];
@@ -69,14 +70,15 @@ pub fn build(
         &samples,
         job.recipe.triangles(),
     )?;
-    let textures = Textures::bake(scene, &mut faces, &samples.0[0], folder::path(job.name) + "/")?;
+    let layout = Layout::of_player(job.name);
+    let textures = Textures::bake(scene, &mut faces, &samples.0[0], &layout)?;
     let levels = mesh::levels(faces, &samples)?;
     job.note_triangles(triangles.len(), &levels.each_ref().map(Vec::len));
 
     let mut baker = Baker { scene, rig, joints: Joints::new(scene, rig, rows), scale: 1.0, lift: 0.0 };
     let (clips, frames) = baker.lay_out(rows);
     let cutter = Cutter::new(scene, rig, baker.joints.waist.rest, &levels[0]);
-    let mut folder = Folder::new(job.name, scene, &textures);
+    let mut folder = Folder::new(&layout, scene, &textures);
     for (level, faces) in levels.iter().enumerate() {
         job.progress("skinning", [0.45, 0.65, 0.77][level]);
         let mut shells = cutter.cut(faces);

@@ -32,6 +32,12 @@ pub fn valid<T: Copy>(value: &Checked<T>, place: impl std::fmt::Display) -> Resu
 
 impl Data {
     pub fn load(mut document: Document, resolver: &mut Resolver<'_>) -> Result<Self> {
+        // An image that no material uses is the user's file all the same, and must not be written over.
+        let buffer_uris = document.root.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+        let image_uris = document.root.images.iter().filter_map(|image| image.uri.as_deref());
+        for uri in buffer_uris.chain(image_uris).filter(|uri| !uri.starts_with("data:")) {
+            resolver.note(uri);
+        }
         let mut buffers = Vec::new();
         for (index, buffer) in document.root.buffers.iter().enumerate() {
             buffers.push(match &buffer.uri {

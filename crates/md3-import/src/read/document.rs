@@ -72,7 +72,7 @@ impl Document {
             .flat_map(Value::as_str)
             .try_for_each(require)?;
         let root = if fill_gaps(&mut raw) {
-            serde::Deserialize::deserialize(&raw)
+            serde_json::from_value(raw.clone())
         } else {
             // The text gives a fault its line and column.
             json::deserialize::from_slice(text)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::WrappingMode;
+use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use md3::ErrorKind;
@@ -16,7 +16,6 @@ use super::uri::Resolver;
 use crate::error::{Result, invalid, too_large};
 use crate::limits::MAX_PIXELS;
 use crate::scene::{Alpha, Material, Scene, Texture, Wrap};
-use crate::texture::fitted;
 
 pub struct Materials<'a, 'b> {
     data: &'a Data,
@@ -99,7 +98,7 @@ impl<'a, 'b> Materials<'a, 'b> {
             color: Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE),
             texture: self.texture(info, &place, scene)?,
             emissive,
-            emissive_image: emissive_texture.map(|texture| texture.image),
+            emissive_texture,
             alpha: match given.alpha_mode {
                 Checked::Valid(AlphaMode::Mask) => {
                     Alpha::Mask(given.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0))
@@ -108,6 +107,7 @@ impl<'a, 'b> Materials<'a, 'b> {
                 _ => Alpha::Opaque,
             },
             is_two_sided: given.double_sided,
+            is_unlit: false,
         };
         scene.materials.push(material);
         Ok(*self.materials.entry(key).or_insert((scene.materials.len() - 1, mapping)))
@@ -122,7 +122,10 @@ impl<'a, 'b> Materials<'a, 'b> {
             document.get(Index::new(index), format_args!("{place}: its texture"))?;
         let sampler =
             texture.sampler.map(|sampler| document.get(sampler, format_args!("textures[{index}].sampler")));
-        let wrap = sampler.transpose()?.map_or([Wrap::Repeat; 2], |sampler| {
+        let sampler = sampler.transpose()?;
+        let is_nearest =
+            sampler.is_some_and(|sampler| sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)));
+        let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| {
             [&sampler.wrap_s, &sampler.wrap_t].map(|mode| match mode {
                 Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
                 Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
@@ -141,7 +144,7 @@ impl<'a, 'b> Materials<'a, 'b> {
             self.images.insert(source, image.is_some().then_some(scene.images.len()));
             scene.images.extend(image);
         }
-        Ok(self.images[&source].map(|image| Texture { image, wrap }))
+        Ok(self.images[&source].map(|image| Texture { image, wrap, is_nearest }))
     }
 
     /// A missing or damaged image costs only its colours. One that may not be read is an error.
@@ -167,7 +170,7 @@ impl<'a, 'b> Materials<'a, 'b> {
             Image::decode(&bytes).map_err(placed)
         });
         match decoded {
-            Ok(image) => Ok(Some(fitted(image))),
+            Ok(image) => Ok(Some(image)),
             Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
             Err(error) => {
                 self.warnings.push(format!("{error}; its material is a flat colour"));

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use base64::Engine;
 use md3::{Error, ErrorKind};
+use percent_encoding::percent_decode_str;
 
 use crate::error::{Result, invalid, too_large};
 use crate::limits::MAX_FILE_BYTES;
@@ -60,16 +61,22 @@ impl<'a> Resolver<'a> {
             return decoded.map_err(|error| invalid(format!("{place}: bad base64: {error}")));
         }
         let path = self.locate(uri).map_err(|cause| invalid(format!("{place}: `{uri:.200}` {cause}")))?;
-        self.sources.push(path.clone());
         let bytes = read_file(&path, self.bytes_left)
             .map_err(|error| Error::new(error.kind(), format!("{place}: {error}")))?;
         self.bytes_left -= bytes.len() as u64;
         Ok(bytes)
     }
 
+    /// Lists a file among the sources, though it may never be read.
+    pub fn note(&mut self, uri: &str) {
+        if let Ok(path) = self.locate(uri) {
+            self.sources.push(path);
+        }
+    }
+
     fn locate(&self, uri: &str) -> std::result::Result<PathBuf, &'static str> {
         const OUTSIDE: &str = "leads out of the file's folder; if you trust the file, add --allow-outside";
-        let name = percent_decoded(uri).replace('\\', "/");
+        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         // One letter before a colon is a drive. Two slashes start a host's name, which Windows would ask for.
         let scheme = name.split_once(':').map(|(scheme, _)| scheme).filter(|scheme| !scheme.contains('/'));
         if scheme.is_some_and(|scheme| scheme.len() > 1) || name.starts_with("//") || name.starts_with("/??")
@@ -95,15 +102,4 @@ impl<'a> Resolver<'a> {
         };
         if depth.is_none() || scheme.is_some() || is_linked_out() { Err(OUTSIDE) } else { Ok(path) }
     }
-}
-
-fn percent_decoded(uri: &str) -> String {
-    let (mut bytes, mut at) = (Vec::new(), 0);
-    while let Some(&byte) = uri.as_bytes().get(at) {
-        let escape =
-            uri.get(at + 1..at + 3).filter(|_| byte == b'%').and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        bytes.push(escape.unwrap_or(byte));
-        at += if escape.is_some() { 3 } else { 1 };
-    }
-    String::from_utf8_lossy(&bytes).into()
 }

@@ -1,131 +1,140 @@
-//! The one image that stands for a glTF material, and how see-through that is.
+//! The one image that stands for a textured glTF material.
+
+use std::borrow::Cow;
 
 use md3::glam::{Vec2, Vec3, Vec4, vec2};
 use md3::material::Image;
 
-use super::color::{shade, texel};
-use super::is_textured;
+use super::color::{pixels, shade, texel_index};
+use super::resize::{MAX_SIDE, enlarged, fitted};
 use crate::mesh::Face;
-use crate::scene::{Alpha, Material, Scene, Wrap};
+use crate::scene::{Alpha, Material, Texture, Wrap};
 
-/// A larger image is halved until it fits. A player is seldom this many pixels tall.
-const LARGEST_SIDE: u32 = 1024;
+/// Texture coordinates may pass the image's edge by this much and still count as inside it.
+const EDGE_TOLERANCE: f32 = 0.01;
+/// The game always filters, so pixel art is enlarged until only a sliver of each texel is blurred.
+const PIXEL_ART_FACTOR: u32 = 8;
+/// The game shrinks a side to a power of two, which would mix a palette's swatches, so it is enlarged to one.
+const PALETTE_FACTOR: u32 = 4;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Opacity {
-    Solid,
-    Holes,
-    Glass,
+/// All that decides an image's pixels, so that equal paintings are made once.
+#[derive(Clone, PartialEq)]
+pub struct Painting {
+    /// The material with no name, and with its vertex colour multiplied in.
+    material: Material,
+    /// The texture that gives the image its size and its wrapping.
+    texture: Texture,
+    /// The texture coordinates at the image's first corner.
+    origin: Vec2,
+    /// How many of the texture's widths and heights the image spans.
+    tiles: Vec2,
+    /// How many times each texel is repeated along each side, if the sides are to be powers of two.
+    enlargement: Option<u32>,
+    /// Whether the game is to clamp the image.
+    pub is_clamped: bool,
 }
 
-/// What an image is made from.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Source {
-    Atlas,
-    Painted { material: usize, tint: Vec4, mirrored: [bool; 2] },
-}
-
-/// Halves an image until it fits.
-pub fn fitted(mut image: Image) -> Image {
-    while image.width.max(image.height) > LARGEST_SIDE {
-        let (pixels, [width, height]) =
-            (image.rgba.as_chunks::<4>().0, [image.width, image.height].map(|side| side as usize));
-        let pixel = |(x, y): (usize, usize)| {
-            let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
-                pixels[(2 * y + down).min(height - 1) * width + (2 * x + right).min(width - 1)]
-            });
-            [0, 1, 2, 3]
-                .map(|lane| ((four.iter().map(|pixel| u16::from(pixel[lane])).sum::<u16>() + 2) / 4) as u8)
+impl Painting {
+    /// For `faces`, which have the vertex colour `tint`.
+    ///
+    /// The game repeats an image, or clamps it on both axes. Any other wrapping is painted into the image.
+    pub fn new(material: &Material, texture: Texture, tint: Vec4, faces: &[&Face]) -> Self {
+        let uvs = faces.iter().flat_map(|face| face.corners).map(|corner| corner.uv);
+        let min = uvs.clone().fold(Vec2::ZERO, Vec2::min) + EDGE_TOLERANCE;
+        let max = uvs.fold(Vec2::ONE, Vec2::max) - EDGE_TOLERANCE;
+        let mut painting = Self {
+            material: Material { name: String::new(), color: material.color * tint, ..material.clone() },
+            texture,
+            origin: Vec2::ZERO,
+            tiles: Vec2::ONE,
+            enlargement: texture.is_nearest.then_some(PIXEL_ART_FACTOR),
+            is_clamped: texture.wrap == [Wrap::Clamp; 2],
         };
-        let places = (0..height.div_ceil(2)).flat_map(|y| (0..width.div_ceil(2)).map(move |x| (x, y)));
-        image = Image {
-            width: image.width.div_ceil(2),
-            height: image.height.div_ceil(2),
-            rgba: places.flat_map(pixel).collect(),
+        for axis in [0, 1] {
+            let is_inside = min[axis] >= 0.0 && max[axis] <= 1.0;
+            match texture.wrap[axis] {
+                Wrap::Mirror if !is_inside => painting.tiles[axis] = 2.0,
+                Wrap::Clamp if !is_inside && !painting.is_clamped => {
+                    painting.origin[axis] = min[axis].floor();
+                    painting.tiles[axis] = max[axis].ceil() - min[axis].floor();
+                }
+                _ => {}
+            }
+        }
+        painting
+    }
+
+    /// Keeps the game from resampling a palette of this size.
+    pub fn keep_swatches(&mut self, image: &Image) {
+        if !(image.width.is_power_of_two() && image.height.is_power_of_two()) {
+            self.enlargement.get_or_insert(PALETTE_FACTOR);
+        }
+    }
+
+    /// From the scene's texture coordinates to the image's.
+    pub fn place(&self, uv: Vec2) -> Vec2 {
+        (uv - self.origin) / self.tiles
+    }
+
+    /// `images` are the scene's, each [`fitted`].
+    pub fn paint(&self, images: &[Cow<'_, Image>]) -> Image {
+        let tile = self.paint_tile(images);
+        let spanned = vec2(tile.width as f32, tile.height as f32) * self.tiles;
+        let size = spanned.to_array().map(|side| (side as u32).min(MAX_SIDE));
+        let size = self.enlargement.map_or(size, |factor| enlarged(size, factor));
+        if size == [tile.width, tile.height] && self.tiles == Vec2::ONE {
+            return tile;
+        }
+        fitted(Cow::Owned(self.spread(&tile, size))).into_owned()
+    }
+
+    /// The texture's image, with the material's factors and its glow painted in.
+    fn paint_tile(&self, images: &[Cow<'_, Image>]) -> Image {
+        let material = &self.material;
+        let source: &Image = &images[self.texture.image];
+        let is_plain = material.color == Vec4::ONE && material.emissive == Vec3::ZERO;
+        match material.alpha {
+            Alpha::Blend if is_plain => source.clone(),
+            Alpha::Opaque if is_plain => {
+                let mut image = source.clone();
+                for alpha in image.rgba.iter_mut().skip(3).step_by(4) {
+                    *alpha = u8::MAX;
+                }
+                image
+            }
+            _ => {
+                let size = vec2(source.width as f32, source.height as f32);
+                let mut rgba = Vec::with_capacity(source.rgba.len());
+                for y in 0..source.height {
+                    for x in 0..source.width {
+                        rgba.extend(shade(
+                            images,
+                            material,
+                            (vec2(x as f32, y as f32) + 0.5) / size,
+                            Vec4::ONE,
+                        ));
+                    }
+                }
+                Image { rgba, ..*source }
+            }
+        }
+    }
+
+    /// Wraps and stretches `tile` over an image of another size.
+    fn spread(&self, tile: &Image, [width, height]: [u32; 2]) -> Image {
+        let sources = |axis: usize, count: u32, tile_side: u32| -> Vec<usize> {
+            let coordinate =
+                |pixel: u32| self.origin[axis] + self.tiles[axis] * (pixel as f32 + 0.5) / count as f32;
+            (0..count)
+                .map(|pixel| texel_index(coordinate(pixel), self.texture.wrap[axis], tile_side))
+                .collect()
         };
-    }
-    image
-}
-
-/// Where a material's image comes from, and whether it must be clamped.
-pub fn plan<'a>(scene: &Scene, material: usize, faces: impl Iterator<Item = &'a Face>) -> (Source, bool) {
-    let (mut colors, mut uvs) = ([Vec4::MAX, Vec4::MIN], [Vec2::ZERO, Vec2::ONE]);
-    for corner in faces.flat_map(|face| face.corners) {
-        let color = scene.vertices[corner.shading as usize].color;
-        (colors, uvs) =
-            ([colors[0].min(color), colors[1].max(color)], [uvs[0].min(corner.uv), uvs[1].max(corner.uv)]);
-    }
-    if !is_textured(&scene.materials[material]) || (colors[1] - colors[0]).max_element() > 0.05 {
-        return (Source::Atlas, false);
-    }
-    let wrap = scene.materials[material].texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);
-    let outside = [0, 1].map(|axis| (uvs[0][axis] < -0.01 || uvs[1][axis] > 1.01).then_some(wrap[axis]));
-    let is_clamped =
-        outside.contains(&Some(Wrap::Clamp)) && outside.iter().flatten().all(|&wrap| wrap == Wrap::Clamp);
-    (
-        Source::Painted {
-            material,
-            tint: colors[1],
-            mirrored: outside.map(|wrap| wrap == Some(Wrap::Mirror)),
-        },
-        is_clamped,
-    )
-}
-
-pub fn is_same(scene: &Scene, a: Source, b: Source) -> bool {
-    let look = |source| match source {
-        Source::Atlas => None,
-        Source::Painted { material, tint, mirrored } => {
-            let Material { color, texture, emissive, emissive_image, alpha, .. } = scene.materials[material];
-            Some((
-                color * tint,
-                texture.map(|texture| texture.image),
-                emissive,
-                emissive_image,
-                alpha,
-                mirrored,
-            ))
+        let columns = sources(0, width, tile.width);
+        let mut rgba = Vec::new();
+        for row in sources(1, height, tile.height) {
+            let row = &pixels(tile)[row * tile.width as usize..];
+            rgba.extend(columns.iter().flat_map(|&column| row[column]));
         }
-    };
-    look(a) == look(b)
-}
-
-/// A material's image, with its factors multiplied in. The game cannot mirror one, so it gets both ways round.
-pub fn paint(scene: &Scene, material: &Material, tint: Vec4, mirrored: [bool; 2]) -> Image {
-    let source =
-        &scene.images[material.texture.map(|texture| texture.image).or(material.emissive_image).unwrap_or(0)];
-    let is_plain =
-        material.color * tint == Vec4::ONE && material.emissive == Vec3::ZERO && mirrored == [false; 2];
-    if is_plain && !matches!(material.alpha, Alpha::Mask(_)) {
-        let mut image = source.clone();
-        if material.alpha == Alpha::Opaque {
-            image.rgba.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
-        }
-        return image;
-    }
-    let [width, height] = [source.width << u32::from(mirrored[0]), source.height << u32::from(mirrored[1])];
-    let along = |at: u32, side: u32| 1.0 - (1.0 - (at as f32 + 0.5) / side as f32).abs();
-    let uvs = (0..height)
-        .flat_map(|y| (0..width).map(move |x| vec2(along(x, source.width), along(y, source.height))));
-    fitted(Image { width, height, rgba: uvs.flat_map(|uv| shade(scene, material, uv, tint)).collect() })
-}
-
-/// Exporters mark whole bodies as blended. The game does not sort triangles, so that is kept only for what is
-/// mostly see-through.
-pub fn opacity<'a>(material: &Material, image: &Image, faces: impl Iterator<Item = &'a Face>) -> Opacity {
-    const SPOTS: [[f32; 3]; 4] = [[1.0, 1.0, 1.0], [2.6, 0.2, 0.2], [0.2, 2.6, 0.2], [0.2, 0.2, 2.6]];
-    let spot =
-        |face: &Face, weights: [f32; 3]| (0..3).map(|at| face.corners[at].uv * weights[at] / 3.0).sum();
-    let alphas: Vec<_> =
-        faces.flat_map(|face| SPOTS.map(|weights| texel(image, spot(face, weights))[3])).collect();
-    let count =
-        |range: std::ops::RangeInclusive<u8>| alphas.iter().filter(|alpha| range.contains(alpha)).count();
-    let has_holes =
-        || count(0..=127) > 0 || (is_textured(material) && image.rgba.chunks(4).any(|pixel| pixel[3] < 128));
-    match material.alpha {
-        Alpha::Opaque => Opacity::Solid,
-        Alpha::Blend if count(8..=239) > count(240..=255) / 2 => Opacity::Glass,
-        _ if has_holes() => Opacity::Holes,
-        _ => Opacity::Solid,
+        Image { width, height, rgba }
     }
 }

@@ -128,6 +128,23 @@ fn a_uri_stays_in_its_folder_unless_it_is_let_out() {
 }
 
 #[test]
+fn only_two_hexadecimal_digits_make_an_escape_in_a_uri() {
+    let folder = tempfile::tempdir().unwrap();
+    let document = triangle();
+    let model = folder.path().join("x.gltf");
+    for (uri, file) in
+        [("a%+1.bin", "a%+1.bin"), ("100%.bin", "100%.bin"), ("%C3%A9%2b%2B.bin", "\u{e9}++.bin")]
+    {
+        std::fs::write(folder.path().join(file), &document.binary).unwrap();
+        std::fs::write(&model, document.gltf(uri)).unwrap();
+        assert_eq!(
+            import(&[&model], &Options::new("x"), |_| {}).unwrap().sources[1],
+            folder.path().join(file)
+        );
+    }
+}
+
+#[test]
 fn a_missing_image_costs_only_its_colours() {
     let (folder, mut document) = (tempfile::tempdir().unwrap(), triangle());
     document.push("images", json!({ "uri": "skin.png" }));

@@ -1,7 +1,9 @@
 //! The crate's tests, through its public interface, in one binary so that they link once.
 
 mod bad_input;
+mod game_defaults;
 mod materials;
+mod paths;
 mod players;
 mod reading;
 mod recipes;

@@ -1,24 +1,20 @@
 //! Colours, images, scripts and skins.
 
 use image::{Rgba, RgbaImage};
+use md3::Asset;
 use md3::glam::Vec2;
-use md3::material::{AlphaTest, Cull, Material};
-use md3::{Asset, Figure, Materials};
+use md3::material::{AlphaTest, Cull};
 use serde_json::{Value, json};
 
 use crate::support::character::{Character, Style};
 use crate::support::document::Document;
 use crate::support::*;
 
-fn material(asset: &Asset) -> Material {
-    Figure::of_asset(&Materials::new(asset.files()), asset).pieces()[0].materials[0][0].clone()
-}
-
 /// The colour that the first triangle shows at these barycentric weights, which are by vertex.
 fn color(asset: &Asset, weights: [f32; 3]) -> [u8; 4] {
     let model = asset.player().map_or_else(|| &asset.lods()[0], |player| player.model(md3::Part::Legs));
     let uv: Vec2 = (0..3).map(|at| Vec2::from(model.surfaces()[0].uvs()[at]) * weights[at]).sum();
-    let image = material(asset).images().next().unwrap().load().unwrap();
+    let image = first_material(asset).images().next().unwrap().load().unwrap();
     let [x, y] = [(uv.x, image.width), (uv.y, image.height)]
         .map(|(along, side)| (along.rem_euclid(1.0) * side as f32) as usize);
     image.rgba.as_chunks().0[y * image.width as usize + x]
@@ -55,7 +51,7 @@ fn factors_are_baked_from_linear_light() {
         [color(&tinted, FIRST), color(&tinted, [0.0, 1.0, 0.0])],
         [[231, 231, 231, 255], [0, 0, 0, 255]]
     );
-    assert!(!material(&tinted).source.to_string().starts_with("script"));
+    assert!(!first_material(&flat).source.to_string().starts_with("script"));
 }
 
 #[test]
@@ -88,17 +84,17 @@ fn alpha_and_two_sides_get_a_script() {
         extra["pbrMetallicRoughness"] = json!({ "baseColorTexture": { "index": 0 } });
         dressed(textured(alpha), extra)
     };
-    assert_eq!(material(&with(255, json!({ "doubleSided": true }))).cull, Cull::None);
+    assert_eq!(first_material(&with(255, json!({ "doubleSided": true }))).cull, Cull::None);
     let masked = with(200, json!({ "alphaMode": "MASK", "alphaCutoff": 0.9 }));
-    assert_eq!(material(&masked).stages[0].alpha_test, Some(AlphaTest::Ge128));
+    assert_eq!(first_material(&masked).stages[0].alpha_test, Some(AlphaTest::Ge128));
     assert!(color(&masked, [0.0, 1.0, 0.0])[3] < 128);
     let glass = dressed(
         triangle(),
         json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0.4] } }),
     );
-    assert!(material(&glass).is_blended() && color(&glass, FIRST)[3] == 102);
+    assert!(first_material(&glass).is_blended() && color(&glass, FIRST)[3] == 102);
     // The game does not sort triangles, so what is only said to be blended is not.
-    assert!(!material(&with(255, json!({ "alphaMode": "BLEND" }))).is_blended());
+    assert!(!first_material(&with(255, json!({ "alphaMode": "BLEND" }))).is_blended());
 }
 
 #[test]

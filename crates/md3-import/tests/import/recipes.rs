@@ -80,20 +80,46 @@ fn every_key_overrules_its_guess() {
 }
 
 #[test]
+fn a_recipe_opens_however_an_editor_saved_it_or_says_how_to_save_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ada.toml");
+    let open = |bytes: &[u8]| {
+        std::fs::write(&path, bytes).unwrap();
+        Recipe::open(&path)
+    };
+    let utf16 = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let plain = open(EVERY_KEY.as_bytes()).unwrap();
+    let marked = format!("\u{feff}{}", EVERY_KEY.replace('\n', "\r\n"));
+    assert_eq!(open(marked.as_bytes()).unwrap(), plain);
+    assert_eq!(open(&utf16(&marked)).unwrap(), plain);
+    assert_fails(open(&utf16("height = 56")), &["ada.toml", "line 1", "save it as UTF-8"]);
+    assert_fails(
+        open(b"height = 56\nleave_out = [\"\xe9p\xe9e\"]"),
+        &["ada.toml", "line 2", "save it as UTF-8"],
+    );
+}
+
+#[test]
 fn a_mistake_is_named_with_its_place() {
     let document = Character::new(Style::default()).document();
     for (recipe, parts) in [
-        ("version = 2\nnew_key = 1", &["version", "up to 1"][..]),
+        ("version = 2\nnew_key = 1", &["version", "newer than the 1"][..]),
         ("\nhieght = 3", &["line 2", "hieght"]),
         ("facing = \"north\"", &["line 1", "+x"]),
         ("facing = \"+y\"\nup = \"y\"", &["facing", "`up`"]),
+        ("height = 56\nfacing = \u{201c}+x\u{201d}", &["line 2", "a curly quote"]),
+        ("[clips]\nLEGS_RUN = \"Run\u{201d}", &["line 2", "a curly quote"]),
+        ("height\u{a0}= 56", &["line 1", "a non-breaking space"]),
+        ("```toml\nheight = 56\n```", &["line 1", "Markdown fence"]),
+        ("[bones]\nheight = 56", &["line 2", "top of the file"]),
+        ("[clips]\nLEGS_RUN = { clip = \"Run\", form = 2 }", &["line 2", "did you mean `from`"]),
         ("height = nan", &["height"]),
         ("triangles = 0", &["triangles"]),
         ("[bones]\nright_hnad = \"x\"", &["did you mean `right_hand`"]),
         ("[bones]\nhead = \"mixamorig:Haed\"", &["recipe", "bones.head", "did you mean `mixamorig:Head`"]),
         ("[clips]\nLEGS_RUNN = false", &["did you mean `LEGS_RUN`"]),
         ("[clips]\nLEGS_RUN = \"run\"", &["clips.LEGS_RUN", "did you mean `Run`"]),
-        ("[clips]\nLEGS_RUN = { clip = \"Run\", from = 2, to = 1 }", &["clips.LEGS_RUN", "`from`"]),
+        ("[clips]\nLEGS_RUN = { clip = \"Run\", from = 2, to = 1 }", &["line 2", "LEGS_RUN", "`from`"]),
         ("leave_out = [\"Body\"]", &["leave_out", "no triangles"]),
     ] {
         assert_fails(with_recipe(&document, recipe), parts);

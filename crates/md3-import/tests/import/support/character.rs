@@ -72,7 +72,7 @@ pub struct Character {
     pub positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     weights: Vec<[(usize, f32); 2]>,
-    triangles: Vec<[u16; 3]>,
+    pub triangles: Vec<[u16; 3]>,
 }
 
 impl Default for Style {

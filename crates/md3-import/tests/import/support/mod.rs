@@ -4,7 +4,8 @@ pub mod character;
 pub mod document;
 
 use md3::glam::Vec3;
-use md3::{Animation, Asset, GameFiles, Part, Player, Pose};
+use md3::material::Material;
+use md3::{Animation, Asset, Figure, GameFiles, Materials, Part, Player, Pose};
 use md3_import::{Import, Options, Recipe, import_bytes};
 use serde_json::json;
 
@@ -26,6 +27,10 @@ pub fn asset(import: &Import) -> Asset {
 
 pub fn player(import: &Import) -> Player {
     asset(import).player().unwrap_or_else(|| panic!("no player: {:?}", import.guesses)).clone()
+}
+
+pub fn first_material(asset: &Asset) -> Material {
+    Figure::of_asset(&Materials::new(asset.files()), asset).pieces()[0].materials[0][0].clone()
 }
 
 pub fn choice<'a>(import: &'a Import, subject: &str) -> &'a str {

@@ -1,0 +1,101 @@
+//! How the game is to draw an image, and the shader script that says so.
+
+use md3::glam::Vec2;
+use md3::material::Image;
+
+use super::color::{pixels, texel};
+use crate::mesh::Face;
+use crate::scene::{Alpha, Material, Wrap};
+
+/// The settings of one shader.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Shader {
+    pub opacity: Opacity,
+    pub detail: Detail,
+    pub is_two_sided: bool,
+    pub is_clamped: bool,
+    pub is_unlit: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Opacity {
+    #[default]
+    Solid,
+    AlphaTested,
+    Blended,
+}
+
+/// Which smaller copies of an image the game may draw.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Detail {
+    /// Any. At its default `r_picmip` of 1, the game starts from half the size.
+    #[default]
+    Reduced,
+    /// The whole image close up, and mip levels farther off.
+    Mipmapped,
+    /// None: the whole image at every distance.
+    Whole,
+}
+
+impl Opacity {
+    /// How to draw `faces`, which lie on the baked `image`.
+    ///
+    /// Exporters mark whole bodies as blended. The game does not sort triangles, so blending is kept only for what
+    /// is mostly see-through.
+    pub fn of<'a>(material: &Material, image: &Image, faces: impl Iterator<Item = &'a Face>) -> Self {
+        if material.alpha == Alpha::Opaque {
+            return Self::Solid;
+        }
+        let alphas: Vec<u8> =
+            faces.flat_map(spots).map(|uv| texel(image, [Wrap::Repeat; 2], uv)[3]).collect();
+        let translucent = alphas.iter().filter(|alpha| (8..240).contains(*alpha)).count();
+        let solid = alphas.iter().filter(|&&alpha| alpha >= 240).count();
+        if material.alpha == Alpha::Blend && translucent > solid / 2 {
+            return Self::Blended;
+        }
+        // A texture's holes may lie between the spots.
+        let has_holes = alphas.iter().any(|&alpha| alpha < 128)
+            || (material.is_textured() && pixels(image).iter().any(|pixel| pixel[3] < 128));
+        if has_holes { Self::AlphaTested } else { Self::Solid }
+    }
+}
+
+/// The texture coordinates of a face's middle, and of a spot near each corner.
+fn spots(face: &Face) -> [Vec2; 4] {
+    let center = face.uv_center();
+    let [a, b, c] = face.corners.map(|corner| corner.uv.lerp(center, 0.2));
+    [center, a, b, c]
+}
+
+impl Shader {
+    /// The script for the image at `stem` plus `.tga`, unless the game draws it so without one.
+    ///
+    /// The shader has the image's own name, so an engine that reads no script still finds the image.
+    pub fn script(&self, stem: &str) -> Option<String> {
+        if *self == Self::default() {
+            return None;
+        }
+        let word = |name: &str| if name.contains(' ') { format!("\"{name}\"") } else { name.into() };
+        let mut lines = vec![word(stem), "{".into()];
+        if self.is_two_sided {
+            lines.push("\tcull none".into());
+        }
+        if self.detail != Detail::Reduced {
+            lines.push("\tnopicmip".into());
+        }
+        if self.detail == Detail::Whole {
+            lines.push("\tnomipmaps".into());
+        }
+        lines.push("\t{".into());
+        let map = if self.is_clamped { "clampMap" } else { "map" };
+        lines.push(format!("\t\t{map} {}", word(&format!("{stem}.tga"))));
+        match self.opacity {
+            Opacity::Solid => {}
+            Opacity::AlphaTested => lines.push("\t\talphaFunc GE128".into()),
+            Opacity::Blended => lines.push("\t\tblendFunc GL_SRC_ALPHA GL_ONE_MINUS_SRC_ALPHA".into()),
+        }
+        let lighting = if self.is_unlit { "identityLighting" } else { "lightingDiffuse" };
+        lines.push(format!("\t\trgbGen {lighting}"));
+        Some(lines.join("\n") + "\n\t}\n}\n\n")
+    }
+}
