@@ -1,6 +1,6 @@
 //! Runs OpenArena offline with no screen, on an empty map and then among paused bots.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -15,10 +15,10 @@ const LEAST_TRIANGLES_EACH: i32 = 1400;
 /// These must be set before the game reads its files.
 const SETTINGS: &str =
     "net_enabled 0,dedicated 0,cl_motd 0,s_initsound 0,r_fullscreen 0,cl_renderer opengl1,g_gametype 3";
-/// Full detail, and the nearest mip level, as MD3 Arena samples on a software driver.
-const CONFIG: &str = "r_mode -1,r_customwidth 1280,r_customheight 720,r_picmip 0,r_lodbias -2,\
+/// The finest meshes, and the nearest mip level, as MD3 Arena samples on a software driver.
+const CONFIG: &str = "r_mode -1,r_customwidth 1280,r_customheight 720,r_lodbias -2,\
     r_textureMode GL_LINEAR_MIPMAP_NEAREST,r_swapInterval 0,com_maxfps 0,com_introplayed 1,com_hunkmegs 256,\
-    in_nograb 1,in_mouse 0,cg_draw2D 0,con_notifytime -1,cg_deferPlayers 0,sv_pure 0,sv_maxclients 64,bot_enable 1,\
+    in_nograb 1,in_mouse 0,cg_draw2D 0,con_notifytime -1,cg_deferPlayers 0,sv_maxclients 64,bot_enable 1,\
     g_doWarmup 0,sv_master1 \"\",sv_master2 \"\"";
 
 fn script() -> String {
@@ -41,15 +41,17 @@ pub fn install(home: &Path, baseoa: &str) {
     let aas =
         md3::GameFiles::open(baseoa).unwrap().read("maps/czest1tourney.aas").expect("OpenArena has its maps");
     let config: String = CONFIG.split(',').map(|setting| format!("set {setting}\n")).collect();
-    std::fs::create_dir_all(home.join("baseoa/maps")).unwrap();
-    for (name, bytes) in [
-        ("maps/grid.bsp", map::bsp()),
-        ("maps/grid.aas", map::navigation(aas)),
-        ("autoexec.cfg", config.into_bytes()),
-        ("measure.cfg", script().into_bytes()),
-    ] {
-        std::fs::write(home.join("baseoa").join(name), bytes).unwrap();
+    let game = home.join("baseoa");
+    std::fs::create_dir_all(&game).unwrap();
+    std::fs::write(game.join("autoexec.cfg"), config).unwrap();
+    std::fs::write(game.join("measure.cfg"), script()).unwrap();
+    // By default the game loads no loose map.
+    let mut pk3 = zip::ZipWriter::new(std::fs::File::create(game.join("grid.pk3")).unwrap());
+    for (name, bytes) in [("maps/grid.bsp", map::bsp()), ("maps/grid.aas", map::navigation(aas))] {
+        pk3.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        pk3.write_all(&bytes).unwrap();
     }
+    pk3.finish().unwrap();
 }
 
 /// Milliseconds of processor time a frame, with no players and with all.

@@ -3,6 +3,7 @@
 //! Each program draws sixteen and then none, pinned to one core. The cost is the difference in the whole process's
 //! processor time a frame, over sixteen. The programs take turns, and each figure is the median of the rounds.
 
+mod bsp;
 mod ioquake3;
 mod layout;
 mod map;
