@@ -29,7 +29,7 @@ pub use error::SimError;
 pub use run::Run;
 pub use scene::input::{Event, Input};
 pub use scene::obstacle::{Obstacle, ObstacleMotion};
-pub use scene::{BoundsMode, CameraSetting, Control, Recording, Scene, SceneActor, SceneError};
+pub use scene::{BoundsMode, CameraSetting, Control, Recording, Scene, SceneActor, SceneError, Undo};
 pub use sim::edit::Change;
 pub use sim::view::{ActorSummary, Neighbour};
 pub use sim::{Sim, Timings};

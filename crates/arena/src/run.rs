@@ -1,99 +1,82 @@
 //! Plays a scene's script on a simulation, and records all that happens as a new scene.
 
+mod replay;
+
 use std::time::Duration;
 
-use crate::scene::{EventRow, InputRow};
-use crate::{CharacterId, Event, Input, ModelSource, Recording, Rig, Scene, Sim, SimError};
+use replay::{Differences, StandIns};
+
+use crate::scene::{Draft, EventRow, InputRow};
+use crate::sim::population::fitted_size;
+use crate::{BoundsMode, Event, Input, ModelSource, Recording, Scene, Sim, SimError, Undo};
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// The settings that the user has chosen during a run, as against those that its script has.
+#[derive(Default)]
+struct Choices {
+    solid: Option<bool>,
+    bounds: Option<BoundsMode>,
+    player: Option<String>,
+    added_bots: i64,
+}
+
 /// A simulation, the script of its scene, and a recorder.
+///
+/// Call [`step`](Self::step) [`TICK_RATE`](crate::TICK_RATE) times a second, and read the result from
+/// [`sim`](Self::sim). Between two steps, [`apply`](Self::apply) changes anything else.
 pub struct Run {
     sim: Sim,
     scene: Scene,
-    /// How many of the scene's rows have been played.
+    /// Whether the scene started as a recording, whose script is a past game and no part of its level.
+    was_recorded: bool,
+
+    /// The first of the scene's `[[input]]` rows that has not been played.
     next_input: usize,
-    next_event: usize,
+    /// What the script holds down now.
     scripted: Input,
+    /// For each of the scene's `[[event]]` rows that has been played, whether the simulation took it.
+    outcomes: Vec<bool>,
+
+    /// `None` until the user changes something, since only then can the script's indices go astray.
+    draft: Option<Draft>,
+    choices: Choices,
+
     recorded_inputs: Vec<InputRow>,
     recorded_events: Vec<EventRow>,
-    /// Of the models in use before any event.
+    /// The fingerprint of the models that were in use before any event.
     first_fingerprint: u64,
-    differences: Vec<String>,
+    differences: Differences,
 }
-
-/// Lets a recording play without the models that it names: the default takes their place.
-struct Fallback<'a> {
-    models: &'a mut dyn ModelSource,
-    /// `None` for a scene that is no recording, where a missing model is an error.
-    differences: Option<&'a mut Vec<String>>,
-}
-
-impl ModelSource for Fallback<'_> {
-    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String> {
-        match (self.models.character(model, weapon), &mut self.differences) {
-            (Err(cause), Some(differences)) => {
-                note(differences, format!("the default stands in for a recorded model: {cause}"));
-                self.models.character(model, None).or_else(|_| self.models.character(None, None))
-            }
-            (result, _) => result,
-        }
-    }
-
-    fn bot_models(&mut self) -> Vec<String> {
-        self.models.bot_models()
-    }
-
-    /// A bot's model that failed was passed over when it was recorded, too.
-    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
-        self.models.bot(model)
-    }
-}
-
-fn note(differences: &mut Vec<String>, difference: String) {
-    const MOST_NOTED: usize = 32;
-    if differences.len() < MOST_NOTED && !differences.contains(&difference) {
-        differences.push(difference);
-    }
-}
-
-/// A fingerprint has two halves, so that other models show at the start and not only at the end.
-fn fingerprint_half(fingerprint: u64) -> String {
-    format!("{:08x}", fingerprint >> 32)
-}
-
-const OTHER_MODELS: &str = "the models differ from those that it was recorded with";
 
 impl Run {
     /// Starts `scene`, and applies its events of tick 0.
+    ///
+    /// # Errors
+    /// If a model cannot be had, the actors do not fit, or one of those events is refused. In a recording, the
+    /// default stands in for a model that is missing.
     pub fn new(scene: Scene, models: &mut dyn ModelSource) -> Result<Self, SimError> {
-        let mut differences = Vec::new();
-        let noted = scene.recording.is_some().then_some(&mut differences);
-        let sim = Sim::new(&scene, &mut Fallback { models, differences: noted })?;
+        let mut differences = Differences::default();
+        let sim = Sim::new(&scene, &mut StandIns::for_scene(&scene, models, &mut differences))?;
         let first_fingerprint = sim.rigs.fingerprint();
         if let Some(recording) = &scene.recording {
-            if recording.program != PROGRAM_VERSION {
-                differences.push(format!(
-                    "it was recorded by version {}, and this is {PROGRAM_VERSION}",
-                    recording.program
-                ));
-            }
-            if !recording.fingerprint.starts_with(&fingerprint_half(first_fingerprint)) {
-                differences.push(OTHER_MODELS.into());
-            }
+            differences.compare_start(recording, PROGRAM_VERSION, first_fingerprint);
         }
         let mut run = Self {
             sim,
+            was_recorded: scene.recording.is_some(),
             scene,
             next_input: 0,
-            next_event: 0,
             scripted: Input::NONE,
+            outcomes: Vec::new(),
+            draft: None,
+            choices: Choices::default(),
             recorded_inputs: Vec::new(),
             recorded_events: Vec::new(),
             first_fingerprint,
             differences,
         };
-        run.catch_up(models)?;
+        run.play_events(models)?;
         Ok(run)
     }
 
@@ -107,78 +90,148 @@ impl Run {
         self.sim.set_clock(clock);
     }
 
-    /// The scene that it started from.
+    /// The scene that the run started from.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
     /// Runs one tick. Keys in `live` take the place of the script's while any is held, except during a replay.
     ///
-    /// An error is a scripted event that was refused. The tick has run all the same, and the run can go on.
+    /// # Errors
+    /// If a scripted event was refused. The tick has run all the same, and the run can go on.
     pub fn step(&mut self, live: Input, models: &mut dyn ModelSource) -> Result<(), SimError> {
         let tick = self.sim.tick_count();
         while let Some(row) = self.scene.inputs.get(self.next_input).filter(|row| row.tick <= tick) {
             self.scripted = row.hold;
             self.next_input += 1;
         }
-        let hold = match live.keys() {
-            _ if self.replaying() => self.scripted,
-            Input::NONE => live | self.scripted,
-            _ => live,
+        let hold = if self.replaying() {
+            self.scripted
+        } else if live.keys() == Input::NONE {
+            live | self.scripted
+        } else {
+            live
         };
         if hold != self.recorded_inputs.last().map_or(Input::NONE, |row| row.hold) {
             self.recorded_inputs.push(InputRow { tick, hold });
         }
         self.sim.tick(hold);
-        self.catch_up(models)
-    }
-
-    /// Makes a change now, and records it. Any but a change of bounds ends a replay, and play goes on from here.
-    pub fn apply(&mut self, event: Event, models: &mut dyn ModelSource) -> Result<(), SimError> {
-        self.sim.apply(&event, models)?;
-        if self.replaying() && !matches!(event, Event::SetBounds(_)) {
-            (self.next_input, self.next_event) = (self.scene.inputs.len(), self.scene.events.len());
-            (self.scripted, self.scene.recording) = (Input::NONE, None);
-        }
-        self.recorded_events.push(EventRow { tick: self.sim.tick_count(), event, line: None });
-        Ok(())
+        self.play_events(models)
     }
 
     /// Applies the script's events up to this tick, and compares with the recording if it ends here.
-    fn catch_up(&mut self, models: &mut dyn ModelSource) -> Result<(), SimError> {
+    fn play_events(&mut self, models: &mut dyn ModelSource) -> Result<(), SimError> {
         let tick = self.sim.tick_count();
-        let (mut outcome, first_event) = (Ok(()), self.next_event);
-        while let Some(row) = self.scene.events.get(self.next_event).filter(|row| row.tick <= tick) {
-            self.next_event += 1;
-            let differences = self.scene.recording.is_some().then_some(&mut self.differences);
-            match self.sim.apply_unrefreshed(&row.event, &mut Fallback { models, differences }) {
-                Ok(()) => self.recorded_events.push(row.clone()),
-                Err(cause) => {
-                    let cause = self.scene.locate(row.line, format_args!("at tick {tick}: {cause}"));
-                    outcome = outcome.and(Err(SimError(cause)));
-                }
+        let played_before = self.outcomes.len();
+        let mut first_refusal = None;
+        let mut models = StandIns::for_scene(&self.scene, models, &mut self.differences);
+        while let Some(row) = self.scene.events.get(self.outcomes.len()).filter(|row| row.tick <= tick) {
+            let mut apply = |event: Event| {
+                self.sim.apply_unrefreshed(&event, &mut models)?;
+                self.recorded_events.push(EventRow { event, ..*row });
+                Ok::<(), SimError>(())
+            };
+            let outcome = match &mut self.draft {
+                Some(draft) => draft.play(self.outcomes.len(), &row.event, &mut apply),
+                None => apply(row.event.clone()),
+            };
+            self.outcomes.push(outcome.is_ok());
+            if let Err(cause) = outcome {
+                first_refusal.get_or_insert(SimError(
+                    self.scene.locate(row.line, format_args!("at tick {tick}: {cause}")),
+                ));
             }
         }
-        if self.next_event > first_event {
+        if self.outcomes.len() > played_before {
             self.sim.refresh();
         }
         if let Some(recording) = self.scene.recording.as_ref().filter(|recording| recording.last_tick == tick)
         {
-            if recording.fingerprint != self.fingerprint() {
-                note(&mut self.differences, OTHER_MODELS.into());
-            }
-            let (hash, recorded) = (self.sim.hash(), recording.hash);
-            if hash != recorded {
-                self.differences.push(format!(
-                    "the hash at tick {tick}, {hash:016x}, differs from the recorded {recorded:016x}"
-                ));
-            }
+            self.differences.compare_end(recording, &self.fingerprint(), self.sim.hash());
         }
-        outcome
+        first_refusal.map_or(Ok(()), Err)
     }
 
-    fn fingerprint(&self) -> String {
-        fingerprint_half(self.first_fingerprint) + &fingerprint_half(self.sim.rigs.fingerprint())
+    /// Makes a change now, and records it. Any but a change of bounds ends a replay, and play goes on from here.
+    ///
+    /// # Errors
+    /// If the simulation refuses it. Nothing has changed then.
+    pub fn apply(&mut self, event: Event, models: &mut dyn ModelSource) -> Result<(), SimError> {
+        self.edit(event, models).map(drop)
+    }
+
+    /// As [`apply`](Self::apply), and returns how to take back a change to an obstacle or an actor.
+    ///
+    /// The script's later events keep to the rows that they meant, however the edit has renumbered those.
+    ///
+    /// # Errors
+    /// As for `apply`.
+    pub fn edit(&mut self, event: Event, models: &mut dyn ModelSource) -> Result<Undo, SimError> {
+        // A replay can be watched in any mode of bounds.
+        let changes_the_game = !matches!(event, Event::SetBounds(_));
+        let first_draft = (changes_the_game && self.draft.is_none()).then(|| self.new_draft());
+        let bots_before = self.sim.bot_count();
+        self.sim.apply(&event, models)?;
+
+        if first_draft.is_some() {
+            self.draft = first_draft;
+            if self.was_recorded {
+                self.end_replay();
+            }
+        }
+        match &event {
+            Event::SetSolid(solid) => self.choices.solid = Some(*solid),
+            Event::SetBounds(mode) => self.choices.bounds = Some(*mode),
+            Event::SetPlayerModel(model) => self.choices.player = Some(model.clone()),
+            _ => self.choices.added_bots += self.sim.bot_count() as i64 - bots_before as i64,
+        }
+        let undo = self.draft.as_mut().map_or(Undo::NOTHING, |draft| draft.note(&event));
+        self.recorded_events.push(EventRow { tick: self.sim.tick_count(), event, line: None });
+        Ok(undo)
+    }
+
+    /// Takes back an [`edit`](Self::edit), and records that. Returns how to make the edit again.
+    ///
+    /// # Errors
+    /// If the simulation refuses it, as when a model has gone. Nothing has changed then.
+    ///
+    /// # Panics
+    /// It may, if `undo` came from another run.
+    pub fn undo(&mut self, undo: &Undo, models: &mut dyn ModelSource) -> Result<Undo, SimError> {
+        let Some(draft) = &mut self.draft else { return Ok(Undo::NOTHING) };
+        draft.undo(undo, &mut |event| {
+            self.sim.apply(&event, models)?;
+            self.recorded_events.push(EventRow { tick: self.sim.tick_count(), event, line: None });
+            Ok(())
+        })
+    }
+
+    fn new_draft(&self) -> Draft {
+        if self.was_recorded {
+            Draft::new(self.sim.listed_obstacles(), self.sim.listed_actors(), &[], &[])
+        } else {
+            Draft::new(&self.scene.obstacles, &self.scene.actors, &self.scene.events, &self.outcomes)
+        }
+    }
+
+    fn end_replay(&mut self) {
+        if self.replaying() {
+            self.scene.recording = None;
+        }
+        self.scene.inputs.clear();
+        self.scene.events.clear();
+        self.outcomes.clear();
+        self.scripted = Input::NONE;
+    }
+
+    /// How many events the simulation has taken, from the script and from the user.
+    pub fn change_count(&self) -> usize {
+        self.recorded_events.len()
+    }
+
+    /// The events that the simulation has taken since [`change_count`](Self::change_count) was `count`.
+    pub fn changes_since(&self, count: usize) -> impl Iterator<Item = &Event> {
+        self.recorded_events.get(count..).unwrap_or_default().iter().map(|row| &row.event)
     }
 
     /// Whether a recording is being played and has not reached its end.
@@ -194,12 +247,39 @@ impl Run {
     /// How this run differs from the recording that it plays: the version and models from the start,
     /// and the hash once the last tick is reached. The list only grows.
     pub fn differences(&self) -> Vec<String> {
-        self.differences.clone()
+        self.differences.list()
     }
 
-    /// A scene that starts with all the edits made so far, and has no script.
+    fn fingerprint(&self) -> String {
+        replay::fingerprint(self.first_fingerprint, self.sim.rigs.fingerprint())
+    }
+
+    /// The scene as it starts, with every change that the user has made and with its script.
+    ///
+    /// What the script has done so far is left to the script. A recording gives the level as it stands now, and no
+    /// script.
     pub fn edited_scene(&self) -> Scene {
-        let mut scene = Scene {
+        let mut scene = if self.was_recorded { self.scene_as_it_stands() } else { self.scene_with_edits() };
+        // Something near the edge would make a fitted floor larger than the one that it was placed on.
+        if scene.size.is_none() && fitted_size(&scene) != self.sim.size() {
+            scene.min_size = Some(self.sim.size());
+        }
+        scene
+    }
+
+    fn scene_with_edits(&self) -> Scene {
+        let mut scene = self.scene.clone();
+        scene.solid = self.choices.solid.unwrap_or(scene.solid);
+        scene.bounds = self.choices.bounds.unwrap_or(scene.bounds);
+        scene.bots = (i64::from(scene.bots) + self.choices.added_bots).max(0) as u32;
+        if let Some(draft) = &self.draft {
+            draft.write_into(&mut scene, self.choices.player.as_deref());
+        }
+        scene
+    }
+
+    fn scene_as_it_stands(&self) -> Scene {
+        Scene {
             solid: self.sim.solid(),
             bounds: self.sim.bounds_mode(),
             bots: self.sim.bot_count() as u32,
@@ -209,12 +289,7 @@ impl Run {
             events: Vec::new(),
             recording: None,
             ..self.scene.clone()
-        };
-        // Something near the edge would make a fitted floor larger than the one that it was placed on.
-        if crate::sim::population::fitted_size(&scene) != self.sim.size() {
-            scene.size = Some(self.sim.size());
         }
-        scene
     }
 
     /// A scene that replays everything up to now. `assets` are the game folders and pk3s in use.
@@ -224,12 +299,18 @@ impl Run {
         if inputs.last().is_some_and(|row| row.hold != Input::NONE) {
             inputs.push(InputRow { tick: last_tick, hold: Input::NONE });
         }
-        let (program, fingerprint) = (PROGRAM_VERSION.into(), self.fingerprint());
-        let recording = Recording { program, assets, fingerprint, last_tick, hash: self.sim.hash() };
+        let recording = Recording {
+            program: PROGRAM_VERSION.into(),
+            assets,
+            fingerprint: self.fingerprint(),
+            last_tick,
+            hash: self.sim.hash(),
+        };
         Scene {
             inputs,
             events: self.recorded_events.clone(),
             recording: Some(recording),
+            assets: None,
             ..self.scene.clone()
         }
     }

@@ -1,13 +1,13 @@
 //! The keys of an `[[obstacle]]` row, read and written.
 
-use collide::{Aabb, AnyShape, Circle, Convex};
+use collide::{Aabb, Circle, Convex, Shape};
 use md3::glam::Vec2;
+use md3::toml::{Field, Result, Table};
 
-use super::fields::{Field, Result, Table};
 use super::read::{ANY_NUMBER, IN_WORLD, SETTINGS};
 use crate::{Obstacle, ObstacleMotion};
 
-type ShapeReader = fn(Field) -> Result<AnyShape>;
+type ShapeReader = fn(Field) -> Result<Shape>;
 
 const SHAPES: [(&str, ShapeReader); 4] =
     [("box", aabb), ("circle", circle), ("capsule", capsule), ("polygon", polygon)];
@@ -41,7 +41,7 @@ fn radius(table: Table, shape: &str) -> Result<f32> {
     }
 }
 
-fn aabb(field: Field) -> Result<AnyShape> {
+fn aabb(field: Field) -> Result<Shape> {
     let table = field.table()?.allow(&["min", "max"], SETTINGS)?;
     let (min, max) = (point(table.require("min")?)?, point(table.require("max")?)?);
     match (0..2).find(|&axis| min[axis] > max[axis]) {
@@ -51,22 +51,22 @@ fn aabb(field: Field) -> Result<AnyShape> {
             min[axis],
             max[axis]
         ))),
-        None => Ok(AnyShape::Aabb(Aabb::new(min, max))),
+        None => Ok(Shape::Aabb(Aabb::new(min, max))),
     }
 }
 
-fn circle(field: Field) -> Result<AnyShape> {
+fn circle(field: Field) -> Result<Shape> {
     let table = field.table()?.allow(&["center", "radius"], SETTINGS)?;
-    Ok(AnyShape::Circle(Circle::new(point(table.require("center")?)?, radius(table, "circle")?)))
+    Ok(Shape::Circle(Circle::new(point(table.require("center")?)?, radius(table, "circle")?)))
 }
 
-fn capsule(field: Field) -> Result<AnyShape> {
+fn capsule(field: Field) -> Result<Shape> {
     let table = field.table()?.allow(&["a", "b", "radius"], SETTINGS)?;
     let (a, b) = (point(table.require("a")?)?, point(table.require("b")?)?);
-    Ok(AnyShape::Convex(Convex::capsule(a, b, radius(table, "capsule")?)))
+    Ok(Shape::Convex(Convex::capsule(a, b, radius(table, "capsule")?)))
 }
 
-fn polygon(field: Field) -> Result<AnyShape> {
+fn polygon(field: Field) -> Result<Shape> {
     let items = field.items()?;
     let count = items.len();
     if !(3..=Convex::MAX_CORNERS).contains(&count) {
@@ -88,7 +88,7 @@ fn polygon(field: Field) -> Result<AnyShape> {
             field.error("is not convex, or its corners are out of order; make a dented shape from several")
         );
     }
-    Ok(AnyShape::Convex(hull))
+    Ok(Shape::Convex(hull))
 }
 
 fn motion(field: Field) -> Result<ObstacleMotion> {
@@ -106,10 +106,10 @@ fn motion(field: Field) -> Result<ObstacleMotion> {
 /// Each `key = value`. `{:?}` gives the fewest digits that read back exactly.
 pub fn keys(obstacle: &Obstacle) -> Vec<String> {
     let shape = match obstacle.shape() {
-        AnyShape::Circle(Circle { center, radius }) => {
+        Shape::Circle(Circle { center, radius }) => {
             format!("circle = {{ center = {:?}, radius = {radius:?} }}", center.to_array())
         }
-        AnyShape::Convex(convex) => {
+        Shape::Convex(convex) => {
             match &convex.corners().map(|corner| corner.to_array()).collect::<Vec<_>>()[..] {
                 &[a, b] | &[a @ b] => {
                     format!("capsule = {{ a = {a:?}, b = {b:?}, radius = {:?} }}", convex.radius())

@@ -2,15 +2,18 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use toml::Value;
+use md3::toml::quoted;
 
-use super::{CameraSetting, Control, Recording, Scene, SceneActor, VERSION, obstacle_keys};
+use super::{CameraSetting, Recording, Scene, SceneActor, VERSION, obstacle_keys};
 use crate::{Change, Event, Input};
 
+/// Displays a scene as its text.
 pub struct Toml<'a>(pub &'a Scene);
 
-fn texts(items: impl IntoIterator<Item = impl AsRef<str>>) -> Value {
-    Value::Array(items.into_iter().map(|item| item.as_ref().into()).collect())
+/// A TOML list of strings.
+fn texts(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| quoted(item.as_ref())).collect();
+    format!("[{}]", items.join(", "))
 }
 
 // Numbers are written with `{:?}`, which gives the fewest digits that read back exactly.
@@ -32,7 +35,7 @@ impl Display for Toml<'_> {
             match &row.event {
                 Event::SetBounds(mode) => writeln!(f, "bounds = {:?}", mode.name()),
                 Event::SetSolid(solid) => writeln!(f, "solid = {solid}"),
-                Event::SetPlayerModel(model) => writeln!(f, "player = {}", Value::from(model.as_str())),
+                Event::SetPlayerModel(model) => writeln!(f, "player = {}", quoted(model)),
                 Event::AddBots(count) => writeln!(f, "add_bots = {count}"),
                 Event::RemoveBots(count) => writeln!(f, "remove_bots = {count}"),
                 Event::EditObstacle(change) => write_change(f, "obstacle", change, obstacle_keys::keys),
@@ -40,9 +43,11 @@ impl Display for Toml<'_> {
             }?;
         }
         for row in &scene.inputs {
-            let held = Input::NAMED.iter().filter(|key| row.hold.contains(key.1)).map(|key| key.0);
+            let held = Input::NAMED.iter().filter(|(_, key)| row.hold.contains(*key)).map(|(name, _)| name);
             writeln!(f, "\n[[input]]\ntick = {}\nhold = {}", row.tick, texts(held))?;
-            row.hold.aim().map_or(Ok(()), |aim| writeln!(f, "aim = {aim:?}"))?;
+            if let Some(aim) = row.hold.aim() {
+                writeln!(f, "aim = {aim:?}")?;
+            }
         }
         Ok(())
     }
@@ -52,6 +57,12 @@ fn write_settings(f: &mut Formatter<'_>, scene: &Scene) -> fmt::Result {
     writeln!(f, "version = {VERSION}\nseed = {}", scene.seed)?;
     if let Some(size) = scene.size {
         writeln!(f, "size = {:?}", size.to_array())?;
+    }
+    if let Some(size) = scene.min_size {
+        writeln!(f, "min_size = {:?}", size.to_array())?;
+    }
+    if let Some(assets) = scene.assets.as_ref().filter(|_| scene.recording.is_none()) {
+        writeln!(f, "assets = {}", texts(assets))?;
     }
     writeln!(f, "solid = {}\nbounds = {:?}", scene.solid, scene.bounds.name())?;
     match scene.camera {
@@ -66,7 +77,9 @@ fn write_settings(f: &mut Formatter<'_>, scene: &Scene) -> fmt::Result {
             )
         }
     }?;
-    scene.repeat.map_or(Ok(()), |period| writeln!(f, "repeat = {period:?}"))?;
+    if let Some(period) = scene.repeat {
+        writeln!(f, "repeat = {period:?}")?;
+    }
     if scene.explain {
         writeln!(f, "explain = true")?;
     }
@@ -74,9 +87,9 @@ fn write_settings(f: &mut Formatter<'_>, scene: &Scene) -> fmt::Result {
 }
 
 fn write_recording(f: &mut Formatter<'_>, recording: &Recording) -> fmt::Result {
-    writeln!(f, "\n[recording]\nprogram = {}", Value::from(recording.program.as_str()))?;
+    writeln!(f, "\n[recording]\nprogram = {}", quoted(&recording.program))?;
     writeln!(f, "assets = {}", texts(&recording.assets))?;
-    writeln!(f, "fingerprint = {}", Value::from(recording.fingerprint.as_str()))?;
+    writeln!(f, "fingerprint = {}", quoted(&recording.fingerprint))?;
     writeln!(f, "last_tick = {}\nhash = \"{:016x}\"", recording.last_tick, recording.hash)
 }
 
@@ -86,26 +99,34 @@ fn write_change<T: Clone>(
     change: &Change<T>,
     keys: fn(&T) -> Vec<String>,
 ) -> fmt::Result {
-    let (verb, (index, row)) = match change {
-        Change::Insert(..) => ("add", change.parts()),
-        Change::Replace(..) => ("set", change.parts()),
-        Change::Remove(_) => ("remove", change.parts()),
+    let verb = match change {
+        Change::Insert(..) => "add",
+        Change::Replace(..) => "set",
+        Change::Remove(_) => "remove",
     };
+    let (index, row) = change.parts();
     writeln!(f, "{verb}_{kind} = {index}")?;
     row.map_or(Ok(()), |row| writeln!(f, "to = {{ {} }}", keys(row).join(", ")))
 }
 
 /// Each `key = value`.
 pub fn actor_keys(actor: &SceneActor) -> Vec<String> {
-    let names = [("model", &actor.model), ("weapon", &actor.weapon)].into_iter();
-    let mut keys: Vec<_> =
-        names.filter_map(|(key, name)| Some(format!("{key} = {}", Value::from(name.as_deref()?)))).collect();
+    let mut keys = Vec::new();
+    if let Some(model) = &actor.model {
+        keys.push(format!("model = {}", quoted(model)));
+    }
+    if let Some(weapon) = &actor.weapon {
+        keys.push(format!("weapon = {}", quoted(weapon)));
+    }
     keys.push(format!("position = {:?}", actor.position.to_array()));
     keys.push(format!("facing = {:?}", actor.facing));
-    keys.push(format!("control = {:?}", Control::NAMED[actor.control as usize].0));
+    keys.push(format!("control = {:?}", actor.control.name()));
     let default = SceneActor::default();
-    let animations = [("legs", actor.legs, default.legs), ("torso", actor.torso, default.torso)].into_iter();
-    let unusual = animations.filter(|(_, animation, default)| animation != default);
-    keys.extend(unusual.map(|(key, animation, _)| format!("{key} = {:?}", animation.name())));
+    if actor.legs != default.legs {
+        keys.push(format!("legs = {:?}", actor.legs.name()));
+    }
+    if actor.torso != default.torso {
+        keys.push(format!("torso = {:?}", actor.torso.name()));
+    }
     keys
 }

@@ -87,6 +87,9 @@ fn size_for_crowd(count: usize) -> Vec2 {
 
 /// The size of an arena that holds all that `scene` lists.
 pub fn fitted_size(scene: &Scene) -> Vec2 {
+    if let Some(min_size) = scene.min_size {
+        return size_for_crowd(scene.actors.len() + scene.bots as usize).max(min_size);
+    }
     let corners = scene.obstacles.iter().flat_map(|obstacle| [obstacle.range().min, obstacle.range().max]);
     let farthest = (corners.chain(scene.actors.iter().map(|actor| actor.position)))
         .fold(Vec2::ZERO, |farthest, point| farthest.max(point.abs()));

@@ -237,9 +237,10 @@ fn no_truncation_or_deep_nesting_panics() {
 #[test]
 fn a_file_that_is_no_scene_is_explained() {
     let error = |bytes: &[u8]| Scene::from_bytes(bytes, "bad.toml").unwrap_err().to_string();
-    assert_eq!(error(b"\xff\xfev\0"), "bad.toml: this is UTF-16, and a scene is TOML: save it as UTF-8");
+    assert!(error(b"v\0e\0").starts_with("bad.toml:1:2: this byte is not UTF-8"));
     assert!(error(b"version = 1\n# caf\xe9").starts_with("bad.toml:2:6: this byte is not UTF-8"));
-    assert!(error(&vec![b' '; (16 << 20) + 1]).starts_with("bad.toml:1:1: a scene of over 16 MiB must be"));
+    let long_row = format!("version = 1\n[[input]]\nhold = [{}]", "{},".repeat(1 << 20));
+    assert!(error(long_row.as_bytes()).starts_with("bad.toml:3:1: this row or setting is too long"));
     assert_eq!(error(&vec![0; Scene::MAX_BYTES + 1]), "bad.toml: a scene may be at most 256 MiB");
 }
 
@@ -272,10 +273,33 @@ fn a_scene_that_is_written_longer_than_it_was_read_reads_back_with_its_lines() {
 }
 
 #[test]
+fn a_long_list_of_inline_rows_reads_as_rows_do_with_settings_anywhere() {
+    const COUNT: usize = 60_000;
+    let rows: String = (0..COUNT).map(|tick| format!("[[input]]\ntick = {tick}\nhold = ['up']\n")).collect();
+    let expected = scene(&format!("seed = 4\n{rows}[camera]\neye = [1, 2, 3]")).to_toml().unwrap();
+    for separator in [",", ", # a comment, with a ] in it\n"] {
+        let inline: String =
+            (0..COUNT).map(|tick| format!("{{tick={tick},hold=['up']}}{separator}")).collect();
+        let text = format!("input = [{inline}]\nversion = 1\nseed = 4\n[camera]\neye = [1, 2, 3]");
+        assert!(parse(&text).to_toml().unwrap() == expected);
+    }
+}
+
+#[test]
+fn a_mistake_far_along_one_line_has_its_column_and_a_setting_is_given_once() {
+    let rows = format!("input = [{}", "{aim=1},".repeat(100_000));
+    let error = |rest: &str| Scene::parse(&format!("version = 1\n{rows}{rest}"), "long.toml").unwrap_err();
+    assert_eq!(error("{aim=true}]").place(), Some((2, rows.len() + 6)));
+    assert_eq!(error("]\nversion = 1").to_string(), "long.toml:3:11: `version` is given twice");
+}
+
+#[test]
 fn a_scene_that_could_not_be_read_back_is_not_written() {
-    let mut scene = scene(&"[[actor]]\n".repeat(2));
-    scene.actors[1].model = Some("a".repeat(17 << 20));
-    assert!(scene.to_toml().unwrap_err().to_string().contains("at most 1 MiB"));
+    let mut scene = scene(&"[[actor]]\n".repeat(16));
+    for actor in &mut scene.actors {
+        actor.model = Some("a".repeat(Scene::MAX_BYTES / 16));
+    }
+    assert!(scene.to_toml().unwrap_err().to_string().contains("at most 256 MiB"));
 }
 
 #[test]
