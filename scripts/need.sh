@@ -6,7 +6,7 @@ set -euo pipefail
 window=(libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers)
 case "${1:-}" in
     window) packages=("${window[@]}") ;;
-    test) packages=("${window[@]}" libegl1 libgl1-mesa-dri xvfb xauth xdotool x11-xkb-utils weston) ;;
+    test) packages=("${window[@]}" libegl1 libgl1-mesa-dri xvfb xauth xdotool x11-xkb-utils weston strace) ;;
     openarena) packages=(libvulkan1 mesa-vulkan-drivers openarena-data openarena-088-data) ;;
     game) packages=(openarena libgl1-mesa-dri xvfb xauth) ;;
     capture) packages=("${window[@]}" xvfb xauth xdotool ffmpeg) ;;

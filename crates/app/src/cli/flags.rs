@@ -13,7 +13,7 @@ use crate::render::Antialias;
 use crate::window::WindowOptions;
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
-const LONGEST_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = 16_384;
 
 pub(super) const MODEL_HELP: &str = "A player's name, a path inside the assets, or on disk: \
     an MD3, a player folder, a pk3, a player text file or glTF. MODEL/SKIN picks a skin";
@@ -110,29 +110,28 @@ pub(super) struct ArenaFlags {
 }
 
 impl ArenaFlags {
-    pub fn setup(&self, scene: Option<PathBuf>, record: Option<PathBuf>) -> Setup {
-        let (player, texture) = (self.player.clone(), self.texture.clone());
+    pub fn setup(&self, scene: Option<PathBuf>) -> Setup {
         Setup {
             scene,
             assets: self.assets.paths.clone(),
-            player,
-            texture,
+            player: self.player.clone(),
+            texture: self.texture.clone(),
             bots: self.bots,
             seed: self.seed,
-            record,
         }
     }
 
     /// The first that is given of those that mean nothing to the viewer.
     pub fn first_for_the_arena(&self) -> Option<&'static str> {
-        let given = [self.player.is_some(), self.bots.is_some(), self.seed.is_some(), self.threads.is_some()];
-        ["--player", "--bots", "--seed", "--threads"]
-            .into_iter()
-            .zip(given)
-            .find_map(|(flag, given)| given.then_some(flag))
+        first_given(&[
+            (self.player.is_some(), "--player"),
+            (self.bots.is_some(), "--bots"),
+            (self.seed.is_some(), "--seed"),
+            (self.threads.is_some(), "--threads"),
+        ])
     }
 
-    /// Sizes the thread pool of the whole process. If a host program has started that already, it stays.
+    /// Sizes the thread pool of the whole process.
     pub fn start_threads(&self) {
         // More threads than cores only wait for each other.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -166,9 +165,9 @@ impl PictureFlags {
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {LONGEST_SIDE}"))
+    sides.ok_or_else(|| format!("write it as 1280x720, with each side from 1 to {MAX_SIDE}"))
 }
 
 pub(super) fn parse_number(text: &str) -> Result<f32, String> {

@@ -22,10 +22,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::content::is_scene;
 use crate::platform::error::Error;
 use crate::platform::pictures::{self, PictureFile};
 use crate::platform::terminal;
+use crate::play::scene_files::is_scene;
+
+const BAD_USAGE: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,7 +84,7 @@ enum Command {
 enum Failure {
     Input(Error),
     Usage(String),
-    /// It has said why already.
+    /// `check` has failed something, and has printed why.
     Findings,
 }
 
@@ -98,19 +100,31 @@ type Outcome = Result<(), Failure>;
 ///
 /// The exit code is 0 on success, 1 on bad input and 2 on bad usage.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let arguments: Vec<_> = arguments.into_iter().collect();
-    let cli = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => cli,
-        Err(error) => {
-            // The message quotes an argument, which may be a file's name from a shell's wildcard.
-            let printable = arguments.iter().map(|argument| terminal::printable(&argument.to_string_lossy()));
-            let error = Cli::try_parse_from(printable).err().unwrap_or(error);
-            // Help that nobody reads to the end is no failure.
-            let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let outcome = match (Cli::try_parse_from(&arguments), with_command_first(&arguments)) {
+        // The command's name was taken for a FILE, or not understood at all.
+        (Ok(Cli { file: Some(_), .. }) | Err(_), Some(corrected)) => {
+            Err(Failure::Usage(format!("flags follow the command; write: md3-arena {corrected}")))
         }
+        (Ok(cli), _) => run_command(cli),
+        (Err(error), None) => return print_help_or_usage(error, &arguments),
     };
-    let outcome = match cli.command {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Findings) => ExitCode::FAILURE,
+        Err(Failure::Input(error)) => {
+            terminal::error(&error);
+            ExitCode::FAILURE
+        }
+        Err(Failure::Usage(message)) => {
+            terminal::error(&Error::new(message));
+            ExitCode::from(BAD_USAGE)
+        }
+    }
+}
+
+fn run_command(cli: Cli) -> Outcome {
+    match cli.command {
         None => open(cli.file, cli.play),
         Some(Command::Play(command)) => command.run(),
         Some(Command::Simulate(command)) => command.run(),
@@ -124,33 +138,53 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::NewSkin(command)) => command.run(),
         Some(Command::Pack(command)) => command.run(),
         Some(Command::Import(command)) => command.run(),
-    };
-    let (error, code) = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Findings) => return ExitCode::FAILURE,
-        Err(Failure::Input(error)) => (error, 1),
-        Err(Failure::Usage(message)) => (Error::new(message), 2),
-    };
-    terminal::error(&error);
-    ExitCode::from(code)
+    }
 }
 
-/// With no command.
-fn open(file: Option<PathBuf>, flags: play::Flags) -> Outcome {
-    let Some(file) = file.clone().filter(|file| !is_scene(file)) else { return flags.run(file) };
-    let name = file.to_string_lossy();
-    let is_near = |command: &String| strsim::damerau_levenshtein(command, &name) <= 1 + name.len() / 6;
-    let mut commands = Cli::command()
-        .get_subcommands()
-        .map(|command| command.get_name().into())
-        .collect::<Vec<String>>()
-        .into_iter();
-    match (flags.view(&file), commands.find(is_near).filter(|_| !file.exists())) {
-        (Err(Failure::Input(_)), Some(command)) => {
-            Err(Failure::Usage(format!("`{name}` is no command or file; did you mean `{command}`?")))
-        }
-        (outcome, _) => outcome,
+fn print_help_or_usage(error: clap::Error, arguments: &[OsString]) -> ExitCode {
+    // The message quotes an argument, which may be a file's name from a shell's wildcard.
+    let printable = arguments.iter().map(|argument| terminal::printable(&argument.to_string_lossy()));
+    let error = Cli::try_parse_from(printable).err().unwrap_or(error);
+    // Help that nobody reads to the end is no failure.
+    let _ = error.print();
+    if error.use_stderr() { ExitCode::from(BAD_USAGE) } else { ExitCode::SUCCESS }
+}
+
+fn command_names() -> Vec<String> {
+    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
+}
+
+/// If flags stand before a command, the line that was meant, without the program's name.
+fn with_command_first(arguments: &[OsString]) -> Option<String> {
+    if !arguments.get(1)?.to_str()?.starts_with('-') {
+        return None;
     }
+    let names = command_names();
+    for (index, argument) in arguments.iter().enumerate().skip(2) {
+        if names.iter().any(|name| argument == name.as_str()) {
+            let mut reordered = arguments.to_vec();
+            reordered[1..=index].rotate_right(1);
+            if Cli::try_parse_from(&reordered).is_ok() && !Path::new(argument).exists() {
+                let words: Vec<_> = reordered[1..].iter().map(|word| word.to_string_lossy()).collect();
+                return shlex::try_join(words.iter().map(AsRef::as_ref)).ok();
+            }
+        }
+    }
+    None
+}
+
+/// With no command, a scene opens in the arena and anything else in the viewer.
+fn open(file: Option<PathBuf>, flags: play::Flags) -> Outcome {
+    let Some(model) = file.as_deref().filter(|file| !is_scene(file)) else { return flags.run(file) };
+    let outcome = flags.view(model);
+    let name = model.to_string_lossy();
+    if matches!(outcome, Err(Failure::Input(_)))
+        && !model.exists()
+        && let Some(command) = md3::suggest::nearest(&name, command_names())
+    {
+        return Err(Failure::Usage(format!("`{name}` is no command or file; did you mean `{command}`?")));
+    }
+    outcome
 }
 
 /// A name with the wrong ending is bad usage.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{ArenaFlags, PictureFlags};
+use super::flags::{ArenaFlags, PictureFlags, first_given};
 use super::{Failure, Outcome};
 use crate::content::{Assets, Choice, name_of_dropped};
 use crate::play::game::Game;
+use crate::play::saving::open_recording;
 use crate::viewer::Viewer;
 use crate::window::{self, Opening};
 
@@ -23,7 +24,7 @@ pub(super) struct Command {
 pub(super) struct Flags {
     #[command(flatten)]
     arena: ArenaFlags,
-    /// Save what is played as a scene that replays it
+    /// Save what is played as a scene that replays it. Only an older recording is replaced
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Close the window after this many ticks, at 60 a second
@@ -42,15 +43,14 @@ impl Command {
 impl Flags {
     /// Opens the viewer instead, with those of the flags that it has too.
     pub fn view(self, file: &Path) -> Outcome {
-        let for_the_arena = [self.record.is_some().then_some("--record"), self.ticks.map(|_| "--ticks")];
-        if let Some(flag) = for_the_arena.into_iter().flatten().chain(self.arena.first_for_the_arena()).next()
-        {
+        let own = first_given(&[(self.record.is_some(), "--record"), (self.ticks.is_some(), "--ticks")]);
+        if let Some(flag) = own.or(self.arena.first_for_the_arena()) {
             let file = file.display();
             return Err(Failure::Usage(format!(
                 "{flag} is for the arena, but {file} opens in the viewer; to play as it, write --player {file}"
             )));
         }
-        let setup = self.arena.setup(None, None);
+        let setup = self.arena.setup(None);
         let choice = Choice { model: name_of_dropped(file)?, texture: setup.texture, ..Choice::default() };
         let viewer = Viewer::open(Assets::open(&setup.assets)?, choice)?;
         Ok(window::run(Opening::Viewer(viewer.into()), self.picture.window())?)
@@ -58,7 +58,9 @@ impl Flags {
 
     pub fn run(self, scene: Option<PathBuf>) -> Outcome {
         self.arena.start_threads();
-        let game = Game::start(&self.arena.setup(scene, self.record))?;
-        Ok(window::run(Opening::Arena { game: game.into(), last_tick: self.ticks }, self.picture.window())?)
+        let mut game = Game::start(&self.arena.setup(scene))?;
+        let recording = self.record.map(|path| open_recording(&path, &mut game)).transpose()?;
+        let opening = Opening::Arena { game: game.into(), recording, last_tick: self.ticks };
+        Ok(window::run(opening, self.picture.window())?)
     }
 }

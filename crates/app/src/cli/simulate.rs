@@ -2,16 +2,25 @@
 
 use std::path::PathBuf;
 
+use arena::Input;
+use image::RgbaImage;
+
 use super::flags::{ArenaFlags, PictureFlags};
 use super::play::SCENE_HELP;
 use super::{Failure, Outcome, counted};
+use crate::platform::error::Result;
+use crate::platform::output::FileSet;
 use crate::platform::terminal;
 use crate::play::game::Game;
+use crate::play::saving::open_recording;
 use crate::play::stage::{Composer, Moment};
 use crate::render::{Offscreen, extent};
-use arena::Input;
 
 #[derive(clap::Args)]
+#[command(
+    mut_arg("size", |size| size.requires("screenshot")),
+    mut_arg("antialias", |antialias| antialias.requires("screenshot"))
+)]
 pub(super) struct Command {
     #[arg(help = SCENE_HELP)]
     scene: Option<PathBuf>,
@@ -25,7 +34,7 @@ pub(super) struct Command {
     screenshot: Option<PathBuf>,
     #[command(flatten)]
     picture: PictureFlags,
-    /// Save the run as a recording
+    /// Save the run as a recording. Only an older recording is replaced
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Print every actor's state as JSON
@@ -35,42 +44,68 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let screenshot = self.screenshot.as_deref().map(super::open_picture).transpose()?;
+        let picture = self.screenshot.as_deref().map(super::open_picture).transpose()?;
         self.arena.start_threads();
-        let mut game = Game::start(&self.arena.setup(self.scene, self.record))?;
-        screenshot.iter().try_for_each(|picture| game.spare_inputs(&picture.file))?;
-        if let (Some(picture), Some(record)) = (&screenshot, &game.record) {
-            picture.file.check_apart_from(record)?;
-        }
-        let ticks = self.ticks.or(game.run.recorded_end());
-        let ticks = ticks
-            .ok_or_else(|| Failure::Usage("give --ticks N: only a recording has an end of its own".into()))?;
-        // Opened before the run, which may be long.
-        let offscreen = screenshot
-            .as_ref()
-            .map(|_| Offscreen::new(self.picture.size(), self.picture.antialias))
-            .transpose()?;
+        let mut game = Game::start(&self.arena.setup(self.scene.clone()))?;
+        let Some(ticks) = self.ticks.or(game.run.recorded_end()) else {
+            return Err(Failure::Usage("give --ticks N: only a recording has an end of its own".into()));
+        };
 
-        let progress = terminal::progress(ticks, "ticks");
-        for _ in 0..ticks {
-            game.step(Input::NONE)?;
-            progress.inc(1);
+        // Whatever can fail is tried before the run, which may be long.
+        let recording = self.record.as_deref().map(|path| open_recording(path, &mut game)).transpose()?;
+        let mut screenshot = None;
+        if let Some(picture) = picture {
+            game.check_output(&picture.file)?;
+            if let Some(recording) = &recording {
+                picture.file.check_apart_from(recording)?;
+            }
+            screenshot = Some((picture, Offscreen::new(self.picture.size(), self.picture.antialias)?));
         }
-        drop(progress);
 
-        game.save()?;
-        let sim = game.sim();
-        if let Some((file, mut offscreen)) = screenshot.zip(offscreen) {
-            let mut composer = Composer::new(game.run.scene());
-            composer.compose(sim, &game.content, Moment::NEWEST, extent(self.picture.size()), 0.0);
-            file.write_still(offscreen.capture(&composer.frame)?)?;
+        run_ticks(&mut game, ticks)?;
+
+        let mut files = FileSet::default();
+        if let Some(recording) = recording {
+            let text = game.recording().text_for(&recording.path)?;
+            files.add(recording, text.into_bytes());
         }
-        if self.json {
-            return Ok(terminal::print_json(&sim.report())?);
+        if let Some((picture, mut offscreen)) = screenshot {
+            let bytes = picture.encode_still(self.draw(&game, &mut offscreen)?)?;
+            files.add(picture.file, bytes);
         }
-        let (actors, hits) = (counted(sim.actor_count(), "actor"), sim.hit_count());
-        Ok(terminal::print(|out| {
-            writeln!(out, "tick {}, hash {:016x}: {actors}, {hits} hit", sim.tick_count(), sim.hash())
-        })?)
+        files.write()?;
+        Ok(self.print_state(&game)?)
     }
+
+    fn draw(&self, game: &Game, offscreen: &mut Offscreen) -> Result<RgbaImage> {
+        let mut composer = Composer::new(game.run.scene());
+        composer.compose(game.sim(), &game.content, Moment::NEWEST, extent(self.picture.size()), 0.0);
+        offscreen.capture(&composer.frame)
+    }
+
+    fn print_state(&self, game: &Game) -> Result<()> {
+        let sim = game.sim();
+        if self.json {
+            return terminal::print_json(&sim.report());
+        }
+        let actors = counted(sim.actor_count(), "actor");
+        terminal::print(|out| {
+            writeln!(
+                out,
+                "tick {}, hash {:016x}: {actors}, {} hit",
+                sim.tick_count(),
+                sim.hash(),
+                sim.hit_count()
+            )
+        })
+    }
+}
+
+fn run_ticks(game: &mut Game, ticks: u64) -> Result<()> {
+    let progress = terminal::progress(ticks, "ticks");
+    for _ in 0..ticks {
+        game.step(Input::NONE)?;
+        progress.inc(1);
+    }
+    Ok(())
 }

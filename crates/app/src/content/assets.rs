@@ -74,7 +74,7 @@ pub(crate) fn anchored(name: &str, asset: &Asset) -> Result<String> {
 }
 
 /// A path as a recording holds it.
-pub(crate) fn absolute_name(path: &Path) -> Result<String> {
+fn absolute_name(path: &Path) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(|error| Error::in_file(path, error))?;
     let not_text = |path| {
         Error::in_file(Path::new(&path), "this path is not UTF-8, so a scene cannot name it; rename it")

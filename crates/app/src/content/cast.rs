@@ -88,8 +88,8 @@ pub(crate) struct Content {
     pub assets: Assets,
     /// Where relative paths start: the scene's folder.
     base: PathBuf,
-    /// Whether a name in the assets wins over a path on disk. It does in a recording, which holds its own
-    /// paths in full, and may have been saved beside anything.
+    /// Whether a name in the assets wins over a path on disk. It does in a scene that the program wrote,
+    /// whose own paths start with a dot, and which may have been saved beside anything.
     pub prefer_assets: bool,
     /// A MODEL, and the image or skin file that it wears in place of its own.
     pub retextured: Option<(String, PathBuf)>,
@@ -147,7 +147,7 @@ impl Content {
 
     /// Finds a MODEL that the scene names.
     fn open(&self, files: &GameFiles, name: &str) -> Result<Asset, md3::Error> {
-        let in_assets = self.prefer_assets && Path::new(name).is_relative();
+        let in_assets = self.prefer_assets && Path::new(name).is_relative() && !name.starts_with('.');
         let found = in_assets.then(|| Asset::load(files, name).ok()).flatten();
         found.map_or_else(|| super::open_model(files, name, &self.base), Ok)
     }
@@ -191,15 +191,6 @@ impl Content {
         let asset =
             self.open(&self.assets.files, model).ok().filter(|_| !model.eq_ignore_ascii_case(NO_WEAPON));
         asset.map_or(Ok(model.into()), |asset| anchored(model, &asset))
-    }
-
-    /// Makes a scene's paths hold in whatever folder it is saved.
-    pub fn anchor_names(&self, scene: &mut arena::Scene) -> Result<()> {
-        let mut known = HashMap::new();
-        for name in scene.model_names_mut() {
-            *name = known.entry(name.clone()).or_insert_with(|| self.anchored(name)).clone()?;
-        }
-        Ok(())
     }
 
     fn fulfil(&mut self, request: Request) -> Result<(CharacterId, Rig)> {

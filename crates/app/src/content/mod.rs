@@ -8,18 +8,16 @@ mod imported;
 mod period;
 mod playback;
 mod scenery_images;
-mod scenes;
 mod subject;
 
 pub(crate) use art::Art;
 pub(crate) use assets::{
-    Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, absolute_name, anchored, bundled_files,
-    game_folder_of, is_game_folder, name_of_dropped,
+    Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, anchored, bundled_files, game_folder_of,
+    is_game_folder, name_of_dropped,
 };
 pub(crate) use cast::{Character, Content};
 pub(crate) use choice::{Choice, read_skin};
 pub(crate) use imported::{import_with_progress, open_model, recipe_beside};
 pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
 pub(crate) use scenery_images::SceneryImages;
-pub(crate) use scenes::{is_scene, open_scene, scenes_at_hand};
 pub(crate) use subject::{Subject, nearest_lod, rest_frames};

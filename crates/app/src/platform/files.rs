@@ -45,7 +45,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// As [`resolve`], but a link in the last place is not followed.
-pub(super) fn resolve_folder_of(file: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve_folder_of(file: &Path) -> io::Result<PathBuf> {
     let file = std::path::absolute(file)?;
     let folder = resolve(file.parent().unwrap_or(&file))?;
     Ok(folder.join(file.file_name().unwrap_or_default()))

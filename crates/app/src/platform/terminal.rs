@@ -5,17 +5,21 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::Mutex;
 
-use console::{Style, Term, measure_text_width};
+use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::platform::error::{Error, Result};
+
+/// However narrow the terminal, a wrapped line has this much room for its text.
+const MIN_COLUMNS: usize = 8;
 
 /// Whether a character could drive a terminal, start a line, or reorder the text around it.
 fn is_unsafe(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// The text, with each unsafe character shown as U+FFFD.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(is_unsafe, "\u{fffd}")
 }
@@ -58,63 +62,20 @@ impl Lines {
     /// Writes parts with spaces between them, indented by `first` columns. On a terminal they are coloured, and
     /// wrapped to its width with later lines indented by `rest`. Anywhere else they stay one plain line.
     pub fn paragraph(&mut self, [first, rest]: [usize; 2], parts: &[(Tone, &str)]) -> io::Result<()> {
-        let width = Term::stdout()
-            .size_checked()
-            .map_or(usize::MAX, |(_, columns)| usize::from(columns).max(rest + 8));
-        let parts: Vec<_> = parts.iter().map(|&(tone, text)| (tone, printable(text))).collect();
-        for (index, line) in wrap(&parts, [width - first, width - rest]).iter().enumerate() {
-            let spans: Vec<_> =
-                line.iter().map(|(tone, text)| tone.style().apply_to(text).to_string()).collect();
-            writeln!(
-                self.0,
-                "{:indent$}{}",
-                "",
-                spans.join(" "),
-                indent = if index == 0 { first } else { rest }
-            )?;
-        }
-        Ok(())
+        let styled = |(tone, text): &(Tone, &str)| tone.style().apply_to(printable(text)).to_string();
+        let text = parts.iter().map(styled).collect::<Vec<String>>().join(" ");
+        let Some((_, columns)) = Term::stdout().size_checked() else {
+            return writeln!(self.0, "{:first$}{text}", "");
+        };
+        let first_indent = " ".repeat(first);
+        let later_indent = " ".repeat(rest);
+        let options = textwrap::Options::new(usize::from(columns).max(rest + MIN_COLUMNS))
+            .initial_indent(&first_indent)
+            .subsequent_indent(&later_indent)
+            // A flag or a file's name must stay in one piece, to be copied.
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        writeln!(self.0, "{}", textwrap::fill(&text, options))
     }
-}
-
-/// Breaks at spaces, and inside a word only if it is longer than a line. `widths` are the first line's and the rest's.
-fn wrap(parts: &[(Tone, String)], widths: [usize; 2]) -> Vec<Vec<(Tone, String)>> {
-    let (mut lines, mut line, mut used) = (Vec::new(), Vec::<(Tone, String)>::new(), 0);
-    for (tone, text) in parts {
-        let mut is_new_span = true;
-        for mut word in text.split(' ') {
-            loop {
-                let room =
-                    widths[usize::from(!lines.is_empty())].saturating_sub(used + usize::from(used > 0));
-                let fits = measure_text_width(word) <= room;
-                if fits || used == 0 {
-                    let ends = word.char_indices().map(|(at, c)| at + c.len_utf8());
-                    let end = if fits {
-                        word.len()
-                    } else {
-                        ends.take_while(|&end| measure_text_width(&word[..end]) <= room)
-                            .last()
-                            .unwrap_or(word.len())
-                    };
-                    // A path reads best broken after a slash.
-                    let end = word[..end].rfind('/').filter(|_| !fits).map_or(end, |slash| slash + 1);
-                    match line.last_mut().filter(|_| !is_new_span) {
-                        Some((_, span)) => span.extend([" ", &word[..end]]),
-                        None => line.push((*tone, word[..end].into())),
-                    }
-                    used += usize::from(used > 0) + measure_text_width(&word[..end]);
-                    (word, is_new_span) = (&word[end..], false);
-                    if word.is_empty() {
-                        break;
-                    }
-                }
-                lines.push(std::mem::take(&mut line));
-                used = 0;
-            }
-        }
-    }
-    lines.push(line);
-    lines
 }
 
 /// Writes a result to stdout. A reader that has gone away, as `head` does, is no error.
@@ -133,12 +94,14 @@ struct SafeJson;
 
 impl serde_json::ser::Formatter for SafeJson {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        fragment.split_inclusive(is_unsafe).try_for_each(|part| match part.strip_suffix(is_unsafe) {
-            Some(safe) => part[safe.len()..]
-                .chars()
-                .try_for_each(|last| write!(out, "{safe}\\u{:04x}", u32::from(last))),
-            None => out.write_all(part.as_bytes()),
-        })
+        for part in fragment.split_inclusive(is_unsafe) {
+            let safe = part.trim_end_matches(is_unsafe);
+            out.write_all(safe.as_bytes())?;
+            for character in part[safe.len()..].chars() {
+                write!(out, "\\u{:04x}", u32::from(character))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -156,7 +119,9 @@ pub(crate) fn note(line: impl Display) {
 
 pub(crate) fn error(error: &Error) {
     note(format_args!("error: {}", error.message()));
-    error.advice().lines().for_each(note);
+    for line in error.advice().lines() {
+        note(line);
+    }
 }
 
 /// Warns once, however many models share the trouble.
@@ -173,21 +138,4 @@ pub(crate) fn progress(total: u64, unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total).with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn wrapping_breaks_at_spaces_then_at_slashes_and_loses_nothing() {
-        let parts = [
-            (Tone::Bad, "crash".into()),
-            (Tone::Plain, "in models/players/ada/x.tga 0123456789abcdef".into()),
-        ];
-        let text =
-            |line: &Vec<(Tone, String)>| line.iter().map(|span| &*span.1).collect::<Vec<_>>().join(" ");
-        let lines: Vec<_> = wrap(&parts, [12, 10]).iter().map(text).collect();
-        assert_eq!(lines, ["crash in", "models/", "players/", "ada/x.tga", "0123456789", "abcdef"]);
-    }
 }

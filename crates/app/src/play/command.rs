@@ -10,36 +10,50 @@ use super::editor::Edit;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     NextBounds,
+    SetBounds(BoundsMode),
     ToggleSolid,
+    AddBots,
+    RemoveBots,
+    NextModel,
+    NextSkin,
+    PlayAs(String),
+
     ToggleExplanation,
     ToggleGhosts,
     ToggleInterpolation,
+    ToggleShadows,
+    ToggleAntialiasing,
     ToggleCamera,
     ZoomIn,
     ZoomOut,
+
     TogglePause,
     Step,
     ToggleSlowMotion,
-    NextModel,
-    NextSkin,
-    AddBots,
-    RemoveBots,
+
     ToggleKeyList,
-    OpenViewer,
-    ToggleMenu,
-    ToggleBuilding,
-    ToggleFullScreen,
-    ToggleShadows,
-    ToggleAntialiasing,
     ToggleFrameGraph,
+    ToggleFullScreen,
+    ToggleMenu,
+    OpenViewer,
     NextLesson,
     PreviousLesson,
     /// `None` goes back to the arena.
     OpenLesson(Option<usize>),
     OpenScene(PathBuf),
-    PlayAs(String),
-    SetBounds(BoundsMode),
+
+    ToggleBuilding,
     Edit(Edit),
+    SaveLevel,
+    /// Opens the box to type the level's name in.
+    NameLevel,
+    SaveLevelAs(String),
+
+    /// These three answer the offer of the newest unsaved work from an earlier run.
+    OpenOffer,
+    DiscardOffer,
+    CloseOffer,
+
     /// Closes what is open, and with nothing open, quits.
     Back,
 }

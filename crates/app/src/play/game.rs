@@ -1,21 +1,23 @@
-//! A scene being played: the simulation, the content that it draws on, and the file that it is recorded in.
+//! A scene being played: the simulation, and the content that it draws on.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use arena::{Control, Event, Input, Run, Scene, Sim};
+use arena::{Control, Event, Input, Run, Scene, Sim, Undo};
 
-use crate::content::{Assets, Content, DEFAULT_PLAYER, absolute_name, anchored, open_scene};
+use super::saving::Portable;
+use super::scene_files::open_scene;
+use crate::content::{Assets, Character, Content, DEFAULT_PLAYER, anchored};
 use crate::platform::error::{Error, Result};
-use crate::platform::files;
-use crate::platform::output::{Output, Replace};
-use crate::platform::terminal;
+use crate::platform::output::Output;
+use crate::platform::{files, terminal};
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// A scene, and what the command line changes in it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Setup {
     pub scene: Option<PathBuf>,
     pub assets: Vec<PathBuf>,
@@ -23,45 +25,45 @@ pub(crate) struct Setup {
     pub texture: Option<PathBuf>,
     pub bots: Option<u32>,
     pub seed: Option<u64>,
-    pub record: Option<PathBuf>,
+}
+
+impl Setup {
+    /// Where the scene's own paths start.
+    fn scene_folder(&self) -> &Path {
+        self.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
 }
 
 pub(crate) struct Game {
     pub run: Run,
     pub content: Content,
-    pub record: Option<Output>,
-    /// What --player and --texture chose, which holds for any scene.
-    outfit: (Option<String>, Option<PathBuf>),
+    pub setup: Setup,
+    /// Whether something has been built that no file of the user's holds.
+    pub is_unsaved: bool,
+    /// The game folders in use, and any that the scene names and that have gone: saving must not drop those.
+    asset_paths: Vec<PathBuf>,
+    /// Where on disk each model that has been asked about lies. Finding out means opening it.
+    model_paths: HashMap<String, Option<PathBuf>>,
 }
 
 impl Game {
     pub fn start(setup: &Setup) -> Result<Self> {
-        let record = setup
-            .record
-            .as_deref()
-            .map(|path| Output::open(path, Replace::Anything { input: None }))
-            .transpose()?;
+        if let Some(path) = &setup.scene {
+            files::note_read(path);
+        }
         let mut scene = open_scene(setup.scene.as_deref())?;
-        scene.warnings().iter().for_each(terminal::warn);
-        let base = setup.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let assets =
-            if setup.assets.is_empty() { recorded_assets(&scene, base) } else { setup.assets.clone() };
-        let mut content = Content::new(Assets::open(&assets)?, base.into());
-        content.prefer_assets = scene.recording.is_some();
+        for warning in scene.warnings() {
+            terminal::warn(warning);
+        }
+        let asset_paths = asset_paths(&scene, setup);
+        let assets = open_assets(&asset_paths, &scene, setup)?;
+        let mut content = Content::new(assets, setup.scene_folder().into());
+        content.prefer_assets = scene.asset_paths().is_some();
 
         scene.bots = setup.bots.unwrap_or(scene.bots);
         scene.seed = setup.seed.unwrap_or(scene.seed);
-        let open_player = |assets: &Assets, player| assets.model(player, Path::new(""), None);
-        match &setup.player {
-            // Its path starts from the current folder, and a scene's start from the scene's.
-            Some(player) if base != Path::new("") => {
-                scene.set_player_model(&anchored(player, &open_player(&content.assets, player)?)?);
-            }
-            Some(player) => scene.set_player_model(player),
-            None => {}
-        }
-        if record.is_some() {
-            content.anchor_names(&mut scene)?;
+        if let Some(player) = &setup.player {
+            scene.set_player_model(&player_name(player, setup, &content)?);
         }
         if let Some(texture) = &setup.texture {
             let player = scene.actors.iter().find(|actor| actor.control == Control::Player);
@@ -71,98 +73,143 @@ impl Game {
 
         let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));
         content.load_ahead(actors, scene.bots as usize);
-        record.as_ref().map_or(Ok(()), Output::check)?;
         let mut run = Run::new(scene, &mut content).map_err(|error| {
             // If --player is at fault, the error should not blame a line of the scene.
-            let of_player =
-                setup.player.as_ref().and_then(|player| open_player(&content.assets, player).err());
-            of_player.unwrap_or(Error::new(error))
+            let opened =
+                setup.player.as_ref().map(|player| content.assets.model(player, Path::new(""), None));
+            opened.and_then(Result::err).unwrap_or(Error::new(error))
         })?;
         run.set_clock(|| STARTED.elapsed());
-        run.differences().iter().for_each(|difference| warn_of(&run, difference));
-
-        let game = Self { run, content, record, outfit: (setup.player.clone(), setup.texture.clone()) };
-        if let Some(file) = &game.record {
-            // Better to learn now than after the game that it cannot be saved.
-            game.spare_inputs(file)?;
-            game.recording()?;
-        }
+        let game = Self {
+            run,
+            content,
+            setup: setup.clone(),
+            asset_paths,
+            is_unsaved: false,
+            model_paths: HashMap::new(),
+        };
+        game.warn_of_differences();
         Ok(game)
     }
 
-    /// Another scene, with the same assets and player.
+    /// Starts another scene, with the assets and the player that the command line chose.
     pub fn start_another(&self, scene: &Path) -> Result<Self> {
-        let ((player, texture), assets) = (self.outfit.clone(), self.content.assets.paths.clone());
-        Self::start(&Setup { scene: Some(scene.into()), assets, player, texture, ..Setup::default() })
-    }
-
-    /// Fails if `out` is a file that this game reads, or would read if it were drawn or played on.
-    pub fn spare_inputs(&self, out: &Output) -> Result<()> {
-        // Recording again over the last recording is common, and no model reads such a file.
-        if out.exists() && files::extension(&out.path) != "toml" {
-            self.content.read_everything(self.run.scene().clone().model_names_mut().map(|name| &**name));
-        }
-        out.check()
+        Self::start(&Setup { scene: Some(scene.into()), bots: None, seed: None, ..self.setup.clone() })
     }
 
     pub fn sim(&self) -> &Sim {
         self.run.sim()
     }
 
+    /// The character that the user plays as.
+    pub fn player(&self) -> Option<&Character> {
+        let sim = self.sim();
+        Some(self.content.get(sim.summary(sim.player()?, 1.0).character))
+    }
+
     pub fn step(&mut self, input: Input) -> Result<()> {
         let was_replaying = self.run.replaying();
         let stepped = self.run.step(input, &mut self.content).map_err(Error::new);
         if was_replaying && !self.run.replaying() {
-            self.run.differences().iter().for_each(|difference| warn_of(&self.run, difference));
+            self.warn_of_differences();
         }
         stepped
     }
 
-    pub fn apply(&mut self, mut event: Event) -> Result<()> {
-        if let (Event::SetPlayerModel(name), Some(_)) = (&mut event, &self.record) {
-            *name = self.content.anchored(name)?;
+    fn warn_of_differences(&self) {
+        for difference in self.run.differences() {
+            terminal::warn(format_args!("{}: {difference}", self.run.scene().label));
         }
+    }
+
+    /// Changes a setting, the player or the number of bots.
+    pub fn apply(&mut self, event: Event) -> Result<()> {
         self.run.apply(event, &mut self.content).map_err(Error::new)
     }
 
-    /// Writes a scene that replays everything so far, if it is being recorded.
-    pub fn save(&mut self) -> Result<()> {
-        let Some(text) = self.record.is_some().then(|| self.recording()).transpose()? else { return Ok(()) };
-        self.record.as_mut().map_or(Ok(()), |file| file.write(text.as_bytes()))
+    /// Builds something, and returns how to take it back.
+    pub fn edit(&mut self, event: Event) -> Result<Undo> {
+        let undo = self.run.edit(event, &mut self.content).map_err(Error::new)?;
+        self.is_unsaved = true;
+        Ok(undo)
     }
 
-    /// Saves the recording for the last time, and says so.
-    pub fn finish(&mut self) -> Result<()> {
-        self.save()?;
-        if let Some(file) = self.record.take() {
-            let (ticks, hash) = (self.sim().tick_count(), self.sim().hash());
-            terminal::note(format_args!(
-                "recorded {ticks} ticks, hash {hash:016x}, in {}",
-                file.path.display()
-            ));
+    /// Takes an edit back, and returns how to make it again.
+    pub fn undo(&mut self, undo: &Undo) -> Result<Undo> {
+        let redo = self.run.undo(undo, &mut self.content).map_err(Error::new)?;
+        self.is_unsaved = true;
+        Ok(redo)
+    }
+
+    /// A scene that replays everything so far.
+    pub fn recording(&mut self) -> Portable {
+        self.portable(self.run.recording(Vec::new()))
+    }
+
+    /// The scene with all that has been built in it.
+    pub fn level(&mut self) -> Portable {
+        self.portable(self.run.edited_scene())
+    }
+
+    fn portable(&mut self, mut scene: Scene) -> Portable {
+        for name in scene.model_names_mut() {
+            if !self.model_paths.contains_key(name) {
+                let on_disk =
+                    self.content.anchored(name).ok().map(PathBuf::from).filter(|path| path.is_absolute());
+                // A recording plays on without a model that has gone, and must still say where that was.
+                let gone = || is_path(name).then(|| self.setup.scene_folder().join(&name));
+                self.model_paths.insert(name.clone(), on_disk.or_else(gone));
+            }
         }
-        Ok(())
+        Portable::new(scene, self.asset_paths.clone(), self.model_paths.clone())
     }
 
-    fn recording(&self) -> Result<String> {
-        let assets: Result<_> = self.content.assets.paths.iter().map(|path| absolute_name(path)).collect();
-        self.run.recording(assets?).to_toml().map_err(Error::new)
+    /// Fails if `output` is a file that this game reads, or would read if it were drawn or played on.
+    pub fn check_output(&self, output: &Output) -> Result<()> {
+        if output.exists() {
+            let mut scene = self.run.scene().clone();
+            self.content.read_everything(scene.model_names_mut().map(|name| name.as_str()));
+        }
+        output.check()
     }
 }
 
-fn warn_of(run: &Run, difference: &str) {
-    terminal::warn(format_args!("{}: {difference}", run.scene().label));
+/// Whether a model's name can only mean a place on disk.
+fn is_path(name: &str) -> bool {
+    name.starts_with("./") || name.starts_with("../") || Path::new(name).is_absolute()
 }
 
-/// The assets that a recording was made with, as far as they are still there.
-fn recorded_assets(scene: &Scene, base: &Path) -> Vec<PathBuf> {
-    let paths = scene.recording.iter().flat_map(|recording| &recording.assets).map(|path| base.join(path));
-    let (present, gone): (Vec<_>, Vec<_>) = paths.partition(|path| path.exists());
-    for path in gone {
-        let (file, path) = (&scene.label, path.display());
-        terminal::warn(format_args!(
-            "{file}: it was recorded with {path}, which is not here; name its place with --assets"
-        ));
+/// What the scene is to call the model of `--player`, whose path starts from the current folder.
+fn player_name(player: &str, setup: &Setup, content: &Content) -> Result<String> {
+    if setup.scene_folder() == Path::new("") && !content.prefer_assets {
+        return Ok(player.into());
     }
-    present
+    anchored(player, &content.assets.model(player, Path::new(""), None)?)
+}
+
+/// The game folders that the scene names, and over them those of `--assets`.
+fn asset_paths(scene: &Scene, setup: &Setup) -> Vec<PathBuf> {
+    let names = scene.asset_paths().unwrap_or_default();
+    let mut paths: Vec<PathBuf> = names.iter().map(|name| setup.scene_folder().join(name)).collect();
+    if !setup.assets.is_empty() {
+        // They stand for any that have gone, and for all of a recording's, whose bots would otherwise change.
+        let is_given = |path: &Path| setup.assets.iter().any(|given| files::is_same_file(given, path));
+        paths.retain(|path| scene.recording.is_none() && path.exists() && !is_given(path));
+        paths.extend_from_slice(&setup.assets);
+    }
+    paths
+}
+
+/// A scene plays on without a game folder of its own that has gone.
+fn open_assets(paths: &[PathBuf], scene: &Scene, setup: &Setup) -> Result<Assets> {
+    let mut present = Vec::new();
+    for path in paths {
+        if path.exists() || setup.assets.contains(path) {
+            present.push(path.clone());
+        } else {
+            let cause = format!("it was made with {}, which is not here", path.display());
+            terminal::warn(format_args!("{}: {cause}; name its place with --assets", scene.label));
+        }
+    }
+    Assets::open(&present)
 }

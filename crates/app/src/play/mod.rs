@@ -4,6 +4,8 @@ mod command;
 pub(crate) mod editor;
 pub(crate) mod game;
 pub(crate) mod lessons;
+pub(crate) mod saving;
+pub(crate) mod scene_files;
 pub(crate) mod stage;
 pub(crate) mod ui;
 

@@ -13,12 +13,15 @@ const GUN_HEIGHT: f32 = 34.0;
 const IDLE_SECONDS: f32 = 5.0;
 /// Nearer than this to the player, the pointer's bearing would swing wildly, and so the last one holds.
 const DEAD_ZONE: f32 = 8.0;
+/// The dots of the aim line. The first few would be inside the player.
+const DOTS: std::ops::Range<u32> = 3..40;
+const DOT_SPACING: f32 = 14.0;
 
 #[derive(Default)]
 pub(super) struct MouseAim {
-    /// What is left before it gives the aim back.
+    /// How long the mouse may yet lie still before the keys get the aim back.
     seconds_left: f32,
-    /// From the player to the pointer.
+    /// The way from the player to the pointer, while the mouse has the aim.
     offset: Option<Vec2>,
     is_held: bool,
     /// A click shorter than a tick still fires.
@@ -48,10 +51,9 @@ impl MouseAim {
     /// One tick's input. Firing or strafing by key takes the aim back, until the mouse next moves.
     pub fn add_to(&mut self, keys: Input) -> Input {
         let fires = std::mem::take(&mut self.was_clicked) || self.is_held;
-        if !fires
-            && (keys.contains(Input::FIRE) || keys.contains(Input::STRAFE))
-            && self.seconds_left < IDLE_SECONDS - 1.0
-        {
+        let aims_by_key = keys.contains(Input::FIRE) || keys.contains(Input::STRAFE);
+        let has_just_moved = self.seconds_left >= IDLE_SECONDS - 1.0;
+        if aims_by_key && !fires && !has_just_moved {
             *self = Self::default();
         }
         let keys = if fires { keys | Input::FIRE } else { keys };
@@ -61,13 +63,18 @@ impl MouseAim {
     /// Dots from the gun towards the pointer. What stands in the way hides them.
     pub fn draw(&self, frame: &mut Frame, sim: &Sim, alpha: f32) {
         let Some((offset, player)) = self.offset.zip(sim.player()) else { return };
-        let (player, along) = (sim.summary(player, alpha), offset.normalize_or_zero().extend(0.0));
-        let distances = (3..40)
-            .map(|dot| dot as f32 * 14.0)
-            .take_while(|&distance| player.alive && distance < offset.length());
-        frame.lines.extend(distances.map(|distance| {
-            let at = player.position + Vec3::Z * GUN_HEIGHT + along * distance;
-            Line { start: at, end: at, color: [MARKER[0], MARKER[1], MARKER[2], 150], width: 3.0 }
-        }));
+        let player = sim.summary(player, alpha);
+        if !player.alive {
+            return;
+        }
+        let gun = player.position + Vec3::Z * GUN_HEIGHT;
+        let direction = offset.normalize_or_zero().extend(0.0);
+        let [red, green, blue, _] = MARKER;
+        for distance in
+            DOTS.map(|dot| dot as f32 * DOT_SPACING).take_while(|&distance| distance < offset.length())
+        {
+            let at = gun + direction * distance;
+            frame.lines.push(Line { start: at, end: at, color: [red, green, blue, 150], width: 3.0 });
+        }
     }
 }

@@ -5,26 +5,28 @@ use std::time::Duration;
 use arena::TICK_SECONDS;
 
 /// Time beyond this in one frame is a stall, and is dropped.
-const LONGEST_FRAME: f32 = 0.25;
+const MAX_FRAME_SECONDS: f32 = 0.25;
 /// After this much ticking in one frame the game slows down, so that the window stays responsive.
 const TICKING_BUDGET: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
-pub(crate) struct Clock {
+pub(super) struct Clock {
     /// Time not yet simulated, in ticks.
     owed: f32,
 }
 
 impl Clock {
-    /// Adds `seconds` at `speed` and calls `tick`, which returns how long it took, for each one that is due.
+    /// Adds `seconds` at `speed`, and calls `tick` for each tick that is then due. `tick` returns how long it took,
+    /// and this returns how many ran.
     pub fn advance<E>(
         &mut self,
         seconds: f32,
         speed: f32,
         mut tick: impl FnMut() -> Result<Duration, E>,
     ) -> Result<u32, E> {
-        self.owed += seconds.min(LONGEST_FRAME) * speed / TICK_SECONDS;
-        let (mut ticks, mut spent) = (0, Duration::ZERO);
+        self.owed += seconds.min(MAX_FRAME_SECONDS) * speed / TICK_SECONDS;
+        let mut ticks = 0;
+        let mut spent = Duration::ZERO;
         while self.owed >= 1.0 && spent < TICKING_BUDGET {
             self.owed -= 1.0;
             spent += tick()?;

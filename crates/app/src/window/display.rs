@@ -16,7 +16,7 @@ use crate::render::{Antialias, Frame, Renderer};
 
 const TITLE: &str = "MD3 Arena";
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 720.0);
-const MOST_OF_MONITOR: f64 = 0.85;
+const MAX_SHARE_OF_MONITOR: f64 = 0.85;
 
 /// Fields drop in order, and the window must outlive every GPU object that draws to it.
 pub(super) struct Display {
@@ -68,7 +68,7 @@ fn fitting_size(monitor: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
     let room = |monitor: LogicalSize<f64>| {
         (monitor.width / DEFAULT_SIZE.width).min(monitor.height / DEFAULT_SIZE.height)
     };
-    let scale = monitor.map_or(1.0, |monitor| (room(monitor) * MOST_OF_MONITOR).min(1.0));
+    let scale = monitor.map_or(1.0, |monitor| (room(monitor) * MAX_SHARE_OF_MONITOR).min(1.0));
     LogicalSize::new(DEFAULT_SIZE.width * scale, DEFAULT_SIZE.height * scale)
 }
 
@@ -109,7 +109,8 @@ impl Display {
 
         let context = egui::Context::default();
         crate::play::ui::apply_theme(&context);
-        let (scale, max_side) = (window.scale_factor() as f32, gpu.max_side() as usize);
+        let scale = window.scale_factor() as f32;
+        let max_side = gpu.max_side() as usize;
         let input = egui_winit::State::new(
             context,
             egui::ViewportId::ROOT,
@@ -150,7 +151,7 @@ impl Display {
         Ok(())
     }
 
-    /// In pixels; `None` while minimised.
+    /// The size to draw at, in pixels; `None` while minimised.
     pub fn size(&self) -> Option<[u32; 2]> {
         // Asking costs a round trip to the window system, and a focused window is never minimised.
         let minimised = !self.window.has_focus() && self.window.is_minimized() == Some(true);
@@ -168,9 +169,9 @@ impl Display {
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), build);
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| {
-                self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change)
-            });
+            for change in changes.iter() {
+                self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change);
+            }
         }
         let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
         Overlay {
@@ -194,7 +195,9 @@ impl Display {
             self.window.pre_present_notify();
             self.gpu.queue.present(target);
         }
-        overlay.unused_textures.iter().for_each(|id| self.painter.free_texture(id));
+        for id in &overlay.unused_textures {
+            self.painter.free_texture(id);
+        }
         self.gpu.health()?;
         Ok(drawn)
     }

@@ -7,62 +7,60 @@ use winit::keyboard::KeyCode;
 use crate::play::Command;
 use crate::play::editor::{Edit, Kind};
 
-impl Command {
-    pub fn of(key: KeyCode, shift: bool) -> Option<Self> {
-        Some(match key {
-            KeyCode::KeyB => Self::NextBounds,
-            KeyCode::KeyX => Self::ToggleSolid,
-            KeyCode::KeyE => Self::ToggleExplanation,
-            KeyCode::KeyK => Self::ToggleGhosts,
-            KeyCode::KeyI => Self::ToggleInterpolation,
-            KeyCode::KeyT => Self::ToggleCamera,
-            KeyCode::Equal | KeyCode::NumpadAdd => Self::ZoomIn,
-            KeyCode::Minus | KeyCode::NumpadSubtract => Self::ZoomOut,
-            KeyCode::KeyP => Self::TogglePause,
-            KeyCode::Period => Self::Step,
-            KeyCode::KeyO => Self::ToggleSlowMotion,
-            KeyCode::KeyM => Self::NextModel,
-            KeyCode::KeyN => Self::NextSkin,
-            KeyCode::BracketRight => Self::AddBots,
-            KeyCode::BracketLeft => Self::RemoveBots,
-            KeyCode::KeyH => Self::ToggleKeyList,
-            KeyCode::KeyV => Self::OpenViewer,
-            KeyCode::Tab => Self::ToggleMenu,
-            KeyCode::KeyR => Self::ToggleBuilding,
-            KeyCode::F11 => Self::ToggleFullScreen,
-            KeyCode::F3 => Self::ToggleFrameGraph,
-            KeyCode::KeyL if shift => Self::PreviousLesson,
-            KeyCode::KeyL => Self::NextLesson,
-            KeyCode::Escape => Self::Back,
-            _ => return None,
-        })
-    }
+/// The command of a key, if it has one.
+pub(super) fn command(key: KeyCode, shift: bool) -> Option<Command> {
+    Some(match key {
+        KeyCode::KeyB => Command::NextBounds,
+        KeyCode::KeyX => Command::ToggleSolid,
+        KeyCode::KeyE => Command::ToggleExplanation,
+        KeyCode::KeyK => Command::ToggleGhosts,
+        KeyCode::KeyI => Command::ToggleInterpolation,
+        KeyCode::KeyT => Command::ToggleCamera,
+        KeyCode::Equal | KeyCode::NumpadAdd => Command::ZoomIn,
+        KeyCode::Minus | KeyCode::NumpadSubtract => Command::ZoomOut,
+        KeyCode::KeyP => Command::TogglePause,
+        KeyCode::Period => Command::Step,
+        KeyCode::KeyO => Command::ToggleSlowMotion,
+        KeyCode::KeyM => Command::NextModel,
+        KeyCode::KeyN => Command::NextSkin,
+        KeyCode::BracketRight => Command::AddBots,
+        KeyCode::BracketLeft => Command::RemoveBots,
+        KeyCode::KeyH => Command::ToggleKeyList,
+        KeyCode::KeyV => Command::OpenViewer,
+        KeyCode::Tab => Command::ToggleMenu,
+        KeyCode::KeyR => Command::ToggleBuilding,
+        KeyCode::KeyU => Command::OpenOffer,
+        KeyCode::F11 => Command::ToggleFullScreen,
+        KeyCode::F3 => Command::ToggleFrameGraph,
+        KeyCode::KeyL if shift => Command::PreviousLesson,
+        KeyCode::KeyL => Command::NextLesson,
+        KeyCode::Escape => Command::Back,
+        _ => return None,
+    })
+}
 
-    /// The further keys of building. Those with Ctrl go by the `letter` on the key, as they do in other programs.
-    pub fn of_builder(key: KeyCode, letter: Option<&str>, shift: bool) -> Option<Self> {
-        let digits = [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5];
-        Some(Self::Edit(match (key, letter.map(str::to_lowercase).as_deref()) {
-            (_, Some("z")) if shift => Edit::Redo,
-            (_, Some("z")) => Edit::Undo,
-            (_, Some("y")) => Edit::Redo,
-            (_, Some("s")) => Edit::Save,
-            (KeyCode::Delete | KeyCode::Backspace, _) => Edit::Delete,
-            _ => Edit::Add(Kind::ALL[digits.iter().position(|&digit| digit == key)?]),
-        }))
-    }
+/// The further keys of building. A shortcut with Ctrl goes by the `letter` on the key, as in other programs.
+pub(super) fn building_command(key: KeyCode, letter: Option<&str>, shift: bool) -> Option<Command> {
+    const DIGITS: [KeyCode; 5] =
+        [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5];
+    Some(match (key, letter.map(str::to_lowercase).as_deref()) {
+        (_, Some("s")) if shift => Command::NameLevel,
+        (_, Some("s")) => Command::SaveLevel,
+        (_, Some("z")) if shift => Command::Edit(Edit::Redo),
+        (_, Some("z")) => Command::Edit(Edit::Undo),
+        (_, Some("y")) => Command::Edit(Edit::Redo),
+        (KeyCode::Delete | KeyCode::Backspace, _) => Command::Edit(Edit::Delete),
+        _ => {
+            let digit = DIGITS.iter().position(|&digit| digit == key)?;
+            Command::Edit(Edit::Add(Kind::ALL[digit]))
+        }
+    })
+}
 
-    /// Whether holding the key does it again and again.
-    pub fn repeats(&self) -> bool {
-        matches!(
-            self,
-            Self::ZoomIn
-                | Self::ZoomOut
-                | Self::Step
-                | Self::AddBots
-                | Self::RemoveBots
-                | Self::Edit(Edit::Undo | Edit::Redo)
-        )
-    }
+/// Whether holding a command's key gives it again and again.
+pub(super) fn repeats(command: &Command) -> bool {
+    use Command::{AddBots, RemoveBots, Step, ZoomIn, ZoomOut};
+    matches!(command, ZoomIn | ZoomOut | Step | AddBots | RemoveBots | Command::Edit(Edit::Undo | Edit::Redo))
 }
 
 fn input_of(key: KeyCode) -> Input {
@@ -95,9 +93,9 @@ pub(super) fn is_for_menu(key: KeyCode) -> bool {
 
 /// The keys that move the player.
 #[derive(Default)]
-pub(crate) struct HeldKeys {
+pub(super) struct HeldKeys {
     down: Vec<KeyCode>,
-    /// Pressed since the last tick: a tap shorter than a frame still counts.
+    /// The keys pressed since the last tick, so that a tap shorter than a frame still counts.
     tapped: Vec<KeyCode>,
 }
 

@@ -2,30 +2,33 @@
 
 mod aim;
 mod clock;
+mod connect;
 mod display;
 mod game_screen;
 mod keys;
+mod session;
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use display::Display;
-use game_screen::GameScreen;
+use session::Session;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
 use crate::platform::error::{Error, Result};
-use crate::platform::exit::{self, SaveOnExit, lock};
+use crate::platform::exit::{self, lock};
+use crate::platform::output::Output;
 use crate::play::game::Game;
 use crate::render::Antialias;
 use crate::viewer::Viewer;
 
 /// With no vertical sync, as on a virtual display, frames would otherwise come as fast as they can.
-const SHORTEST_FRAME: Duration = Duration::from_micros(4000);
+const MIN_FRAME_TIME: Duration = Duration::from_millis(4);
+/// How long to wait when the surface had nothing to draw on.
+const RETRY_AFTER: Duration = Duration::from_millis(16);
 /// How often a hidden window looks whether it is back, for systems that do not say.
 const HIDDEN_POLL: Duration = Duration::from_millis(200);
 
@@ -35,107 +38,84 @@ pub(crate) struct WindowOptions {
     pub antialias: Antialias,
 }
 
-/// What the arena asks of the window.
-enum Request {
-    Show(Box<Viewer>),
-    ToggleFullScreen,
-    ToggleAntialiasing,
-    Quit,
-}
-
-/// News from another thread.
-enum Wake {
-    /// A file that the viewer watches has changed.
-    FilesChanged,
-    /// A signal asks the program to end.
-    Interrupted,
-}
-
 /// What the window shows first.
 pub(crate) enum Opening {
-    /// It closes at `last_tick`, if there is one.
     Arena {
         game: Box<Game>,
+        /// The file of `--record`.
+        recording: Option<Output>,
+        /// The tick at which the window closes.
         last_tick: Option<u64>,
     },
     Viewer(Box<Viewer>),
 }
 
-/// Runs until the user closes the window.
-pub(crate) fn run(opening: Opening, options: WindowOptions) -> Result<()> {
-    let event_loop = connect()?;
-    let (proxy, stopper) = (event_loop.create_proxy(), event_loop.create_proxy());
-    exit::on_signal(move || stopper.send_event(Wake::Interrupted).is_ok());
-    let last_frame = Instant::now();
-    let mut app = App {
-        display: None,
-        arena: None,
-        viewer: None,
-        options,
-        proxy,
-        last_frame,
-        occluded: false,
-        failure: None,
-    };
-    let _unsaved = match opening {
-        Opening::Arena { game, last_tick } => {
-            let (screen, game) = (GameScreen::new(&game, last_tick), Arc::new(Mutex::new(*game)));
-            app.arena = Some((screen, Arc::clone(&game)));
-            Some(SaveOnExit::new(move || lock(&game).finish()))
-        }
-        Opening::Viewer(viewer) => {
-            app.show_viewer(*viewer);
-            None
-        }
-    };
-    let ran = event_loop
-        .run_app(&mut app)
-        .map_err(|error| Error::new(format!("the window system failed: {error}")));
-    // Whatever went wrong, what was played is kept.
-    let saved = exit::save();
-    app.failure.map_or(ran, Err).and(saved)
+/// What the arena asks of the window.
+enum Request {
+    ShowViewer(Box<Viewer>),
+    ToggleFullScreen,
+    ToggleAntialiasing,
+    Quit,
 }
 
-/// winit panics when a library that it loads is missing, so that is caught and explained.
-fn connect() -> Result<EventLoop<Wake>> {
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let attempt = panic::catch_unwind(AssertUnwindSafe(|| EventLoop::with_user_event().build()));
-    panic::set_hook(usual_hook);
-    let cause = match attempt {
-        Ok(Ok(event_loop)) => return Ok(event_loop),
-        // winit starts the message with a place in its own source.
-        Ok(Err(error)) => {
-            error.to_string().split_once(": ").map_or(error.to_string(), |(_, cause)| cause.into())
-        }
-        Err(panic) => {
-            panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into())
-        }
+/// News from another thread. Sending it fails only once the window has closed, when it no longer matters.
+enum Wake {
+    /// A file that the viewer watches has changed.
+    FilesChanged,
+    AutosaveFailed(Error),
+    /// A signal asks the program to end.
+    Interrupted,
+}
+
+/// Runs until the user closes the window.
+pub(crate) fn run(opening: Opening, options: WindowOptions) -> Result<()> {
+    let event_loop = connect::connect()?;
+    let proxy = event_loop.create_proxy();
+    exit::on_signal(move || proxy.send_event(Wake::Interrupted).is_ok());
+
+    let mut app = App {
+        session: None,
+        viewer: None,
+        display: None,
+        options,
+        proxy: event_loop.create_proxy(),
+        last_frame: None,
+        is_occluded: false,
+        failure: None,
     };
-    Err(Error::new(format!("cannot open a window: {cause}")).with_advice(
-        "A window needs a display (DISPLAY or WAYLAND_DISPLAY) and its libraries \
-         (Debian and Ubuntu: apt install libxkbcommon-x11-0 libxcursor1 libxi6).\n\
-         With no display, run `md3-arena simulate --ticks 120 --screenshot arena.png` or `md3-arena render` instead.",
-    ))
+    match opening {
+        Opening::Arena { game, recording, last_tick } => {
+            let proxy = app.proxy.clone();
+            let on_failure = move |error| drop(proxy.send_event(Wake::AutosaveFailed(error)));
+            app.session = Some(Session::new(*game, recording, last_tick, on_failure));
+        }
+        Opening::Viewer(viewer) => app.show_viewer(*viewer),
+    }
+    if let Err(error) = event_loop.run_app(&mut app) {
+        app.fail(Error::new(format!("the window system failed: {error}")));
+    }
+    app.save();
+    app.failure.take().map_or(Ok(()), Err)
 }
 
 struct App {
-    display: Option<Display>,
-    /// The game is shared with the way out, which may need it while this thread is inside the window system. So
-    /// it is never locked across a call to that.
-    arena: Option<(GameScreen, Arc<Mutex<Game>>)>,
+    /// First, so that even a panic saves before anything that draws is dropped.
+    session: Option<Session>,
+    /// While there is one, it is shown in place of the arena.
     viewer: Option<Viewer>,
+    display: Option<Display>,
     options: WindowOptions,
     proxy: EventLoopProxy<Wake>,
-    last_frame: Instant,
-    occluded: bool,
+    /// `None` until a frame has been shown. No time passes before that, so a start that fails has played nothing.
+    last_frame: Option<Instant>,
+    is_occluded: bool,
+    /// The error that the program ends with.
     failure: Option<Error>,
 }
 
 impl App {
     fn show_viewer(&mut self, mut viewer: Viewer) {
         let proxy = self.proxy.clone();
-        // Sending fails only when the window has closed.
         viewer.watch_files(move || drop(proxy.send_event(Wake::FilesChanged)));
         viewer.keep_recent_files();
         self.viewer = Some(viewer);
@@ -147,75 +127,109 @@ impl App {
         }
     }
 
-    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if let Err(error) = result {
-            self.failure.get_or_insert(error);
+    /// The first failure is the program's result, and any later one is printed.
+    fn fail(&mut self, error: Error) {
+        match self.failure {
+            None => self.failure = Some(error),
+            Some(_) => crate::platform::terminal::error(&error),
+        }
+    }
+
+    fn fail_and_exit(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        self.fail(error);
+        event_loop.exit();
+    }
+
+    fn save(&mut self) {
+        if let Err(error) = exit::save() {
+            self.fail(error);
+        }
+    }
+
+    /// Draws a frame, and returns how long to wait for the next.
+    fn redraw(&mut self, now: Instant) -> Result<Duration> {
+        let Some(display) = &mut self.display else { return Ok(Duration::MAX) };
+        let mut seconds = self.last_frame.map_or(0.0, |last_frame| (now - last_frame).as_secs_f32());
+        self.last_frame = self.last_frame.and(Some(now));
+        let Some(size) = display.size().filter(|_| !self.is_occluded) else { return Ok(HIDDEN_POLL) };
+
+        // The layout may run twice, and the time must pass only once.
+        let mut take_seconds = || std::mem::take(&mut seconds);
+        let (is_drawn, overlay) = if let Some(viewer) = &mut self.viewer {
+            let overlay = display.lay_out(|ui| viewer.show(ui, take_seconds()));
+            (display.draw(size, viewer.frame(), &overlay)?, overlay)
+        } else if let Some(Session { screen, game, .. }) = &mut self.session {
+            screen.settings.full_screen = display.is_full_screen();
+            screen.settings.antialiasing = display.is_antialiased();
+            let overlay = display.lay_out(|ui| screen.show(&mut lock(game), ui, take_seconds()));
+            let is_drawn = display.draw(size, screen.frame(), &overlay)?;
+            screen.end_frame(&mut lock(game), now.elapsed());
+            (is_drawn, overlay)
+        } else {
+            return Ok(Duration::MAX);
+        };
+        if !is_drawn {
+            return Ok(RETRY_AFTER);
+        }
+        self.last_frame = Some(now);
+        Ok(overlay.repaint_after.max(MIN_FRAME_TIME))
+    }
+
+    fn on_redraw_requested(&mut self, event_loop: &ActiveEventLoop) {
+        let now = Instant::now();
+        match self.redraw(now) {
+            Ok(wait) => {
+                event_loop.set_control_flow(
+                    now.checked_add(wait).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+                );
+            }
+            Err(error) => self.fail_and_exit(event_loop, error),
+        }
+        if self.session.as_ref().is_some_and(|session| session.screen.is_over(&lock(&session.game))) {
             event_loop.exit();
         }
     }
 
-    /// Returns when the next frame is due, if anything is moving.
-    fn redraw(&mut self) -> Result<Option<Instant>> {
-        let Some(display) = &mut self.display else { return Ok(None) };
-        let now = Instant::now();
-        let mut seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32();
-        let Some(size) = display.size().filter(|_| !self.occluded) else {
-            return Ok(Some(now + HIDDEN_POLL));
-        };
-        let (drawn, wait) = if let Some(viewer) = &mut self.viewer {
-            let overlay = display.lay_out(|ui| viewer.show(ui, std::mem::take(&mut seconds)));
-            (display.draw(size, viewer.frame(), &overlay)?, overlay.repaint_after)
-        } else if let Some((screen, game)) = &mut self.arena {
-            (screen.settings.full_screen, screen.settings.antialiasing) =
-                (display.is_full_screen(), display.is_antialiased());
-            let overlay =
-                display.lay_out(|ui| screen.show(&mut lock(game), ui, std::mem::take(&mut seconds)));
-            let drawn = display.draw(size, screen.frame(), &overlay)?;
-            screen.end_frame(&mut lock(game), now.elapsed());
-            (drawn, overlay.repaint_after)
-        } else {
-            return Ok(None);
-        };
-        Ok(now.checked_add(if drawn { wait.max(SHORTEST_FRAME) } else { SHORTEST_FRAME * 4 }))
+    fn pass_to_viewer(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
+        let (Some(display), Some(viewer)) = (&mut self.display, &mut self.viewer) else { return };
+        if display.pass_to_interface(event) {
+            display.window.request_redraw();
+        }
+        if let WindowEvent::DroppedFile(path) = event {
+            viewer.open_path(path);
+        }
+        match pressed_key(event).filter(|_| !viewer.is_typing()) {
+            Some(KeyCode::Escape | KeyCode::KeyV) if self.session.is_some() => self.viewer = None,
+            Some(KeyCode::Escape) => event_loop.exit(),
+            Some(KeyCode::F11) => display.toggle_full_screen(),
+            _ => {}
+        }
     }
 
-    fn pass_on(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
-        let Some(display) = &mut self.display else { return };
-        if let Some(viewer) = &mut self.viewer {
-            if display.pass_to_interface(event) {
-                display.window.request_redraw();
-            }
-            match (event, pressed_key(event).filter(|_| !viewer.is_typing())) {
-                (WindowEvent::DroppedFile(path), _) => viewer.open_path(path),
-                (_, Some(KeyCode::Escape | KeyCode::KeyV)) if self.arena.is_some() => self.viewer = None,
-                (_, Some(KeyCode::Escape)) => event_loop.exit(),
-                (_, Some(KeyCode::F11)) => display.toggle_full_screen(),
-                _ => {}
-            }
-        } else if let Some((screen, game)) = &mut self.arena {
-            let is_for_interface = screen.handle(&mut lock(game), event);
-            if is_for_interface {
-                display.pass_to_interface(event);
-            }
-            if !matches!(event, WindowEvent::AxisMotion { .. }) {
-                display.window.request_redraw();
-            }
+    fn pass_to_arena(&mut self, event: &WindowEvent) {
+        let (Some(display), Some(session)) = (&mut self.display, &mut self.session) else { return };
+        let is_for_interface = session.screen.handle(&mut lock(&session.game), event);
+        if is_for_interface {
+            display.pass_to_interface(event);
+        }
+        if !matches!(event, WindowEvent::AxisMotion { .. }) {
+            display.window.request_redraw();
         }
     }
 
     /// Does what the arena has asked for.
     fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
-        for request in
-            self.arena.as_mut().map(|(screen, _)| std::mem::take(&mut screen.requests)).unwrap_or_default()
-        {
+        let Some(session) = &mut self.session else { return };
+        for request in std::mem::take(&mut session.screen.requests) {
             match (request, &mut self.display) {
-                (Request::Show(viewer), _) => self.show_viewer(*viewer),
+                (Request::ShowViewer(viewer), _) => self.show_viewer(*viewer),
+                (Request::Quit, _) => event_loop.exit(),
                 (Request::ToggleFullScreen, Some(display)) => display.toggle_full_screen(),
                 (Request::ToggleAntialiasing, Some(display)) => {
-                    let toggled = display.toggle_antialiasing();
-                    self.exit_on_error(event_loop, toggled);
+                    if let Err(error) = display.toggle_antialiasing() {
+                        self.fail_and_exit(event_loop, error);
+                    }
                 }
-                (Request::Quit, _) => event_loop.exit(),
                 (_, None) => {}
             }
             self.request_redraw();
@@ -224,25 +238,18 @@ impl App {
 }
 
 fn pressed_key(event: &WindowEvent) -> Option<KeyCode> {
-    match event {
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-            if event.state.is_pressed() && !event.repeat =>
-        {
-            match event.physical_key {
-                PhysicalKey::Code(key) => Some(key),
-                PhysicalKey::Unidentified(_) => None,
-            }
-        }
-        _ => None,
-    }
+    let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
+    let PhysicalKey::Code(key) = event.physical_key else { return None };
+    (event.state.is_pressed() && !event.repeat).then_some(key)
 }
 
 impl ApplicationHandler<Wake> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.display.is_none() {
-            let opened = Display::open(event_loop, &self.options).map(|display| self.display = Some(display));
-            self.exit_on_error(event_loop, opened);
-            self.last_frame = Instant::now();
+            match Display::open(event_loop, &self.options) {
+                Ok(display) => self.display = Some(display),
+                Err(error) => self.fail_and_exit(event_loop, error),
+            }
             self.request_redraw();
         }
     }
@@ -255,40 +262,36 @@ impl ApplicationHandler<Wake> for App {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
-        if !matches!(wake, Wake::FilesChanged) {
-            event_loop.exit();
-        } else if let Some(viewer) = &mut self.viewer {
-            viewer.files_changed();
-            self.request_redraw();
+        match wake {
+            Wake::FilesChanged if let Some(viewer) = &mut self.viewer => viewer.files_changed(),
+            Wake::AutosaveFailed(error) if let Some(session) = &mut self.session => {
+                session.screen.report(error)
+            }
+            Wake::Interrupted => event_loop.exit(),
+            _ => {}
         }
+        self.request_redraw();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
+            // A scene that is being left is neither ticked nor edited.
+            _ if event_loop.exiting() => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested if !event_loop.exiting() => {
-                let next = self.redraw().map(|next| {
-                    event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-                });
-                self.exit_on_error(event_loop, next);
-                if self.arena.as_ref().is_some_and(|(screen, game)| screen.is_over(&lock(game))) {
-                    event_loop.exit();
-                }
-            }
-            WindowEvent::Occluded(occluded) => {
-                self.occluded = occluded;
+            WindowEvent::RedrawRequested => self.on_redraw_requested(event_loop),
+            WindowEvent::Occluded(is_occluded) => {
+                self.is_occluded = is_occluded;
                 self.request_redraw();
             }
-            _ => self.pass_on(event_loop, &event),
+            _ if self.viewer.is_some() => self.pass_to_viewer(event_loop, &event),
+            _ => self.pass_to_arena(&event),
         }
         self.serve_requests(event_loop);
     }
 
     /// After Cmd+Q on macOS, this is the last code that runs.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Err(error) = exit::save() {
-            self.failure.get_or_insert(error);
-        }
+        self.save();
         // The surface has to go while the connection to the display is still open.
         self.display = None;
     }

@@ -261,3 +261,26 @@ fn render_loops_a_gif_at_the_animations_speed_and_lays_out_a_sheet() {
     let filled = |x0: u32, y0: u32| (0..150 * 150).any(|i| sheet[(x0 + i % 150, y0 + i / 150)][3] == 255);
     assert!(filled(0, 0) && filled(450, 0) && filled(0, 150));
 }
+
+#[test]
+fn a_scene_that_is_there_and_cannot_be_read_is_not_taken_for_a_bundled_one() {
+    let folder = Folder::new();
+    for name in ["box-box.toml", "arena"] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+        assert_mentions(&folder.exits(1, &format!("simulate {name} --ticks 1")).1, &[name, "cannot read"]);
+    }
+}
+
+#[test]
+fn a_flag_that_is_misplaced_or_cannot_apply_is_bad_usage() {
+    let folder = Folder::new();
+    for (arguments, advice) in [
+        ("simulate --ticks 0 --size 10x10", "--screenshot"),
+        ("simulate --ticks 0 --antialias on", "--screenshot"),
+        ("--bots 5 play", "md3-arena play --bots 5"),
+        ("--bots 5 play box-box", "md3-arena play --bots 5 box-box"),
+        ("--json info wisp", "md3-arena info --json wisp"),
+    ] {
+        assert_mentions(&folder.exits(2, arguments).1, &[advice]);
+    }
+}

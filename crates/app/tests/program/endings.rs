@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
-use crate::support::{Folder, assert_mentions};
+use crate::support::{Folder, HIT, assert_mentions, count};
 use crate::window::meeting;
 use crate::x11::{Desktop, Process, wait_until};
 
@@ -26,7 +26,7 @@ fn wait_for_handlers(process: &Process) {
 }
 
 /// The program with every signal at its default, whatever the tests were started with.
-fn with_default_signals(command: &Command) -> Command {
+pub fn with_default_signals(command: &Command) -> Command {
     let mut wrapper = Command::new("env");
     wrapper.arg("--default-signal").arg(command.get_program()).args(command.get_args());
     for (name, value) in command.get_envs() {
@@ -43,7 +43,9 @@ fn with_default_signals(command: &Command) -> Command {
 fn a_short_game_is_saved_on_every_signal() {
     for signal in ["HUP", "INT", "TERM"] {
         let mut desktop = Desktop::new();
-        desktop.open(with_default_signals(&desktop.command("play box-box --record tape.toml")));
+        desktop.open(with_default_signals(&desktop.command("play --record tape.toml")));
+        let first_frame = desktop.screen();
+        desktop.wait_for("a tick has run", |screen| *screen != first_frame);
         desktop.program().signal(signal);
         assert_eq!(desktop.program().exit_code(), Some(0), "{signal}");
         let said = desktop.stderr();
@@ -55,6 +57,8 @@ fn a_short_game_is_saved_on_every_signal() {
 #[test]
 fn a_game_is_saved_when_the_display_dies() {
     let mut desktop = meeting("--record tape.toml");
+    desktop.xdotool("keydown d");
+    desktop.wait_for("they collide", |screen| count(screen, HIT) > 200);
     desktop.server.signal("TERM");
     desktop.program().exit_code();
     assert_mentions(&desktop.stderr(), &["recorded", "tape.toml"]);

@@ -100,17 +100,6 @@ fn an_obstacle_dragged_into_an_actor_turns_red_and_is_undone_saved_reopened_and_
 }
 
 #[test]
-fn unsaved_work_is_not_lost_to_one_key() {
-    let mut desktop = open("play above.toml");
-    let before = count(&desktop.screen(), CLEAR);
-    desktop.xdotool("key r mousemove 250 420 sleep 0.5 key 1");
-    desktop.wait_for("a box is added", |screen| count(screen, CLEAR) > before + 100);
-    desktop.xdotool("key Escape Escape");
-    desktop.wait_for("it warns", |screen| count(screen, [0xff, 0x9c, 0x94]) > 20);
-    desktop.quit();
-}
-
-#[test]
 fn a_lessons_shapes_are_dragged_into_each_other_and_one_key_goes_through_them_all() {
     let mut desktop = open("play above.toml");
     let in_lesson = |screen: &RgbaImage| screen[(4, 300)].0 == [0x1a, 0x1e, 0x26, 255];

@@ -7,6 +7,8 @@ mod endings;
 #[cfg(target_os = "linux")]
 mod hands_on;
 mod importing;
+#[cfg(target_os = "linux")]
+mod interrupted;
 mod layouts;
 mod materials;
 mod modding;
@@ -17,6 +19,8 @@ mod player_packs;
 mod real_game;
 mod recordings;
 mod released;
+#[cfg(target_os = "linux")]
+mod saving;
 mod support;
 #[cfg(target_os = "linux")]
 mod viewer;

@@ -20,17 +20,15 @@ fn no_command_writes_over_a_file_that_it_reads_by_any_route() {
     folder.write("later.toml", "version = 1\n[[event]]\ntick = 9000\nplayer = 'ada'\n");
     for (arguments, input) in [
         ("simulate --ticks 1 --player ada --screenshot", "ada/face.png"),
-        ("simulate --ticks 1 --player ada --record", "ada/face.png"),
         ("simulate --ticks 1 --texture ada/face.png --screenshot", "ada/face.png"),
         ("simulate --ticks 1 --player ada --record", "ada/../ada/animation.cfg"),
         ("simulate --ticks 1 --assets game --record", "game/p.pk3"),
-        ("simulate --ticks 1 --assets game --record", "game/scripts/a.shader"),
         ("simulate --ticks 1 --assets game --screenshot", "game/textures/arena/floor.png"),
         ("simulate --ticks 1 --player game/p.pk3/zed --record", "game/p.pk3"),
         ("simulate armed.toml --ticks 1 --record", "gun.md3"),
         ("simulate armed.toml --ticks 1 --record", "armed.toml"),
         ("simulate armed.toml --ticks 1 --assets game --screenshot", "game/art/skin.png"),
-        ("play later.toml --record", "ada/upper.md3"),
+        ("simulate later.toml --ticks 1 --screenshot", "ada/face.png"),
         ("render gun.md3 --assets game --out", "game/art/skin.png"),
         ("export gun.md3 --out", "gun_flash.md3"),
     ] {
@@ -41,6 +39,31 @@ fn no_command_writes_over_a_file_that_it_reads_by_any_route() {
     // What was not read is replaced as usual.
     folder.exits(0, "simulate --ticks 1 --size 64x64 --screenshot ada/face.png");
     assert_eq!(folder.image("ada/face.png").width(), 64);
+}
+
+#[test]
+fn a_file_of_another_kind_is_never_replaced() {
+    let folder = Folder::new();
+    folder.write("biped.gltf", include_str!("../released/0.2.0/biped.gltf"));
+    folder.write_player("mod/models/players/vanguard");
+    let level = "version = 1\n# hours of work, and no\n# [recording]\n";
+    for (arguments, name, kind) in [
+        ("simulate --ticks 1 --record", "level.toml", "a recording"),
+        ("play --record", "level.toml", "a recording"),
+        ("simulate --ticks 1 --screenshot", "a.png", "a picture"),
+        ("render wisp --out", "a.tga", "a picture"),
+        ("export wisp --out", "a.glb", "a glTF file"),
+        ("export models/weapons2/pulser/pulser.md3 --out", "a.md3", "an MD3"),
+        ("pack mod --out", "a.pk3", "a pk3"),
+        ("import biped.gltf --out", "a.pk3", "a pk3"),
+    ] {
+        folder.write(name, level);
+        assert_mentions(
+            &folder.exits(1, &format!("{arguments} {name}")).1,
+            &[name, &format!("is not {kind}")],
+        );
+        assert_eq!(folder.text(name), level, "{arguments}");
+    }
 }
 
 #[test]

@@ -92,3 +92,39 @@ fn a_replay_says_when_it_differs() {
         &["tape.toml", "hash", "differs"],
     );
 }
+
+#[test]
+fn a_recording_names_no_folder_above_it_and_moves_with_its_models() {
+    let folder = Folder::new();
+    write_as(&folder, "wisp", "home/game/models/players/zed");
+    write_as(&folder, "bastion", "home/tapes/wisp");
+    folder.write_pk3("home/Pack.pk3", player_files("bastion", "ada"));
+    let actors =
+        "[[actor]]\nmodel = 'Pack.pk3/ada'\n[[actor]]\nmodel = 'tapes/wisp'\n[[actor]]\nmodel = 'wisp'\n";
+    folder.write("home/s.toml", format!("version = 1\n{actors}"));
+    let played = folder
+        .json("simulate home/s.toml --assets home/game --player zed --ticks 9 --record home/tapes/a.toml");
+    let text = folder.text("home/tapes/a.toml");
+    assert!(!text.contains("home") && !text.contains("\"/"), "{text}");
+
+    std::fs::rename(folder.path("home"), folder.path("moved")).unwrap();
+    // Recorded again elsewhere, its paths lead from there.
+    for arguments in ["moved/tapes/a.toml --record b.toml", "b.toml"] {
+        let (state, warnings) = folder.exits(0, &format!("simulate {arguments} --json"));
+        assert_eq!(
+            (serde_json::from_str::<Value>(&state).unwrap(), warnings),
+            (played.clone(), String::new())
+        );
+    }
+}
+
+#[test]
+fn the_full_paths_of_an_older_recording_still_open() {
+    let folder = Folder::new();
+    write_as(&folder, "bastion", "ada");
+    write_as(&folder, "wisp", "game/models/players/zed");
+    let played = folder.json("simulate --assets game --player ada --ticks 9 --record a.toml");
+    let in_full = folder.path("").display().to_string().replace('\\', "/");
+    folder.write("elsewhere/a.toml", folder.text("a.toml").replace("\"./", &format!("\"{in_full}")));
+    assert_eq!(folder.json("simulate elsewhere/a.toml"), played);
+}

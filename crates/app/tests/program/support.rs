@@ -9,6 +9,8 @@ use image::{AnimationDecoder, Rgba, RgbaImage};
 use md3::{Model, ModelBuilder, Vertex};
 use serde_json::Value;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_md3-arena");
+
 pub const HIT: [u8; 3] = [0xff, 0x20, 0x20];
 pub const CLEAR: [u8; 3] = [0x20, 0xe0, 0xf0];
 
@@ -26,6 +28,11 @@ impl Folder {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    #[track_caller]
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn write_image(&self, name: &str, color: [u8; 4]) {
@@ -52,7 +59,16 @@ impl Folder {
 
     /// The program with no display, in this folder. `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_md3-arena"));
+        self.set_up(Command::new(PROGRAM), arguments)
+    }
+
+    /// As [`command`](Self::command), through a program that takes another after its own arguments.
+    pub fn command_under(&self, mut wrapper: Command, arguments: &str) -> Command {
+        wrapper.arg(PROGRAM);
+        self.set_up(wrapper, arguments)
+    }
+
+    fn set_up(&self, mut command: Command, arguments: &str) -> Command {
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_STATE_HOME", self.path(".state"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XDG_RUNTIME_DIR");

@@ -59,13 +59,13 @@ impl Command {
     }
 
     fn run_sweep(&self) -> Outcome {
-        let setup = self.arena.setup(self.scene.clone(), None);
+        let setup = self.arena.setup(self.scene.clone());
         let report = sweep::run(setup, &mut self.open_device()?, self.frames.unwrap_or(SWEEP_FRAMES))?;
         Ok(if self.json { terminal::print_json(&report) } else { report.print() }?)
     }
 
     fn run_scene(&self) -> Outcome {
-        let mut game = Game::start(&self.arena.setup(self.scene.clone(), None))?;
+        let mut game = Game::start(&self.arena.setup(self.scene.clone()))?;
         let (mut offscreen, mut composer) = (self.open_device()?, Composer::new(game.run.scene()));
         composer.shadows = !self.no_shadows;
         // Loading, uploading and compiling happen once, so an untimed frame comes first.

@@ -91,13 +91,16 @@ impl<'a> FileSet<'a> {
 
     /// Removes what an older output left in a game folder, if it is there and this set does not write it again.
     pub fn remove_inside(&mut self, folder: &Path, name: &str, replace: Replace) -> Result<()> {
-        let mut output = output_inside(folder, name, replace)?;
+        self.remove(output_inside(folder, name, replace)?);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, mut output: Output) {
         if output.path.is_symlink() {
             // The link goes, and what it leads to stays.
             output.target = files::resolve_folder_of(&output.path).ok();
         }
         self.leftovers.push(output);
-        Ok(())
     }
 
     /// Returns what it did to each file, for the command to name them all.

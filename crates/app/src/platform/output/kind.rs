@@ -18,7 +18,7 @@ impl Kind {
     pub const PK3: Self = Self { name: "a pk3", test: |path| starts_with(path, b"PK") };
     pub const PICTURE: Self = Self { name: "a picture", test: is_picture };
 
-    pub(super) fn matches(self, path: &Path) -> bool {
+    pub fn matches(self, path: &Path) -> bool {
         (self.test)(path)
     }
 }

@@ -98,6 +98,11 @@ impl Output {
         Ok(Self { path: path.into(), target, replace, stamp, is_ours: false })
     }
 
+    /// For a file that the user has opened in order to change it. It may be replaced while it stays as it is now.
+    pub fn of_opened(path: &Path) -> Result<Self> {
+        Ok(Self { is_ours: true, ..Self::new(path, Replace::Anything { input: None })? })
+    }
+
     /// Whether writing it would replace something.
     pub fn exists(&self) -> bool {
         self.target.as_ref().is_some_and(|target| target.exists())
@@ -159,6 +164,13 @@ impl Output {
         self.stamp = self.target.as_deref().and_then(Stamp::of);
         self.is_ours = true;
         Ok(())
+    }
+
+    /// Removes the file, if it is one that may be replaced.
+    pub fn remove(self) -> Result<()> {
+        let mut set = FileSet::default();
+        set.remove(self);
+        set.write().map(drop)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The frame and handles round a selected thing, and what dragging each does to it.
 
 use arena::{Change, Event, Obstacle, Sim};
-use collide::{Aabb, AnyShape, Circle, Convex};
+use collide::{Aabb, Circle, Convex, Shape};
 use glam::{Vec2, vec2};
 use md3::Angle;
 
@@ -35,7 +35,7 @@ pub(super) struct Outline {
     pub half_size: Vec2,
     pub angle: Angle,
     pub height: f32,
-    shape: AnyShape,
+    shape: Shape,
     is_actor: bool,
 }
 
@@ -57,7 +57,7 @@ impl Outline {
             Thing::Actor(index) => {
                 let actor = sim.listed_actors().get(index)?;
                 let (center, shape) =
-                    (actor.position, AnyShape::Circle(Circle::new(actor.position, ACTOR_RADIUS)));
+                    (actor.position, Shape::Circle(Circle::new(actor.position, ACTOR_RADIUS)));
                 let (half_size, angle) = (Vec2::splat(ACTOR_RADIUS), Angle::from_degrees(actor.facing));
                 Self { center, half_size, angle, height: ACTOR_HEIGHT, shape, is_actor: true }
             }
@@ -65,7 +65,7 @@ impl Outline {
     }
 
     fn is_round(&self) -> bool {
-        matches!(self.shape, AnyShape::Circle(_))
+        matches!(self.shape, Shape::Circle(_))
     }
 
     pub fn resize_handle(&self) -> Option<Vec2> {
@@ -170,8 +170,8 @@ impl Grip {
 fn resized(obstacle: &Obstacle, half_size: Vec2) -> Obstacle {
     let center = obstacle.center();
     match obstacle.shape() {
-        AnyShape::Circle(_) => obstacle.with_shape(Circle::new(center, half_size.x)),
-        AnyShape::Convex(convex) => {
+        Shape::Circle(_) => obstacle.with_shape(Circle::new(center, half_size.x)),
+        Shape::Convex(convex) => {
             let core = convex.bounds().size() / 2.0 - convex.radius();
             // A capsule along an axis takes its radius from the other one. It stays a little longer than it is wide.
             let radius = match [core.x < 0.01, core.y < 0.01] {

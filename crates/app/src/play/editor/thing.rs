@@ -89,6 +89,17 @@ impl Thing {
         }
     }
 
+    /// The same thing once `event` has moved the rows about; `None` if it is the one removed.
+    pub fn after(self, event: &Event) -> Option<Self> {
+        match (self, event) {
+            (Self::Obstacle { index, offset }, Event::EditObstacle(change)) => {
+                Some(Self::Obstacle { index: index_after(change, index)?, offset })
+            }
+            (Self::Actor(index), Event::EditActor(change)) => index_after(change, index).map(Self::Actor),
+            _ => Some(self),
+        }
+    }
+
     /// What an event adds or changes. If that is `selected` already, it stays the same copy.
     pub fn left_by(event: &Event, selected: Option<Self>) -> Option<Self> {
         match (event, selected) {
@@ -105,5 +116,14 @@ impl Thing {
             }
             _ => None,
         }
+    }
+}
+
+fn index_after<Row>(change: &Change<Row>, index: usize) -> Option<usize> {
+    match *change {
+        Change::Insert(at, _) if at <= index => Some(index + 1),
+        Change::Remove(at) if at == index => None,
+        Change::Remove(at) if at < index => Some(index - 1),
+        _ => Some(index),
     }
 }

@@ -15,14 +15,14 @@ const STAGES: [(&str, Color32); 3] = [
 ];
 const SIXTY_HERTZ: f32 = 1.0 / 60.0;
 
-/// In seconds.
+/// Where one frame spent its time, in seconds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct FrameTimes {
-    /// Since the frame before.
+    /// The time since the frame before.
     pub interval: f32,
     pub tick: f32,
     pub prepare: f32,
-    /// Includes any wait for the display.
+    /// Drawing, with any wait for the display.
     pub draw: f32,
     /// The part of `interval` that the simulation got through.
     pub simulated: f32,
@@ -55,7 +55,7 @@ impl History {
         if self.0.is_empty() { 0.0 } else { 1.0 / self.mean(|times| times.interval).max(1e-4) }
     }
 
-    /// 1 while the simulation keeps up.
+    /// The game's speed as a share of its proper one: 1 while the simulation keeps up.
     pub fn game_speed(&self) -> f32 {
         if self.0.len() < 30 { 1.0 } else { self.mean(|times| times.simulated) * self.frame_rate() }
     }
@@ -69,7 +69,8 @@ impl History {
         let width = area.width() / FRAMES as f32;
         let mut bars = egui::Mesh::default();
         for (age, times) in self.0.iter().rev().enumerate() {
-            let (right, mut below) = (area.right() - age as f32 * width, 0.0);
+            let right = area.right() - age as f32 * width;
+            let mut below = 0.0;
             for (seconds, (_, color)) in times.stages().into_iter().zip(STAGES) {
                 let bar = Rect::from_min_max(pos2(right - width, y(below + seconds)), pos2(right, y(below)));
                 bars.add_colored_rect(bar, color);

@@ -1,17 +1,16 @@
 //! The arena's heads-up display.
 
-use egui::{Align2, Rect, RichText, Sense, vec2};
+use egui::{Align2, Rect, RichText, vec2};
 
-use super::{ACCENT, DIM, History, Menu, TEXT, TROUBLE, card, color, toolbar};
-use crate::content::Character;
+use super::{ACCENT, Card, DIM, GLASS, History, Menu, TEXT, TROUBLE, color, offer, status, toolbar};
 use crate::play::Command;
 use crate::play::editor::Editor;
 use crate::play::game::Game;
-use crate::play::stage::{CLEAR, Composer, Explanation, HIT};
+use crate::play::saving::UnsavedWork;
+use crate::play::stage::{CLEAR, Composer, Explanation};
 
-/// Softer than the outlines that they stand for, whose colours nothing else wears.
-const SWATCH_RED: egui::Color32 = egui::Color32::from_rgb(0xf0, 0x48, 0x48);
-const SWATCH_CYAN: egui::Color32 = egui::Color32::from_rgb(0x48, 0xc8, 0xd8);
+/// How far a notice stands above the foot of the window, in points: clear of the hints and the toolbar.
+const NOTICE_HEIGHT: f32 = 96.0;
 
 /// A message shown for a while.
 pub(crate) struct Notice {
@@ -47,130 +46,97 @@ impl Default for Settings {
     }
 }
 
+/// All that the display shows, for one frame.
 pub(crate) struct Hud<'a> {
     pub game: &'a Game,
-    pub player: Option<&'a Character>,
     pub composer: &'a Composer,
     pub settings: &'a Settings,
     pub editor: &'a Editor,
     pub history: &'a History,
     pub notice: Option<&'a Notice>,
+    /// What earlier runs left unsaved, the newest first.
+    pub offers: &'a [UnsavedWork],
+    pub is_recording: bool,
+    pub is_in_lesson: bool,
 }
 
 impl Hud<'_> {
-    /// Returns the rectangles that it covers.
+    /// `naming` is the level's name, while it is being typed. Returns the rectangles that the cards cover.
     pub fn show(
         &self,
         context: &egui::Context,
-        in_lesson: bool,
         menu: Option<&mut Menu>,
+        naming: Option<&mut String>,
         commands: &mut Vec<Command>,
     ) -> Vec<Rect> {
         let mut cards = Vec::new();
-        if !in_lesson {
-            cards.push(card(context, "status", Align2::LEFT_TOP, false, |ui| self.status(ui)));
-            if self.settings.building {
-                cards.push(card(context, "toolbar", Align2::CENTER_BOTTOM, true, |ui| {
-                    toolbar::show(ui, self, commands)
-                }));
-            } else if self.settings.list_keys {
-                cards.push(card(context, "hints", Align2::CENTER_BOTTOM, false, hints));
+        if !self.is_in_lesson {
+            let status = Card::text("status", Align2::LEFT_TOP).show(context, |ui| status::show(ui, self));
+            cards.push(status);
+            if let [newest, others @ ..] = self.offers {
+                let card = Card::controls("offer", Align2::LEFT_TOP).below(status);
+                cards.push(card.show(context, |ui| offer::show(ui, newest, others.len(), commands)));
             }
+            cards.extend(self.show_foot(context, naming, commands));
         }
         if let Some(menu) = menu {
-            cards.push(card(context, "menu", Align2::RIGHT_TOP, true, |ui| menu.show(ui, self, commands)));
-        } else if self.composer.explain && !in_lesson {
-            cards.push(card(context, "explanation", Align2::RIGHT_TOP, false, |ui| {
-                explanations(ui, &self.composer.explanations)
-            }));
+            cards.push(
+                Card::controls("menu", Align2::RIGHT_TOP).show(context, |ui| menu.show(ui, self, commands)),
+            );
+        } else if self.composer.explain && !self.is_in_lesson {
+            let card = Card::text("explanation", Align2::RIGHT_TOP);
+            cards.push(card.show(context, |ui| explanations(ui, &self.composer.explanations)));
         }
-        if let Some(notice) = self.notice {
-            // Above the bar at the foot.
-            let area = egui::Area::new(egui::Id::unique("notice"))
-                .anchor(Align2::CENTER_BOTTOM, [0.0, -78.0])
-                .order(egui::Order::Foreground);
-            let shown = area.interactable(false).fade_in(false).show(context, |ui| {
-                ui.set_max_width((context.content_rect().width() - 60.0).clamp(120.0, 620.0));
-                let text = RichText::new(&notice.text).color(if notice.is_error { TROUBLE } else { TEXT });
-                let frame = egui::Frame::new()
-                    .fill(super::GLASS)
-                    .corner_radius(6)
-                    .inner_margin(egui::Margin::symmetric(10, 6));
-                frame.show(ui, |ui| ui.add(egui::Label::new(text).selectable(false).wrap()));
-            });
-            cards.push(shown.response.rect);
-        }
+        cards.extend(self.notice.map(|notice| show_notice(context, notice)));
         cards
     }
 
-    fn status(&self, ui: &mut egui::Ui) {
-        let sim = self.game.sim();
-        let (colliding, score) = (sim.hit_count(), sim.score());
-        for (count, what, outline) in
-            [(colliding, "colliding", HIT), (sim.actor_count() - colliding, "clear", CLEAR)]
-        {
-            ui.horizontal(|ui| {
-                // A key to the outlines on the floor.
-                let swatch = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover()).0;
-                let fill =
-                    if outline == HIT { color(HIT).gamma_multiply(0.25) } else { egui::Color32::TRANSPARENT };
-                ui.painter().circle(
-                    swatch.center(),
-                    6.0,
-                    fill,
-                    (2.0, if outline == HIT { SWATCH_RED } else { SWATCH_CYAN }),
-                );
-                ui.label(
-                    RichText::new(format!("{count} {} {what}", if count == 1 { "actor" } else { "actors" }))
-                        .size(15.0),
-                );
-            });
-        }
-        if let Some(player) = self.player {
-            ui.add_space(3.0);
-            ui.colored_label(DIM, format!("You are {}", player.short_name()));
-            ui.label(format!("Kills {}   Deaths {}", score.kills, score.deaths));
-        }
-        let (speed, Settings { paused, slow_motion, .. }) = (self.history.game_speed(), *self.settings);
-        let slowed = format!("Slowed to {:.0}% to keep up", speed * 100.0);
-        let bounds = format!("Bounds: {}", sim.bounds_mode().name());
-        let is_dead = sim.player().is_some_and(|player| !sim.summary(player, 1.0).alive);
-        for (is_so, state) in [
-            (is_dead, "You were shot; back in a moment"),
-            (speed < 0.9 && !paused && !slow_motion, &slowed),
-            (sim.bounds_mode() != arena::BoundsMode::Both, &bounds),
-            (!sim.solid(), "Nothing is solid"),
-            (!self.settings.interpolate, "Keyframes are not blended"),
-            (slow_motion, "Slow motion"),
-            (self.game.run.replaying(), "Replaying"),
-            (self.game.record.is_some(), "Recording"),
-            (paused, "Paused; the full stop key steps"),
-        ] {
-            if is_so {
-                ui.colored_label(ACCENT, state);
-            }
-        }
-        if self.settings.frame_graph {
-            ui.add_space(3.0);
-            ui.colored_label(DIM, format!("{:.0} frames a second", self.history.frame_rate()));
-            self.history.show(ui);
+    /// The card at the foot of the window, if there is one.
+    fn show_foot(
+        &self,
+        context: &egui::Context,
+        naming: Option<&mut String>,
+        commands: &mut Vec<Command>,
+    ) -> Option<Rect> {
+        let toolbar = Card::controls("toolbar", Align2::CENTER_BOTTOM);
+        if let Some(name) = naming {
+            Some(toolbar.show(context, |ui| toolbar::name_box(ui, name, commands)))
+        } else if self.settings.building {
+            Some(toolbar.show(context, |ui| toolbar::show(ui, self, commands)))
+        } else {
+            self.settings.list_keys.then(|| Card::text("hints", Align2::CENTER_BOTTOM).show(context, hints))
         }
     }
 }
 
+fn show_notice(context: &egui::Context, notice: &Notice) -> Rect {
+    let area = egui::Area::new(egui::Id::unique("notice"))
+        .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -NOTICE_HEIGHT))
+        .order(egui::Order::Foreground)
+        .interactable(false)
+        .fade_in(false);
+    let text = RichText::new(&notice.text).color(if notice.is_error { TROUBLE } else { TEXT });
+    let frame = egui::Frame::new().fill(GLASS).corner_radius(6).inner_margin(egui::Margin::symmetric(10, 6));
+    let shown = area.show(context, |ui| {
+        ui.set_max_width((context.content_rect().width() - 60.0).clamp(120.0, 620.0));
+        frame.show(ui, |ui| ui.add(egui::Label::new(text).selectable(false).wrap()));
+    });
+    shown.response.rect
+}
+
 fn hints(ui: &mut egui::Ui) {
+    const HINTS: [(&str, &str); 7] = [
+        ("WASD", "move"),
+        ("Mouse", "aim and fire"),
+        ("E", "explain"),
+        ("L", "lessons"),
+        ("R", "build"),
+        ("Tab", "menu"),
+        ("H", "hide"),
+    ];
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        let all = [
-            ("WASD", "move"),
-            ("Mouse", "aim and fire"),
-            ("E", "explain"),
-            ("L", "lessons"),
-            ("R", "build"),
-            ("Tab", "menu"),
-            ("H", "hide"),
-        ];
-        for (index, (keys, action)) in all.into_iter().enumerate() {
+        for (index, (keys, action)) in HINTS.into_iter().enumerate() {
             ui.add_space(if index > 0 { 10.0 } else { 0.0 });
             ui.colored_label(ACCENT, keys);
             ui.label(action);

@@ -4,9 +4,11 @@ use arena::BoundsMode;
 use egui::{Button, RichText, ScrollArea};
 
 use super::{ACCENT, DIM, Hud};
-use crate::content::{Content, scenes_at_hand};
+use crate::content::Content;
 use crate::play::Command;
 use crate::play::lessons::LESSONS;
+use crate::play::saving::UnsavedWork;
+use crate::play::scene_files::{bundled_scenes, scenes_in_current_folder};
 
 const WIDTH: f32 = 284.0;
 
@@ -44,11 +46,105 @@ enum Page {
 
 pub(crate) struct Menu {
     page: Page,
-    /// Until it has, the arrow keys have nowhere to start from.
+    /// Until the menu has taken the keyboard's focus, the arrow keys have nowhere to start from.
     has_taken_focus: bool,
-    /// The bundled ones, and those in the current folder.
-    scenes: [Vec<String>; 2],
+    bundled_scenes: Vec<String>,
+    own_scenes: Vec<String>,
+    unsaved_work: Vec<UnsavedWork>,
     players: Vec<String>,
+}
+
+impl Menu {
+    pub fn open(content: &Content, unsaved_work: Vec<UnsavedWork>) -> Self {
+        Self {
+            page: Page::Scenes,
+            has_taken_focus: false,
+            bundled_scenes: bundled_scenes(),
+            own_scenes: scenes_in_current_folder(),
+            unsaved_work,
+            players: content.assets.players_for_all_ages(),
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
+        ui.set_width(WIDTH);
+        ui.horizontal(|ui| self.tabs(ui));
+        ui.separator();
+        let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 440.0);
+        let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+        scroll.show(ui, |ui| match self.page {
+            Page::Scenes => self.scenes(ui, hud, commands),
+            Page::Lessons => lessons(ui, commands),
+            Page::Characters => self.characters(ui, hud, commands),
+            Page::Settings => settings(ui, hud, commands),
+            Page::Keys => keys(ui),
+        });
+        ui.label(RichText::new("Arrows and Enter work here too. Tab closes it.").small().color(DIM));
+    }
+
+    fn tabs(&mut self, ui: &mut egui::Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        for page in [Page::Scenes, Page::Lessons, Page::Characters, Page::Settings, Page::Keys] {
+            let response = ui.selectable_label(page == self.page, format!("{page:?}"));
+            if !ui.is_sizing_pass() && !self.has_taken_focus {
+                self.has_taken_focus = true;
+                response.request_focus();
+            }
+            if response.clicked() {
+                self.page = page;
+            }
+        }
+    }
+
+    fn scenes(&self, ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
+        if !self.unsaved_work.is_empty() {
+            heading(ui, "Unsaved work");
+        }
+        for work in &self.unsaved_work {
+            if row(ui, false, &work.title()) {
+                commands.push(Command::OpenScene(work.path.clone()));
+            }
+        }
+        let label = hud.game.run.scene().label.as_str();
+        for (title, names) in [("Built in", &self.bundled_scenes), ("In this folder", &self.own_scenes)] {
+            heading(ui, title);
+            for name in names {
+                let is_open = name == label || name == label.trim_end_matches(".toml");
+                if row(ui, is_open, name) {
+                    commands.push(Command::OpenScene(name.into()));
+                }
+            }
+        }
+        let help = "What you build and save shows here. You can also drop a scene on the window.";
+        ui.add(egui::Label::new(RichText::new(help).color(DIM)).wrap());
+        ui.add_space(4.0);
+        if row(ui, hud.settings.building, "Build in this scene (R)") {
+            commands.push(Command::ToggleBuilding);
+        }
+    }
+
+    fn characters(&self, ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
+        let player = hud.game.player();
+        if let Some(player) = player {
+            heading(ui, "Skin");
+            for skin in player.player.skins() {
+                if row(ui, skin == player.player.skin_name(), skin) {
+                    commands.push(Command::PlayAs(player.in_skin(skin)));
+                }
+            }
+        }
+        heading(ui, "Model");
+        for name in &self.players {
+            if row(ui, player.is_some_and(|player| player.short_name() == name), name) {
+                commands.push(Command::PlayAs(name.clone()));
+            }
+        }
+        ui.add_space(4.0);
+        if row(ui, false, "Open it in the viewer (V)") {
+            commands.push(Command::OpenViewer);
+        }
+    }
 }
 
 /// A button as wide as the menu. Returns whether it was chosen.
@@ -66,146 +162,59 @@ fn heading(ui: &mut egui::Ui, text: &str) {
     ui.colored_label(ACCENT, text);
 }
 
-impl Menu {
-    pub fn open(content: &Content) -> Self {
-        Self {
-            page: Page::Scenes,
-            has_taken_focus: false,
-            scenes: scenes_at_hand(),
-            players: content.assets.players_for_all_ages(),
+fn lessons(ui: &mut egui::Ui, commands: &mut Vec<Command>) {
+    for (index, lesson) in LESSONS.iter().enumerate() {
+        if row(ui, false, &format!("{}.  {}", index + 1, lesson.title)) {
+            commands.push(Command::OpenLesson(Some(index)));
         }
-    }
-
-    pub(super) fn show(&mut self, ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
-        ui.set_width(WIDTH);
-        ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 4.0);
-            for page in [Page::Scenes, Page::Lessons, Page::Characters, Page::Settings, Page::Keys] {
-                let response = ui.selectable_label(page == self.page, format!("{page:?}"));
-                if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_taken_focus, true) {
-                    response.request_focus();
-                }
-                if response.clicked() {
-                    self.page = page;
-                }
-            }
-        });
-        ui.separator();
-        let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 440.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(
-            ui,
-            |ui| match self.page {
-                Page::Scenes => self.scenes(ui, hud, commands),
-                Page::Lessons => {
-                    let chosen = (0..).zip(&LESSONS).filter(|(index, lesson)| {
-                        row(ui, false, &format!("{}.  {}", index + 1, lesson.title))
-                    });
-                    commands.extend(chosen.map(|(index, _)| Command::OpenLesson(Some(index))));
-                }
-                Page::Characters => self.characters(ui, hud, commands),
-                Page::Settings => settings(ui, hud, commands),
-                Page::Keys => keys(ui),
-            },
-        );
-        ui.label(RichText::new("Arrows and Enter work here too. Tab closes it.").small().color(DIM));
-    }
-
-    fn scenes(&self, ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
-        let label = hud.game.run.scene().label.as_str();
-        for (title, names) in ["Built in", "In this folder"].into_iter().zip(&self.scenes) {
-            heading(ui, title);
-            let chosen = names.iter().filter(|name| {
-                row(ui, [label, label.trim_end_matches(".toml")].contains(&name.as_str()), name)
-            });
-            commands.extend(chosen.map(|name| Command::OpenScene(name.into())));
-        }
-        ui.add(
-            egui::Label::new(
-                RichText::new("What you build and save shows here. You can also drop a scene on the window.")
-                    .color(DIM),
-            )
-            .wrap(),
-        );
-        ui.add_space(4.0);
-        commands.extend(
-            row(ui, hud.settings.building, "Build in this scene (R)").then_some(Command::ToggleBuilding),
-        );
-    }
-
-    fn characters(&self, ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
-        if let Some(player) = hud.player {
-            heading(ui, "Skin");
-            let chosen =
-                player.player.skins().iter().filter(|skin| row(ui, *skin == player.player.skin_name(), skin));
-            commands.extend(chosen.map(|skin| Command::PlayAs(player.in_skin(skin))));
-        }
-        heading(ui, "Model");
-        let chosen = self
-            .players
-            .iter()
-            .filter(|name| row(ui, hud.player.is_some_and(|player| player.short_name() == *name), name));
-        commands.extend(chosen.cloned().map(Command::PlayAs));
-        ui.add_space(4.0);
-        commands.extend(row(ui, false, "Open it in the viewer (V)").then_some(Command::OpenViewer));
     }
 }
 
 fn settings(ui: &mut egui::Ui, Hud { game, composer, settings, .. }: &Hud<'_>, commands: &mut Vec<Command>) {
     let sim = game.sim();
     heading(ui, "Collision");
-    ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 4.0);
-        ui.label("Bounds");
-        let modes = std::iter::successors(Some(BoundsMode::Both), |mode| {
-            Some(mode.next()).filter(|&next| next != BoundsMode::Both)
-        });
-        commands.extend(
-            modes
-                .filter(|&mode| ui.selectable_label(mode == sim.bounds_mode(), mode.name()).clicked())
-                .map(Command::SetBounds),
-        );
-    });
+    ui.horizontal(|ui| bounds_modes(ui, sim.bounds_mode(), commands));
     ui.horizontal(|ui| {
         ui.label("Bots");
-        commands.extend(ui.button("Fewer").clicked().then_some(Command::RemoveBots));
-        commands.extend(ui.button("More").clicked().then_some(Command::AddBots));
+        if ui.button("Fewer").clicked() {
+            commands.push(Command::RemoveBots);
+        }
+        if ui.button("More").clicked() {
+            commands.push(Command::AddBots);
+        }
         ui.colored_label(DIM, sim.bot_count().to_string());
     });
-    let mut switches = |ui: &mut egui::Ui, rows: &[(&str, bool, Command)]| {
-        commands.extend(
-            rows.iter()
-                .filter(|&&(name, mut is_on, _)| ui.checkbox(&mut is_on, name).changed())
-                .map(|row| row.2.clone()),
-        );
+    let mut switch = |ui: &mut egui::Ui, name: &str, mut is_on: bool, command: Command| {
+        if ui.checkbox(&mut is_on, name).changed() {
+            commands.push(command);
+        }
     };
-    switches(
-        ui,
-        &[
-            ("Solid bodies (X)", sim.solid(), Command::ToggleSolid),
-            ("Explain the nearest test (E)", composer.explain, Command::ToggleExplanation),
-        ],
-    );
+    switch(ui, "Solid bodies (X)", sim.solid(), Command::ToggleSolid);
+    switch(ui, "Explain the nearest test (E)", composer.explain, Command::ToggleExplanation);
+
     heading(ui, "Animation");
-    switches(
-        ui,
-        &[
-            ("Blend between keyframes (I)", settings.interpolate, Command::ToggleInterpolation),
-            ("Keyframe ghosts (K)", composer.ghosts, Command::ToggleGhosts),
-            ("Slow motion (O)", settings.slow_motion, Command::ToggleSlowMotion),
-            ("Paused (P)", settings.paused, Command::TogglePause),
-        ],
-    );
+    switch(ui, "Blend between keyframes (I)", settings.interpolate, Command::ToggleInterpolation);
+    switch(ui, "Keyframe ghosts (K)", composer.ghosts, Command::ToggleGhosts);
+    switch(ui, "Slow motion (O)", settings.slow_motion, Command::ToggleSlowMotion);
+    switch(ui, "Paused (P)", settings.paused, Command::TogglePause);
+
     heading(ui, "Picture");
-    switches(
-        ui,
-        &[
-            ("Whole arena from above (T)", composer.camera.is_top(), Command::ToggleCamera),
-            ("Figures cast shadows", composer.shadows, Command::ToggleShadows),
-            ("Smooth edges", settings.antialiasing, Command::ToggleAntialiasing),
-            ("Full screen (F11)", settings.full_screen, Command::ToggleFullScreen),
-            ("Frame times (F3)", settings.frame_graph, Command::ToggleFrameGraph),
-        ],
-    );
+    switch(ui, "Whole arena from above (T)", composer.camera.is_top(), Command::ToggleCamera);
+    switch(ui, "Figures cast shadows", composer.shadows, Command::ToggleShadows);
+    switch(ui, "Smooth edges", settings.antialiasing, Command::ToggleAntialiasing);
+    switch(ui, "Full screen (F11)", settings.full_screen, Command::ToggleFullScreen);
+    switch(ui, "Frame times (F3)", settings.frame_graph, Command::ToggleFrameGraph);
+}
+
+fn bounds_modes(ui: &mut egui::Ui, current: BoundsMode, commands: &mut Vec<Command>) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    ui.spacing_mut().button_padding.x = 4.0;
+    ui.label("Bounds");
+    for mode in BoundsMode::ALL {
+        if ui.selectable_label(mode == current, mode.name()).clicked() {
+            commands.push(Command::SetBounds(mode));
+        }
+    }
 }
 
 fn keys(ui: &mut egui::Ui) {

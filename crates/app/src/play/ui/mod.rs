@@ -1,13 +1,17 @@
 //! The interface drawn over the arena, and the look that it shares with the viewer.
 
+mod card;
 mod graph;
 mod hud;
 mod labels;
 mod lesson;
 mod menu;
+mod offer;
+mod status;
 mod toolbar;
 
-use egui::{Align2, Color32, CornerRadius, FontId, Margin, Stroke, TextStyle};
+use card::Card;
+use egui::{Align2, Color32, FontId, TextStyle};
 pub(crate) use graph::{FrameTimes, History};
 pub(crate) use hud::{Hud, Notice, Settings};
 pub(crate) use labels::paint_labels;
@@ -49,30 +53,6 @@ pub(crate) fn apply_theme(context: &egui::Context) {
 
 pub(crate) fn color([red, green, blue, _]: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
-}
-
-/// A dark, translucent card at an edge of the picture. Clicks pass through one that has no `controls`. Returns
-/// where it lies.
-fn card(
-    context: &egui::Context,
-    name: &str,
-    place: Align2,
-    controls: bool,
-    contents: impl FnOnce(&mut egui::Ui),
-) -> egui::Rect {
-    let frame = egui::Frame::new()
-        .fill(if controls { PANEL } else { GLASS })
-        .stroke(Stroke::new(1.0, Color32::from_white_alpha(22)))
-        .corner_radius(CornerRadius::same(6))
-        .inner_margin(Margin::symmetric(10, 8));
-    let area = egui::Area::new(egui::Id::unique(name)).anchor(place, place.to_sign() * -10.0);
-    let shown = area.interactable(controls).fade_in(false).show(context, |ui| {
-        ui.style_mut().interaction.selectable_labels = false;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        ui.spacing_mut().item_spacing.y = if controls { 4.0 } else { 2.0 };
-        frame.show(ui, contents);
-    });
-    shown.response.rect
 }
 
 /// Small print at the bottom left of a painter's area, on a plate, so that it reads on any background.

@@ -1,107 +1,109 @@
 //! What each command does.
 
-use std::path::Path;
-
 use arena::{Event, ModelSource};
 
-use super::{GameScreen, player};
-use crate::content::{Character, Choice, DEFAULT_PLAYER, name_of_dropped};
+use super::GameScreen;
+use crate::content::{Character, Choice, DEFAULT_PLAYER};
 use crate::platform::error::{Error, Result};
-use crate::platform::files::extension;
+use crate::platform::exit::lock;
 use crate::play::Command;
 use crate::play::editor::Edit;
 use crate::play::game::Game;
 use crate::play::lessons::{LESSONS, LessonView};
-use crate::play::ui::{Menu, Settings};
+use crate::play::ui::Menu;
 use crate::viewer::Viewer;
 use crate::window::Request;
 use crate::window::aim::MouseAim;
 
 impl GameScreen {
+    /// A command that fails shows its error, and the arena carries on.
     pub(super) fn obey(&mut self, game: &mut Game, command: Command) {
         let done = self.try_to_obey(game, command);
-        self.report(done);
+        self.notices.report(done);
     }
 
     fn try_to_obey(&mut self, game: &mut Game, command: Command) -> Result<()> {
-        let (sim, settings) = (game.sim(), &mut self.settings);
-        // A key press is felt in a crowd too.
-        let handful = (sim.actor_count() as u32 / 10).max(1);
-        let lesson = self.lesson.as_ref().map(|lesson| lesson.index);
+        let lesson_index = self.lesson.as_ref().map(|lesson| lesson.index);
         match command {
-            // In a lesson, the keys for fewer and more move its slider.
-            Command::AddBots | Command::RemoveBots if lesson.is_some() => {
-                let steps = if command == Command::AddBots { 1.0 } else { -1.0 };
-                self.lesson.iter_mut().for_each(|lesson| lesson.nudge(steps));
-            }
-            Command::NextBounds => game.apply(Event::SetBounds(sim.bounds_mode().next()))?,
+            Command::NextBounds => game.apply(Event::SetBounds(game.sim().bounds_mode().next()))?,
             Command::SetBounds(mode) => game.apply(Event::SetBounds(mode))?,
-            Command::ToggleSolid => game.apply(Event::SetSolid(!sim.solid()))?,
-            Command::AddBots => game.apply(Event::AddBots(handful))?,
-            Command::RemoveBots => game.apply(Event::RemoveBots(handful))?,
-            Command::NextModel => {
-                // A broken player must not bar the way to those after it.
-                for name in game.content.players_after(player(game)) {
-                    match self.play_as(game, name) {
-                        Ok(()) => break,
-                        failed => self.report(failed),
-                    }
-                }
-            }
-            Command::NextSkin => match player(game).and_then(Character::next_skin) {
+            Command::ToggleSolid => game.apply(Event::SetSolid(!game.sim().solid()))?,
+            // In a lesson, the keys for fewer and more move its slider.
+            Command::AddBots if let Some(lesson) = &mut self.lesson => lesson.nudge(1.0),
+            Command::RemoveBots if let Some(lesson) = &mut self.lesson => lesson.nudge(-1.0),
+            Command::AddBots => game.apply(Event::AddBots(handful(game)))?,
+            Command::RemoveBots => game.apply(Event::RemoveBots(handful(game)))?,
+            Command::NextModel => self.play_as_next_model(game),
+            Command::NextSkin => match game.player().and_then(Character::next_skin) {
                 Some(name) => self.play_as(game, name)?,
-                None => self.notify("This model has no other skin.".into(), false),
+                None => self.notices.tell("This model has no other skin."),
             },
             Command::PlayAs(name) => self.play_as(game, name)?,
+
             Command::ToggleExplanation => self.composer.explain ^= true,
             Command::ToggleGhosts => self.composer.ghosts ^= true,
+            Command::ToggleInterpolation => self.settings.interpolate ^= true,
             Command::ToggleShadows => self.composer.shadows ^= true,
-            Command::ToggleInterpolation => settings.interpolate ^= true,
+            Command::ToggleAntialiasing => self.requests.push(Request::ToggleAntialiasing),
             Command::ToggleCamera => self.composer.camera.switch(),
             Command::ZoomIn => self.composer.camera.zoom_by(1.0),
             Command::ZoomOut => self.composer.camera.zoom_by(-1.0),
-            Command::TogglePause => settings.paused ^= true,
+
+            Command::TogglePause => self.settings.paused ^= true,
             Command::Step => {
-                settings.paused = true;
+                self.settings.paused = true;
                 game.step(self.next_input())?;
             }
-            Command::ToggleSlowMotion => settings.slow_motion ^= true,
-            Command::ToggleKeyList => settings.list_keys ^= true,
-            Command::ToggleFrameGraph => settings.frame_graph ^= true,
+            Command::ToggleSlowMotion => self.settings.slow_motion ^= true,
+
+            Command::ToggleKeyList => self.settings.list_keys ^= true,
+            Command::ToggleFrameGraph => self.settings.frame_graph ^= true,
             Command::ToggleFullScreen => self.requests.push(Request::ToggleFullScreen),
-            Command::ToggleAntialiasing => self.requests.push(Request::ToggleAntialiasing),
-            Command::ToggleMenu => self.menu = self.menu.is_none().then(|| Menu::open(&game.content)),
-            Command::ToggleBuilding => {
-                (settings.building, self.aim, self.lesson) = (!settings.building, MouseAim::default(), None)
+            Command::ToggleMenu if self.menu.is_some() => self.menu = None,
+            Command::ToggleMenu => {
+                self.menu = Some(Menu::open(&game.content, lock(&self.saves).unsaved_work()))
             }
-            Command::NextLesson => self.open_lesson(
-                game,
-                Some(lesson.map_or(0, |index| index + 1)).filter(|&next| next < LESSONS.len()),
-            )?,
-            Command::PreviousLesson => {
-                self.open_lesson(game, lesson.unwrap_or(LESSONS.len()).checked_sub(1))?
-            }
-            Command::OpenLesson(index) => self.open_lesson(game, index)?,
-            Command::Edit(edit) => self.edit(game, edit)?,
             Command::OpenViewer => {
                 self.keys.release_all();
-                self.requests.push(Request::Show(Box::new(viewer(game)?)));
+                self.requests.push(Request::ShowViewer(Box::new(viewer_on_player(game)?)));
             }
-            Command::Back if self.menu.is_some() => self.menu = None,
-            Command::Back if lesson.is_some() => self.open_lesson(game, None)?,
-            Command::Back if settings.building => settings.building = false,
-            Command::Back | Command::OpenScene(_)
-                if self.editor.is_unsaved && self.warned_of.as_ref() != Some(&command) =>
-            {
-                self.notify("What you built is not saved. Press R and then Ctrl+S to save it, or ask again to let it go.".into(), true);
-                self.warned_of = Some(command);
+            Command::NextLesson => {
+                let next = lesson_index.map_or(0, |index| index + 1);
+                self.open_lesson(game, (next < LESSONS.len()).then_some(next))?;
             }
-            Command::Back => self.requests.push(Request::Quit),
+            Command::PreviousLesson => {
+                self.open_lesson(game, lesson_index.unwrap_or(LESSONS.len()).checked_sub(1))?
+            }
+            Command::OpenLesson(index) => self.open_lesson(game, index)?,
             Command::OpenScene(path) => self.open_scene(game, &path)?,
+
+            Command::ToggleBuilding => self.toggle_building(),
+            Command::Edit(edit) => self.edit(game, edit)?,
+            Command::SaveLevel => self.save_level(game)?,
+            Command::NameLevel => self.ask_for_a_name(),
+            Command::SaveLevelAs(name) => self.save_level_as(game, &name)?,
+
+            Command::OpenOffer => self.open_offer(game)?,
+            Command::DiscardOffer => self.discard_offer()?,
+            Command::CloseOffer => self.offers.clear(),
+
+            Command::Back if self.naming.is_some() => self.naming = None,
+            Command::Back if self.menu.is_some() => self.menu = None,
+            Command::Back if lesson_index.is_some() => self.open_lesson(game, None)?,
+            Command::Back if self.settings.building => self.toggle_building(),
+            Command::Back => self.quit(game),
         }
         Ok(())
     }
 
+    fn toggle_building(&mut self) {
+        self.settings.building ^= true;
+        self.aim = MouseAim::default();
+        self.lesson = None;
+        self.naming = None;
+    }
+
+    /// `None` goes back to the arena.
     fn open_lesson(&mut self, game: &mut Game, index: Option<usize>) -> Result<()> {
         if index.is_some() {
             // A single model has no tags to show.
@@ -111,59 +113,47 @@ impl GameScreen {
                 None => game.content.character(None, None).map_err(Error::new)?.0,
             };
         }
-        (self.lesson, self.menu, self.lens, self.aim) =
-            (index.map(LessonView::open), None, None, MouseAim::default());
+        self.lesson = index.map(LessonView::open);
+        self.menu = None;
+        self.naming = None;
+        self.lens = None;
+        self.aim = MouseAim::default();
         Ok(())
     }
 
     fn edit(&mut self, game: &mut Game, edit: Edit) -> Result<()> {
+        // Until a frame has been drawn, there is no telling where a new thing should go.
         let Some(lens) = self.lens else { return Ok(()) };
-        if let Some(path) = self.editor.obey(edit, game, &lens)? {
-            let path = std::path::absolute(&path).unwrap_or(path);
-            self.notify(format!("Saved as {}", path.display()), false);
+        self.editor.obey(edit, game, &lens)
+    }
+
+    fn play_as_next_model(&mut self, game: &mut Game) {
+        // A broken player must not bar the way to those after it.
+        for name in game.content.players_after(game.player()) {
+            match self.play_as(game, name) {
+                Ok(()) => break,
+                failed => self.notices.report(failed),
+            }
         }
-        Ok(())
     }
 
-    fn open_scene(&mut self, game: &mut Game, path: &Path) -> Result<()> {
-        let next = game.start_another(path)?;
-        let was_recording = game.record.is_some();
-        game.finish()?;
-        *game = next;
-        let settings = Settings { paused: false, building: false, ..self.settings };
-        let shadows = self.composer.shadows;
-        *self = Self { settings, pointer: self.pointer, ..Self::new(game, Some(self.last_tick)) };
-        self.composer.shadows = shadows;
-        let ended = if was_recording { " The recording ended with the last scene." } else { "" };
-        self.notify(format!("Opened {}.{ended}", path.display()), false);
-        Ok(())
-    }
-
-    pub(super) fn open_dropped(&mut self, game: &mut Game, path: &Path) {
-        if extension(path) == "toml" {
-            return self.obey(game, Command::OpenScene(path.into()));
-        }
-        let played = name_of_dropped(path).and_then(|name| game.content.anchored(&name)).and_then(|name| {
-            // It may have been mended or changed since it was last dropped.
-            game.content.forget(&name);
-            self.play_as(game, name)
-        });
-        self.report(played);
-    }
-
-    fn play_as(&mut self, game: &mut Game, name: String) -> Result<()> {
-        self.notify(format!("Playing as {name}"), false);
+    pub(super) fn play_as(&mut self, game: &mut Game, name: String) -> Result<()> {
+        self.notices.tell(format!("Playing as {name}"));
         game.apply(Event::SetPlayerModel(name))
     }
 }
 
-/// The viewer, on the player's model.
-fn viewer(game: &Game) -> Result<Viewer> {
+/// How many bots one key press adds or removes: enough to be felt in a crowd too.
+fn handful(game: &Game) -> u32 {
+    (game.sim().actor_count() as u32 / 10).max(1)
+}
+
+fn viewer_on_player(game: &Game) -> Result<Viewer> {
     let content = &game.content;
-    let model = player(game).map_or(DEFAULT_PLAYER, |player| &player.name);
+    let model = game.player().map_or(DEFAULT_PLAYER, |player| &player.name);
     let texture = content.retextured.clone().filter(|(name, _)| name == model).map(|(_, texture)| texture);
     let anchored = |name: &str| content.anchored(name).unwrap_or(name.into());
-    let weapon = player(game).and_then(|player| player.weapon_name()).map(anchored);
+    let weapon = game.player().and_then(|player| player.weapon_name()).map(anchored);
     let choice = Choice { model: anchored(model), texture, weapon, ..Choice::default() };
     Viewer::open(content.assets.clone(), choice).map(Viewer::returning_to_arena)
 }

@@ -1,0 +1,88 @@
+//! Finds and reads scenes: files on disk, and those built into the program.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use arena::Scene;
+
+use crate::content::bundled_files;
+use crate::platform::error::{Error, Result};
+use crate::platform::files;
+
+const DEFAULT_SCENE: &str = "arena";
+
+/// Reads a scene file or, if there is nothing of that name on disk, the bundled scene. `None` is the default one.
+pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
+    let Some(path) = path else { return open_bundled(DEFAULT_SCENE) };
+    let label = path.display().to_string();
+    let error = match read_bytes(path) {
+        Ok(bytes) => return Scene::from_bytes(&bytes, &label).map_err(Error::new),
+        Err(error) => error,
+    };
+    let mut cause = format!("cannot read the scene: {error}");
+    if is_absent(path) {
+        let name =
+            label.trim_start_matches("assets/").trim_start_matches("scenes/").trim_end_matches(".toml");
+        match md3::suggest::nearest(name, bundled_scenes()) {
+            Some(bundled) if bundled == name => return open_bundled(name),
+            Some(bundled) => cause += &format!("; did you mean the bundled scene `{bundled}`?"),
+            None => {}
+        }
+    }
+    Err(Error::in_file(path, cause))
+}
+
+/// A folder, a broken link and a file that may not be read are all there.
+fn is_absent(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+}
+
+/// Reads no more than it takes to know that a file is too long.
+pub(super) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The scene in a file, if it holds one.
+pub(super) fn scene_in(path: &Path) -> Option<Scene> {
+    Scene::from_bytes(&read_bytes(path).ok()?, "").ok()
+}
+
+fn open_bundled(name: &str) -> Result<Scene> {
+    let bytes = bundled_files().read(&format!("scenes/{name}.toml"))?;
+    Scene::from_bytes(&bytes, &format!("{name}.toml")).map_err(Error::new)
+}
+
+/// Whether a FILE on the command line means a scene, on disk or bundled.
+pub(crate) fn is_scene(path: &Path) -> bool {
+    let is_bundled = || bundled_scenes().iter().any(|name| path == Path::new(name));
+    files::extension(path) == "toml" || (is_absent(path) && is_bundled())
+}
+
+pub(crate) fn bundled_scenes() -> Vec<String> {
+    let files = bundled_files();
+    let names = files.names().filter_map(|file| file.strip_prefix("scenes/")?.strip_suffix(".toml"));
+    names.map(String::from).collect()
+}
+
+/// The names of the scene files in the current folder, in order.
+pub(crate) fn scenes_in_current_folder() -> Vec<String> {
+    let entries = Path::new(".").read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.retain(|name| name.ends_with(".toml") && starts_like_a_scene(Path::new(name)));
+    names.sort();
+    names
+}
+
+/// Other programs' TOML files have no whole number for a version, or have it further down.
+fn starts_like_a_scene(path: &Path) -> bool {
+    let mut start = Vec::new();
+    // Opening a pipe would wait for a writer.
+    if !path.is_file() || File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_err() {
+        return false;
+    }
+    let text = String::from_utf8_lossy(&start).replace([' ', '\u{feff}'], "");
+    text.lines().any(|line| line.starts_with("version=1"))
+}

@@ -1,0 +1,128 @@
+//! The commands that save a level, open another scene, or quit. None loses work unless it is given twice.
+
+use std::path::Path;
+
+use super::GameScreen;
+use crate::content::name_of_dropped;
+use crate::platform::error::Result;
+use crate::platform::exit::lock;
+use crate::platform::files::extension;
+use crate::platform::terminal;
+use crate::play::Command;
+use crate::play::game::Game;
+use crate::play::saving::{SavedLevel, Saves, UnsavedWork, level_path};
+use crate::play::ui::Settings;
+use crate::window::Request;
+
+const UNSAVED: &str = "What you built is not saved. To save it, press R and then Ctrl+S.";
+
+impl GameScreen {
+    pub(super) fn save_level(&mut self, game: &mut Game) -> Result<()> {
+        let saved = lock(&self.saves).save_level(game)?;
+        self.tell_of(saved);
+        Ok(())
+    }
+
+    pub(super) fn ask_for_a_name(&mut self) {
+        let name = lock(&self.saves).level_path().map(|path| path.with_extension("").display().to_string());
+        self.naming = Some(name.unwrap_or_default());
+        self.keys.release_all();
+    }
+
+    pub(super) fn save_level_as(&mut self, game: &mut Game, name: &str) -> Result<()> {
+        let path = level_path(name)?;
+        let question = format!("{} exists. Press Enter again to replace it.", path.display());
+        let must_ask = lock(&self.saves).would_replace_another(&path)?;
+        if must_ask && !self.notices.is_confirmed(&Command::SaveLevelAs(name.into()), &question) {
+            return Ok(());
+        }
+        let saved = lock(&self.saves).save_level_as(game, &path)?;
+        self.naming = None;
+        self.tell_of(saved);
+        Ok(())
+    }
+
+    fn tell_of(&mut self, saved: SavedLevel) {
+        let path = std::path::absolute(&saved.path).unwrap_or(saved.path);
+        match saved.instead_of {
+            None => self.notices.tell(format!("Saved as {}", path.display())),
+            Some(old) => self.notices.warn(format!(
+                "{} has changed on disk or is read-only, so it was left as it is. Saved as {}",
+                old.display(),
+                path.display()
+            )),
+        }
+    }
+
+    pub(super) fn quit(&mut self, game: &mut Game) {
+        let warning = format!("{UNSAVED} Press Esc again to discard it.");
+        if !game.is_unsaved || self.notices.is_confirmed(&Command::Back, &warning) {
+            lock(&self.saves).forget_unsaved_level(game);
+            self.requests.push(Request::Quit);
+        }
+    }
+
+    pub(super) fn open_scene(&mut self, game: &mut Game, path: &Path) -> Result<()> {
+        let warning = format!("{UNSAVED} Open the scene again to discard it.");
+        if game.is_unsaved && !self.notices.is_confirmed(&Command::OpenScene(path.into()), &warning) {
+            return Ok(());
+        }
+        let mut saves = lock(&self.saves);
+        saves.prepare_to_open(game, path)?;
+        // If it does not open, this game and its recording go on.
+        let next = game.start_another(path)?;
+        let ended = if saves.is_recording() { " The recording ended with the last scene." } else { "" };
+        saves.forget_unsaved_level(game);
+        let finished = saves.finish(game);
+        *game = next;
+        *saves = Saves::new(game, None);
+        drop(saves);
+
+        self.start_afresh(game);
+        self.notices.tell(format!("Opened {}.{ended}", path.display()));
+        finished
+    }
+
+    /// Forgets the last scene, and keeps the user's settings.
+    fn start_afresh(&mut self, game: &Game) {
+        let mut fresh = Self::new(game, self.saves.clone(), self.last_tick);
+        fresh.settings = Settings { paused: false, building: false, ..self.settings };
+        fresh.pointer = self.pointer;
+        fresh.modifiers = self.modifiers;
+        fresh.composer.shadows = self.composer.shadows;
+        *self = fresh;
+    }
+
+    /// Offers what earlier runs left unsaved.
+    pub(in crate::window) fn offer_unsaved_work(&mut self) {
+        self.offers = lock(&self.saves).unsaved_work();
+        if let Some(newest) = self.offers.first() {
+            terminal::note(format_args!("unsaved work is kept in {}; U opens it", newest.path.display()));
+        }
+    }
+
+    pub(super) fn open_offer(&mut self, game: &mut Game) -> Result<()> {
+        let Some(offer) = self.offers.first().cloned() else { return Ok(()) };
+        self.open_scene(game, &offer.path)
+    }
+
+    pub(super) fn discard_offer(&mut self) -> Result<()> {
+        let Some(offer) = self.offers.first() else { return Ok(()) };
+        if self.notices.is_confirmed(&Command::DiscardOffer, "Choose Discard again to delete it for good.") {
+            UnsavedWork::discard(&offer.path)?;
+            self.offers.remove(0);
+        }
+        Ok(())
+    }
+
+    /// A scene is opened, and a model is played as.
+    pub(super) fn open_dropped(&mut self, game: &mut Game, path: &Path) -> Result<()> {
+        if extension(path) == "toml" {
+            return self.open_scene(game, path);
+        }
+        let name = game.content.anchored(&name_of_dropped(path)?)?;
+        // It may have been mended or changed since it was last dropped.
+        game.content.forget(&name);
+        self.play_as(game, name)
+    }
+}
