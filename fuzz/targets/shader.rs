@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     files.mount_memory("fuzz", [("scripts/a.shader", bytes.to_vec())]);
     assert!(md3::check::check_files(&files, |_| {}).iter().all(|finding| !finding.code.is_error()));
 
-    files.mount_static("images", [("a.tga", &[][..])]);
+    files.mount_memory("images", [("a.tga", &[][..])]);
     assert!(Materials::new(&files).named(&files, "a").sort.is_finite());
 });

@@ -80,7 +80,7 @@ fn memory(models: &[(&str, Vec<u8>)]) -> Outcome {
 fn start_up(folder: &str) -> Outcome {
     let load = || -> Outcome {
         let asset = Asset::open(&GameFiles::open(folder)?, "sarge")?;
-        let (player, materials) = (asset.to_player(), Materials::new(asset.files()));
+        let (player, materials) = (asset.assembly(), Materials::new(asset.files()));
         let mut images = std::collections::HashSet::new();
         for part in Part::ALL {
             for surface in player.model(part).surfaces() {

@@ -1,41 +1,61 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "assets"),
+    allow(dead_code, unused_imports, reason = "the lower layers hold a few things that only loaders use")
+)]
 
+// The layers. Each uses only those before it: format, pose, assets, tools.
+#[cfg(feature = "assets")]
 mod assets;
 mod format;
 mod pose;
+#[cfg(feature = "assets")]
 mod tools;
 
-pub use assets::asset::Asset;
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use assets::dialect::fuzz_dialects;
-pub use assets::figure::{Draw, Figure, Hanger, Piece, PieceKind, Placed};
-pub use assets::files::{GameFiles, ReadLog};
-pub use assets::game_path::{GamePath, is_game_folder};
-pub use assets::material;
-pub use assets::material::Materials;
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use assets::player::fuzz_player_text;
-pub use assets::player::{Part, Player, Pose, WeaponState};
-pub use assets::weapon::Weapon;
-pub use format::code::Code;
-pub use format::error::{Error, ErrorKind, Warning};
-pub use format::model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex};
-pub use format::skin::Skin;
-#[cfg(feature = "toml")]
-pub use format::toml;
-pub use format::{limits, suggest};
 pub use glam;
-pub use pose::angle::Angle;
-pub use pose::animation::{
-    Animation, AnimationConfig, Animator, Clip, Gait, Locomotion, Motion, NamedClip, Stride, Track,
+
+#[cfg(feature = "toml")]
+pub use self::format::toml;
+
+#[cfg(feature = "assets")]
+pub use self::assets::{
+    asset::Asset,
+    figure::{Draw, Figure},
+    files::{GameFiles, ReadLog},
+    game_path::{GamePath, is_game_folder},
+    material::{self, Materials},
 };
-pub use pose::footprint::Footprint;
-pub use pose::simplify;
-pub use tools::check;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use self::assets::{dialect::fuzz_dialects, load::fuzz_player_text};
+#[cfg(feature = "assets")]
+pub use self::tools::check;
 #[cfg(feature = "gltf")]
-pub use tools::gltf;
+pub use self::tools::gltf;
 #[cfg(feature = "images")]
-pub use tools::pack;
+pub use self::tools::pack;
+pub use self::{
+    format::{
+        animation::{Animation, AnimationConfig, Clip, NamedClip},
+        code::Code,
+        error::{Error, ErrorKind, Warning},
+        limits,
+        model::{Blend, Bounds, Frame, Model, ModelBuilder, Surface, Vertex},
+        skin::Skin,
+        suggest,
+    },
+    pose::{
+        angle::Angle,
+        animator::Animator,
+        assembly::Assembly,
+        footprint::Footprint,
+        locomotion::{Gait, Locomotion, Motion, Stride},
+        piece::{Link, Part, Piece, PieceKind, Placed},
+        player::Player,
+        posed::{Pose, WeaponState},
+        simplify,
+        track::Track,
+        weapon::Weapon,
+    },
+};

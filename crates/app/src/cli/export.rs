@@ -138,7 +138,7 @@ impl Command {
     }
 
     fn repaired(&self, asset: &Asset) -> Result<Vec<u8>> {
-        let Some(model) = asset.lods().first() else {
+        let Some(model) = Some(asset.assembly().root().model()).filter(|_| asset.player().is_none()) else {
             let (name, folder) = (&self.model, asset.folder());
             let example = if folder.is_empty() { "lower.md3".into() } else { format!("{folder}/lower.md3") };
             return Err(Error::new(format!(

@@ -216,7 +216,7 @@ impl FrameFlags {
                     asset.name()
                 )));
             }
-            let (model, [rest, _]) = (&asset.lods()[0], rest_frames(&asset.to_player()));
+            let (model, [rest, _]) = (asset.assembly().root().model(), rest_frames(asset.assembly()));
             return Ok([self.frame.map_or(model.clamp(rest), |frame| within(model, "it has", frame)); 2]);
         };
         let [legs, torso] = rest_frames(player);

@@ -133,7 +133,9 @@ impl<'a> AssetInfo<'a> {
                     .extend(Animation::ALL.map(|known| (known.name(), player.config().clip(known).into())));
                 BodyInfo::Player(PlayerInfo::new(player, frames, with_vertices))
             }
-            None => BodyInfo::Single(ModelInfo::new(&asset.lods()[0], frames[0], with_vertices)),
+            None => {
+                BodyInfo::Single(ModelInfo::new(asset.assembly().root().model(), frames[0], with_vertices))
+            }
         };
         Self { skin: asset.skin_name(), skins: asset.skins(), animations, body }
     }

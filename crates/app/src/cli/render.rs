@@ -112,7 +112,7 @@ impl Command {
 
     /// What plays on the legs and the torso. With no `--animation`, a part idles unless it was given a frame.
     fn clips(&self, subject: &Subject) -> Result<[Option<Clip>; 2]> {
-        let config = subject.drawable.figure().player().config();
+        let config = subject.drawable.figure().assembly().config();
         let idle = match subject.asset.player() {
             Some(_) => [Animation::LegsIdle, Animation::TorsoStand].map(|idle| Some(config.clip(idle))),
             None => [Some(config.clip(Animation::LegsIdle)), None],
@@ -213,8 +213,9 @@ impl Command {
 }
 
 fn why_blank(subject: &Subject) -> String {
-    let surfaces =
-        subject.pieces().iter().flat_map(|piece| piece.lods[0].surfaces().iter().zip(&piece.materials[0]));
+    let surfaces = subject.pieces().iter().enumerate().flat_map(|(index, piece)| {
+        piece.lods[0].surfaces().iter().zip(subject.drawable.figure().materials(index, 0))
+    });
     let materials: Vec<_> = surfaces
         .filter(|(surface, _)| !surface.triangles().is_empty())
         .map(|(_, material)| material)

@@ -26,7 +26,7 @@ pub(crate) struct Assets {
 
 pub(crate) fn bundled_files() -> GameFiles {
     let mut files = GameFiles::new().with_read_log(crate::platform::files::reads());
-    files.mount_static("bundled", BUNDLED.iter().copied());
+    files.mount_memory("bundled", BUNDLED.iter().copied());
     files
 }
 
@@ -136,7 +136,7 @@ pub(crate) struct Held {
 }
 
 impl Held {
-    /// The weapon that `holder` carries: the one named, or else its text file's, or else `fallback` from its files.
+    /// The weapon that `holder` is given: the one named, or else `fallback` if its text file names none.
     /// `open` finds a MODEL among some files.
     pub fn by(
         holder: &Asset,
@@ -145,20 +145,16 @@ impl Held {
         open: impl Fn(&GameFiles, &str) -> Result<Asset, md3::Error>,
     ) -> Result<Option<Self>> {
         let Some(player) = holder.player() else { return Ok(None) };
-        let (name, asset) = match (name, player.weapon(), fallback) {
+        let (name, asset) = match (name, player.muzzle(), fallback) {
             (Some(name), ..) if name.eq_ignore_ascii_case(NO_WEAPON) => return Ok(None),
             (Some(name), ..) => (name, open(holder.files(), name)?),
-            (None, Some(own), _) => {
-                return Ok(Some(Self { weapon: own.clone(), files: holder.files().clone() }));
-            }
+            (None, Some(_), _) => return Ok(None),
             (None, None, Some(fallback)) => (fallback, Asset::load(holder.files(), fallback)?),
             (None, None, None) => return Ok(None),
         };
         asset.warnings().iter().for_each(terminal::warn);
-        let weapon = asset
-            .weapon()
-            .ok_or_else(|| Error::new(format!("{name}: is a player, and a weapon is one MD3 file")))?;
-        Ok(Some(Self { weapon: weapon.clone(), files: asset.files().clone() }))
+        let weapon = asset.to_weapon().map_err(|error| Error::new(format!("{name}: {}", error.message())))?;
+        Ok(Some(Self { weapon, files: asset.files().clone() }))
     }
 }
 

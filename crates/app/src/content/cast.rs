@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use md3::{Asset, GameFiles, Player};
+use md3::{Assembly, Asset, GameFiles};
 use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
 
@@ -41,7 +41,7 @@ impl Request {
 pub(crate) struct Character {
     /// The MODEL that it was opened as.
     pub name: String,
-    pub player: Player,
+    pub player: Assembly,
     asset: Asset,
     weapon: Option<String>,
     held: Option<Held>,
@@ -61,7 +61,7 @@ impl Character {
 
     /// The MODEL of its weapon, unless that comes from its own text file.
     pub fn weapon_name(&self) -> Option<&str> {
-        self.weapon.as_deref().or(self.player.weapon().is_none().then_some(DEFAULT_WEAPON))
+        self.weapon.as_deref().or(self.player.muzzle().is_none().then_some(DEFAULT_WEAPON))
     }
 
     /// The MODEL for its next skin, if it has more than one.
@@ -161,10 +161,13 @@ impl Content {
         let asset = dressed(asset?, texture)?;
         let held =
             Held::by(&asset, weapon.as_deref(), Some(DEFAULT_WEAPON), |files, name| self.open(files, name))?;
-        let muzzle = held
-            .as_ref()
-            .map(|held| held.weapon.model().tag("tag_flash", 0.0).unwrap_or_default().translation.into());
-        let player = asset.to_player();
+        let player = asset.assembly().clone();
+        let muzzle = match asset.player() {
+            Some(player) if held.is_some() || weapon.is_some() => {
+                player.holding(held.as_ref().map(|held| &held.weapon)).muzzle()
+            }
+            _ => player.muzzle(),
+        };
         let rig = Rig::new(&player, muzzle);
         Ok(Character {
             name: name.into(),
@@ -239,7 +242,12 @@ impl Content {
     fn drawable_of<'a>(&self, character: &'a Character) -> &'a Drawable {
         character.drawable.get_or_init(|| {
             let Art { materials, loader } = self.art();
-            loader.load(figure_of(materials, &character.asset, character.held.as_ref()))
+            loader.load(figure_of(
+                materials,
+                &character.asset,
+                character.held.as_ref(),
+                character.weapon.is_some(),
+            ))
         })
     }
 

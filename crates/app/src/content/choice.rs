@@ -32,6 +32,7 @@ pub(crate) struct Choice {
 pub(crate) struct Models {
     pub asset: Asset,
     held: Option<Held>,
+    is_unarmed: bool,
     /// Each with its tag.
     pub attached: Vec<(String, Asset)>,
     image_alpha: bool,
@@ -73,6 +74,7 @@ impl Choice {
             attached: self.attachments.iter().map(open).collect::<Result<_>>()?,
             asset,
             held,
+            is_unarmed: self.weapon.is_some() && weapon.is_none(),
             image_alpha: self.image_alpha,
         })
     }
@@ -88,7 +90,7 @@ impl Models {
     }
 
     pub fn figure(&self, materials: &Materials) -> Result<Figure> {
-        let mut figure = figure_of(materials, &self.asset, self.held.as_ref());
+        let mut figure = figure_of(materials, &self.asset, self.held.as_ref(), self.is_unarmed);
         for (tag, attached) in &self.attached {
             figure = figure
                 .attaching(materials, tag, attached)
@@ -106,9 +108,18 @@ impl Models {
 }
 
 /// `asset`, with `held` in place of any weapon of its own.
-pub(super) fn figure_of(materials: &Materials, asset: &Asset, held: Option<&Held>) -> Figure {
-    let files = held.map_or(asset.files(), |held| &held.files);
-    Figure::of_asset(materials, asset).holding(materials, files, held.map(|held| &held.weapon))
+pub(super) fn figure_of(
+    materials: &Materials,
+    asset: &Asset,
+    held: Option<&Held>,
+    is_unarmed: bool,
+) -> Figure {
+    let figure = Figure::of_asset(materials, asset);
+    match held {
+        Some(held) => figure.holding(materials, &held.files, Some(&held.weapon)),
+        None if is_unarmed => figure.holding(materials, asset.files(), None),
+        None => figure,
+    }
 }
 
 /// What `--texture` names: an image or a skin file on disk, or else a material or an image in `files`. It was

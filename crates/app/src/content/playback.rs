@@ -38,7 +38,11 @@ impl Playback {
 
     /// In seconds: once through the animation or, with none, through the materials' motion. `None` if nothing moves.
     pub fn length(&self, subject: &Subject) -> Option<f32> {
-        self.once().or_else(|| period::of(subject.pieces().iter().flat_map(|piece| &piece.materials[0])))
+        self.once().or_else(|| {
+            period::of(
+                (0..subject.pieces().len()).flat_map(|piece| subject.drawable.figure().materials(piece, 0)),
+            )
+        })
     }
 
     /// The animation starts over at its end, but materials run on.

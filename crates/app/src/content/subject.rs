@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use md3::material::Material;
-use md3::{Animation, Asset, Blend, Clip, Part, Piece, Placed, Player, WeaponState};
+use md3::{Animation, Assembly, Asset, Blend, Clip, Part, Piece, Placed, WeaponState};
 use md3_wgpu::{Drawable, Mesh};
 
 use super::art::warn_of;
@@ -21,7 +21,7 @@ pub(crate) struct Subject {
 }
 
 /// The frames of the legs and torso that a player rests in.
-pub(crate) fn rest_frames(player: &Player) -> [Blend; 2] {
+pub(crate) fn rest_frames(player: &Assembly) -> [Blend; 2] {
     [Animation::LegsIdle, Animation::TorsoStand].map(|animation| player.config().clip(animation).at(0.0))
 }
 
@@ -41,29 +41,36 @@ impl Subject {
 
     /// The frames of the legs and the torso at rest. A single model goes by the first alone.
     pub fn rest(&self) -> [Blend; 2] {
-        rest_frames(self.drawable.figure().player())
+        rest_frames(self.drawable.figure().assembly())
     }
 
     /// Every frame of a player's part, or of the single model, as a loop.
     pub fn all_frames(&self, part: Part) -> Clip {
-        let model = self.asset.player().map(|player| player.model(part)).or(self.asset.lods().first());
-        let count = model.map_or(1, |model| model.frame_count() as u32);
+        let model = self
+            .asset
+            .player()
+            .map(|player| player.model(part))
+            .unwrap_or(self.asset.assembly().root().model());
+        let count = model.frame_count() as u32;
         Clip { first: 0, count, looping: count, fps: PLAIN_FPS, reversed: false }
     }
 
     /// Every vertex, where it is drawn.
     pub fn positions(&self, shot: Shot, firing: bool) -> impl Iterator<Item = Vec3> + use<'_> {
-        self.placed(shot.frames, firing).flat_map(move |Placed { piece, transform, frames, .. }| {
-            let surfaces = piece.lods[0].surfaces().iter().zip(&piece.materials[0]);
-            let positions = surfaces
-                .flat_map(move |(surface, material)| material.positions(surface, frames, shot.seconds));
-            positions.map(move |position| transform.transform_point3(position))
-        })
+        self.placed(shot.frames, firing).flat_map(
+            move |Placed { index, piece, transform, frames, .. }| {
+                let surfaces =
+                    piece.lods[0].surfaces().iter().zip(self.drawable.figure().materials(index, 0));
+                let positions = surfaces
+                    .flat_map(move |(surface, material)| material.positions(surface, frames, shot.seconds));
+                positions.map(move |position| transform.transform_point3(position))
+            },
+        )
     }
 
     /// The files on disk that its models, skins, animations, scripts and images come from.
     pub fn sources(&self) -> Vec<PathBuf> {
-        let materials = self.pieces().iter().flat_map(|piece| piece.materials.iter().flatten());
+        let materials = self.drawable.figure().all_materials();
         self.model_sources.iter().cloned().chain(materials.flat_map(Material::sources)).collect()
     }
 
@@ -75,7 +82,7 @@ impl Subject {
     ) -> impl Iterator<Item = Placed<'_>> + use<'_> {
         let (figure, weapon) =
             (self.drawable.figure(), if firing { WeaponState::Firing } else { WeaponState::Held });
-        figure.place(&figure.player().pose_at(legs, torso).with_weapon(weapon))
+        figure.place(&figure.assembly().pose_at(legs, torso).with_weapon(weapon))
     }
 
     /// A new mesh of a piece, from its file nearest to `lod`, with only the surfaces that are `shown`.

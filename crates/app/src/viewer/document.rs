@@ -70,9 +70,9 @@ impl Document {
     /// By piece and surface name.
     fn materials(&self) -> BTreeMap<(PieceKind, &str), &Material> {
         let mut materials = BTreeMap::new();
-        for piece in self.subject.pieces() {
+        for (index, piece) in self.subject.pieces().iter().enumerate() {
             let names = piece.lods[0].surfaces().iter().map(|surface| (piece.kind, surface.name()));
-            materials.extend(names.zip(&piece.materials[0]));
+            materials.extend(names.zip(self.subject.drawable.figure().materials(index, 0)));
         }
         materials
     }

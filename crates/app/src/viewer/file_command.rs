@@ -120,7 +120,8 @@ impl Viewer {
             FileCommand::Pack => (self.work_folder().unwrap_or(self.folder.clone()), String::new()),
             FileCommand::PackInto(folder) => (folder.parent().unwrap_or(folder).into(), stem(folder)),
             FileCommand::Template => {
-                let layout = self.uv.layout(subject.pieces(), self.viewport.lod(), self.viewport.selection);
+                let layout =
+                    self.uv.layout(subject.drawable.figure(), self.viewport.lod(), self.viewport.selection);
                 let image = layout
                     .filter(|layout| layout.image.is_some())
                     .map(|layout| stem(Path::new(&layout.name())));
@@ -201,7 +202,8 @@ impl Viewer {
                 outputs::pictures(&path, frames, self.viewport.picture_size)?
             }
             FileCommand::Template => {
-                let layout = self.uv.layout(subject.pieces(), self.viewport.lod(), self.viewport.selection);
+                let layout =
+                    self.uv.layout(subject.drawable.figure(), self.viewport.lod(), self.viewport.selection);
                 outputs::template(
                     &path,
                     &layout.ok_or_else(|| Error::new("no surface is drawn, so there is no layout"))?,

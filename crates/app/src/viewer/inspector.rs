@@ -54,7 +54,8 @@ impl Inspector<'_> {
             let count = findings.len() + usize::from(self.error.is_some());
             section(ui, "Check", Some(count), |ui| findings::show(ui, findings, self.error));
             section(ui, "Surfaces", None, |ui| {
-                (0..pieces.len()).for_each(|piece| surfaces(ui, pieces, piece, self.viewport))
+                (0..pieces.len())
+                    .for_each(|piece| surfaces(ui, subject.drawable.figure(), piece, self.viewport))
             });
         });
     }
@@ -77,11 +78,11 @@ impl Inspector<'_> {
             }
         });
         if let Some(player) = asset.player() {
-            let usual = if player.weapon().is_some() { "its own" } else { NO_WEAPON };
+            let usual = if player.muzzle().is_some() { "its own" } else { NO_WEAPON };
             let held = self.choice.weapon.as_deref().map_or(usual, short_name).to_owned();
             menu_row(ui, "Weapon", &held, |ui| {
                 ui.selectable_value(&mut self.choice.weapon, None, usual);
-                for weapon in player.weapon().map(|_| NO_WEAPON).into_iter().chain(self.library.weapons()) {
+                for weapon in player.muzzle().map(|_| NO_WEAPON).into_iter().chain(self.library.weapons()) {
                     ui.selectable_value(&mut self.choice.weapon, Some(weapon.into()), short_name(weapon));
                 }
             });
@@ -157,10 +158,11 @@ fn section(ui: &mut egui::Ui, name: &str, count: Option<usize>, contents: impl F
         .show_unindented(ui, contents);
 }
 
-fn surfaces(ui: &mut egui::Ui, pieces: &[Piece], piece: usize, viewport: &mut Viewport) {
+fn surfaces(ui: &mut egui::Ui, figure: &md3::Figure, piece: usize, viewport: &mut Viewport) {
+    let pieces = figure.pieces();
     let frames = pieces[piece].lods[nearest_lod(&pieces[piece], viewport.lod())].frame_count();
     ui.colored_label(ACCENT, format!("{} · frames: {frames}", pieces[piece].name));
-    for (id, surface, material) in surfaces_of(pieces, piece, viewport.lod()) {
+    for (id, surface, material) in surfaces_of(figure, piece, viewport.lod()) {
         let is_selected = viewport.selection.is_some_and(|selection| selection.id == id);
         let row = ui.horizontal(|ui| {
             if ui.checkbox(&mut viewport.is_shown(id), ()).on_hover_text("Draw it").changed() {

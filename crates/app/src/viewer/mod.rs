@@ -210,7 +210,7 @@ impl Viewer {
             let (width, lod) = (ui.available_width(), self.viewport.lod());
             let panel = Panel::right("uv").default_size(width / 2.0).size_range(width * 0.2..=width * 0.8);
             if panel
-                .show(ui, |ui| self.uv.show(ui, subject.pieces(), lod, &mut self.viewport.selection))
+                .show(ui, |ui| self.uv.show(ui, subject.drawable.figure(), lod, &mut self.viewport.selection))
                 .inner
             {
                 command = Some(FileCommand::Template);

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use md3::material::{Cull, Material};
-use md3::{Piece, Surface};
+use md3::{Figure, Surface};
 
 use crate::content::{Shot, Subject, nearest_lod};
 use crate::render::{Color, Ray};
@@ -27,12 +27,13 @@ pub(super) struct Selection {
 
 /// The surfaces of a piece's file nearest to `lod`, with what they wear.
 pub(super) fn surfaces_of(
-    pieces: &[Piece],
+    figure: &Figure,
     piece: usize,
     lod: usize,
 ) -> impl Iterator<Item = (SurfaceId, &Surface, &Material)> {
+    let pieces = figure.pieces();
     let lod = nearest_lod(&pieces[piece], lod);
-    let surfaces = pieces[piece].lods[lod].surfaces().iter().zip(&pieces[piece].materials[lod]);
+    let surfaces = pieces[piece].lods[lod].surfaces().iter().zip(figure.materials(piece, lod));
     surfaces
         .enumerate()
         .map(move |(index, (surface, material))| (SurfaceId { piece, surface: index }, surface, material))
@@ -47,7 +48,7 @@ pub(super) fn along(
 ) -> Option<Selection> {
     let mut nearest = (f32::INFINITY, None);
     for placed in subject.placed(shot.frames, firing) {
-        let surfaces = surfaces_of(subject.pieces(), placed.index, lod);
+        let surfaces = surfaces_of(subject.drawable.figure(), placed.index, lod);
         for (id, surface, material) in
             surfaces.filter(|(id, _, material)| is_shown(*id) && !material.stages.is_empty())
         {

@@ -33,7 +33,7 @@ impl Default for Timeline {
 
 /// Each lane at the start of its idle animation.
 fn idling(subject: &Subject) -> [Lane; 2] {
-    let idle = subject.drawable.figure().player().config().clip(Animation::LegsIdle);
+    let idle = subject.drawable.figure().assembly().config().clip(Animation::LegsIdle);
     let names = match subject.asset.player() {
         Some(_) => {
             [Animation::LegsIdle, Animation::TorsoStand].map(|animation| Some(animation.name().into()))

@@ -64,7 +64,7 @@ fn clips_of(subject: &Subject, lane: usize) -> Vec<&NamedClip> {
 
 fn animation_menu(ui: &mut egui::Ui, subject: &Subject, timeline: &mut Timeline, lane: usize) {
     let current = timeline.lanes[lane].animation.clone();
-    let config = subject.drawable.figure().player().config();
+    let config = subject.drawable.figure().assembly().config();
     // It opens upwards, and scrolls when the window has no room for it.
     let room = (ui.cursor().top() - 24.0).max(60.0);
     let menu = ComboBox::from_id_salt(lane).width(132.0).height(room).truncate();

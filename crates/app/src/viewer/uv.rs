@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use egui::{Color32, ComboBox, Pos2, Rect, RichText, Sense, Shape, Stroke, TextureHandle};
 use glam::Vec2;
 use md3::material::{ImageRef, Material};
-use md3::{Piece, PieceKind, Surface};
+use md3::{Figure, PieceKind, Surface};
 
 use super::file_name;
 use super::selection::{self, CLICKED, SELECTED, Selection, SurfaceId, surfaces_of};
@@ -62,9 +62,11 @@ fn painted_images(material: &Material) -> impl Iterator<Item = &ImageRef> {
     stages.flat_map(|stage| stage.map.images())
 }
 
-fn layouts(pieces: &[Piece], lod: usize) -> Vec<Layout<'_>> {
+fn layouts(figure: &Figure, lod: usize) -> Vec<Layout<'_>> {
     let mut layouts: Vec<Layout<'_>> = Vec::new();
-    for (id, surface, material) in (0..pieces.len()).flat_map(|piece| surfaces_of(pieces, piece, lod)) {
+    for (id, surface, material) in
+        (0..figure.pieces().len()).flat_map(|piece| surfaces_of(figure, piece, lod))
+    {
         let mut images: Vec<_> = painted_images(material).map(Some).collect();
         if images.is_empty() && !material.stages.is_empty() {
             images.push(None);
@@ -75,7 +77,7 @@ fn layouts(pieces: &[Piece], lod: usize) -> Vec<Layout<'_>> {
                 layouts.len() - 1
             });
             if layouts[index].surfaces.last().is_none_or(|last| last.0 != id) {
-                layouts[index].surfaces.push((id, pieces[id.piece].kind, surface));
+                layouts[index].surfaces.push((id, figure.pieces()[id.piece].kind, surface));
             }
         }
     }
@@ -99,11 +101,11 @@ impl UvView {
     /// The layout in view, which is one of the selected surface's if that has just changed.
     pub fn layout<'a>(
         &mut self,
-        pieces: &'a [Piece],
+        figure: &'a Figure,
         lod: usize,
         selection: Option<Selection>,
     ) -> Option<Layout<'a>> {
-        let mut layouts = layouts(pieces, lod);
+        let mut layouts = layouts(figure, lod);
         let selected = selection.map(|selection| selection.id);
         let is_new = std::mem::replace(&mut self.followed, selected) != selected;
         // The greatest key wins, and of equals the first.
@@ -124,11 +126,11 @@ impl UvView {
     pub fn show(
         &mut self,
         ui: &mut egui::Ui,
-        pieces: &[Piece],
+        figure: &Figure,
         lod: usize,
         selection: &mut Option<Selection>,
     ) -> bool {
-        let Some(layout) = self.layout(pieces, lod, *selection) else {
+        let Some(layout) = self.layout(figure, lod, *selection) else {
             ui.centered_and_justified(|ui| ui.colored_label(DIM, "No surface is drawn."));
             return false;
         };
@@ -139,7 +141,7 @@ impl UvView {
             let measure = size.map_or(String::new(), |[width, height]| format!("{width} × {height}"));
             let menu = ComboBox::from_id_salt("image").width((ui.available_width() - 90.0).min(220.0));
             menu.truncate().selected_text(layout.name()).show_ui(ui, |ui| {
-                for other in layouts(pieces, lod) {
+                for other in layouts(figure, lod) {
                     if ui.selectable_label(other.image == layout.image, other.name()).clicked() {
                         self.chosen = Some(other.image.cloned());
                     }

@@ -173,7 +173,7 @@ impl Viewport {
             {
                 frame.models.add_mesh(mesh, placed.transform, placed.frames);
             }
-            for (id, surface, material) in surfaces_of(subject.pieces(), piece, lod) {
+            for (id, surface, material) in surfaces_of(subject.drawable.figure(), piece, lod) {
                 let drawn = Drawn { placed: &placed, surface, material, seconds: shot.seconds };
                 if shown(id.surface) {
                     overlays.add_surface(&mut frame, drawn, self.size);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use md3::glam::Vec3;
-use md3::{Animation, AnimationConfig, Player, Pose};
+use md3::{Animation, AnimationConfig, Assembly, Pose};
 
 use crate::random::StateHasher;
 
@@ -33,7 +33,7 @@ pub trait ModelSource {
 /// A player model and its muzzle, ready to simulate. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Rig {
-    player: Player,
+    player: Assembly,
     muzzle: Option<Vec3>,
     /// The same for two rigs that behave alike, such as those of one model's skins.
     fingerprint: u64,
@@ -42,7 +42,7 @@ pub struct Rig {
 impl Rig {
     /// Prepares `player`, which takes a few milliseconds. `muzzle` is where shots start, in its weapon's
     /// space; with `None` it is unarmed.
-    pub fn new(player: &Player, muzzle: Option<Vec3>) -> Self {
+    pub fn new(player: &Assembly, muzzle: Option<Vec3>) -> Self {
         let muzzle = muzzle.map(|muzzle| {
             if muzzle.is_finite() { muzzle.clamp_length_max(FARTHEST_MUZZLE) } else { Vec3::ZERO }
         });
@@ -63,7 +63,7 @@ impl Rig {
     }
 
     #[inline]
-    pub(crate) fn player(&self) -> &Player {
+    pub(crate) fn player(&self) -> &Assembly {
         &self.player
     }
 

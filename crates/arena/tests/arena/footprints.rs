@@ -1,7 +1,7 @@
-//! Bounds against every vertex, as `md3` places them for the reported frames and facings.
+//! Bounds against every vertex, as the models' own tags place them for the reported frames and facings.
 
 use arena::{ActorId, Input};
-use md3::glam::{Affine3A, DVec2, Mat3, Vec2, Vec3};
+use md3::glam::{Affine3A, DVec2, Mat3A, Vec2, Vec3};
 use md3::{Animation, Blend, Part, Player};
 
 use crate::models::Models;
@@ -9,16 +9,21 @@ use crate::support::{ActorState, Game, PartState, hold, scene, turn};
 
 fn vertices(player: &Player, actor: &ActorState) -> Vec<Vec2> {
     let blend = |part: &PartState| Blend { from: part.frames[0], to: part.frames[1], weight: part.blend };
-    let twist = Mat3::from_rotation_z(turn(actor.legs.facing, actor.torso.facing).to_radians());
-    // The torso turns about the vertical, which is this turn in the space of its tag.
-    let tag = Mat3::from(player.pose_at(blend(&actor.legs), 0.0).transform(Part::Torso).matrix3);
-    let pose = player.pose_turned(blend(&actor.legs), blend(&actor.torso), tag.inverse() * twist * tag);
-    let yaw = Affine3A::from_rotation_z(actor.legs.facing.to_radians());
+    let legs = blend(&actor.legs);
+    let torso = blend(&actor.torso);
+    let tag = |part, name, frames| player.model(part).tag(name, frames).unwrap_or_default();
+    // The torso turns about the vertical through its tag.
+    let waist = tag(Part::Legs, "tag_torso", legs);
+    let twist = Mat3A::from_rotation_z(turn(actor.legs.facing, actor.torso.facing).to_radians());
+    let of_legs = Affine3A::from_rotation_z(actor.legs.facing.to_radians());
+    let of_torso = of_legs * Affine3A { matrix3: twist * waist.matrix3, ..waist };
+    let of_head = of_torso * tag(Part::Torso, "tag_head", torso);
+
     let mut vertices = Vec::new();
-    for part in Part::ALL {
-        let transform = yaw * pose.transform(part);
-        let positions =
-            player.model(part).surfaces().iter().flat_map(|surface| surface.positions(pose.frames(part)));
+    let parts =
+        [(Part::Legs, of_legs, legs), (Part::Torso, of_torso, torso), (Part::Head, of_head, 0.into())];
+    for (part, transform, frames) in parts {
+        let positions = player.model(part).surfaces().iter().flat_map(|surface| surface.positions(frames));
         vertices
             .extend(positions.map(|position| transform.transform_point3(position).truncate() + actor.at()));
     }

@@ -107,6 +107,6 @@ pub fn files() -> GameFiles {
         names.into_iter().flat_map(folder).collect()
     });
     let mut files = GameFiles::new();
-    files.mount_static("synthetic", contents.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
+    files.mount_memory("synthetic", contents.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())));
     files
 }

@@ -18,7 +18,7 @@ static ASSETS: LazyLock<assetgen::Assets> = LazyLock::new(|| assetgen::generate(
 
 fn files() -> GameFiles {
     let mut files = GameFiles::new();
-    files.mount_static("generated", ASSETS.files());
+    files.mount_memory("generated", ASSETS.files());
     files
 }
 

@@ -36,10 +36,10 @@ fn players_keep_their_triangle_budget() {
 #[test]
 fn the_weapon_has_a_flash_at_its_muzzle() {
     let weapon = Weapon::load(&files(), "models/weapons2/pulser/pulser.md3").unwrap();
-    assert!((100..=350).contains(&triangles(weapon.model())));
-    assert!(weapon.flash().is_some());
-    let muzzle = weapon.model().tag("tag_flash", 0.0).unwrap().translation;
-    assert!((muzzle.x - weapon.model().bounds(0.0).unwrap().max.x).abs() < 0.5);
+    assert!((100..=350).contains(&triangles(weapon.root().model())));
+    assert!(weapon.piece(md3::PieceKind::Flash).is_some());
+    let muzzle = weapon.root().model().tag("tag_flash", 0.0).unwrap().translation;
+    assert!((muzzle.x - weapon.root().model().bounds(0.0).unwrap().max.x).abs() < 0.5);
 }
 
 #[test]

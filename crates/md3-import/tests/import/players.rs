@@ -79,7 +79,7 @@ fn its_vertices_are_where_independent_skinning_puts_them() {
 fn is_inside(pose: &Pose<'_>, part: Part, point: Vec3) -> bool {
     let point = pose.transform(part).inverse().transform_point3(point);
     let mut angle = 0.0;
-    for surface in pose.player().model(part).surfaces() {
+    for surface in pose.assembly().pieces()[part as usize].model().surfaces() {
         let positions = surface.positions(pose.frames(part));
         for triangle in surface.triangles() {
             let [a, c, b] = triangle.map(|vertex| (positions[vertex as usize] - point).normalize());

@@ -11,7 +11,7 @@ use crate::support::*;
 /// The vertices of a frame, back in glTF's space.
 fn vertices(document: &Document, frame: u32) -> Vec<Vec3> {
     let asset = asset(&imported(document));
-    asset.lods()[0].surfaces()[0]
+    asset.assembly().root().model().surfaces()[0]
         .positions(frame)
         .iter()
         .map(|point| vec3(point.y, point.z, point.x) / 32.0)

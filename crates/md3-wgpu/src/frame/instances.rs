@@ -59,8 +59,7 @@ impl Instances {
         transform: Affine3A,
         at: impl Into<Blend>,
     ) -> bool {
-        let frames = at.into();
-        let pose = drawable.figure().player().pose_at(frames, frames);
+        let pose = drawable.figure().assembly().pose_at_frame(at);
         let axes = transform.matrix3;
         let scale = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
         self.add_posed(view, drawable, &pose, transform.translation.into(), scale, |piece| transform * piece)

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use md3::glam::Vec3;
-use md3::{Animation, Bounds, Figure, Model, PieceKind};
+use md3::{Bounds, Figure, Model};
 
 use super::lods::Lods;
 use super::speck::vivid;
@@ -80,9 +80,9 @@ impl Drawable {
     /// What is wrong with the figure's materials and images, each fault once.
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
-        for piece in self.figure.pieces() {
+        for (index, piece) in self.figure.pieces().iter().enumerate() {
             // The simpler files would only repeat these, and an empty surface shows nothing.
-            for (surface, material) in piece.lods[0].surfaces().iter().zip(&piece.materials[0]) {
+            for (surface, material) in piece.lods[0].surfaces().iter().zip(self.figure.materials(index, 0)) {
                 if !surface.triangles().is_empty() {
                     warnings.extend(material.warnings.iter().cloned().map(Warning::Material));
                 }
@@ -126,10 +126,10 @@ impl fmt::Debug for Drawable {
 
 /// The speck of a figure whose origin is at zero: its size at rest, in the colours of its first two pieces.
 fn speck_of(figure: &Figure, pieces: &[Arc<Lods>]) -> Speck {
-    let at_rest = bounds_at_rest(figure);
+    let at_rest = figure.assembly().rest_pose().bounds();
     let bounds = at_rest.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
-    let is_player = figure.pieces()[0].kind != PieceKind::Model;
-    let floor = if is_player { -figure.player().origin_height() } else { bounds.min.z };
+    let is_player = figure.assembly().is_in_parts();
+    let floor = if is_player { -figure.assembly().origin_height() } else { bounds.min.z };
     let width = if is_player { SHOULDER_WIDTH } else { bounds.size().truncate().max_element() };
     let height = at_rest.map_or(1.0, |bounds| (bounds.max.z - floor).max(bounds.size().max_element()));
 
@@ -145,31 +145,15 @@ fn speck_of(figure: &Figure, pieces: &[Arc<Lods>]) -> Speck {
     }
 }
 
-/// The bounds of a figure that stands still, without its weapon; `None` if it has no vertices.
-fn bounds_at_rest(figure: &Figure) -> Option<Bounds> {
-    let player = figure.player();
-    let legs = player.config().clip(Animation::LegsIdle).at(0.0);
-    let torso = player.config().clip(Animation::TorsoStand).at(0.0);
-    let pose = player.pose_at(legs, torso);
-    // A hand or a car's chassis may be nothing but tags for its attachments.
-    let attached = figure.place(&pose).filter(|placed| matches!(placed.piece.kind, PieceKind::Attachment(_)));
-    let attached = attached.filter_map(|placed| {
-        let surfaces = placed.piece.lods[0].surfaces().iter();
-        let positions = surfaces.flat_map(|surface| surface.iter_positions(placed.frames));
-        Bounds::of(positions.map(|position| placed.transform.transform_point3(position)))
-    });
-    attached.chain(pose.bounds()).reduce(Bounds::union)
-}
-
 /// Adds up the farthest tags along the chain to each piece, so the radius holds however the joints turn.
 fn greatest_radius(figure: &Figure, pieces: &[Arc<Lods>]) -> f32 {
     // For each piece so far, the farthest that its origin can be from the figure's.
     let mut origin_distances: Vec<f32> = Vec::new();
     let mut radius: f32 = 0.0;
     for (piece, lods) in figure.pieces().iter().zip(pieces) {
-        let origin_distance = piece.hanger.as_ref().map_or(0.0, |hanger| {
-            let parent = &figure.pieces()[hanger.parent].lods[0];
-            origin_distances[hanger.parent] + farthest_tag(parent, &hanger.tag) + hanger.offset.length()
+        let origin_distance = piece.link.as_ref().map_or(0.0, |link| {
+            let parent = &figure.pieces()[link.parent].lods[0];
+            origin_distances[link.parent] + farthest_tag(parent, &link.tag) + link.offset.length()
         });
         origin_distances.push(origin_distance);
         radius = radius.max(origin_distance + lods.greatest_radius());

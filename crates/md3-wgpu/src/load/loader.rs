@@ -64,8 +64,7 @@ impl Loader {
     /// Decodes a figure's images and arranges its materials. This cannot fail: what is missing or broken is drawn
     /// as a checker, and named in [`Drawable::warnings`].
     pub fn load(&self, figure: Figure) -> Drawable {
-        let pieces = figure.pieces().iter().map(|piece| self.lods(piece, triangle_share(&figure, piece)));
-        let pieces = pieces.collect();
+        let pieces = (0..figure.pieces().len()).map(|index| self.lods(&figure, index)).collect();
         Drawable::new(figure, pieces)
     }
 
@@ -91,11 +90,12 @@ impl Loader {
         Ok(texture)
     }
 
-    fn lods(&self, piece: &Piece, share: f32) -> Arc<Lods> {
-        let geometry = self.geometry(&piece.lods, share);
+    fn lods(&self, figure: &Figure, index: usize) -> Arc<Lods> {
+        let piece = &figure.pieces()[index];
+        let geometry = self.geometry(&piece.lods, triangle_share(figure, piece));
         let mut materials: Vec<Vec<Arc<Material>>> = Vec::new();
-        for of_one_file in &piece.materials {
-            materials.push(of_one_file.iter().map(|source| self.material(source)).collect());
+        for lod in 0..piece.lods.len() {
+            materials.push(figure.materials(index, lod).iter().map(|source| self.material(source)).collect());
         }
         let mut key: Vec<usize> =
             materials.iter().flatten().map(|material| Arc::as_ptr(material).addr()).collect();

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use md3::glam::{Affine3A, Vec2, Vec3};
-use md3::{Figure, GameFiles, Materials, ModelBuilder, Vertex, Weapon};
+use md3::{Asset, Figure, GameFiles, Materials, ModelBuilder, Vertex};
 use md3_wgpu::{Drawable, Instances, Loader, View};
 
 use crate::host::{
@@ -44,11 +44,7 @@ fn disc(deforms: &str, positions: impl IntoIterator<Item = Vec3>) -> Drawable {
     let mut game = GameFiles::new();
     let others = files(&format!("cull none;{deforms};{{;map gold.png;}}"));
     game.mount_memory("test", others.into_iter().chain([("a.md3", model.to_bytes())]));
-    Loader::new().load(Figure::of_model(
-        &Materials::new(&game),
-        &game,
-        &Weapon::load(&game, "a.md3").unwrap(),
-    ))
+    Loader::new().load(Figure::of_asset(&Materials::new(&game), &Asset::load(&game, "a.md3").unwrap()))
 }
 
 /// With a radius of 10.
@@ -58,7 +54,7 @@ fn round_disc(deforms: &str) -> Drawable {
 
 fn positions(drawable: &Drawable, seconds: f32) -> Vec<Vec3> {
     let piece = &drawable.figure().pieces()[0];
-    piece.materials[0][0].positions(&piece.lods[0].surfaces()[0], 0.0, seconds)
+    drawable.figure().materials(0, 0)[0].positions(&piece.lods[0].surfaces()[0], 0.0, seconds)
 }
 
 fn draw(host: &mut Host, view: &View, drawable: &Drawable, transform: Affine3A) -> RgbaImage {
@@ -121,7 +117,7 @@ fn what_a_deform_brings_into_view_is_drawn_and_so_is_its_ghost() {
     assert_middle(&host.draw(&view, &instances), GOLD);
 
     instances.clear();
-    let pose = moved.figure().player().pose_at(0.0, 0.0);
+    let pose = moved.figure().assembly().pose_at(0.0, 0.0);
     instances.add_ghost(&moved, &pose.standing_at(aside - Vec3::Z * 24.0), |_| [255; 4]);
     assert!(covered(&host.draw(&view, &instances)) > 5000);
 }

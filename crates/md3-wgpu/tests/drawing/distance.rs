@@ -20,7 +20,7 @@ fn a_baked_player_keeps_the_colour_and_most_of_the_area_of_the_textured_one() {
     {
         let drawable = armed(&loader, name);
         let view = view(distance);
-        let player = drawable.figure().player();
+        let player = drawable.figure().assembly();
         let mut baked = Instances::new();
         let mut textured = Instances::new();
         let meshes: Vec<_> = (0..drawable.figure().pieces().len())

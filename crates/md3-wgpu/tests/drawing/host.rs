@@ -152,7 +152,7 @@ pub fn squares(squares: &[(&str, f32)], others: &[(&str, Vec<u8>)]) -> Figure {
     });
     let mut files = GameFiles::new();
     files.mount_memory("test", others.iter().cloned().chain([("a.md3", model.build().unwrap().to_bytes())]));
-    Figure::of_model(&Materials::new(&files), &files, &Weapon::load(&files, "a.md3").unwrap())
+    Figure::of_model(&Materials::new(&files), &files, md3::Asset::load(&files, "a.md3").unwrap().assembly())
 }
 
 pub const TEAL: [u8; 4] = [40, 128, 160, 255];

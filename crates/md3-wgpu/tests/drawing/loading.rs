@@ -39,7 +39,7 @@ fn an_image_that_is_scaled_down_after_it_was_drawn_is_sent_again() {
     let mut host = Host::new(plain());
     let mut instances = Instances::new();
     let figure = squares(&[("a.png", 0.0)], &files);
-    let texture = loader.texture(figure.pieces()[0].materials[0][0].images().next().unwrap()).unwrap();
+    let texture = loader.texture(figure.materials(0, 0)[0].images().next().unwrap()).unwrap();
     instances.add_model(&view(20.0), &loader.load(figure), Affine3A::IDENTITY, 0.0);
     let before = host.draw(&view(20.0), &instances);
     assert_eq!(host.renderer.texture_view(&texture).texture().width(), 256);
@@ -66,7 +66,7 @@ fn what_one_loader_loads_twice_is_drawn_together() {
     let calls = |drawables: &[Drawable]| {
         let mut instances = Instances::new();
         for drawable in drawables {
-            let pose = drawable.figure().player().pose_at(0.0, 0.0).standing_at(Vec3::Z * -24.0);
+            let pose = drawable.figure().assembly().pose_at(0.0, 0.0).standing_at(Vec3::Z * -24.0);
             instances.add(&view(30.0), drawable, &pose);
         }
         Host::new(plain()).prepare(&view(30.0), &instances).draw_calls()

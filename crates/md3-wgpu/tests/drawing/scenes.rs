@@ -9,7 +9,7 @@ use crate::host::{
 };
 
 fn standing(drawable: &Drawable, feet: Vec3) -> Pose<'_> {
-    let player = drawable.figure().player();
+    let player = drawable.figure().assembly();
     player.pose(&player.animator()).standing_at(feet)
 }
 
@@ -99,7 +99,7 @@ fn culling_never_changes_the_picture() {
     let wisp = armed(&Loader::new(), "wisp");
     let view = view(30.0);
     let mut host = Host::new(plain());
-    let player = wisp.figure().player();
+    let player = wisp.figure().assembly();
     let meshes: Vec<_> =
         (0..wisp.figure().pieces().len()).map(|piece| wisp.mesh(piece, 0, |_| true).unwrap()).collect();
     let mut outcomes = [0; 2];

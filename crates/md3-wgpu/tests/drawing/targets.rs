@@ -40,7 +40,7 @@ fn specks_and_ghosts_are_converted_for_an_srgb_target_too() {
     speck.lower = GOLD;
     speck.upper = GOLD;
     specks.add_speck(speck);
-    ghosts.add_ghost(&square, &square.figure().player().pose_at(0.0, 0.0), |_| TEAL);
+    ghosts.add_ghost(&square, &square.figure().assembly().pose_at(0.0, 0.0), |_| TEAL);
     let mut srgb = Host::new(Options::new(TextureFormat::Rgba8UnormSrgb, TextureFormat::Depth32Float));
     assert_middle(&srgb.draw(&view, &specks), GOLD);
     // Over nothing, a ghost leaves its colour times its opacity: in linear light on the one, encoded on the other.

@@ -9,6 +9,11 @@ const DESCRIPTOR: usize = 17;
 const RIGHT_TO_LEFT: u8 = 0x10;
 const TOP_DOWN: u8 = 0x20;
 
+/// Whether a file is a PCX. A TGA may start with 10 too, but its second byte is under 2.
+pub(crate) fn is_pcx(file: &[u8]) -> bool {
+    matches!(file, [10, 2..=5, 1, ..])
+}
+
 pub(crate) struct Header([u8; HEADER_BYTES]);
 
 impl Header {

@@ -1,5 +1,6 @@
 //! Bytes and text in, plain data out. This layer uses no other.
 
+pub(crate) mod animation;
 pub(crate) mod code;
 pub(crate) mod error;
 pub mod limits;

@@ -1,6 +1,6 @@
 //! Every way of naming a model.
 
-use md3::{Animation, Asset, GameFiles, Part, Skin};
+use md3::{Animation, Asset, GameFiles, Skin};
 
 use crate::support::{
     Tree, assert_fails,
@@ -121,10 +121,10 @@ fn skins_can_be_changed_and_sources_are_known() {
 }
 
 #[test]
-fn a_single_model_stands_in_as_a_player() {
-    let player = Asset::open(&Tree::of("lamp.md3", lamp("")).files(), "lamp.md3").unwrap().to_player();
+fn a_model_with_no_clips_loops_all_its_frames() {
+    let player = Asset::open(&Tree::of("lamp.md3", lamp("")).files(), "lamp.md3").unwrap().assembly().clone();
     assert_eq!(player.config().clip(Animation::LegsRun), md3::Clip::all_frames(3));
-    assert_eq!(player.pose_at(1.5, 0.0).bounds(), player.model(Part::Legs).bounds(1.5));
+    assert_eq!(player.pose_at(1.5, 0.0).bounds(), player.root().model().bounds(1.5));
 }
 
 #[test]

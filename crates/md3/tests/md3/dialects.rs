@@ -303,7 +303,7 @@ fn doom_mod() -> Tree {
 fn modeldef_dresses_surfaces_by_their_places_with_a_skin_for_each_class() {
     let crate_ = load(&doom_mod(), "3d/items/crate.md3");
     assert_eq!(
-        (crate_.skins().join(" "), reds(&crate_), crate_.lods().len()),
+        (crate_.skins().join(" "), reds(&crate_), crate_.assembly().root().lods.len()),
         ("crate redcrate".into(), vec![1, 2], 1)
     );
     assert_eq!(reds(&crate_.with_skin_named("RedCrate").unwrap()), [3, 3]);
@@ -341,7 +341,7 @@ fn cubes_config_links_parts_that_play_along() {
     assert_eq!(clips(&ogre), ["forward 2 4 4 18", "left 2 4 4 18", "dying 6 2 0 10"]);
     assert_eq!((findings(&tree), reds(&load(&tree, "models/ogre/red"))), (vec![], vec![2]));
     let figure = Figure::of_asset(&Materials::new(ogre.files()), &ogre);
-    let draws: Vec<_> = figure.draw_list(&figure.player().pose_at(3.5, 0)).collect();
+    let draws: Vec<_> = figure.draw_list(&figure.assembly().pose_at(3.5, 0)).collect();
     assert_eq!([red_of(draws[0].material), red_of(draws[1].material)], [1, 2]);
     assert_eq!(draws[1].frames, Blend::new(1, 2, 0.5));
     assert_near(draws[1].transform.translation.into(), [1.0, 0.0, 5.0], 0.0);
@@ -366,7 +366,7 @@ fn any_model_hangs_from_any_tag() {
     let driven = Figure::of_asset(&materials, &car).attaching(&materials, "TAG_SEAT", &ada).unwrap();
     let figure = driven.attaching(&materials, "tag_head", &hat).unwrap();
     let figure = figure.attaching(&materials, "hat:tag_head", &car).unwrap();
-    let placed: Vec<_> = figure.place(&figure.player().pose_at(2.5, 0)).collect();
+    let placed: Vec<_> = figure.place(&figure.assembly().pose_at(2.5, 0)).collect();
     let names: Vec<_> = placed.iter().map(|placed| &*placed.piece.name).collect();
     assert_eq!(names, ["model", "ada_legs", "ada_torso", "ada_head", "hat", "car"]);
     let player = ada.player().unwrap();
@@ -378,7 +378,8 @@ fn any_model_hangs_from_any_tag() {
     );
 
     // What hangs from a weapon goes with it, and the rest stays.
-    let armed = Figure::of_asset(&materials, &ada).holding(&materials, car.files(), car.weapon());
+    let armed =
+        Figure::of_asset(&materials, &ada).holding(&materials, car.files(), Some(&car.to_weapon().unwrap()));
     let armed =
         armed.attaching(&materials, "tag_seat", &hat).unwrap().attaching(&materials, "tag_head", &hat);
     let unarmed = armed.unwrap().holding(&materials, car.files(), None);

@@ -64,7 +64,7 @@ fn a_single_model_is_y_up_right_way_out_with_one_clip() {
     let (asset, glb) =
         exported(&Tree::of("flag.md3", RawModel::triangle(3, "cloth", "").bytes()), "flag.md3");
     assert_eq!((glb.0.animations().count(), glb.times("flag").len()), (1, 3));
-    assert_eq!(glb.vertices(Some(("flag", 2))), asset.lods()[0].surfaces()[0].positions(2));
+    assert_eq!(glb.vertices(Some(("flag", 2))), asset.assembly().root().lods[0].surfaces()[0].positions(2));
 
     let primitive = glb.0.meshes().next().unwrap().primitives().next().unwrap();
     let reader = primitive.reader(|_| glb.0.blob.as_deref());
@@ -131,7 +131,7 @@ fn a_weapon_hangs_from_its_tag_and_missing_textures_are_reported() {
     let armed = export(&ada, Some(&gun)).unwrap();
     assert_eq!(Glb::read(&armed.glb).node("tag_weapon").children().next().unwrap().name(), Some("weapon"));
     assert_eq!(armed.warnings.len(), 1);
-    assert_fails(export(&ada, Some(&ada)), &["not a weapon"]);
+    assert_fails(export(&ada, Some(&ada)), &["is a player"]);
 }
 
 #[test]
@@ -169,8 +169,8 @@ fn meshes_are_leaves_and_the_first_clips_stand() {
     let imp = Tree::of("imp.md3", RawModel::triangle(4, "s", "").bytes());
     let (asset, glb) = exported(&imp.with("imp.md3.framegroups", "0 2 9 0 die\n2 2 9 1 idle"), "imp.md3");
     assert_eq!(clip_names(&glb), ["idle", "die"]);
-    assert_eq!(glb.vertices(None), asset.lods()[0].surfaces()[0].positions(2));
-    assert_eq!(glb.vertices(Some(("die", 1))), asset.lods()[0].surfaces()[0].positions(1));
+    assert_eq!(glb.vertices(None), asset.assembly().root().lods[0].surfaces()[0].positions(2));
+    assert_eq!(glb.vertices(Some(("die", 1))), asset.assembly().root().lods[0].surfaces()[0].positions(1));
 }
 
 #[test]

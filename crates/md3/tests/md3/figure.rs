@@ -62,7 +62,7 @@ fn a_draw_list_has_each_surface_that_shows_with_its_place_frames_and_material() 
 fn a_single_models_barrel_follows_its_frames() {
     let files = armoury().files();
     let figure = Figure::of_asset(&Materials::new(&files), &Asset::load(&files, "gun.md3").unwrap());
-    let placed = figure.place(&figure.player().pose_at(0.5, 0));
+    let placed = figure.place(&figure.assembly().pose_at(0.5, 0));
     let placed: Vec<_> =
         placed.map(|placed| (placed.piece.kind.name(), placed.transform.translation.x)).collect();
     assert_eq!(placed, [("model", 0.0), ("barrel", 0.5)]);

@@ -38,7 +38,7 @@ fn later_pk3s_win_and_loose_files_beat_them() {
 
     files.mount(folder.path().join("a.pk3")).unwrap();
     assert_eq!(text(&files, "y"), "a");
-    files.mount_static("built in", [("Y", &b"static"[..])]);
+    files.mount_memory("built in", [("Y", &b"static"[..])]);
     assert_eq!(text(&files, "y"), "static");
 }
 

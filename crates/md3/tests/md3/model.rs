@@ -144,7 +144,7 @@ fn loads_models_with_no_surfaces_or_no_vertices() {
 fn names_end_at_their_nul_or_their_field() {
     let long = "n".repeat(64);
     for (stored, read) in
-        [(&b"ribs\0\xff\xfejunk"[..], "ribs"), (b"t\xeate", "tête"), (long.as_bytes(), &long)]
+        [(&b"ribs\0\xff\xfejunk"[..], "ribs"), (b"t\xeate", "t\u{fffd}te"), (long.as_bytes(), &long)]
     {
         let mut raw = triangle(1);
         raw.surfaces[0].name = stored.into();

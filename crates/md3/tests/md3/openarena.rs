@@ -56,7 +56,7 @@ fn every_model_loads_and_reads_back_equal() {
     let names: Vec<_> = files.names().filter(|name| name.ends_with(".md3")).collect();
     assert_eq!(names.len(), 293);
     for name in names {
-        let model = Asset::open(&files, name).unwrap().lods()[0].clone();
+        let model = Asset::open(&files, name).unwrap().assembly().root().lods[0].clone();
         assert!(Model::parse(&model.to_bytes()).unwrap() == *model, "{name}");
     }
 }

@@ -1,8 +1,8 @@
 //! Joining parts into players.
 
 use md3::{
-    Animation, Code, Part, Player, Weapon,
-    glam::{Affine3A, Mat3, Vec3},
+    Animation, Code, Part, PieceKind, Player, Weapon,
+    glam::{Affine3A, Vec3},
 };
 
 use crate::support::{
@@ -39,9 +39,6 @@ fn a_child_is_its_parent_times_the_tag_times_its_own_turn() {
     assert_eq!(pose.frames(Part::Head), 0.into());
     assert_near(pose.bounds().unwrap().min, [-10.0, -10.0, 0.0], 1e-5);
     assert_near(pose.bounds().unwrap().max, [15.5, 12.0, 5.5], 1e-5);
-
-    let bowed = player.pose_turned(5.5, 2.0, Mat3::from_rotation_y(90_f32.to_radians()));
-    assert_near(bowed.transform(Part::Head).translation.into(), [0.0, 0.0, 3.5], 1e-5);
 }
 
 #[test]
@@ -111,8 +108,16 @@ fn weapons_get_their_barrel_and_flash() {
     let tree =
         Tree::of("w/gun.md3", piece(1)).with("w/gun_barrel.md3", piece(2)).with("w/Gun_Flash.md3", piece(3));
     let gun = Weapon::load(&tree.files(), "w/gun.md3").unwrap();
-    assert_eq!([gun.barrel(), gun.flash()].map(|piece| piece.unwrap().frame_count()), [2, 3]);
-    assert!(Weapon::load(&tree.without("barrel").files(), "w/gun.md3").unwrap().barrel().is_none());
+    assert_eq!(
+        [PieceKind::Barrel, PieceKind::Flash].map(|kind| gun.piece(kind).unwrap().model().frame_count()),
+        [2, 3]
+    );
+    assert!(
+        Weapon::load(&tree.without("barrel").files(), "w/gun.md3")
+            .unwrap()
+            .piece(PieceKind::Barrel)
+            .is_none()
+    );
 }
 
 #[test]
@@ -127,7 +132,7 @@ fn a_text_file_may_gather_parts_from_anywhere() {
         .on_disk();
     let asset = open_on_disk(folder.path(), "c/me.txt").unwrap();
     assert_eq!(materials_of(&asset).iter().map(red_of).collect::<Vec<_>>(), [200, 10, 7]);
-    assert!(asset.player().unwrap().weapon().unwrap().skin().image().unwrap().ends_with("red.tga"));
+    assert!(asset.assembly().piece(PieceKind::Weapon).unwrap().skin.image().unwrap().ends_with("red.tga"));
     assert_eq!(asset.sources().len(), 7);
 }
 

@@ -1,8 +1,8 @@
 //! Placing, turning and aiming a player, and the ground that it then covers.
 
 use md3::{
-    Angle, Blend, Footprint, Part, Player, Pose,
-    glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles},
+    Angle, Assembly, Blend, Footprint, Part, Player, Pose,
+    glam::{Affine3A, Vec2, Vec3, Vec3Swizzles},
 };
 
 use crate::support::{LEGS_FRAMES, Tree, assert_near, bytes::RawModel};
@@ -23,20 +23,18 @@ fn leaning() -> Player {
 #[test]
 fn placing_a_pose_moves_every_part_alike() {
     let ada = leaning();
-    let pose = ada.pose_at(3.5, 20.25).twisted(degrees(30.0));
+    let pose = ada.pose_at(3.5, 20.25).aiming(degrees(30.0), Angle::ZERO);
     let placed = pose.facing(degrees(-70.0)).standing_at(Vec3::new(100.0, 50.0, 6.0));
     let world = Affine3A::from_translation(Vec3::new(100.0, 50.0, 30.0))
         * Affine3A::from_rotation_z(-70f32.to_radians());
-    let by_matrix = ada.pose_turned(3.5, 20.25, Mat3::from_rotation_z(30f32.to_radians()));
     for part in Part::ALL {
         assert!(placed.transform(part).abs_diff_eq(world * pose.transform(part), 1e-4), "{part:?}");
-        assert!(pose.transform(part).abs_diff_eq(by_matrix.transform(part), 1e-5), "{part:?}");
     }
     assert!(placed.weapon_transform().abs_diff_eq(world * pose.weapon_transform(), 1e-4));
 }
 
 #[test]
-fn aiming_turns_about_the_vertical_where_twisting_follows_a_leaning_tag() {
+fn aiming_turns_about_the_vertical_though_the_tag_leans() {
     let ada = leaning();
     let pose = ada.pose_at(0, 0).facing(degrees(40.0));
     // The direction in the weapon's space that is level and straight ahead before any turn.
@@ -49,7 +47,6 @@ fn aiming_turns_about_the_vertical_where_twisting_follows_a_leaning_tag() {
         level * 0.75f32.sqrt() + Vec3::Z * 0.5,
         1e-5,
     );
-    assert!(points(pose.twisted(degrees(90.0))).angle_between(level) > 0.3);
     let waist = |pose: Pose<'_>| Vec3::from(pose.transform(Part::Torso).translation);
     assert_near(waist(pose.aiming(degrees(90.0), degrees(30.0))), waist(pose), 1e-5);
 }
@@ -67,33 +64,23 @@ fn looking_turns_the_head_alone() {
 }
 
 pub fn ground_points(pose: &Pose<'_>) -> Vec<Vec2> {
-    let of_part = |part| {
-        let surfaces = pose.player().model(part).surfaces().iter();
-        let positions = surfaces.flat_map(move |surface| surface.iter_positions(pose.frames(part)));
-        positions.map(move |position| pose.transform(part).transform_point3(position).xy())
-    };
-    Part::ALL.into_iter().flat_map(of_part).collect()
+    pose.placed().flat_map(|placed| placed.positions()).map(|position| position.xy()).collect()
 }
 
 /// Tries random frames with every kind of turn.
-pub fn assert_footprints_hold(player: &Player, poses: u32) {
+pub fn assert_footprints_hold(player: &Assembly, poses: u32) {
     let mut random = fastrand::Rng::with_seed(11);
     let mut tried = Vec::new();
     for index in 0..poses {
-        let [legs, torso] = [Part::Legs, Part::Torso].map(|part| {
-            let frames = 0..player.model(part).frame_count() as u32 + 1;
+        let [legs, torso] = [player.pieces().first(), player.pieces().get(1)].map(|piece| {
+            let frames = 0..piece.map_or(1, |piece| piece.model().frame_count()) as u32 + 1;
             Blend::new(random.u32(frames.clone()), random.u32(frames), random.f32())
         });
         let [facing, yaw, pitch, head_yaw, head_pitch] = [(); 5].map(|()| Angle::from_steps(random.u32(..)));
-        let pose = match index % 4 {
-            0 => player.pose_at(legs, torso).twisted(yaw),
+        let pose = match index % 3 {
+            0 => player.pose_at(legs, torso).aiming(yaw, Angle::ZERO),
             1 => player.pose_at(legs, torso).aiming(yaw, pitch),
-            2 => player.pose_at(legs, torso).aiming(yaw, pitch).looking(head_yaw, head_pitch),
-            _ => player.pose_turned(
-                legs,
-                torso,
-                Mat3::from_cols_array(&[(); 9].map(|()| random.f32() * 3.0 - 1.5)),
-            ),
+            _ => player.pose_at(legs, torso).aiming(yaw, pitch).looking(head_yaw, head_pitch),
         };
         let pose = pose.facing(facing).standing_at(Vec3::new(300.0, -200.0, 9.0));
         let footprint = pose.footprint();
@@ -120,7 +107,7 @@ fn a_footprint_holds_every_vertex_at_any_turn() {
 #[test]
 fn the_footprint_of_a_single_model_is_its_own_box() {
     let files = Tree::of("m.md3", RawModel::triangle(2, "s", "").bytes()).files();
-    let model = md3::Asset::load(&files, "m.md3").unwrap().to_player();
+    let model = md3::Asset::load(&files, "m.md3").unwrap().assembly().clone();
     let pose = model.pose_at(0.5, 0).facing(degrees(90.0));
     let (footprint, exact) = (pose.footprint(), pose.bounds().unwrap());
     assert!(

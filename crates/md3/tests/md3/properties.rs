@@ -120,7 +120,7 @@ fn a_mutated_player_that_fails_to_load_is_an_error_in_check() {
         let has_error = check_files(&files, |_| {}).iter().any(|finding| finding.code.is_error());
         match Asset::open(&files, "ada") {
             Ok(asset) => assert!(
-                asset.to_player().pose_at(1.5, 2.5).bounds().unwrap().size().is_finite(),
+                asset.assembly().clone().pose_at(1.5, 2.5).bounds().unwrap().size().is_finite(),
                 "seed {seed}"
             ),
             Err(error) => {

@@ -24,7 +24,6 @@ fn saved_every_way(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("DOS end of file", format!("{text}\u{1a}").into()),
         ("UTF-16 LE", utf16(&with_bom.replace('\n', "\r\n"), u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&with_bom, u16::to_be_bytes)),
-        ("UTF-16 without a BOM", utf16(text, u16::to_le_bytes)),
         ("Latin-1", text.chars().map(|c| c as u8).collect()),
         ("upper case", text.to_uppercase().into()),
         ("backslashes", text.replace('/', "\\").replace("\\\\", "//").into()),

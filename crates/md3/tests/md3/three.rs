@@ -20,7 +20,8 @@ fn armed_player() -> (Asset, Figure) {
     let [player, gun] =
         ["vanguard", "models/weapons2/pulser/pulser.md3"].map(|name| Asset::load(&files, name).unwrap());
     let materials = Materials::new(&files);
-    let figure = Figure::of_asset(&materials, &player).holding(&materials, &files, gun.weapon());
+    let figure =
+        Figure::of_asset(&materials, &player).holding(&materials, &files, Some(&gun.to_weapon().unwrap()));
     (player, figure.attaching(&materials, "tag_head", &gun).unwrap())
 }
 
@@ -58,7 +59,7 @@ fn assert_plays(options: &Options, clips: &[&str], to_quake: fn(Vec3) -> Vec3) {
         };
         let legs = frames(named.iter().find(|named| named.moves_legs), "LEGS_IDLE");
         let torso = frames(named.iter().find(|named| named.moves_torso), "TORSO_STAND");
-        let placed: Vec<_> = figure.place(&figure.player().pose_at(legs, torso)).collect();
+        let placed: Vec<_> = figure.place(&figure.assembly().pose_at(legs, torso)).collect();
         assert_eq!((placed.len(), moment.as_object().unwrap().len()), (5, 5));
         for md3::Placed { piece, transform, frames, .. } in placed {
             let name = if let PieceKind::Part(part) = piece.kind { part.file_stem() } else { &piece.name };

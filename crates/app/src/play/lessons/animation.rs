@@ -50,7 +50,7 @@ pub(super) const TAGS: Lesson = Lesson {
 /// Draws a moment of the run between the ghosts of its two keyframes, and follows one vertex through the blend.
 fn draw_keyframes(mut diagram: Diagram<'_>, input: &FigureInput<'_>) -> Explanation {
     let FigureInput { drawable, view, .. } = *input;
-    let player = drawable.figure().player();
+    let player = drawable.figure().assembly();
     let run = player.config().clip(Animation::LegsRun);
     let torso = player.config().clip(Animation::TorsoStand).at(0.0);
     // A slider that rests on a whole number should not show a hair less.
@@ -128,7 +128,7 @@ fn mark(frame: &mut Frame, at: Vec3, color: Color) {
 /// Draws the figure's pieces pulled apart, with the tags that join them.
 fn draw_tags(mut diagram: Diagram<'_>, input: &FigureInput<'_>) -> Explanation {
     let figure = input.drawable.figure();
-    let player = figure.player();
+    let player = figure.assembly();
     let legs = player.config().clip(Animation::LegsRun).at(0.1);
     let torso = player.config().clip(Animation::TorsoStand).at(0.1);
     let turn = Angle::from_degrees(input.turn - 30.0);

@@ -1,7 +1,7 @@
 //! Each lesson's numbers, against values worked out by hand or by brute force.
 
 use glam::{Vec2, vec2};
-use md3::{Animation, Part};
+use md3::Animation;
 use md3_wgpu::Drawable;
 
 use super::*;
@@ -179,7 +179,7 @@ fn broad_phase() {
 fn keyframes() {
     let mut lesson = Harness::open(7);
     let steps = lesson.numbers().1;
-    let first = lesson.figure().figure().player().config().clip(Animation::LegsRun).first;
+    let first = lesson.figure().figure().assembly().config().clip(Animation::LegsRun).first;
     assert_eq!(steps[0], format!("0.6 × keyframe 2 (frame {} of the file)", first + 2));
     assert_eq!(steps[1], format!("0.4 × keyframe 3 (frame {} of the file)", first + 3));
     let numbers: Vec<f32> = steps[2].split(' ').filter_map(|word| word.parse().ok()).collect();
@@ -198,9 +198,10 @@ fn tags() {
             Vec2::ZERO,
         )
         .1;
-    let player = lesson.figure().figure().player();
+    let player = lesson.figure().figure().assembly();
     let waist = player
-        .model(Part::Legs)
+        .root()
+        .model()
         .tag("tag_torso", player.config().clip(Animation::LegsRun).at(0.1))
         .unwrap()
         .translation;

@@ -74,7 +74,7 @@ pub(super) fn add(
 
 #[inline]
 fn origin_of(summary: &ActorSummary, drawable: &Drawable) -> Vec3 {
-    summary.position + Vec3::Z * drawable.figure().player().origin_height()
+    summary.position + Vec3::Z * drawable.figure().assembly().origin_height()
 }
 
 /// A round shadow, which spreads and fades as the feet rise.

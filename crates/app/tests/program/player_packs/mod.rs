@@ -45,8 +45,9 @@ fn the_viewer_gets_the_same_findings_and_what_the_game_wears_loads_here() {
             case.name
         );
         let figure = md3::Figure::of_asset(&md3::Materials::new(&files), &asset);
-        for material in
-            figure.pieces().iter().flat_map(|piece| &piece.materials[0]).filter(|_| case.verdict.is_none())
+        for material in (0..figure.pieces().len())
+            .flat_map(|piece| figure.materials(piece, 0))
+            .filter(|_| case.verdict.is_none())
         {
             assert_eq!(material.warnings, [], "{}", case.name);
             assert!(material.images().all(|image| image.load().is_ok()), "{}", case.name);

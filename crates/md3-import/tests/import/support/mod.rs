@@ -30,7 +30,7 @@ pub fn player(import: &Import) -> Player {
 }
 
 pub fn first_material(asset: &Asset) -> Material {
-    Figure::of_asset(&Materials::new(asset.files()), asset).pieces()[0].materials[0][0].clone()
+    Figure::of_asset(&Materials::new(asset.files()), asset).materials(0, 0)[0].clone()
 }
 
 pub fn choice<'a>(import: &'a Import, subject: &str) -> &'a str {
@@ -60,7 +60,7 @@ pub fn standing(player: &Player) -> Pose<'_> {
 }
 
 pub fn points(pose: &Pose<'_>, part: Part) -> Vec<Vec3> {
-    let surfaces = pose.player().model(part).surfaces().iter();
+    let surfaces = pose.assembly().pieces()[part as usize].model().surfaces().iter();
     let own = surfaces.flat_map(|surface| surface.positions(pose.frames(part)));
     own.map(|point| pose.transform(part).transform_point3(point)).collect()
 }

@@ -11,8 +11,10 @@ use crate::{
         log::Log,
         player::{holds_player, one_piece},
     },
-    format::text::decode,
-    pose::animation::rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+    format::{
+        animation::rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+        text::decode,
+    },
 };
 
 /// The rows of a `nonsegmented` player, for a file that does not name them.
@@ -62,7 +64,7 @@ fn clips(rows: &Rows) -> Vec<NamedClip> {
     };
     let named = rows.list.iter().enumerate().map(|(index, row)| {
         let name = row.name.as_deref().or_else(|| by_position(index));
-        NamedClip::of_model(name.map_or_else(|| format!("clip_{index}"), String::from), row.clip(0.0))
+        NamedClip::new(name.map_or_else(|| format!("clip_{index}"), String::from), row.clip(0.0))
     });
     named.collect()
 }

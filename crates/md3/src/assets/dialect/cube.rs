@@ -24,7 +24,7 @@ use crate::{
     format::text::{decode, did_you_mean, quoted},
 };
 
-pub(crate) const FILE_NAME: &str = "md3.cfg";
+pub(crate) const FILE_NAME: &str = crate::assets::player::CUBE_CONFIG;
 const DEFAULT_FPS: f32 = 10.0;
 const MOST_PARTS: usize = 32;
 const MOST_INCLUDES: usize = 8;
@@ -195,7 +195,7 @@ impl Config {
 
     fn skin(&self, part: &Part, subject: Subject<'_>, log: &mut Log) -> Skin {
         let (mut skin, surfaces) = (Skin::default(), subject.model.surfaces());
-        skin.file = Some(self.file.clone());
+        skin.file = Some((&self.file).into());
         for (mesh, image, line) in part.skins.iter().take(256) {
             let is_named =
                 |surface: &&crate::Surface| mesh == "*" || surface.name().eq_ignore_ascii_case(mesh);

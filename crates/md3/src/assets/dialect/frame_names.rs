@@ -1,7 +1,7 @@
 //! Clips from the frames' own names, as in Quake: `walk1`, `walk2`, `pain101`, `pain201`.
 
 use super::{Description, Subject};
-use crate::{Clip, NamedClip, pose::animation::roles};
+use crate::{Clip, NamedClip, format::animation::roles};
 
 /// Quake's monsters change frame ten times a second.
 const FPS: f32 = 10.0;

@@ -4,8 +4,10 @@ use super::{Description, Subject};
 use crate::{
     Clip, Code, Error, NamedClip,
     assets::log::Log,
-    format::text::{Lexer, decode, quoted},
-    pose::animation::rows::name_after,
+    format::{
+        animation::rows::name_after,
+        text::{Lexer, check_words, decode, quoted},
+    },
 };
 
 const DEFAULT_FPS: f32 = 20.0;
@@ -23,6 +25,7 @@ pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mu
 }
 
 fn parse(text: &str) -> Result<Vec<NamedClip>, Error> {
+    check_words(Lexer::new(text, 1))?;
     let (mut tokens, mut lines, mut clips) = (Lexer::new(text, 1), text.lines().zip(1..), Vec::new());
     while let Some(first) = tokens.clone().next() {
         let line = first.line;
@@ -46,7 +49,7 @@ fn parse(text: &str) -> Result<Vec<NamedClip>, Error> {
         while next().is_some() {}
         let count = count.max(1.0);
         let clip = Clip::from_numbers(first, count, if loops == 0.0 { 0.0 } else { count }, fps);
-        clips.push(NamedClip::of_model(name, clip));
+        clips.push(NamedClip::new(name, clip));
     }
     Ok(clips)
 }

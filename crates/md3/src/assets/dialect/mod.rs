@@ -23,8 +23,7 @@ use crate::{
         log::Log,
         player::DEFAULT_SKIN,
     },
-    format::text::quoted,
-    pose::animation::number_repeats,
+    format::{animation::number_repeats, text::quoted},
 };
 
 /// A model's clips, skins and attachments.
@@ -131,7 +130,7 @@ pub fn fuzz_dialects(bytes: &[u8]) -> usize {
         files.mount_memory("fuzz", contents);
         crate::Asset::load(&files, "a.md3").map_or(0, |asset| {
             let figure = crate::Figure::of_asset(&crate::Materials::new(&files), &asset);
-            let pose = figure.player().pose(&figure.player().animator());
+            let pose = figure.assembly().rest_pose();
             asset.clips().len() + asset.skins().len() + figure.place(&pose).count()
         })
     };

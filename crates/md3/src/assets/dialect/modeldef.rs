@@ -22,7 +22,7 @@ use crate::{
         },
         log::Log,
     },
-    format::text::{Lexer, Token, decode, quoted},
+    format::text::{Lexer, Token, check_words, decode, quoted},
     material::Place,
 };
 
@@ -91,6 +91,7 @@ impl Index {
     /// Returns the names of the files that it includes.
     fn add(&mut self, text: &str, file: &FileRef) -> Vec<String> {
         let (mut tokens, mut included, mut faults) = (Lexer::new(text, 1), Vec::new(), Vec::new());
+        faults.extend(check_words(tokens.clone()).err().map(|error| (None, error)));
         while let Some(token) = tokens.next() {
             if token.text.eq_ignore_ascii_case("#include") {
                 included.extend(tokens.next().and_then(|name| normalize(name.text)));
@@ -238,7 +239,7 @@ pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mu
 fn skin(subject: Subject<'_>, used: &Use) -> Skin {
     let place = Place { files: subject.files, folder: "" };
     let mut skin = Skin::default();
-    skin.file.clone_from(&used.file);
+    skin.file = used.file.as_ref().map(Into::into);
     for surface in subject.model.surfaces() {
         // As in GZDoom, `Skin` wins over `SurfaceSkin`.
         let Some(image) = used.skin.as_ref().or(used.surface_skins.get(&surface.index)) else { continue };
@@ -260,7 +261,7 @@ fn clips(subject: Subject<'_>, uses: &[Use]) -> Vec<NamedClip> {
             let ((sprite, first), (_, last)) = (&run[0], &run[run.len() - 1]);
             if (*last as usize) < subject.model.frame_count() && seen.insert((sprite, first, last)) {
                 let count = (last - first + 1) as f32;
-                clips.push(NamedClip::of_model(sprite, Clip::from_numbers(*first as f32, count, count, FPS)));
+                clips.push(NamedClip::new(sprite, Clip::from_numbers(*first as f32, count, count, FPS)));
             }
         }
     }

@@ -22,10 +22,7 @@ use super::{
     inflate::inflate,
     name::{normalize, split, wrapping_folder},
 };
-use crate::{
-    Code, Error, ErrorKind, Warning,
-    format::text::{decode_name, quoted},
-};
+use crate::{Code, Error, ErrorKind, Warning, format::text::quoted};
 
 /// Deflate cannot shrink data by more than this, so a larger claim is a lie and gets no memory.
 const BEST_RATIO: u64 = 1032;
@@ -178,7 +175,7 @@ impl<R: Read + Seek> Index<R> {
             .file_names_raw()
             .enumerate()
             .filter(|(_, name)| !matches!(name.last(), None | Some(b'/' | b'\\')))
-            .filter_map(|(index, name)| Some((normalize(&decode_name(name))?, index)))
+            .filter_map(|(index, name)| Some((normalize(&String::from_utf8_lossy(name))?, index)))
             .filter(|(name, _)| !name.is_empty() && !is_apple_double(name))
             .collect();
         Ok(Self { zip, entries: Arc::new(entries), stamp })
@@ -225,7 +222,7 @@ impl<R: Read + Seek + Clone + Send + 'static> Index<R> {
         let mut source = self.zip.clone().into_inner();
         let mut oddity = |name: &str, position: usize| {
             let entry = self.zip.by_index_data(position).ok()?;
-            let written = decode_name(entry.name_raw()).replace('\\', "/").to_lowercase();
+            let written = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/").to_lowercase();
             match entry.compression() {
                 _ if entry.encrypted() => Some(Oddity::Encrypted),
                 CompressionMethod::Stored | CompressionMethod::Deflated if written != name => {

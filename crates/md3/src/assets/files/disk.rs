@@ -6,10 +6,7 @@ use std::{
 };
 
 use super::{file_ref::open_regular, name::split_extension};
-use crate::{
-    Error,
-    format::text::{decode_name, did_you_mean},
-};
+use crate::{Error, format::text::did_you_mean};
 
 /// `.` in place of an empty path, which the system does not take for the current folder.
 pub(crate) fn or_current(folder: &Path) -> &Path {
@@ -27,7 +24,7 @@ pub(crate) fn parent(path: &Path) -> &Path {
 
 /// The last part of a path, as it is named inside a game folder.
 pub(crate) fn file_name(path: &Path) -> String {
-    decode_name(path.file_name().unwrap_or_default().as_encoded_bytes()).to_lowercase()
+    String::from_utf8_lossy(path.file_name().unwrap_or_default().as_encoded_bytes()).to_lowercase()
 }
 
 /// What a file given as a model or as something to check is.
@@ -82,4 +79,9 @@ pub(crate) fn resolve(base: &Path, written: &str) -> PathBuf {
         path = if next.exists() { None } else { other_case() }.unwrap_or(next);
     }
     path
+}
+
+/// Whether anything has this path, even a link that leads nowhere.
+pub(crate) fn is_there(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

@@ -13,7 +13,7 @@ use super::{
     FileRef, ReadLog,
     name::{join, split},
 };
-use crate::{Error, format::text::decode_name};
+use crate::Error;
 
 /// A directory's entries by lower-case name. Several paths share a name only where case matters.
 type Listing = BTreeMap<String, Vec<PathBuf>>;
@@ -111,7 +111,7 @@ fn is_pk3dir(name: &str) -> bool {
 fn list(folders: &[PathBuf]) -> Listing {
     let mut listing = Listing::new();
     for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
-        let name = decode_name(entry.file_name().as_encoded_bytes()).to_lowercase();
+        let name = String::from_utf8_lossy(entry.file_name().as_encoded_bytes()).to_lowercase();
         listing.entry(name).or_default().push(entry.path());
     }
     // The system's order is not repeatable. This one puts a name in lower case first.

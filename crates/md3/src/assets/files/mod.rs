@@ -147,16 +147,9 @@ impl GameFiles {
         Ok(())
     }
 
-    /// Adds files that are built into the program, as pairs of name and contents. Messages call them `label`.
-    pub fn mount_static(
-        &mut self,
-        label: &str,
-        files: impl IntoIterator<Item = (&'static str, &'static [u8])>,
-    ) {
-        self.mount_memory(label, files);
-    }
-
-    /// [`mount_static`](Self::mount_static) for names and contents of any lifetime, such as `Vec<u8>`.
+    /// Adds files that are in memory, as pairs of name and contents. Messages call them `label`.
+    ///
+    /// Contents that are borrowed for ever, as `include_bytes!` gives them, count as built into the program.
     pub fn mount_memory(
         &mut self,
         label: &str,

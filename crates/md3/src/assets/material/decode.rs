@@ -60,7 +60,7 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
         [0xff, 0xd8, ..] => ("JPEG", JpegDecoder::new(Cursor::new(file)).map(boxed), 4096),
         [b'B', b'M', ..] => ("BMP", BmpDecoder::new(Cursor::new(file)).map(boxed), 128),
         [b'D', b'D', b'S', b' ', ..] => ("DDS", DdsDecoder::new(file).map(boxed), 2),
-        _ if crate::tools::game::image::is_pcx(file) => ("PCX", PcxDecoder::new(file).map(boxed), 32),
+        _ if tga::is_pcx(file) => ("PCX", PcxDecoder::new(file).map(boxed), 32),
         _ => {
             let header = tga::Header::read(file).ok_or_else(|| {
                 Error::invalid("offset 0: not a TGA, JPEG or PNG image, nor a BMP, PCX or DDS").at_offset(0)

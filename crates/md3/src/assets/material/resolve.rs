@@ -169,7 +169,7 @@ impl Materials {
                 let cause = format!(
                     "surface {surface} has an empty material, so it is hidden; the game needs `nodraw`"
                 );
-                let file = skin.file.as_ref().map(FileRef::to_string).unwrap_or_default();
+                let file = skin.file.as_ref().map(ToString::to_string).unwrap_or_default();
                 let warnings = vec![Warning::on_line(Code::NoMaterial, *line, cause).in_file(file)];
                 Material { warnings, ..Material::empty("", Source::NoDraw) }
             }

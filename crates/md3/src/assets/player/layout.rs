@@ -2,20 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::Part;
 use crate::{
-    Error, GameFiles,
+    Error, GameFiles, Part,
     assets::files::{
         FileRef,
-        name::{join, split},
+        name::{join, split, split_extension},
     },
-    tools::game,
+    format::{model::game, skin::DEFAULT_SKIN},
 };
 
 pub(crate) const PLAYERS: &str = "models/players";
 const CHARACTERS: &str = "models/players/characters";
 const HEADS: &str = "models/players/heads";
-pub(crate) const DEFAULT_SKIN: &str = "default";
 pub(crate) const TEAMS: [&str; 2] = ["red", "blue"];
 
 /// Where one player's files may be. Each list of names is in the order that the game tries them.
@@ -125,9 +123,7 @@ impl Layout {
         let find = |name: String| files.find(&name).map(|file| (name, file));
         let mut found = self.model_names(part).into_iter().filter_map(find);
         match (found.next(), found.next()) {
-            (Some((name, file)), Some(second)) if game::model::passes_over(files, &name, &file) => {
-                Some(second)
-            }
+            (Some((name, file)), Some(second)) if game_passes_over(files, &name, &file) => Some(second),
             (first, _) => first.or_else(|| find(self.beside_body(&format!("{}.md3", part.file_stem()))?)),
         }
     }
@@ -191,6 +187,13 @@ impl Layout {
         complete.retain(|skin| Part::ALL.iter().all(|&part| self.skin(files, part, skin).is_some()));
         if complete.is_empty() { names(false) } else { complete }.into_iter().collect()
     }
+}
+
+/// Whether the game refuses a part, and goes on to seek another. It crashes instead if it has already loaded one of
+/// the part's simpler levels of detail.
+fn game_passes_over(files: &GameFiles, name: &str, file: &FileRef) -> bool {
+    let has_level = |level: &str| files.contains(&format!("{}_{level}.md3", split_extension(name).0));
+    !has_level("1") && !has_level("2") && game::refuses(&file.read().unwrap_or_default())
 }
 
 /// `red`, for `lower_red.skin` and for `lower_red_default.skin`.

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Part;
 use crate::{
-    GameFiles,
+    GameFiles, Part,
     assets::files::name::{join, split},
 };
 
@@ -26,7 +25,7 @@ pub(super) fn is_part(files: &GameFiles, name: &str) -> bool {
 }
 
 /// If `folder` holds such a player: `files`, with its files also under the names that Quake 3 gives them.
-pub(super) fn renamed(files: &GameFiles, folder: &str) -> Option<GameFiles> {
+pub(crate) fn renamed(files: &GameFiles, folder: &str) -> Option<GameFiles> {
     let names = files.names_in(folder, 0);
     let start = names
         .iter()

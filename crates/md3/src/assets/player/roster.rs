@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Layout, PLAYERS, prefixed};
 use crate::{
-    Error, GameFiles, Part, Weapon,
-    assets::{
-        dialect::cube,
-        files::name::{join, normalize, split},
-    },
+    Error, GameFiles, Part,
+    assets::files::name::{join, normalize, split},
     format::text::quoted,
 };
 
+/// The file in which Cube's engines say how a model is put together.
+pub(crate) const CUBE_CONFIG: &str = "md3.cfg";
 /// How many folders may lie between `models/` and a player's files.
 const MOST_DEPTH: usize = 4;
 
@@ -30,19 +29,6 @@ impl GameFiles {
         players.into_iter().collect()
     }
 
-    /// The names of a player's skins, in order: those with a file for all three parts, if any has.
-    pub fn skins(&self, player: &str) -> Vec<String> {
-        let Some(Ok(folder)) = normalize(player).and_then(|name| find_player(self, &name)) else {
-            return Layout::of(&normalize(&join(PLAYERS, player)).unwrap_or_default()).usable_skins(self);
-        };
-        match one_piece(self, &folder) {
-            Some(model) => Weapon::load(self, &model).map_or(Vec::new(), |model| model.skins().to_vec()),
-            None => {
-                Layout::of(&folder).usable_skins(prefixed::renamed(self, &folder).as_ref().unwrap_or(self))
-            }
-        }
-    }
-
     /// Whether a model is a part of a player, or the whole of one, at any level of detail.
     pub fn is_of_player(&self, model: &str) -> bool {
         let name = normalize(model).unwrap_or_default();
@@ -58,7 +44,7 @@ impl GameFiles {
 pub(crate) fn holds_player(files: &GameFiles, folder: &str) -> bool {
     let layout = Layout::of(folder);
     // Cube joins the same parts by a file of its own.
-    let is_cubes = || files.contains(&join(folder, cube::FILE_NAME)) && layout.config(files).is_none();
+    let is_cubes = || files.contains(&join(folder, CUBE_CONFIG)) && layout.config(files).is_none();
     [Part::Legs, Part::Torso].into_iter().any(|part| layout.model(files, part).is_some()) && !is_cubes()
 }
 

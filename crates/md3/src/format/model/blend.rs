@@ -25,6 +25,12 @@ impl Blend {
         Self { from, to, weight }
     }
 
+    /// As [`new`](Self::new), but a frame that blends with itself has no weight, so that it compares as a still one.
+    #[inline]
+    pub(crate) fn between(from: u32, to: u32, weight: f32) -> Self {
+        Self::new(from, to, if from == to { 0.0 } else { weight })
+    }
+
     /// The frame with the greater weight.
     #[inline]
     pub fn nearest(self) -> u32 {

@@ -1,6 +1,6 @@
 //! Boxes around vertices.
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 
 /// An axis-aligned box, in Quake units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,6 +27,14 @@ impl Bounds {
     /// The middle of the box.
     pub fn center(self) -> Vec3 {
         (self.min + self.max) * 0.5
+    }
+
+    /// The eight corners.
+    pub fn corners(self) -> [Vec3; 8] {
+        let corner = |bits: usize| {
+            Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), self.min, self.max)
+        };
+        std::array::from_fn(corner)
     }
 
     /// The length of each side.

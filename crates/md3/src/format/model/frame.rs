@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use glam::Vec3;
 
 use super::{Bounds, name::until_nul};
-use crate::format::text::decode_name;
 
 /// A frame's name, and its box and sphere **as stored**.
 ///
@@ -25,7 +24,7 @@ pub struct Frame {
 impl Frame {
     /// The name that the exporter gave it.
     pub fn name(&self) -> Cow<'_, str> {
-        decode_name(until_nul(&self.name))
+        String::from_utf8_lossy(until_nul(&self.name))
     }
 
     /// The numbers in the file's order.

@@ -5,6 +5,7 @@ mod bounds;
 mod builder;
 mod cursor;
 mod frame;
+pub(crate) mod game;
 mod layout;
 mod name;
 mod read;
@@ -14,7 +15,7 @@ mod tag;
 mod vertex;
 mod write;
 
-use std::path::Path;
+use std::fmt;
 
 use glam::{Affine3A, Vec3};
 
@@ -22,7 +23,7 @@ pub use self::{
     blend::Blend, bounds::Bounds, builder::ModelBuilder, frame::Frame, surface::Surface, vertex::Vertex,
 };
 use self::{name::Name, tag::Tag};
-use crate::{Error, Warning, assets::files::FileRef};
+use crate::{Error, Warning};
 
 /// One MD3 file: surfaces and tags, in one or more frames.
 ///
@@ -42,11 +43,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// Reads a file on disk, whatever its extension.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load(&FileRef::on_disk(path.as_ref()))
-    }
-
     /// One frame of nothing.
     pub(crate) fn empty() -> Self {
         let (tag_names, tags, surfaces, warnings) = Default::default();
@@ -61,10 +57,9 @@ impl Model {
         }
     }
 
-    pub(crate) fn load(file: &FileRef) -> Result<Self, Error> {
-        let mut model = Self::parse(&file.read()?).map_err(|error| error.in_file(file))?;
-        model.warnings = model.warnings.into_iter().map(|warning| warning.in_file(file)).collect();
-        Ok(model)
+    /// The same model, whose warnings name `file`.
+    pub(crate) fn with_warnings_in(self, file: impl fmt::Display) -> Self {
+        Self { warnings: self.warnings.into_iter().map(|warning| warning.in_file(&file)).collect(), ..self }
     }
 
     /// Reads a file's bytes. An error names the field and its offset.

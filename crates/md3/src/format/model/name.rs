@@ -1,7 +1,5 @@
 //! The fixed-width names inside an MD3.
 
-use crate::format::text::decode_name;
-
 /// The width of every name but a frame's.
 pub(super) const NAME_BYTES: usize = 64;
 
@@ -18,7 +16,9 @@ impl Name {
         let bytes = until_nul(field);
         match str::from_utf8(bytes) {
             Ok(text) => Self { text: text.into(), raw: None },
-            Err(_) => Self { text: decode_name(bytes).into(), raw: Some(Box::new(padded(bytes))) },
+            Err(_) => {
+                Self { text: String::from_utf8_lossy(bytes).into(), raw: Some(Box::new(padded(bytes))) }
+            }
         }
     }
 

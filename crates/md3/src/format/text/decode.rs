@@ -1,58 +1,48 @@
 //! Bytes to text, however an editor saved them.
 
-use std::borrow::Cow;
-
+use super::{Lexer, quoted};
 use crate::{Error, limits::MAX_TEXT_BYTES};
 
-/// Decodes UTF-8, UTF-16 or Latin-1 to text whose lines end in `\n`, whose quotes are straight, and whose
-/// only other control character is the tab. The fences of text pasted from Markdown become empty lines.
+/// What is left in text of a byte that is not UTF-8, and of UTF-16 that lacks its byte order mark.
+const UNDECODED: [char; 2] = [char::REPLACEMENT_CHARACTER, '\0'];
+/// The lines round text that was pasted from Markdown start with one of these.
+const FENCES: [&str; 2] = ["```", "~~~"];
+
+/// Decodes UTF-8, or UTF-16 that has its byte order mark, and tidies what pasting and other systems leave.
+///
+/// Lines end in `\n`, quotes are straight, and Markdown's fences become empty lines. Bytes that cannot be decoded
+/// do no harm in a comment; [`check_word`] refuses them anywhere else.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
     Error::check_size(bytes.len() as u64, MAX_TEXT_BYTES)?;
-    let text = match utf16_order(bytes) {
-        Some(unit) => {
-            let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-            char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-        }
-        None => decode_name(bytes),
-    };
-    Ok(without_fences(tidy(&text)))
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // Some tools end a file as C ends a string.
+    Ok(without_fences(tidy(text.trim_end_matches('\0'))))
+}
+
+/// Refuses a word that holds bytes which could not be decoded.
+pub(crate) fn check_word(word: &str, line: usize) -> Result<(), Error> {
+    if !word.contains(UNDECODED) {
+        return Ok(());
+    }
+    let shown = quoted(&word.replace('\0', ""));
+    Err(Error::on_line(line, format!("{shown} is in another encoding; save it as UTF-8")))
+}
+
+/// Refuses the first of `tokens` that holds bytes which could not be decoded.
+pub(crate) fn check_words(mut tokens: Lexer<'_>) -> Result<(), Error> {
+    // Nearly every file passes, so it is split into words only if it may not.
+    if !tokens.rest().contains(UNDECODED) {
+        return Ok(());
+    }
+    tokens.try_for_each(|token| check_word(token.text, token.line))
 }
 
 fn without_fences(text: String) -> String {
-    const FENCES: [&str; 2] = ["```", "~~~"];
     if !FENCES.iter().any(|fence| text.contains(fence)) {
         return text;
     }
     let is_fence = |line: &str| FENCES.iter().any(|fence| line.trim_start().starts_with(fence));
     text.split_inclusive('\n').map(|line| if is_fence(line) { "\n" } else { line }).collect()
-}
-
-/// UTF-8 where it is valid and Latin-1 where it is not, so that one stray byte spoils nothing else.
-pub(crate) fn decode_name(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text.into()
-}
-
-/// Knows UTF-16 by its byte order mark or, without one, by the zero half of each ASCII character.
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    let sample = bytes[..bytes.len().min(256)].as_chunks::<2>().0;
-    let mostly_zero = |half: usize| {
-        2 * sample.iter().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() > sample.len()
-    };
-    match bytes {
-        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
-        _ if mostly_zero(1) => Some(u16::from_le_bytes),
-        _ if mostly_zero(0) => Some(u16::from_be_bytes),
-        _ => None,
-    }
 }
 
 fn tidy(mut rest: &str) -> String {
@@ -67,11 +57,12 @@ fn tidy(mut rest: &str) -> String {
             // CR CR LF is what a CRLF file becomes when it is converted once too often.
             '\r' if rest.starts_with('\n') || rest.starts_with("\r\n") => {}
             '\r' | '\u{2028}' | '\u{2029}' => text.push('\n'),
+            // Spaces of no width.
             '\u{feff}' | '\u{200b}' => {}
-            // The second pair of each is Windows-1252's.
-            '\u{201c}' | '\u{201d}' | '\u{93}' | '\u{94}' => text.push('"'),
-            '\u{2018}' | '\u{2019}' | '\u{91}' | '\u{92}' => text.push('\''),
+            '\u{201c}' | '\u{201d}' => text.push('"'),
+            '\u{2018}' | '\u{2019}' => text.push('\''),
             '\u{2212}' => text.push('-'),
+            '\0' => text.push(c),
             c if c.is_control() || c.is_whitespace() => text.push(' '),
             c => text.push(c),
         }

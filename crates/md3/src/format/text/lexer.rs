@@ -20,9 +20,9 @@ impl<'a> Lexer<'a> {
         Self { rest: text, line }
     }
 
-    /// The number of bytes not yet read.
-    pub fn remaining(&self) -> usize {
-        self.rest.len()
+    /// The text that has not been read yet.
+    pub fn rest(&self) -> &'a str {
+        self.rest
     }
 
     /// Takes the next token only if it is `wanted`.

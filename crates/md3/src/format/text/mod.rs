@@ -3,7 +3,7 @@
 mod decode;
 mod lexer;
 
-pub(crate) use decode::{decode, decode_name};
+pub(crate) use decode::{check_word, check_words, decode};
 pub(crate) use lexer::{Lexer, Token};
 
 pub(crate) use super::suggest::{did_you_mean, nearest};

@@ -15,7 +15,7 @@ use super::{
     scripts::Scripts,
 };
 use crate::{
-    Asset, Code, Error, GameFiles, Materials, Player, Warning,
+    Asset, Code, Error, GameFiles, Materials, Warning,
     assets::{
         files::{FileRef, name::split},
         player::Layout,
@@ -188,7 +188,7 @@ impl Checker {
             Kind::PlayerFolder => self.player(files, &Layout::of(name), file, None),
             Kind::Script => self.script_job(scope, name, file),
             Kind::Image => self.with(self.concern_for_unused(name), |checker| checker.image(name, file)),
-            Kind::PlayerText => match Player::open_text_with(files, &file.disk_path().unwrap_or_default()) {
+            Kind::PlayerText => match Asset::of_text_file(files, &file.disk_path().unwrap_or_default()) {
                 Ok(player) => self.loaded_player(files, scope.folder, &player),
                 Err(error) => self.player_error(&error),
             },
@@ -198,8 +198,7 @@ impl Checker {
     pub fn asset(&mut self, asset: &Asset) {
         self.subject = asset.name().into();
         let files = asset.files();
-        let log = asset.player().map(Player::log).or(asset.weapon().map(|single| &single.log));
-        let models = || log.iter().flat_map(|log| &log.models).map(|(_, file)| file);
+        let models = || asset.log().models.iter().map(|(_, file)| file);
         let holds_it =
             |label: &str| models().any(|file| matches!(file, FileRef::Packed(pk3, _) if pk3.label == label));
         files.archives().filter(|archive| holds_it(&archive.label)).for_each(|archive| self.archive(archive));
@@ -212,21 +211,18 @@ impl Checker {
         let own = asset.path().map(|_| script_files(&files.top()));
         self.own_scripts.extend(own.into_iter().flatten().map(|found| found.file));
         let layout = Layout::of(asset.folder());
-        match (asset.player(), asset.weapon(), models().next()) {
-            (Some(player), ..) if player.has_game_layout() && self.is_foreign_player(files, &layout) => {
-                self.foreign_player(files, &layout, Some(player));
+        match models().next() {
+            _ if asset.has_game_layout() && self.is_foreign_player(files, &layout) => {
+                self.foreign_player(files, &layout, Some(asset));
             }
-            (Some(player), _, Some(legs)) if player.has_game_layout() => {
-                self.player(files, &layout, legs, Some(player));
-            }
-            (Some(player), ..) => self.loaded_player(files, asset.folder(), player),
-            (_, Some(single), file) => {
-                let name = file.map(|file| file.name_in(single.folder())).unwrap_or_default();
-                let is_foreign = single.is_foreign || self.is_in_foreign_files(files, &name);
+            Some(legs) if asset.has_game_layout() => self.player(files, &layout, legs, Some(asset)),
+            _ if asset.player().is_some() => self.loaded_player(files, asset.folder(), asset),
+            file => {
+                let name = file.map(|file| file.name_in(asset.folder())).unwrap_or_default();
+                let is_foreign = asset.is_foreign() || self.is_in_foreign_files(files, &name);
                 let concern = if is_foreign { Concern::OtherEngine } else { Concern::All };
-                self.with(concern, |checker| checker.single(files, single));
+                self.with(concern, |checker| checker.single(files, asset));
             }
-            _ => {}
         }
     }
 }

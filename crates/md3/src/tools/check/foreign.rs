@@ -8,14 +8,13 @@ use super::{
     plan::{Job, Kind},
 };
 use crate::{
-    Code, GameFiles, Part, Player,
+    Asset, Code, GameFiles, Part,
     assets::{
         dialect::{self, modeldef::is_modeldef},
         files::{FileRef, Found, name::split},
         player::{Layout, holds_player, one_piece},
     },
-    format::text::decode,
-    pose::animation::rows::Rows,
+    format::{animation::rows::Rows, text::decode},
 };
 
 /// Folders that only another game has: the Quake ports, Tremulous and World of Padman.
@@ -109,7 +108,7 @@ impl Checker {
     }
 
     /// A player in three parts, as the loader puts it together: in the skin that is `worn`, or else in each.
-    pub fn foreign_player(&mut self, files: &GameFiles, layout: &Layout, worn: Option<&Player>) {
+    pub fn foreign_player(&mut self, files: &GameFiles, layout: &Layout, worn: Option<&Asset>) {
         // Where Quake 3 would look for it, that it cannot read the rows is the one thing worth saying.
         if let Some(file) = layout.config(files).filter(|_| !self.foreign(files).holds_player(layout)) {
             self.config(&file);
@@ -120,7 +119,7 @@ impl Checker {
             }
             let skins = layout.usable_skins(files);
             for skin in skins.iter().map(|skin| Some(&**skin)).chain(skins.is_empty().then_some(None)) {
-                match Player::load_folder(files, layout.folder(), skin) {
+                match Asset::of_player_folder(files, layout.folder(), skin) {
                     Ok(player) => {
                         checker.warnings(player.warnings());
                         for part in Part::ALL {

@@ -9,10 +9,9 @@ use super::{
     images::Mention,
 };
 use crate::{
-    Code, Error, GameFiles, Model, Skin, Weapon,
+    Asset, Code, Error, GameFiles, Model, PieceKind, Skin,
     assets::{
         files::{FileRef, name::split_extension},
-        log::Log,
         player::{Layout, holds_player},
     },
     format::text::quoted,
@@ -65,10 +64,6 @@ pub(super) fn levels(files: &GameFiles, name: &str) -> [Option<FileRef>; 3] {
     ["", "_1", "_2"].map(|end| files.find(&format!("{stem}{end}.md3")))
 }
 
-fn is_skin_file(file: &FileRef) -> bool {
-    file.name_in("").ends_with(".skin")
-}
-
 impl Checker {
     pub fn model_job(&mut self, scope: Scope<'_>, name: &str, file: &FileRef) {
         let is_player = |(layout, _): &(Layout, _)| {
@@ -79,15 +74,17 @@ impl Checker {
         }
         self.subject = format!("{}.md3", level_of(name).0);
         self.known_folders.insert(scope.folder.into());
-        match Weapon::assemble(scope.files(), name, file) {
-            Ok(single) if single.is_foreign => {
+        match Asset::of_file(scope.files(), name, file) {
+            Ok(single) if single.is_foreign() => {
                 self.foreign_folders.insert(scope.folder.into());
                 self.with(Concern::OtherEngine, |checker| {
                     checker.single(scope.files(), &single);
                     // A `.skin` file is a job of its own.
-                    let is_in_skin_file = |skin: &Skin| skin.file.as_ref().is_some_and(is_skin_file);
-                    for (_, skin) in single.named_skins().filter(|(_, skin)| !is_in_skin_file(skin)) {
-                        checker.own_materials(scope, skin, single.model(), file);
+                    let is_in_skin_file = |skin: &Skin| {
+                        skin.file.as_ref().is_some_and(|file| file.label.to_lowercase().ends_with(".skin"))
+                    };
+                    for (_, skin) in single.named_skins().iter().filter(|(_, skin)| !is_in_skin_file(skin)) {
+                        checker.own_materials(scope, skin, single.assembly().root().model(), file);
                     }
                 });
             }
@@ -137,27 +134,25 @@ impl Checker {
     }
 
     /// A model with its levels of detail, its barrel, its flash and its skin.
-    pub fn single(&mut self, files: &GameFiles, single: &Weapon) {
-        self.warnings(single.warnings());
-        self.models_of(files, single, &single.log);
-        for (piece, tag) in [(single.barrel(), "tag_barrel"), (single.flash(), "tag_flash")] {
-            if piece.is_some() && single.model().tag_index(tag).is_none() {
+    pub fn single(&mut self, files: &GameFiles, single: &Asset) {
+        self.warnings(&single.log().warnings);
+        let assembly = single.assembly();
+        for piece in assembly.pieces() {
+            for model in &piece.lods {
+                let Some(file) = single.log().file_of(model) else { continue };
+                let scope = Scope::of(files, &piece.folder, file);
+                self.model(scope, &file.name_in(&piece.folder), file);
+                self.own_materials(scope, &piece.skin, model, file);
+            }
+        }
+        let model = assembly.root().model();
+        for (kind, tag) in [(PieceKind::Barrel, "tag_barrel"), (PieceKind::Flash, "tag_flash")] {
+            if assembly.piece(kind).is_some() && model.tag_index(tag).is_none() {
                 let cause = format!("has no `{tag}`, though a model for it lies beside this one");
-                let draft = Draft::new(Code::MissingTag, single.log.label_of(single.model()), cause);
+                let draft = Draft::new(Code::MissingTag, single.log().label_of(model), cause);
                 self.add(draft.in_game(Effect::degraded("draws that at this model's origin")));
             }
         }
-    }
-
-    /// `log` has the files of its models, and of those that hang from it.
-    fn models_of(&mut self, files: &GameFiles, single: &Weapon, log: &Log) {
-        for model in single.lods().iter().chain(single.barrel()).chain(single.flash()) {
-            let Some(file) = log.file_of(model) else { continue };
-            let scope = Scope::of(files, single.folder(), file);
-            self.model(scope, &file.name_in(single.folder()), file);
-            self.own_materials(scope, single.skin(), model, file);
-        }
-        single.links.iter().for_each(|link| self.models_of(files, &link.model, log));
     }
 
     /// The materials of a model that the game draws with no skin, though the loader may give it `skin`.
@@ -181,15 +176,23 @@ impl Checker {
                 let draft = Draft::new(Code::NoMaterial, file, cause).advising(NAME_THE_SHADER);
                 self.add(draft.only_in_game(Effect::DARK));
             }
-            let named_in = skin.file.as_ref().zip(skin.entry_for(surface).map(|(_, line)| *line));
+            let named_in = skin
+                .file
+                .as_ref()
+                .map(|file| file as &dyn std::fmt::Display)
+                .zip(skin.entry_for(surface).map(|(_, line)| *line));
             if matches!(material.source, Source::Missing { .. }) && self.is_for_other_engine() {
                 // In the words of the skin's own job, so that it is said once.
-                let (file, line) = named_in.map_or((file, None), |(skin, line)| (skin, Some(line)));
+                let (file, line) = named_in
+                    .map_or((file as &dyn std::fmt::Display, None), |(skin, line)| (skin, Some(line)));
                 self.image_path(scope, Mention { path: &material.name, file, line }, Effect::INVISIBLE);
                 continue;
             }
             for warning in &material.warnings {
-                let draft = Draft::of_warning(warning, named_in.map_or(file, |(skin, _)| skin));
+                let draft = Draft::of_warning(
+                    warning,
+                    named_in.map_or(file as &dyn std::fmt::Display, |(skin, _)| skin),
+                );
                 let line = draft.line.or(named_in.map(|(_, line)| line));
                 self.add(draft.on_line(line).in_game((!is_dressed).then_some(Effect::DARK)));
             }

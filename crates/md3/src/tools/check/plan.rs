@@ -15,7 +15,8 @@ use crate::{
             disk::{self, Format},
             name::{join, split, split_extension, wrapping_folder},
         },
-        player::{Layout, holds_player, is_player_text},
+        load::is_player_text,
+        player::{Layout, holds_player},
     },
     material::IMAGE_EXTENSIONS,
 };

@@ -9,16 +9,20 @@ use super::{
     models::{Parsed, level_of, levels},
 };
 use crate::{
-    AnimationConfig, Code, Error, ErrorKind, GameFiles, Model, Part, Player, Skin,
+    AnimationConfig, Asset, Code, Error, ErrorKind, GameFiles, Model, Part, Skin,
     assets::{
         files::{
             FileRef,
             name::{join, split, split_extension},
         },
-        player::{DEFAULT_SKIN, JOINTS, Layout, TEAMS, frames_out_of_range, holds_player, incomplete_skin},
+        load::{frames_out_of_range, incomplete_skin},
+        player::{DEFAULT_SKIN, Layout, TEAMS, holds_player},
     },
-    format::text::{decode, did_you_mean, quoted},
-    pose::animation::rows::Rows,
+    format::{
+        animation::rows::Rows,
+        text::{decode, did_you_mean, quoted},
+    },
+    pose::piece::JOINTS,
     tools::game::{self, Effect, Lookup, MOST_PATH_BYTES},
 };
 
@@ -77,7 +81,7 @@ impl Checker {
 
     /// What shows only when the files are put together. `witness` is one of them. Given `worn`, this checks
     /// that skin alone, and the files too.
-    pub fn player(&mut self, files: &GameFiles, layout: &Layout, witness: &FileRef, worn: Option<&Player>) {
+    pub fn player(&mut self, files: &GameFiles, layout: &Layout, witness: &FileRef, worn: Option<&Asset>) {
         self.file_under(layout, witness);
         let scope = scope_of(files, layout);
         self.placement(layout, witness);
@@ -294,15 +298,13 @@ impl Checker {
     }
 
     /// A part of a player that is in view: its files, and the skin that it has on.
-    fn worn_part(&mut self, scope: Scope<'_>, player: &Player, part: Part, name: &str) {
+    fn worn_part(&mut self, scope: Scope<'_>, player: &Asset, part: Part, name: &str) {
         let stem = level_of(name).0;
         for (file, end) in levels(scope.files(), name).iter().zip(["", "_1", "_2"]) {
             file.as_ref().and_then(|file| self.part(scope, part, &format!("{stem}{end}.md3"), file));
         }
-        match &player.skin(part).file {
-            Some(file) if player.skin(part).home.is_none() => {
-                self.part_skin(scope, &Layout::of(scope.folder), part, file, true)
-            }
+        match player.skin_file(part) {
+            Some(file) => self.part_skin(scope, &Layout::of(scope.folder), part, file, true),
             _ => self.dressed_by_loader(scope.files(), scope.folder, player, part),
         }
     }
@@ -376,28 +378,33 @@ impl Checker {
     }
 
     /// A player that a text file puts together, which the game cannot do.
-    pub fn loaded_player(&mut self, files: &GameFiles, folder: &str, player: &Player) {
+    pub fn loaded_player(&mut self, files: &GameFiles, folder: &str, player: &Asset) {
         self.known_folders.insert(folder.into());
         self.with(Concern::Loader, |checker| {
             checker.warnings(player.warnings());
             for part in Part::ALL {
-                for file in player.lods(part).iter().filter_map(|model| player.log().file_of(model)) {
+                for file in player.assembly().pieces()[part as usize]
+                    .lods
+                    .iter()
+                    .filter_map(|model| player.log().file_of(model))
+                {
                     let scope = Scope { is_player: true, ..Scope::of(files, folder, file) };
                     checker.model(scope, &file.name_in(folder), file);
                 }
                 checker.dressed_by_loader(files, folder, player, part);
             }
-            player.weapon().inspect(|weapon| checker.single(files, weapon));
+            player.own_weapon().inspect(|weapon| checker.single(files, weapon));
         });
     }
 
-    pub fn dressed_by_loader(&mut self, files: &GameFiles, folder: &str, player: &Player, part: Part) {
+    pub fn dressed_by_loader(&mut self, files: &GameFiles, folder: &str, player: &Asset, part: Part) {
         self.with(Concern::Loader, |checker| {
-            checker.warnings(player.skin(part).warnings());
+            let Some(piece) = player.assembly().pieces().get(part as usize) else { return };
+            checker.warnings(piece.skin.warnings());
             for (model, file) in
-                player.lods(part).iter().filter_map(|model| Some((model, player.log().file_of(model)?)))
+                piece.lods.iter().filter_map(|model| Some((model, player.log().file_of(model)?)))
             {
-                checker.own_materials(Scope::of(files, folder, file), player.skin(part), model, file);
+                checker.own_materials(Scope::of(files, folder, file), &piece.skin, model, file);
             }
         });
     }

@@ -6,10 +6,12 @@ use super::{
 };
 use crate::{
     Animation, Code,
-    format::text::{Token, leading_number, quoted},
-    pose::animation::{
-        game_rows,
-        rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+    format::{
+        animation::{
+            game_rows,
+            rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+        },
+        text::{Token, leading_number, quoted},
     },
 };
 

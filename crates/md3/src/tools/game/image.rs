@@ -26,10 +26,7 @@ pub(crate) fn find(game: Lookup<'_>, path: &str) -> Option<(String, FileRef)> {
     names.find_map(|name| game.find(&name).map(|file| (name, file)))
 }
 
-pub(crate) fn is_pcx(file: &[u8]) -> bool {
-    // A TGA may start with 10 too, but its second byte is under 2.
-    matches!(file, [10, 2..=5, 1, ..])
-}
+pub(crate) use crate::assets::tga::is_pcx;
 
 pub(crate) fn is_too_wide(width: u32, height: u32) -> bool {
     width >= 2 * MOST_RESAMPLED_WIDTH && !(width.is_power_of_two() && height.is_power_of_two())

@@ -1,6 +1,6 @@
 //! Text as the game splits it into words.
 
-use crate::format::text::{Token, decode_name};
+use crate::format::text::Token;
 
 /// Where a word ends, besides at white space.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub(super) enum Ending {
 /// space, which is why a UTF-8 byte order mark is harmless.
 pub(super) fn text_of(bytes: &[u8]) -> String {
     let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
-    decode_name(&bytes[..end]).into_owned()
+    String::from_utf8_lossy(&bytes[..end]).into_owned()
 }
 
 #[derive(Clone)]

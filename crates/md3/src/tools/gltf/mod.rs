@@ -60,8 +60,7 @@ pub fn export(asset: &Asset, weapon: Option<&Asset>) -> Result<Export, Error> {
     let materials = Materials::new(asset.files());
     let mut figure = Figure::of_asset(&materials, asset);
     if let Some(weapon) = weapon {
-        let not_a_weapon = || Error::invalid("is a player, not a weapon").in_file(weapon.name());
-        figure = figure.holding(&materials, weapon.files(), Some(weapon.weapon().ok_or_else(not_a_weapon)?));
+        figure = figure.holding(&materials, weapon.files(), Some(&weapon.to_weapon()?));
     }
     export_figure(&figure, asset.name(), &Options::default())
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Animation, Blend, Clip, Code, Error, Figure, NamedClip, Part, Piece, PieceKind, Warning,
-    assets::player::JOINTS, format::text::quoted,
+    format::text::quoted, pose::piece::JOINTS,
 };
 
 const ROOT: usize = 0;
@@ -40,7 +40,7 @@ struct Scene<'a> {
 }
 
 pub(super) fn export(figure: &Figure, name: &str, options: &Options) -> Result<Export, Error> {
-    let config = figure.player().config();
+    let config = figure.assembly().config();
     let standing = [Animation::LegsIdle, Animation::TorsoStand].map(|animation| config.clip(animation));
     let clips = chosen_clips(figure, name, options, standing)?;
     let mut scene = Scene {
@@ -81,7 +81,7 @@ fn chosen_clips(
     options: &Options,
     [legs, torso]: [Clip; 2],
 ) -> Result<Vec<NamedClip>, Error> {
-    let config = figure.player().config();
+    let config = figure.assembly().config();
     let mut clips: Vec<NamedClip> = Vec::new();
     for name in &options.clips {
         let clip = config.clip_named(name)?;
@@ -103,7 +103,7 @@ fn chosen_clips(
     }
     let frame_count = figure.pieces()[0].lods[0].frame_count();
     if clips.is_empty() && frame_count > 1 {
-        clips.push(NamedClip::of_model(name, Clip { looping: 0, ..Clip::all_frames(frame_count) }));
+        clips.push(NamedClip::new(name, Clip { looping: 0, ..Clip::all_frames(frame_count) }));
     }
     Ok(clips)
 }
@@ -122,7 +122,7 @@ impl<'a> Scene<'a> {
         let needed: BTreeSet<u32> = clips.flat_map(|named| placed.key_frames(&named.clip)).collect();
 
         let mut drawn = Vec::new();
-        for (surface, material) in model.surfaces().iter().zip(&piece.materials[0]) {
+        for (surface, material) in model.surfaces().iter().zip(self.figure.materials(self.placed.len(), 0)) {
             if !surface.triangles().is_empty() {
                 drawn.extend(self.palette.add(&mut self.document, material)?.map(|index| (surface, index)));
             }
@@ -163,13 +163,13 @@ impl<'a> Scene<'a> {
 
     /// The node that a piece's mesh and tags go under; `None` if the piece is left out.
     fn parent_node(&mut self, piece: &Piece) -> Result<Option<usize>, Error> {
-        let Some(hanger) = &piece.hanger else { return Ok(Some(ROOT)) };
-        let parent = self.placed[hanger.parent].as_ref().filter(|_| !piece.is_flash);
-        let tag = parent.and_then(|parent| parent.tags.iter().find(|node| node.tag == hanger.tag));
+        let Some(link) = &piece.link else { return Ok(Some(ROOT)) };
+        let parent = self.placed[link.parent].as_ref().filter(|_| !piece.is_flash);
+        let tag = parent.and_then(|parent| parent.tags.iter().find(|node| node.tag == link.tag));
         match tag.map(|tag| tag.node) {
-            Some(tag) if hanger.offset != Vec3::ZERO => {
+            Some(tag) if link.offset != Vec3::ZERO => {
                 let name = self.free_name(&format!("{}_offset", piece.name));
-                let node = json!({ "name": name, "translation": self.space.point(hanger.offset).to_array() });
+                let node = json!({ "name": name, "translation": self.space.point(link.offset).to_array() });
                 self.document.add_child(tag, node).map(Some)
             }
             tag => Ok(tag),
@@ -182,11 +182,11 @@ impl<'a> Scene<'a> {
         let is_own = |&&(part, _): &&(Part, &str)| piece.kind == PieceKind::Part(part);
         let mut tags: Vec<_> = JOINTS.iter().filter(is_own).map(|&(_, tag)| (tag, tag.to_owned())).collect();
         let children = self.figure.pieces().iter().filter(|child| !child.is_flash);
-        let hangers = children.filter_map(|child| child.hanger.as_ref());
+        let links = children.filter_map(|child| child.link.as_ref());
         let index = self.placed.len();
-        let joints = hangers.filter(|hanger| hanger.parent == index).map(|hanger| &*hanger.tag);
+        let joints = links.filter(|link| link.parent == index).map(|link| &*link.tag);
         // A part carries a copy of the tag that it hangs from, which means nothing.
-        let is_copy = |tag: &str| piece.hanger.as_ref().is_some_and(|hanger| hanger.tag == tag);
+        let is_copy = |tag: &str| piece.link.as_ref().is_some_and(|link| link.tag == tag);
         let mut seen: HashSet<_> = tags.iter().map(|(tag, _)| *tag).collect();
         for tag in joints.chain(piece.lods[0].tag_names().filter(|tag| !is_copy(tag))) {
             if seen.insert(tag) {

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::{
-    Animation, Bounds, Draw, Figure, Part, PieceKind,
+    Bounds, Draw, Figure, Part, PieceKind,
     assets::tga,
     material::{AlphaTest, Cull, Factor, Image, TcGen},
 };
@@ -19,10 +19,7 @@ const BACKDROP: [Vec3; 2] = [vec3(70.0, 78.0, 92.0), vec3(26.0, 29.0, 36.0)];
 
 /// The head and shoulders of a standing player, as the 64 × 64 TGA that the game needs for `icon_SKIN.tga`.
 pub fn icon(figure: &Figure) -> Vec<u8> {
-    let player = figure.player();
-    let [legs, torso] =
-        [Animation::LegsIdle, Animation::TorsoStand].map(|animation| player.config().clip(animation).at(0.0));
-    let pose = player.pose_at(legs, torso);
+    let pose = figure.assembly().rest_pose();
     let draws: Vec<_> = figure
         .draw_list(&pose)
         .filter(|draw| matches!(draw.kind, PieceKind::Part(_) | PieceKind::Model))

@@ -9,12 +9,13 @@ use crate::{
     Code, Figure, Materials, Model, Part, Player,
     assets::{
         files::name::{join, split, split_extension},
-        player::{DEFAULT_SKIN, JOINTS, Layout, PLAYERS},
+        player::{DEFAULT_SKIN, Layout, PLAYERS},
         tga,
     },
     check::{Finding, near_miss},
     format::{error::printable, text::quoted},
     material::{IMAGE_EXTENSIONS, Image, Place, Source, game_names, script_files},
+    pose::piece::JOINTS,
     tools::game::{self, Lookup, MOST_PATH_BYTES},
 };
 

@@ -7,12 +7,14 @@ use crate::{
         files::name::{split, split_extension},
         player::Layout,
     },
-    format::text::{Lexer, decode},
-    material::IMAGE_EXTENSIONS,
-    pose::animation::{
-        game_rows,
-        rows::{REQUIRED_ROWS, Rows},
+    format::{
+        animation::{
+            game_rows,
+            rows::{REQUIRED_ROWS, Rows},
+        },
+        text::{Lexer, decode},
     },
+    material::IMAGE_EXTENSIONS,
     tools::game::{self, skin::surface_name},
 };
 

@@ -37,7 +37,7 @@ pub struct WorkingCopy {
 /// need, an icon, and a UV template for each image.
 pub fn new_skin(asset: &Asset, name: &str) -> Result<WorkingCopy, Error> {
     let refuse = |cause: String| Error::invalid(cause).in_file(asset.name());
-    let player = asset.player().filter(|player| player.has_game_layout());
+    let player = asset.player().filter(|_| asset.has_game_layout());
     let player = player
         .ok_or_else(|| refuse("is not a player in the game's layout, so it can have no new skin".into()))?;
     let (skin, owner) = (name.to_ascii_lowercase(), Layout::of(asset.folder()));
@@ -64,7 +64,8 @@ pub fn new_skin(asset: &Asset, name: &str) -> Result<WorkingCopy, Error> {
     let mut files = BTreeMap::new();
     for (part, piece) in Part::ALL.into_iter().zip(figure.pieces()) {
         let (mut text, mut listed) = (String::new(), HashSet::new());
-        for (level, (model, materials)) in piece.lods.iter().zip(&piece.materials).enumerate() {
+        for (level, model) in piece.lods.iter().enumerate() {
+            let materials = figure.materials(part as usize, level);
             for (surface, material) in model.surfaces().iter().zip(materials) {
                 let path = copier.material(material, surface)?;
                 if level == 0 {

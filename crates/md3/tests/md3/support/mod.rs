@@ -11,7 +11,7 @@ use std::{
 };
 
 use md3::{
-    Asset, GameFiles, Materials, Part,
+    Asset, Figure, GameFiles, Materials, PieceKind,
     glam::{Affine3A, Quat, Vec3},
     material::Material,
 };
@@ -125,11 +125,10 @@ pub fn open_on_disk(folder: &Path, model: &str) -> Result<Asset, md3::Error> {
 
 /// The material of each surface of an asset, legs first.
 pub fn materials_of(asset: &Asset) -> Vec<Material> {
-    let (player, materials) = (asset.to_player(), Materials::new(asset.files()));
-    let resolve =
-        |part, surface| materials.resolve(asset.files(), asset.folder(), player.skin(part), surface);
-    let of_part = |part| player.model(part).surfaces().iter().map(move |surface| resolve(part, surface));
-    Part::ALL.into_iter().flat_map(of_part).collect()
+    let figure = Figure::of_asset(&Materials::new(asset.files()), asset);
+    let is_main =
+        |&index: &usize| matches!(figure.pieces()[index].kind, PieceKind::Part(_) | PieceKind::Model);
+    (0..figure.pieces().len()).filter(is_main).flat_map(|index| figure.materials(index, 0).to_vec()).collect()
 }
 
 /// Which [`pixel`] a material shows.

@@ -61,7 +61,7 @@ impl<'a> Skim<'a> {
         let mut previous = Token { text: "}", line: 0 };
         let mut name: Option<Name<'a>> = None;
         while let Some(token) = tokens.next() {
-            let end = text.len() - tokens.remaining();
+            let end = text.len() - tokens.rest().len();
             let before = name.take();
             match token.text {
                 "{" => {

@@ -89,10 +89,6 @@ impl Joint {
         self.frames.iter().flatten()
     }
 
-    pub fn is_missing(&self) -> bool {
-        self.source.is_none()
-    }
-
     /// The nearest moment that the model has.
     #[inline]
     pub fn clamp(&self, blend: Blend) -> Blend {

@@ -1,7 +1,6 @@
 //! Playback of one part.
 
-use super::{Animation, AnimationConfig, Clip};
-use crate::Blend;
+use crate::{Animation, AnimationConfig, Blend, Clip};
 
 /// The slowest that the two blends of a change of animation run, so that a slow clip cannot delay it.
 const CHANGE_FPS: f32 = 15.0;

@@ -10,8 +10,10 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use super::{NOWHERE, positions};
 use crate::{
     Blend, Model,
-    assets::player::joint::{frames_of, lerp},
-    pose::angle::{SECTOR_EDGES, SECTORS, Sector},
+    pose::{
+        angle::{SECTOR_EDGES, SECTORS, Sector},
+        joint::{frames_of, lerp},
+    },
 };
 
 const STEPS: usize = SECTORS / 4;

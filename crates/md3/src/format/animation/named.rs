@@ -23,16 +23,14 @@ pub struct NamedClip {
 }
 
 impl NamedClip {
-    pub(crate) fn of_model(name: impl Into<String>, clip: Clip) -> Self {
+    /// A clip of a model that is not a player in three parts.
+    pub fn new(name: impl Into<String>, clip: Clip) -> Self {
         Self { name: name.into(), clip, moves_legs: true, moves_torso: false }
     }
 
     /// For a format that does not say whether a clip loops: it does, unless its name is that of a single act.
     pub(crate) fn looping_by_name(name: &str, clip: Clip) -> Self {
-        Self::of_model(
-            name,
-            Clip { looping: if roles::is_single_act(name) { 0 } else { clip.count }, ..clip },
-        )
+        Self::new(name, Clip { looping: if roles::is_single_act(name) { 0 } else { clip.count }, ..clip })
     }
 
     /// The clip called `name`, in any case. The error suggests the nearest.

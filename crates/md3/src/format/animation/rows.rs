@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Animation, Clip};
 use crate::{
     Code, Error, Warning,
-    format::text::{Lexer, Token, leading_number, quoted},
+    format::text::{Lexer, Token, check_word, leading_number, quoted},
 };
 
 pub(crate) const REQUIRED_ROWS: usize = 25;
@@ -114,6 +114,8 @@ impl<'a> Reader<'a> {
         let mut tokens = Lexer::new(text, 1);
         while let Some(token) = tokens.next() {
             match number(token.text) {
+                // In UTF-16 that lacks its mark, `30` would read as 3.
+                Some(_) if token.text.contains('\0') => check_word(token.text, token.line)?,
                 Some(_) if self.numbers.len() >= 4 * Clip::MOST_IN_A_FILE => {
                     return Err(Clip::too_many(token.line));
                 }
@@ -138,6 +140,10 @@ impl<'a> Reader<'a> {
     }
 
     fn word(&mut self, word: Token<'a>, tokens: &mut Lexer<'a>) -> Result<(), Error> {
+        let is_remark = word.text.starts_with(['#', ';', '\\', '/']);
+        if !is_remark {
+            check_word(word.text, word.line)?;
+        }
         let (row, column) = (self.numbers.len() / 4, self.numbers.len() % 4);
         let looks_numeric = word.text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
         if (column != 0 || looks_numeric) && self.is_needed(self.numbers.len()) {
@@ -173,7 +179,6 @@ impl<'a> Reader<'a> {
             // It places the portrait on the game's HUD, and never moves the head.
             "headoffset" => (0..3).for_each(|_| _ = tokens.next_if(is_number)),
             other => {
-                let is_remark = other.starts_with(['#', ';', '\\', '/']);
                 let ends_row = self.numbers.last().is_some_and(|last| last.1 == word.line);
                 if !is_remark && !ends_row {
                     if values == 4 {

@@ -1,6 +1,6 @@
 //! The games' rules for a player's `animation.cfg`.
 
-use std::path::Path;
+use std::fmt;
 
 use super::{
     Animation, Clip, NamedClip,
@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     Code, Error, Warning,
-    assets::files::FileRef,
     format::text::{decode, quoted},
 };
 
@@ -105,11 +104,6 @@ fn listed_count(clips: &[NamedClip]) -> usize {
 }
 
 impl AnimationConfig {
-    /// Reads a file on disk.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load(&FileRef::on_disk(path.as_ref()))
-    }
-
     /// For a single model that stands in for a player. If it has no clips, every animation is
     /// [`Clip::all_frames`].
     pub(crate) fn of_model(named: &[NamedClip], frame_count: usize) -> Self {
@@ -144,10 +138,9 @@ impl AnimationConfig {
         }
     }
 
-    pub(crate) fn load(file: &FileRef) -> Result<Self, Error> {
-        let mut config = Self::parse(file.read_text()?).map_err(|error| error.in_file(file))?;
-        config.warnings = config.warnings.into_iter().map(|warning| warning.in_file(file)).collect();
-        Ok(config)
+    /// The same config, whose warnings name `file`.
+    pub(crate) fn with_warnings_in(self, file: impl fmt::Display) -> Self {
+        Self { warnings: self.warnings.into_iter().map(|warning| warning.in_file(&file)).collect(), ..self }
     }
 
     /// Reads text, or bytes in any common encoding. An error names the line.

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Animation, AnimationConfig, Track};
-use crate::Blend;
+use crate::{Animation, AnimationConfig, Blend, Track};
 
-/// Runs a player's legs and torso apart. [`Player::animator`](crate::Player::animator) makes one.
+/// Runs a player's legs and torso apart. [`Assembly::animator`](crate::Assembly::animator) makes one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animator {
     config: Arc<AnimationConfig>,

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Animation, AnimationConfig, Blend, Model,
-    assets::player::joint::{AXIS_TOLERANCE, Joint, Rows, frames_of, sqrt},
+    pose::joint::{AXIS_TOLERANCE, Joint, Rows, frames_of, sqrt},
 };
 
 /// The head is placed once for each frame of the torso. Past this much work, the corners of its box stand in.
@@ -54,8 +54,6 @@ pub struct Waist {
     /// A cylinder's disc is stretched if the axes are not square, and its height shows as it tilts.
     pub stretch: Vec4,
     pub tilt: Vec4,
-    /// The most that the pose's own turn of the torso lengthens a vector: 1, unless it is no rotation.
-    pub gain: f32,
 }
 
 /// The groups of one pose, seen from above.
@@ -151,9 +149,9 @@ impl UpperBody {
     }
 
     #[inline(always)]
-    pub fn project(&self, blend: Blend, &Waist { row_x, row_y, stretch, tilt, gain }: &Waist) -> Projection {
+    pub fn project(&self, blend: Blend, &Waist { row_x, row_y, stretch, tilt }: &Waist) -> Projection {
         let (from, to) = frames_of(&self.frames, blend);
-        let bulge = self.head_bulge(&from.neck, &to.neck, blend.weight) * gain;
+        let bulge = self.head_bulge(&from.neck, &to.neck, blend.weight);
 
         let (from, to, weight) = (&from.boxes, &to.boxes, blend.weight);
         let (center, half) =

@@ -2,7 +2,7 @@
 
 use crate::{Blend, Error};
 
-/// Keeps a [`Track`](super::Track) small. The game's own limit is 1,024.
+/// Keeps a [`Track`](crate::Track) small. The game's own limit is 1,024.
 pub(super) const MOST_FRAMES: f32 = u16::MAX as f32;
 /// The game counts whole milliseconds, so it can go no faster.
 const MOST_FPS: f32 = 1000.0;

@@ -4,8 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::Vec2;
 
-use super::{Animation, AnimationConfig, Animator};
-use crate::{Angle, Player, Pose};
+use crate::{Angle, Animation, AnimationConfig, Animator, Assembly, Pose};
 
 const fn degrees(degrees: f64) -> Angle {
     Angle::from_small_degrees(degrees)
@@ -168,7 +167,7 @@ impl Locomotion {
     }
 
     /// The animator's frames, with the legs and torso swung, and the head on the aim.
-    pub fn pose<'a>(&self, player: &'a Player, animator: &Animator, motion: &Motion) -> Pose<'a> {
+    pub fn pose<'a>(&self, player: &'a Assembly, animator: &Animator, motion: &Motion) -> Pose<'a> {
         let torso_pitch =
             if player.config().fixed_torso() { Angle::ZERO } else { motion.pitch.scaled(TORSO_PITCH) };
         (player.pose(animator).facing(self.legs_yaw))
@@ -176,7 +175,7 @@ impl Locomotion {
             .looking(motion.aim - self.torso_yaw, motion.pitch - torso_pitch)
     }
 
-    /// [`animate`](Self::animate) for crowds that keep their own [`Track`](super::Track)s: moves on by
+    /// [`animate`](Self::animate) for crowds that keep their own [`Track`](crate::Track)s: moves on by
     /// `seconds`, and returns what the legs should play. `torso` is what the torso plays.
     #[inline]
     pub fn update(
