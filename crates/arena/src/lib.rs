@@ -1,16 +1,19 @@
 #![doc = include_str!("../README.md")]
 
-// One tick has four stages, in `sim`:
+// Each module uses only those above it in this table. `sim::Sim::tick` is the place to start reading.
 //
-// | Stage                                                        | Modules                          | Threads       |
-// |--------------------------------------------------------------|----------------------------------|---------------|
-// | Each actor steers, slides and animates                       | `act`, `bot`, `motion`, `animate`| all           |
-// | Bodies push each other apart, while poses become bounds      | `push`; `bounds`                 | one; the rest |
-// | Bounds are tested in pairs                                   | `hits`                           | all           |
-// | Projectiles fly, and on the next tick the dead come back     | `shots`, `respawn`               | one           |
+// | Module                    | Holds                                                                        |
+// |---------------------------|------------------------------------------------------------------------------|
+// | `error`, `random`, `simd` | Small tools that every layer uses                                            |
+// | `scene`                   | Plain data from outside: scene files, held keys and events                   |
+// | `level`                   | The floor and all that blocks movement on it                                 |
+// | `actor`                   | One actor: how it decides, moves and animates, and its bounds                |
+// | `crowd`                   | All the actors: their storage, their indexes, and the stages that visit them |
+// | `sim`                     | The whole state, the order of a tick, and what drawing reads                 |
+// | `run`                     | A scene's script played on a simulation, and the recorder                    |
 //
-// Work is split by the data and never by the number of threads, random numbers are seeded, and every
-// floating-point operation is one that IEEE 754 rounds exactly.
+// The state is the same on every machine. Work is split by the data and never by the number of threads, random
+// numbers are seeded, and every floating-point step is one that IEEE 754 rounds exactly, taken in a fixed order.
 
 mod actor;
 mod crowd;
@@ -22,17 +25,15 @@ mod scene;
 mod sim;
 mod simd;
 
-pub use actor::rig::{CharacterId, ModelSource, Rig};
-pub use crowd::ids::ActorId;
-pub use crowd::shots::{Impact, Projectile, Score};
-pub use error::SimError;
+pub use actor::{ActorId, CharacterId, ModelSource, Rig};
+pub use crowd::{Impact, Projectile, Score};
+pub use error::{ModelError, SimError, SimErrorKind};
 pub use run::Run;
-pub use scene::input::{Event, Input};
-pub use scene::obstacle::{Obstacle, ObstacleMotion};
-pub use scene::{BoundsMode, CameraSetting, Control, Recording, Scene, SceneActor, SceneError, Undo};
-pub use sim::edit::Change;
-pub use sim::view::{ActorSummary, Neighbour};
-pub use sim::{Sim, Timings};
+pub use scene::{
+    BoundsMode, CameraSetting, Change, Control, Event, Input, Obstacle, ObstacleMotion, Recording, Scene,
+    SceneActor, SceneError, Undo,
+};
+pub use sim::{ActorSummary, Neighbour, Sim, Timings};
 
 /// Ticks in one second of game time.
 pub const TICK_RATE: u32 = 60;
@@ -42,6 +43,9 @@ pub const TICK_SECONDS: f32 = 1.0 / TICK_RATE as f32;
 
 /// The most actors that a simulation holds, besides the player.
 pub const MAX_ACTORS: usize = 1_000_000;
+
+/// The most obstacles that a scene's [`repeat`](Scene::repeat) may bring it to, the listed ones included.
+pub const MAX_REPEATED_OBSTACLES: usize = 250_000;
 
 /// The radius of the circle that blocks movement in a solid scene.
 pub const BODY_RADIUS: f32 = 10.0;

@@ -1,8 +1,9 @@
-//! Seeded random numbers and the state hash. Both are spelled out here because recordings depend
-//! on every bit of them.
+//! Seeded random numbers, and the state hash. Both are spelled out here because recordings depend on every bit of
+//! them.
 
 use md3::glam::Vec2;
 
+/// The step of splitmix64: 2⁶⁴ over the golden ratio.
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The finaliser of splitmix64 (Steele, Lea and Flood, "Fast splittable pseudorandom number generators", 2014).
@@ -29,9 +30,12 @@ impl Random {
     /// The stream of one actor on one tick. No stream is shared, so the order of work cannot matter.
     #[inline]
     pub fn new(seed: u64, purpose: Purpose, tick: u64, actor: u32) -> Self {
-        Self(mix(mix(seed ^ GOLDEN_GAMMA).wrapping_add(tick)) ^ mix(u64::from(actor) << 8 | purpose as u64))
+        let moment = mix(mix(seed ^ GOLDEN_GAMMA).wrapping_add(tick));
+        let user = mix(u64::from(actor) << 8 | purpose as u64);
+        Self(moment ^ user)
     }
 
+    /// The next 32 random bits.
     #[inline]
     pub fn bits(&mut self) -> u32 {
         self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
@@ -44,9 +48,18 @@ impl Random {
         ((u64::from(self.bits()) * u64::from(limit)) >> 32) as u32
     }
 
+    /// True once in `times`, on average.
+    #[inline]
+    pub fn one_in(&mut self, times: u32) -> bool {
+        self.below(times) == 0
+    }
+
     /// A point in the square from (0, 0) up to (1, 1).
     pub fn point(&mut self) -> Vec2 {
-        Vec2::new((self.bits() >> 8) as f32, (self.bits() >> 8) as f32) / (1 << 24) as f32
+        // An `f32` holds 24 bits exactly.
+        let x = (self.bits() >> 8) as f32;
+        let y = (self.bits() >> 8) as f32;
+        Vec2::new(x, y) / (1 << 24) as f32
     }
 }
 
@@ -60,7 +73,7 @@ impl StateHasher {
         self.0 = mix(self.0.wrapping_add(GOLDEN_GAMMA) ^ word.into());
     }
 
-    /// The two zeros hash alike: which one `min` and `max` return differs between processors.
+    /// The two zeros hash alike, since which of them `min` and `max` return differs between processors.
     #[inline]
     pub fn floats(&mut self, values: &[f32]) {
         for value in values {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use replay::{Differences, StandIns};
 
 use crate::scene::{Draft, EventRow, InputRow};
-use crate::sim::population::fitted_size;
-use crate::{BoundsMode, Event, Input, ModelSource, Recording, Scene, Sim, SimError, Undo};
+use crate::sim::fitted_size;
+use crate::{BoundsMode, Event, Input, ModelError, ModelSource, Recording, Scene, Sim, SimError, Undo};
 
 const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -55,10 +55,10 @@ impl Run {
     /// # Errors
     /// If a model cannot be had, the actors do not fit, or one of those events is refused. In a recording, the
     /// default stands in for a model that is missing.
-    pub fn new(scene: Scene, models: &mut dyn ModelSource) -> Result<Self, SimError> {
+    pub fn new<E: Into<ModelError>>(scene: Scene, models: &mut dyn ModelSource<E>) -> Result<Self, SimError> {
         let mut differences = Differences::default();
         let sim = Sim::new(&scene, &mut StandIns::for_scene(&scene, models, &mut differences))?;
-        let first_fingerprint = sim.rigs.fingerprint();
+        let first_fingerprint = sim.models_fingerprint();
         if let Some(recording) = &scene.recording {
             differences.compare_start(recording, PROGRAM_VERSION, first_fingerprint);
         }
@@ -99,7 +99,11 @@ impl Run {
     ///
     /// # Errors
     /// If a scripted event was refused. The tick has run all the same, and the run can go on.
-    pub fn step(&mut self, live: Input, models: &mut dyn ModelSource) -> Result<(), SimError> {
+    pub fn step<E: Into<ModelError>>(
+        &mut self,
+        live: Input,
+        models: &mut dyn ModelSource<E>,
+    ) -> Result<(), SimError> {
         let tick = self.sim.tick_count();
         while let Some(row) = self.scene.inputs.get(self.next_input).filter(|row| row.tick <= tick) {
             self.scripted = row.hold;
@@ -120,7 +124,7 @@ impl Run {
     }
 
     /// Applies the script's events up to this tick, and compares with the recording if it ends here.
-    fn play_events(&mut self, models: &mut dyn ModelSource) -> Result<(), SimError> {
+    fn play_events<E: Into<ModelError>>(&mut self, models: &mut dyn ModelSource<E>) -> Result<(), SimError> {
         let tick = self.sim.tick_count();
         let played_before = self.outcomes.len();
         let mut first_refusal = None;
@@ -137,9 +141,8 @@ impl Run {
             };
             self.outcomes.push(outcome.is_ok());
             if let Err(cause) = outcome {
-                first_refusal.get_or_insert(SimError(
-                    self.scene.locate(row.line, format_args!("at tick {tick}: {cause}")),
-                ));
+                let place = self.scene.locate(row.line, format_args!("at tick {tick}: "));
+                first_refusal.get_or_insert(cause.with_prefix(place));
             }
         }
         if self.outcomes.len() > played_before {
@@ -156,7 +159,11 @@ impl Run {
     ///
     /// # Errors
     /// If the simulation refuses it. Nothing has changed then.
-    pub fn apply(&mut self, event: Event, models: &mut dyn ModelSource) -> Result<(), SimError> {
+    pub fn apply<E: Into<ModelError>>(
+        &mut self,
+        event: Event,
+        models: &mut dyn ModelSource<E>,
+    ) -> Result<(), SimError> {
         self.edit(event, models).map(drop)
     }
 
@@ -166,7 +173,11 @@ impl Run {
     ///
     /// # Errors
     /// As for `apply`.
-    pub fn edit(&mut self, event: Event, models: &mut dyn ModelSource) -> Result<Undo, SimError> {
+    pub fn edit<E: Into<ModelError>>(
+        &mut self,
+        event: Event,
+        models: &mut dyn ModelSource<E>,
+    ) -> Result<Undo, SimError> {
         // A replay can be watched in any mode of bounds.
         let changes_the_game = !matches!(event, Event::SetBounds(_));
         let first_draft = (changes_the_game && self.draft.is_none()).then(|| self.new_draft());
@@ -197,7 +208,11 @@ impl Run {
     ///
     /// # Panics
     /// It may, if `undo` came from another run.
-    pub fn undo(&mut self, undo: &Undo, models: &mut dyn ModelSource) -> Result<Undo, SimError> {
+    pub fn undo<E: Into<ModelError>>(
+        &mut self,
+        undo: &Undo,
+        models: &mut dyn ModelSource<E>,
+    ) -> Result<Undo, SimError> {
         let Some(draft) = &mut self.draft else { return Ok(Undo::NOTHING) };
         draft.undo(undo, &mut |event| {
             self.sim.apply(&event, models)?;
@@ -251,7 +266,7 @@ impl Run {
     }
 
     fn fingerprint(&self) -> String {
-        replay::fingerprint(self.first_fingerprint, self.sim.rigs.fingerprint())
+        replay::fingerprint(self.first_fingerprint, self.sim.models_fingerprint())
     }
 
     /// The scene as it starts, with every change that the user has made and with its script.

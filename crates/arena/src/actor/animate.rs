@@ -5,155 +5,84 @@ use std::hint::select_unpredictable;
 use md3::glam::Vec2;
 use md3::{Angle, Animation, Motion};
 
-use crate::actor::body::Body;
-use crate::actor::intent::Intent;
-use crate::actor::rig::Rig;
-use crate::actor::{Actor, Timers};
+use super::{Actor, Animations, Body, Intent, Rig, Timers};
 use crate::random::Random;
-use crate::{Input, TICK_RATE, TICK_SECONDS};
+use crate::scene::Input;
+use crate::{TICK_RATE, TICK_SECONDS};
 
+// Each of these three is counted from the moment of a shot.
 const ATTACK_TICKS: u8 = 24;
 const RELOAD_TICKS: u8 = 15;
 const FLASH_TICKS: u8 = 4;
 /// How long the dead lie once they have fallen.
 const LYING_TICKS: u16 = 90;
-/// No gesture or death holds an actor for longer, whatever its `animation.cfg` says.
-const LONGEST_CLIP_TICKS: f32 = 5.0 * TICK_RATE as f32;
+/// No gesture or death holds an actor for longer, so that no model's `animation.cfg` keeps it out of the game.
+const MAX_CLIP_TICKS: f32 = 5.0 * TICK_RATE as f32;
 
-/// The slowest and the fastest that the torso takes up or gives back its lead, in a tick.
-const SLOWEST_LEAD: Angle = Angle::from_small_degrees(1.5);
-const FASTEST_LEAD: Angle = Angle::from_small_degrees(10.0);
+/// The least and the most that the torso's lead changes in a tick.
+const MIN_LEAD_TURN: Angle = Angle::from_small_degrees(1.5);
+const MAX_LEAD_TURN: Angle = Angle::from_small_degrees(10.0);
+/// A barrel that points forwards less than this points up or backwards, and is no guide to the aim.
+const MIN_BARREL_FORWARD: f32 = 0.3;
 
-const DEATHS: [(Animation, Animation); 3] = [
-    (Animation::BothDeath1, Animation::BothDead1),
-    (Animation::BothDeath2, Animation::BothDead2),
-    (Animation::BothDeath3, Animation::BothDead3),
+/// A way to die: the fall, and the frame that is held after it.
+struct Death {
+    falling: Animation,
+    lying: Animation,
+}
+
+const DEATHS: [Death; 3] = [
+    Death { falling: Animation::BothDeath1, lying: Animation::BothDead1 },
+    Death { falling: Animation::BothDeath2, lying: Animation::BothDead2 },
+    Death { falling: Animation::BothDeath3, lying: Animation::BothDead3 },
 ];
 
+/// How many ticks `animation` takes to play once.
 fn clip_ticks(rig: &Rig, animation: Animation) -> u16 {
     let clip = rig.config().clip(animation);
-    ((clip.count as f32 / clip.fps * TICK_RATE as f32).min(LONGEST_CLIP_TICKS) as u16).max(1)
+    let ticks = clip.count as f32 / clip.fps * TICK_RATE as f32;
+    (ticks.min(MAX_CLIP_TICKS) as u16).max(1)
 }
 
 impl Actor {
-    pub fn flashing(&self) -> bool {
+    /// Whether the weapon's muzzle flash shows.
+    pub fn is_flashing(&self) -> bool {
         self.timers.attack > ATTACK_TICKS - FLASH_TICKS
     }
 
+    /// Animates a living actor for one tick, once it has steered and stepped. This is also where it fires.
     #[inline]
     pub fn animate_living(&mut self, body: &mut Body, intent: &Intent, rig: &Rig) {
         let torso = self.choose_torso(body, intent, rig);
-        let mut motion = self.motion();
-        // Unless it strafes, its aim is on the way to its heading, so it counts as going forwards.
+
+        // Unless the actor strafes, its aim is on the way to its heading, so it counts as going forwards.
         let heading = if intent.strafes() { intent.heading } else { self.aim };
+        let mut motion = self.standing_motion();
         motion.heading = intent.moves().then_some(heading);
-        (motion.speed, motion.gait) = (body.velocity.length(), intent.gait());
+        motion.speed = body.velocity.length();
+        motion.gait = intent.gait();
         let was_landing = self.locomotion.landing > 0.0;
         let stride = self.locomotion.update(rig.config(), &motion, torso, TICK_SECONDS);
+
         self.held = intent.held;
-        self.play(rig, [stride.animation, torso], stride.rate);
-        if self.timers.attack > 0 || self.lead != Angle::ZERO || intent.held.aim().is_some() {
+        self.play(rig, Animations { legs: stride.animation, torso }, stride.rate);
+        if self.timers.attack > 0 || self.torso_lead != Angle::ZERO || intent.held.aim().is_some() {
             self.take_aim(intent, rig);
         }
         let is_steady = !was_landing & (body.velocity == intent.velocity()) & self.is_steady();
-        self.cruise = select_unpredictable(is_steady, body.velocity, Vec2::NAN);
+        self.steady_velocity = select_unpredictable(is_steady, body.velocity, Vec2::NAN);
     }
 
-    /// Whether it has stopped turning, and has nothing under way that will end.
-    #[inline]
-    fn is_steady(&self) -> bool {
-        let Self { earlier, locomotion, timers, .. } = self;
-        (self.aim == earlier.aim)
-            & (locomotion.legs_yaw == earlier.legs_yaw)
-            & (locomotion.torso_yaw == earlier.torso_yaw)
-            & (self.lead == Angle::ZERO)
-            & (self.height + earlier.height == 0.0)
-            & (timers.attack == 0)
-            & (timers.gesture == 0)
-            & (self.held.without(Input::WALK | Input::CROUCH | Input::STRAFE) == Input::NONE)
-    }
-
-    /// All that [`steer`](Self::steer) and [`animate_living`](Self::animate_living) would do to one that is at its
-    /// `cruise`. Most of a crowd is, on any tick.
-    #[inline(always)]
-    pub fn coast(&mut self, body: &Body, intent: &Intent, rig: &Rig) {
-        let full = cfg!(debug_assertions).then(|| {
-            let (mut actor, mut body) = (self.clone(), *body);
-            actor.steer(&mut body, intent);
-            actor.animate_living(&mut body, intent, rig);
-            actor
-        });
-        self.advance_tracks(rig);
-        debug_assert_eq!(full.as_ref(), Some(&*self), "coasting skipped a change");
-    }
-
-    /// Turns the torso further than locomotion has: until the gun lies along the aim while it fires, until the
-    /// chest does while it only aims, and otherwise back again.
-    #[inline(never)]
-    fn take_aim(&mut self, intent: &Intent, rig: &Rig) {
-        let behind = self.aim - self.locomotion.torso_yaw;
-        if self.timers.attack > 0 {
-            let barrel =
-                rig.player().pose_at(self.legs.blend(), self.torso.blend()).weapon_transform().matrix3.x_axis;
-            // A gun that points up or backwards is no guide.
-            self.lead =
-                if barrel.x > 0.3 { behind - Angle::of(Vec2::new(barrel.x, barrel.y)) } else { behind };
-        } else {
-            let goal = if intent.held.aim().is_some() { behind } else { Angle::ZERO };
-            self.lead = self.lead.approach(goal, SLOWEST_LEAD, FASTEST_LEAD, TICK_SECONDS);
-        }
-    }
-
-    /// Its aim and its jump, as if it stood.
-    #[inline]
-    fn motion(&self) -> Motion {
-        let mut motion = Motion::new(Vec2::ZERO, self.aim);
-        motion.airborne = self.airborne();
-        motion
-    }
-
-    #[cold]
-    pub fn animate_dead(&mut self, body: &mut Body, rig: &Rig, mut random: Random) {
-        self.locomotion.straighten(&self.motion(), TICK_SECONDS);
-        let mut animation = self.legs.animation();
-        if self.timers.dead == 0 {
-            animation = DEATHS[random.below(DEATHS.len() as u32) as usize].0;
-            self.timers = Timers { dead: clip_ticks(rig, animation) + LYING_TICKS, ..Timers::default() };
-            (self.locomotion.landing, self.lead) = (0.0, Angle::ZERO);
-            self.legs.restart(rig.config(), animation);
-            self.torso.restart(rig.config(), animation);
-        } else if self.timers.dead == LYING_TICKS || self.legs.finished(rig.config()) {
-            animation = DEATHS.iter().find(|death| death.0 == animation).map_or(animation, |death| death.1);
-        }
-        self.timers.dead = (self.timers.dead - 1).max(1);
-        body.may_respawn = self.timers.dead == 1;
-        self.play(rig, [animation; 2], 1.0);
-    }
-
-    /// Advances both parts by one tick, the legs at `rate` times their own speed.
-    #[inline(always)]
-    pub fn play(&mut self, rig: &Rig, [legs, torso]: [Animation; 2], rate: f32) {
-        let config = rig.config();
-        self.legs.play(config, legs);
-        self.torso.play(config, torso);
-        (self.earlier.legs, self.earlier.torso) = (self.legs, self.torso);
-        self.legs_seconds = rate * TICK_SECONDS;
-        self.advance_tracks(rig);
-    }
-
-    #[inline(always)]
-    fn advance_tracks(&mut self, rig: &Rig) {
-        self.legs.advance(rig.config(), self.legs_seconds);
-        self.torso.advance(rig.config(), TICK_SECONDS);
-    }
-
+    /// Counts the timers down, starts a shot or a gesture if one is asked for, and returns what the torso plays.
     #[inline]
     fn choose_torso(&mut self, body: &mut Body, intent: &Intent, rig: &Rig) -> Animation {
         let timers = &mut self.timers;
         timers.attack = timers.attack.saturating_sub(1);
         timers.gesture = timers.gesture.saturating_sub(1);
-        if intent.held.contains(Input::FIRE) && timers.attack <= ATTACK_TICKS - RELOAD_TICKS && rig.armed() {
-            (timers.attack, timers.gesture) = (ATTACK_TICKS, 0);
+        let has_reloaded = timers.attack <= ATTACK_TICKS - RELOAD_TICKS;
+        if intent.held.contains(Input::FIRE) && has_reloaded && rig.is_armed() {
+            timers.attack = ATTACK_TICKS;
+            timers.gesture = 0;
             self.torso.restart(rig.config(), Animation::TorsoAttack);
             body.fired = true;
         } else if intent.held.contains(Input::GESTURE) && timers.attack == 0 && timers.gesture == 0 {
@@ -165,5 +94,109 @@ impl Actor {
             (0, _) => Animation::TorsoGesture,
             _ => Animation::TorsoAttack,
         }
+    }
+
+    /// Turns the torso further than locomotion has. While the actor fires, the gun must lie along the aim. While it
+    /// only aims, the chest must. Otherwise the torso turns back.
+    #[inline(never)]
+    fn take_aim(&mut self, intent: &Intent, rig: &Rig) {
+        let lag = self.aim - self.locomotion.torso_yaw;
+        if self.timers.attack > 0 {
+            let barrel = rig.pose_at(self.legs, self.torso).weapon_transform().matrix3.x_axis;
+            let barrel = Vec2::new(barrel.x, barrel.y);
+            self.torso_lead = if barrel.x > MIN_BARREL_FORWARD { lag - Angle::of(barrel) } else { lag };
+        } else {
+            let goal = if intent.held.aim().is_some() { lag } else { Angle::ZERO };
+            self.torso_lead = self.torso_lead.approach(goal, MIN_LEAD_TURN, MAX_LEAD_TURN, TICK_SECONDS);
+        }
+    }
+
+    /// Whether the actor has stopped turning, and has nothing under way that will end.
+    #[inline]
+    fn is_steady(&self) -> bool {
+        let Self { earlier, locomotion, timers, .. } = self;
+        // `&` and not `&&`, since in a crowd none of these branches could be predicted.
+        (self.aim == earlier.aim)
+            & (locomotion.legs_yaw == earlier.legs_yaw)
+            & (locomotion.torso_yaw == earlier.torso_yaw)
+            & (self.torso_lead == Angle::ZERO)
+            & (self.height + earlier.height == 0.0)
+            & (timers.attack == 0)
+            & (timers.gesture == 0)
+            & (self.held.without(Input::WALK | Input::CROUCH | Input::STRAFE) == Input::NONE)
+    }
+
+    /// A short cut for [`steer`](Self::steer) and [`animate_living`](Self::animate_living), for an actor that is at
+    /// its `steady_velocity`: only its frames advance. Most of a crowd is, on any tick. Dev builds check the short cut
+    /// against the long way.
+    #[inline(always)]
+    pub fn coast(&mut self, body: &Body, intent: &Intent, rig: &Rig) {
+        let the_long_way = cfg!(debug_assertions).then(|| {
+            let mut actor = self.clone();
+            let mut body = *body;
+            actor.steer(&mut body, intent);
+            actor.animate_living(&mut body, intent, rig);
+            actor
+        });
+        self.advance_tracks(rig);
+        debug_assert_eq!(the_long_way.as_ref(), Some(&*self), "coasting skipped a change");
+    }
+
+    /// Animates a still actor for one tick.
+    #[inline(always)]
+    pub fn animate_still(&mut self, rig: &Rig) {
+        self.play(rig, self.at_rest, 1.0);
+    }
+
+    /// Animates a dead actor for one tick: it falls, lies for a while, and then may respawn.
+    #[cold]
+    pub fn animate_dead(&mut self, body: &mut Body, rig: &Rig, mut random: Random) {
+        self.locomotion.straighten(&self.standing_motion(), TICK_SECONDS);
+        let mut animation = self.legs.animation();
+        if self.timers.dead == 0 {
+            animation = DEATHS[random.below(DEATHS.len() as u32) as usize].falling;
+            self.start_falling(animation, rig);
+        } else if (self.timers.dead == LYING_TICKS || self.legs.finished(rig.config()))
+            && let Some(death) = DEATHS.iter().find(|death| death.falling == animation)
+        {
+            animation = death.lying;
+        }
+        // The timer waits at 1 until there is room to respawn.
+        self.timers.dead = (self.timers.dead - 1).max(1);
+        body.may_respawn = self.timers.dead == 1;
+        self.play(rig, Animations { legs: animation, torso: animation }, 1.0);
+    }
+
+    fn start_falling(&mut self, animation: Animation, rig: &Rig) {
+        self.timers = Timers { dead: clip_ticks(rig, animation) + LYING_TICKS, ..Timers::default() };
+        self.locomotion.landing = 0.0;
+        self.torso_lead = Angle::ZERO;
+        self.legs.restart(rig.config(), animation);
+        self.torso.restart(rig.config(), animation);
+    }
+
+    /// The actor's aim and jump, with no movement over the floor.
+    #[inline]
+    fn standing_motion(&self) -> Motion {
+        let mut motion = Motion::new(Vec2::ZERO, self.aim);
+        motion.airborne = self.is_airborne();
+        motion
+    }
+
+    /// Plays `animations` for one tick, the legs' at `legs_rate` times its own speed.
+    #[inline(always)]
+    fn play(&mut self, rig: &Rig, animations: Animations, legs_rate: f32) {
+        self.legs.play(rig.config(), animations.legs);
+        self.torso.play(rig.config(), animations.torso);
+        self.earlier.legs = self.legs;
+        self.earlier.torso = self.torso;
+        self.legs_seconds = legs_rate * TICK_SECONDS;
+        self.advance_tracks(rig);
+    }
+
+    #[inline(always)]
+    fn advance_tracks(&mut self, rig: &Rig) {
+        self.legs.advance(rig.config(), self.legs_seconds);
+        self.torso.advance(rig.config(), TICK_SECONDS);
     }
 }

@@ -4,27 +4,31 @@ use collide::Circle;
 use md3::Gait;
 use md3::glam::Vec2;
 
-use crate::{BODY_RADIUS, TICK_SECONDS};
+use crate::level::Level;
+use crate::{BODY_RADIUS, TICK_RATE, TICK_SECONDS};
 
+/// Two bodies touch when their positions are this far apart.
+pub const BODY_WIDTH: f32 = 2.0 * BODY_RADIUS;
 /// The farthest that an actor moves by itself in one tick.
 pub const MAX_STEP: f32 = Gait::Run.speed() * TICK_SECONDS;
-/// A body that is pushed less than this can only meet those that were found beforehand.
+/// A body that is pushed less than this can only meet the neighbours that were found beforehand.
 pub const PUSH_SLACK: f32 = 2.0;
 /// How far a body may reach from its position by the end of the next tick's pushing.
 pub const BODY_REACH: f32 = BODY_RADIUS + MAX_STEP + PUSH_SLACK;
 /// In a pile, a body is paired with no more than this many neighbours.
-pub const MOST_NEIGHBOURS: usize = 12;
+pub const MAX_NEIGHBOURS: usize = 12;
 
-/// It is small, because pairs read it in no useful order.
+/// A circle of [`BODY_RADIUS`] that moves. It is kept small, because pairs of bodies are read in no useful order.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
     pub alive: bool,
+    /// Whether the actor never moves.
     pub still: bool,
-    /// It fired on this tick.
+    /// Whether the actor fired on this tick.
     pub fired: bool,
-    /// It has lain dead for long enough.
+    /// Whether the actor has lain dead for long enough to come back.
     pub may_respawn: bool,
 }
 
@@ -38,9 +42,27 @@ impl Body {
         Circle::new(self.position, BODY_RADIUS)
     }
 
-    /// Whether it pushes and is pushed. A still body is part of the level instead.
+    /// Whether this body pushes and is pushed. A still body is part of the level instead.
     #[inline]
     pub fn is_movable(&self) -> bool {
         self.alive & !self.still
+    }
+
+    /// Takes one tick's step, where no blocker is near.
+    #[inline(always)]
+    pub fn step_freely(&mut self) {
+        self.position += self.velocity * TICK_SECONDS;
+    }
+
+    /// Takes one tick's step among the blockers. The dead have no speed, but a moving obstacle pushes them.
+    pub fn slide(&mut self, level: &Level) {
+        let motion = self.velocity * TICK_SECONDS;
+        let reached = level.slide(self.position, motion);
+        if reached != self.position + motion {
+            // The body keeps the speed that it really made, but gains none from being pushed out of something.
+            let made = (reached - self.position) * TICK_RATE as f32;
+            self.velocity = made.clamp_length_max(self.velocity.length());
+        }
+        self.position = reached;
     }
 }

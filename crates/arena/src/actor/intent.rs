@@ -3,18 +3,20 @@
 use md3::glam::Vec2;
 use md3::{Angle, Gait};
 
-use crate::Input;
+use crate::scene::Input;
 
+/// The way that an actor wants to go, and the controls that it holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Intent {
     /// A unit vector along `heading`, or zero to stand.
     pub direction: Vec2,
     pub heading: Angle,
-    /// The direction keys in it are not read.
+    /// The controls that are held. `heading` takes the place of the direction keys among them.
     pub held: Input,
 }
 
 impl Intent {
+    /// With no `heading`, the actor stands.
     pub fn new(heading: Option<Angle>, held: Input) -> Self {
         let direction = heading.map_or(Vec2::ZERO, Angle::direction);
         Self { direction, heading: heading.unwrap_or_default(), held }
@@ -25,12 +27,13 @@ impl Intent {
         self.direction != Vec2::ZERO
     }
 
-    /// Whether it aims apart from where it goes.
+    /// Whether the actor aims apart from where it goes.
     #[inline]
     pub fn strafes(&self) -> bool {
         self.held.contains(Input::STRAFE) || self.held.aim().is_some()
     }
 
+    /// The velocity that the actor wants to have.
     #[inline]
     pub fn velocity(&self) -> Vec2 {
         self.direction * self.gait().speed()

@@ -1,120 +1,117 @@
-//! What the simulation takes from models, and who supplies them.
+//! What the simulation takes from a model.
 
 use std::collections::HashMap;
 
 use md3::glam::Vec3;
-use md3::{Animation, AnimationConfig, Assembly, Pose};
+use md3::{Animation, AnimationConfig, Assembly, Pose, Track};
 
+use super::CharacterId;
 use crate::random::StateHasher;
 
 /// A muzzle is kept within this distance of the hand, so that no shot starts across the arena.
-const FARTHEST_MUZZLE: f32 = 65_536.0;
+const MAX_MUZZLE_DISTANCE: f32 = 65_536.0;
 
-/// A model with one skin and one weapon. A [`ModelSource`] numbers them as it likes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct CharacterId(pub u32);
-
-/// Loads characters for the simulation. Asking for one twice must be cheap.
-pub trait ModelSource {
-    /// The character with this model and weapon, as a scene names them. `None` is the default.
-    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String>;
-
-    /// The models that bots take in turn, always in the same order. With none, they take the default.
-    fn bot_models(&mut self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The character for one of the [`bot_models`](Self::bot_models). One that fails to load is passed over.
-    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
-        self.character(Some(model), None)
-    }
-}
-
-/// A player model and its muzzle, ready to simulate. Clones are cheap.
+/// A model and its muzzle, ready to simulate. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Rig {
-    player: Assembly,
+    model: Assembly,
     muzzle: Option<Vec3>,
-    /// The same for two rigs that behave alike, such as those of one model's skins.
+    /// A hash that is the same for two rigs that behave alike, such as those of one model's skins.
     fingerprint: u64,
 }
 
 impl Rig {
-    /// Prepares `player`, which takes a few milliseconds. `muzzle` is where shots start, in its weapon's
-    /// space; with `None` it is unarmed.
-    pub fn new(player: &Assembly, muzzle: Option<Vec3>) -> Self {
-        let muzzle = muzzle.map(|muzzle| {
-            if muzzle.is_finite() { muzzle.clamp_length_max(FARTHEST_MUZZLE) } else { Vec3::ZERO }
-        });
-        let (mut hasher, config) = (StateHasher::default(), player.config());
-        for &animation in Animation::ALL.iter() {
-            let clip = config.clip(animation);
-            [clip.first, clip.count, clip.looping, clip.reversed.into()]
-                .into_iter()
-                .for_each(|word| hasher.word(word));
-            hasher.floats(&[clip.fps]);
-        }
-        [config.fixed_legs(), config.fixed_torso(), muzzle.is_some()]
-            .into_iter()
-            .for_each(|flag| hasher.word(flag));
-        hasher.floats(&muzzle.unwrap_or_default().to_array());
-        player.shape_numbers().for_each(|number| hasher.floats(&[number]));
-        Self { player: player.clone(), muzzle, fingerprint: hasher.finish() }
+    /// Prepares `model`, which takes a few milliseconds. `muzzle` is where shots start, in its weapon's space; with
+    /// `None` it is unarmed.
+    pub fn new(model: &Assembly, muzzle: Option<Vec3>) -> Self {
+        let sound = |muzzle: Vec3| {
+            if muzzle.is_finite() { muzzle.clamp_length_max(MAX_MUZZLE_DISTANCE) } else { Vec3::ZERO }
+        };
+        let muzzle = muzzle.map(sound);
+        Self { model: model.clone(), muzzle, fingerprint: fingerprint(model, muzzle) }
     }
 
-    #[inline]
-    pub(crate) fn player(&self) -> &Assembly {
-        &self.player
+    /// The model's pose at the frames that two tracks have reached, at the origin and unturned.
+    #[inline(always)]
+    pub(crate) fn pose_at(&self, legs: Track, torso: Track) -> Pose<'_> {
+        self.model.pose_at(legs.blend(), torso.blend())
     }
 
     #[inline]
     pub(crate) fn config(&self) -> &AnimationConfig {
-        self.player.config()
+        self.model.config()
     }
 
     #[inline]
-    pub(crate) fn armed(&self) -> bool {
+    pub(crate) fn is_armed(&self) -> bool {
         self.muzzle.is_some()
     }
 
-    /// Where a shot leaves the weapon.
+    /// Where a shot leaves the weapon, in the space that `pose` stands in.
     pub(crate) fn muzzle(&self, pose: &Pose<'_>) -> Vec3 {
         pose.weapon_transform().transform_point3(self.muzzle.unwrap_or_default())
     }
 }
 
-/// An actor's character, and where to find its rig.
+/// A hash of all that decides an actor's animations, its bounds and the way of its shots.
+fn fingerprint(model: &Assembly, muzzle: Option<Vec3>) -> u64 {
+    let config = model.config();
+    let mut hasher = StateHasher::default();
+    for &animation in Animation::ALL.iter() {
+        let clip = config.clip(animation);
+        for word in [clip.first, clip.count, clip.looping, clip.reversed.into()] {
+            hasher.word(word);
+        }
+        hasher.floats(&[clip.fps]);
+    }
+    for flag in [config.fixed_legs(), config.fixed_torso(), muzzle.is_some()] {
+        hasher.word(flag);
+    }
+    hasher.floats(&muzzle.unwrap_or_default().to_array());
+    for number in model.shape_numbers() {
+        hasher.floats(&[number]);
+    }
+    hasher.finish()
+}
+
+/// What an actor wears: the model source's id for it, and where [`Rigs`] keeps its rig.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Avatar {
-    pub character: CharacterId,
+pub struct Character {
+    pub id: CharacterId,
     rig: u32,
 }
 
 /// The rigs in use. Skins of one model share one entry, which keeps its tables in the cache.
 #[derive(Default)]
-pub(crate) struct Rigs {
+pub struct Rigs {
     list: Vec<Rig>,
-    by_fingerprint: HashMap<u64, u32>,
+    /// Each rig's index in the list, by its fingerprint and the bits of its origin's height. A fingerprint sees a model
+    /// from above, so two with one outline may still stand at different heights.
+    indexes: HashMap<(u64, u32), u32>,
 }
 
 impl Rigs {
-    pub fn add(&mut self, (character, rig): (CharacterId, Rig)) -> Avatar {
-        let rig = *self.by_fingerprint.entry(rig.fingerprint).or_insert_with(|| {
+    /// Takes in what a model source has loaded.
+    pub fn add(&mut self, (id, rig): (CharacterId, Rig)) -> Character {
+        let key = (rig.fingerprint, rig.model.origin_height().to_bits());
+        let index = *self.indexes.entry(key).or_insert_with(|| {
             self.list.push(rig);
             self.list.len() as u32 - 1
         });
-        Avatar { character, rig }
+        Character { id, rig: index }
     }
 
     #[inline]
-    pub fn of(&self, avatar: Avatar) -> &Rig {
-        &self.list[avatar.rig as usize]
+    pub fn of(&self, character: Character) -> &Rig {
+        &self.list[character.rig as usize]
     }
 
     /// A hash of all that the simulation has taken from models so far.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = StateHasher::default();
-        self.list.iter().for_each(|rig| hasher.word(rig.fingerprint));
+        for rig in &self.list {
+            hasher.word(rig.fingerprint);
+        }
         hasher.finish()
     }
 }

@@ -5,41 +5,34 @@
 
 use rayon::prelude::*;
 
-use crate::actor::Actor;
-use crate::actor::body::Body;
-use crate::actor::bounds::ActorBounds;
-use crate::crowd::ids::{ActorId, Slot};
+use super::Slot;
+use crate::actor::{Actor, ActorBounds, ActorId, Body};
+use crate::level::StillActor;
 
-/// Fewer actors than this are not worth another thread.
-const BATCH: usize = 4096;
+/// Moving fewer actors than this is not worth another thread.
+const MIN_BATCH: usize = 4096;
 
-/// The public lists are indexed by [`Slot`].
+/// One list for each part of an actor's state. The public ones are indexed by [`Slot`].
 #[derive(Default)]
 pub struct Roster {
     pub actors: Vec<Actor>,
     pub bodies: Vec<Body>,
     pub bounds: Vec<ActorBounds>,
-    /// As the newest tick began.
+    /// The bounds as the newest tick began.
     pub earlier_bounds: Vec<ActorBounds>,
     pub ids: Vec<ActorId>,
-    /// By [`ActorId`].
+    /// Each actor's slot, indexed by [`ActorId`].
     slots: Vec<Slot>,
-    spare: Spare,
+    spare: SpareLists,
 }
 
 /// Lists to sort into, kept so that sorting allocates nothing.
 #[derive(Default)]
-struct Spare {
+struct SpareLists {
     actors: Vec<Actor>,
     bodies: Vec<Body>,
     bounds: Vec<ActorBounds>,
     ids: Vec<ActorId>,
-}
-
-/// Puts `items[order[i]]` at `i`.
-fn reorder<T: Clone + Send + Sync>(items: &mut Vec<T>, spare: &mut Vec<T>, order: &[Slot]) {
-    order.par_iter().with_min_len(BATCH).map(|&slot| items[slot].clone()).collect_into_vec(spare);
-    std::mem::swap(items, spare);
 }
 
 impl Roster {
@@ -62,12 +55,13 @@ impl Roster {
         self.slots.iter().copied()
     }
 
-    /// The bodies of the actors before `end`, in the order of their ids.
-    pub fn bodies_before(&self, end: ActorId) -> impl Iterator<Item = &Body> + Clone {
-        self.slots().take(end.index()).map(|slot| &self.bodies[slot])
+    /// The still actors among those before `end`, in the order of their ids.
+    pub fn stills_before(&self, end: ActorId) -> impl Iterator<Item = StillActor> + Clone {
+        let bodies = self.slots().take(end.index()).map(|slot| &self.bodies[slot]);
+        bodies.filter(|body| body.still).map(|body| StillActor { body: body.circle(), alive: body.alive })
     }
 
-    /// The bounds in this slot, in the world.
+    /// The bounds of the actor in this slot, in the world.
     #[inline]
     pub fn placed_bounds(&self, slot: Slot) -> ActorBounds {
         self.bounds[slot].at(self.bodies[slot].position)
@@ -76,11 +70,13 @@ impl Roster {
     /// Adds an actor with this id. Those that had it or a higher one move up.
     pub fn insert(&mut self, id: ActorId, actor: Actor, bounds: ActorBounds) {
         if id < self.next_id() {
-            self.ids.iter_mut().for_each(|other| other.0 += u32::from(*other >= id));
+            for other in &mut self.ids {
+                other.0 += u32::from(*other >= id);
+            }
         }
         self.slots.insert(id.index(), Slot(self.len() as u32));
         self.ids.push(id);
-        self.bodies.push(actor.new_body());
+        self.bodies.push(actor.first_body());
         self.actors.push(actor);
         self.bounds.push(bounds);
         self.earlier_bounds.push(bounds);
@@ -94,33 +90,43 @@ impl Roster {
         self.earlier_bounds.reserve(more);
     }
 
-    /// Gives the actor with this id a fresh start.
-    pub fn replace(&mut self, id: ActorId, actor: Actor, bounds: ActorBounds) {
-        let slot = self.slot(id);
-        self.bodies[slot] = actor.new_body();
-        (self.actors[slot], self.bounds[slot], self.earlier_bounds[slot]) = (actor, bounds, bounds);
+    /// Puts a new actor in place of the one in this slot.
+    pub fn replace(&mut self, slot: Slot, actor: Actor, bounds: ActorBounds) {
+        self.bodies[slot] = actor.first_body();
+        self.actors[slot] = actor;
+        self.reset_bounds(slot, bounds);
+    }
+
+    /// Gives an actor bounds that drawing does not interpolate to.
+    pub fn reset_bounds(&mut self, slot: Slot, bounds: ActorBounds) {
+        self.bounds[slot] = bounds;
+        self.earlier_bounds[slot] = bounds;
     }
 
     /// Takes away the actor with this id. Those with a higher one move down.
     pub fn remove(&mut self, id: ActorId) {
         let slot = self.slots.remove(id.index());
-        let index = slot.0 as usize;
-        self.actors.swap_remove(index);
-        self.bodies.swap_remove(index);
-        self.bounds.swap_remove(index);
-        self.earlier_bounds.swap_remove(index);
-        self.ids.swap_remove(index);
+        self.actors.swap_remove(slot.index());
+        self.bodies.swap_remove(slot.index());
+        self.bounds.swap_remove(slot.index());
+        self.earlier_bounds.swap_remove(slot.index());
+        self.ids.swap_remove(slot.index());
         if id < self.next_id() {
-            self.ids.iter_mut().for_each(|other| other.0 -= u32::from(*other > id));
+            for other in &mut self.ids {
+                other.0 -= u32::from(*other > id);
+            }
         }
-        if let Some(moved) = self.ids.get(index) {
+        // The actor that was stored last has filled the gap.
+        if let Some(moved) = self.ids.get(slot.index()) {
             self.slots[moved.index()] = slot;
         }
     }
 
-    /// Keeps the first `count` ids.
+    /// Keeps the actors with the first `count` ids.
     pub fn truncate(&mut self, count: usize) {
-        (count..self.len()).rev().for_each(|id| self.remove(ActorId(id as u32)));
+        for id in (count..self.len()).rev() {
+            self.remove(ActorId(id as u32));
+        }
     }
 
     /// Moves the actor in slot `order[i]` to slot `i`.
@@ -138,4 +144,10 @@ impl Roster {
             "an actor was lost"
         );
     }
+}
+
+/// Puts `items[order[i]]` at `i`.
+fn reorder<T: Clone + Send + Sync>(items: &mut Vec<T>, spare: &mut Vec<T>, order: &[Slot]) {
+    order.par_iter().with_min_len(MIN_BATCH).map(|&slot| items[slot].clone()).collect_into_vec(spare);
+    std::mem::swap(items, spare);
 }

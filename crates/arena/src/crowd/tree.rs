@@ -1,19 +1,30 @@
-//! A bounding volume hierarchy, for the places where the grid is too coarse: piles, and giants.
+//! A bounding volume hierarchy of actors, for the places where the grid is too coarse: piles, and giants.
 //!
 //! It is built top-down by median splits, and searched by branch and bound, cheaper child first (Ericson,
 //! "Real-Time Collision Detection", 2005, chapter 6). A search that stops at its first hit costs about a
 //! logarithm, however deeply the shapes lie on one another.
 
-use collide::{Aabb, AnyShape, Circle};
+use collide::{Aabb, Circle, Shape};
 use md3::glam::Vec2;
 
-use crate::crowd::ids::Slot;
+use super::Slot;
 
-const LEAF_ITEMS: usize = 8;
-/// A search returns this as its limit when it has its answer.
+const MAX_LEAF_ITEMS: usize = 8;
+
+/// The [`Query::limit`] of a search that has its answer.
 pub const DONE: f32 = f32::NEG_INFINITY;
 
-/// All that is within `radius` of `core`. It fits a pile of circles far better than a box does.
+/// A search by branch and bound. It is shown at least every actor whose cost is under its limit.
+pub trait Query {
+    /// No more than the cost of any actor inside `volume`.
+    fn cost(&self, volume: &Volume) -> f32;
+    /// The cost from which an actor no longer matters, or [`DONE`].
+    fn limit(&self) -> f32;
+    /// Looks at one actor, which may lower the limit.
+    fn visit(&mut self, slot: Slot);
+}
+
+/// A bounding volume: all that is within `radius` of `core`. It fits a pile of circles far better than a box does.
 #[derive(Clone, Copy)]
 pub struct Volume {
     pub core: Aabb,
@@ -32,7 +43,7 @@ impl Volume {
         Self { core, radius: self.radius.max(other.radius) }
     }
 
-    /// Never more than the true gap between the two, whatever the rounding.
+    /// The gap between two volumes. It is never more than the true one, whatever the rounding.
     #[inline]
     pub fn gap(&self, other: &Self) -> f32 {
         let apart = (self.core.min - other.core.max).max(other.core.min - self.core.max).max(Vec2::ZERO);
@@ -52,23 +63,37 @@ impl From<Circle> for Volume {
     }
 }
 
-impl From<AnyShape> for Volume {
-    fn from(shape: AnyShape) -> Self {
+impl From<Shape> for Volume {
+    fn from(shape: Shape) -> Self {
         match shape {
-            AnyShape::Circle(circle) => circle.into(),
+            Shape::Circle(circle) => circle.into(),
             _ => shape.bounds().into(),
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct Item {
+    /// It is empty once the item has been removed.
     volume: Volume,
-    /// The items under it that have not been removed.
-    live: u32,
+    slot: Slot,
 }
 
-/// A node, and the items under it. Node 1 is the root, and node `n` has the children `2n` and `2n + 1`.
+impl Item {
+    /// Twice the centre, which orders items as well as the centre does.
+    fn doubled_center(&self) -> Vec2 {
+        self.volume.core.min + self.volume.core.max
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    volume: Volume,
+    /// How many of the items under this node have not been removed.
+    live_items: u32,
+}
+
+/// A node, and the range of the items under it. Node 1 is the root, and node `n` has the children `2n` and `2n + 1`.
 #[derive(Clone, Copy)]
 struct Subtree {
     node: usize,
@@ -77,29 +102,30 @@ struct Subtree {
 }
 
 impl Subtree {
+    /// The lower half of the items and the higher; `None` for a leaf.
     fn children(self) -> Option<[Self; 2]> {
         let Self { node, start, end } = self;
         let middle = start.midpoint(end);
-        (end - start > LEAF_ITEMS).then_some([
-            Self { node: 2 * node, start, end: middle },
-            Self { node: 2 * node + 1, start: middle, end },
-        ])
+        let low = Self { node: 2 * node, start, end: middle };
+        let high = Self { node: 2 * node + 1, start: middle, end };
+        (end - start > MAX_LEAF_ITEMS).then_some([low, high])
     }
 }
 
+/// Items that are near each other in the arena have indexes near each other.
 #[derive(Default)]
 pub struct Tree {
-    items: Vec<(Volume, Slot)>,
+    items: Vec<Item>,
     nodes: Vec<Node>,
 }
 
 impl Tree {
-    /// The result depends on the set of items alone, and not on their order.
+    /// Builds the tree anew. The result depends on the set of items alone, and not on their order.
     pub fn rebuild(&mut self, items: impl Iterator<Item = (Volume, Slot)>) {
         self.items.clear();
-        self.items.extend(items);
-        let leaves = self.items.len().div_ceil(LEAF_ITEMS).next_power_of_two();
-        self.nodes.resize(2 * leaves, Node { volume: Volume::EMPTY, live: 0 });
+        self.items.extend(items.map(|(volume, slot)| Item { volume, slot }));
+        let leaves = self.items.len().div_ceil(MAX_LEAF_ITEMS).next_power_of_two();
+        self.nodes.resize(2 * leaves, Node { volume: Volume::EMPTY, live_items: 0 });
         self.build(self.root());
     }
 
@@ -109,103 +135,129 @@ impl Tree {
 
     fn build(&mut self, subtree: Subtree) {
         let items = &mut self.items[subtree.start..subtree.end];
-        let volume = items.iter().map(|item| item.0).reduce(Volume::union).unwrap_or(Volume::EMPTY);
-        self.nodes[subtree.node] = Node { volume, live: items.len() as u32 };
-        let Some([low, high]) = subtree.children() else { return items.sort_unstable_by_key(|item| item.1) };
+        let volume = items.iter().map(|item| item.volume).reduce(Volume::union).unwrap_or(Volume::EMPTY);
+        self.nodes[subtree.node] = Node { volume, live_items: items.len() as u32 };
+        let Some([low, high]) = subtree.children() else {
+            items.sort_unstable_by_key(|item| item.slot);
+            return;
+        };
 
-        let doubled_center = |item: &(Volume, Slot)| item.0.core.min + item.0.core.max;
-        let (min, max) = items
-            .iter()
-            .map(doubled_center)
-            .fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
-        let axis = usize::from(max.y - min.y > max.x - min.x);
         // Adding zero makes the two zeros one, and slots break ties, so that every machine splits alike.
+        let axis = widest_axis(items);
+        let place = |item: &Item| item.doubled_center()[axis] + 0.0;
         items.select_nth_unstable_by(low.end - low.start, |a, b| {
-            (doubled_center(a)[axis] + 0.0).total_cmp(&(doubled_center(b)[axis] + 0.0)).then(a.1.cmp(&b.1))
+            place(a).total_cmp(&place(b)).then(a.slot.cmp(&b.slot))
         });
         self.build(low);
         self.build(high);
     }
 
-    /// Each item's slot, by its index.
+    /// The items' slots, in the order of their indexes.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.items.iter().map(|item| item.1)
+        self.items.iter().map(|item| item.slot)
     }
 
-    /// Calls `visit(index, slot)` for at least each item whose `cost` is under `limit`. `visit` returns the new
-    /// limit. The cost of a volume must be no more than that of anything inside it. Among equal costs, items near
-    /// the index `home` come first.
-    pub fn search(
-        &self,
-        home: usize,
-        cost: impl Fn(&Volume) -> f32,
-        limit: f32,
-        visit: impl FnMut(usize, Slot) -> f32,
-    ) {
-        let mut search = Search { tree: self, home, cost, limit, visit };
-        if !self.items.is_empty() && search.cost_of(self.root()) < limit {
+    /// Runs `query` on the items that `admits` is true of; it is given each one's index and slot. Among equal costs,
+    /// items whose index is near `home` come first.
+    pub fn search(&self, home: usize, query: &mut impl Query, admits: impl FnMut(usize, Slot) -> bool) {
+        let mut search = Search { tree: self, home, limit: query.limit(), query, admits };
+        if !self.items.is_empty() && search.cost_of(self.root()) < search.limit {
             search.descend(self.root());
         }
     }
 
     /// Whether `hits` is true of any item. It must be false of those that `shape` does not touch.
     pub fn any(&self, shape: impl Into<Volume>, hits: impl Fn(Slot) -> bool) -> bool {
-        const TOUCHING: f32 = f32::MIN_POSITIVE;
-        let (shape, mut found) = (shape.into(), false);
-        self.search(
-            0,
-            |volume| volume.gap(&shape),
-            TOUCHING,
-            |_, slot| {
-                found = hits(slot);
-                if found { DONE } else { TOUCHING }
-            },
-        );
-        found
+        let mut query = AnyHit { shape: shape.into(), hits, found: false };
+        self.search(0, &mut query, |_, _| true);
+        query.found
     }
 
     /// Leaves the item at `index` out of later searches.
     pub fn remove(&mut self, index: usize) {
-        debug_assert!(!self.items[index].0.core.is_empty(), "it was removed before");
-        self.items[index].0 = Volume::EMPTY;
+        debug_assert!(!self.items[index].volume.core.is_empty(), "the item was removed before");
+        self.items[index].volume = Volume::EMPTY;
         let mut next = Some(self.root());
         while let Some(subtree) = next {
-            self.nodes[subtree.node].live -= 1;
+            self.nodes[subtree.node].live_items -= 1;
             next = subtree.children().map(|[low, high]| if index < low.end { low } else { high });
         }
     }
 }
 
-struct Search<'a, Cost, Visit> {
-    tree: &'a Tree,
-    home: usize,
-    cost: Cost,
-    limit: f32,
-    visit: Visit,
+/// The axis along which the items' centres are spread the most.
+fn widest_axis(items: &[Item]) -> usize {
+    let mut low = Vec2::MAX;
+    let mut high = Vec2::MIN;
+    for item in items {
+        low = low.min(item.doubled_center());
+        high = high.max(item.doubled_center());
+    }
+    usize::from(high.y - low.y > high.x - low.x)
 }
 
-impl<Cost: Fn(&Volume) -> f32, Visit: FnMut(usize, Slot) -> f32> Search<'_, Cost, Visit> {
+/// One call of [`Tree::search`], under way.
+struct Search<'a, Q, Admits> {
+    tree: &'a Tree,
+    home: usize,
+    /// The query's limit, which changes only when it visits an item.
+    limit: f32,
+    query: &'a mut Q,
+    admits: Admits,
+}
+
+impl<Q: Query, Admits: FnMut(usize, Slot) -> bool> Search<'_, Q, Admits> {
     fn cost_of(&self, subtree: Subtree) -> f32 {
         let node = &self.tree.nodes[subtree.node];
-        if node.live > 0 { (self.cost)(&node.volume) } else { f32::INFINITY }
+        if node.live_items > 0 { self.query.cost(&node.volume) } else { f32::INFINITY }
     }
 
     fn descend(&mut self, subtree: Subtree) {
-        let Some(children) = subtree.children() else {
-            for (index, (volume, slot)) in (subtree.start..).zip(&self.tree.items[subtree.start..subtree.end])
-            {
-                if self.limit > DONE && !volume.core.is_empty() && (self.cost)(volume) < self.limit {
-                    self.limit = (self.visit)(index, *slot);
-                }
-            }
-            return;
-        };
-        let [low, high] = children.map(|child| (self.cost_of(child), child));
-        let high_first = high.0 < low.0 || (high.0 == low.0 && self.home >= high.1.start);
-        for (cost, child) in if high_first { [high, low] } else { [low, high] } {
+        let Some([low, high]) = subtree.children() else { return self.visit_leaf(subtree) };
+        let low_cost = self.cost_of(low);
+        let high_cost = self.cost_of(high);
+        let mut in_order = [(low_cost, low), (high_cost, high)];
+        if high_cost < low_cost || (high_cost == low_cost && self.home >= high.start) {
+            in_order.reverse();
+        }
+        for (cost, child) in in_order {
             if cost < self.limit {
                 self.descend(child);
             }
         }
+    }
+
+    #[inline(always)]
+    fn visit_leaf(&mut self, leaf: Subtree) {
+        for (index, item) in (leaf.start..).zip(&self.tree.items[leaf.start..leaf.end]) {
+            let is_removed = item.volume.core.is_empty();
+            let matters = self.limit > DONE && !is_removed && self.query.cost(&item.volume) < self.limit;
+            if matters && (self.admits)(index, item.slot) {
+                self.query.visit(item.slot);
+                self.limit = self.query.limit();
+            }
+        }
+    }
+}
+
+/// The query of [`Tree::any`].
+struct AnyHit<Hits> {
+    shape: Volume,
+    hits: Hits,
+    found: bool,
+}
+
+impl<Hits: Fn(Slot) -> bool> Query for AnyHit<Hits> {
+    fn cost(&self, volume: &Volume) -> f32 {
+        volume.gap(&self.shape)
+    }
+
+    fn limit(&self) -> f32 {
+        // The limit is just above zero, since touching counts.
+        if self.found { DONE } else { f32::MIN_POSITIVE }
+    }
+
+    fn visit(&mut self, slot: Slot) {
+        self.found = (self.hits)(slot);
     }
 }

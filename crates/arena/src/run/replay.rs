@@ -1,6 +1,6 @@
 //! Plays a recording as well as it can be played here, and notes how that differs from when it was made.
 
-use crate::{CharacterId, ModelSource, Recording, Rig, Scene};
+use crate::{CharacterId, ModelError, ModelSource, Recording, Rig, Scene};
 
 /// A recording may name any number of models that are missing.
 const MAX_STAND_INS_NAMED: usize = 32;
@@ -36,7 +36,7 @@ impl Differences {
         is_new
     }
 
-    fn note_stand_in(&mut self, cause: &str) {
+    fn note_stand_in(&mut self, cause: &ModelError) {
         if self.stand_ins == MAX_STAND_INS_NAMED {
             self.note("the default may stand in for more recorded models, which are not listed".into());
         } else if self.note(format!("the default stands in for a recorded model: {cause}")) {
@@ -67,28 +67,35 @@ impl Differences {
 }
 
 /// Lets a recording play without the models that it names: the default takes their place.
-pub struct StandIns<'a> {
-    models: &'a mut dyn ModelSource,
+pub struct StandIns<'a, E> {
+    models: &'a mut dyn ModelSource<E>,
     /// `None` for a scene that is no recording, where a missing model is an error.
     differences: Option<&'a mut Differences>,
 }
 
-impl<'a> StandIns<'a> {
+impl<'a, E> StandIns<'a, E> {
     pub fn for_scene(
         scene: &Scene,
-        models: &'a mut dyn ModelSource,
+        models: &'a mut dyn ModelSource<E>,
         differences: &'a mut Differences,
     ) -> Self {
         Self { models, differences: scene.recording.is_some().then_some(differences) }
     }
 }
 
-impl ModelSource for StandIns<'_> {
-    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String> {
-        match (self.models.character(model, weapon), &mut self.differences) {
+impl<E: Into<ModelError>> ModelSource<ModelError> for StandIns<'_, E> {
+    fn character(
+        &mut self,
+        model: Option<&str>,
+        weapon: Option<&str>,
+    ) -> Result<(CharacterId, Rig), ModelError> {
+        match (self.models.character(model, weapon).map_err(Into::into), &mut self.differences) {
             (Err(cause), Some(differences)) => {
                 differences.note_stand_in(&cause);
-                self.models.character(model, None).or_else(|_| self.models.character(None, None))
+                self.models
+                    .character(model, None)
+                    .or_else(|_| self.models.character(None, None))
+                    .map_err(Into::into)
             }
             (result, _) => result,
         }
@@ -99,7 +106,7 @@ impl ModelSource for StandIns<'_> {
     }
 
     /// A bot's model that fails was passed over when it was recorded, too.
-    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
-        self.models.bot(model)
+    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), ModelError> {
+        self.models.bot(model).map_err(Into::into)
     }
 }

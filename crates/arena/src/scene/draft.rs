@@ -105,7 +105,8 @@ impl<T: Clone> Rows<T> {
 
     /// Adds a scripted change as the next version of the row that it names. `None` if there is no such row.
     fn add_version(&mut self, change: &Change<T>) -> Option<RowId> {
-        let (index, value) = change.parts();
+        let index = change.index();
+        let value = change.new_row();
         let id = match change {
             Change::Insert(..) if index > self.live.present().count() => return None,
             Change::Insert(..) => {
@@ -159,7 +160,8 @@ impl<T: Clone> Rows<T> {
 
     /// Follows a change that the user has made to the simulation, and returns what undoes it.
     fn note(&mut self, change: &Change<T>) -> Option<RowState<T>> {
-        let (index, value) = change.parts();
+        let index = change.index();
+        let value = change.new_row();
         if let Change::Insert(..) = change {
             self.rows.push(Row::starting_as(value.cloned()));
             let id = self.live.insert(index);

@@ -1,15 +1,16 @@
-//! What reaches the simulation from outside: held keys, and events.
+//! The controls that are held during a tick.
 
 use std::ops::{BitOr, BitOrAssign};
 
 use md3::Angle;
 
-use crate::{BoundsMode, Change, Obstacle, SceneActor};
-
 /// An aim is kept in hundredths of a degree, so that a scene holds it exactly in a few digits.
 const AIM_STEPS: u32 = 36_000;
+/// The keys take the low bits. Above them is the aim's step plus one, or zero for no aim.
 const AIM_SHIFT: u32 = 16;
 const KEYS: u32 = (1 << AIM_SHIFT) - 1;
+/// An eighth of a turn, in an [`Angle`]'s steps.
+const EIGHTH_TURN: u32 = 1 << 29;
 
 /// The set of controls held during one tick, and perhaps an aim. Combine them with `|`: the later aim wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,6 +60,7 @@ impl Input {
         self.0 & other.0 & KEYS == other.0 & KEYS
     }
 
+    /// The same aim and keys, but for the keys of `other`.
     #[inline]
     pub(crate) fn without(self, other: Self) -> Self {
         Self(self.0 & !(other.0 & KEYS))
@@ -71,7 +73,7 @@ impl Input {
         Self(self.0 & KEYS | (steps + 1) << AIM_SHIFT)
     }
 
-    /// In degrees, from 0 up to 360. With `None`, the aim follows the direction keys.
+    /// The aim in degrees, from 0 up to 360. With `None`, the aim follows the direction keys.
     #[inline]
     pub fn aim(self) -> Option<f32> {
         (self.0 >> AIM_SHIFT).checked_sub(1).map(|steps| steps as f32 / 100.0)
@@ -83,6 +85,7 @@ impl Input {
         Self(self.0 & KEYS)
     }
 
+    /// The keys and the aim as one number, for the state hash.
     pub(crate) fn bits(self) -> u32 {
         self.0
     }
@@ -101,7 +104,7 @@ impl Input {
             (1, -1) => 7,
             _ => return None,
         };
-        Some(Angle::from_steps(eighths << 29))
+        Some(Angle::from_steps(eighths * EIGHTH_TURN))
     }
 }
 
@@ -110,7 +113,8 @@ impl BitOr for Input {
 
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(if other.0 > KEYS { self.0 & KEYS } else { self.0 } | other.0)
+        let kept = if other.aim().is_some() { self.keys() } else { self };
+        Self(kept.0 | other.0)
     }
 }
 
@@ -119,24 +123,4 @@ impl BitOrAssign for Input {
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
-}
-
-/// A change made between two ticks.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event {
-    /// Shows other bounds, and pairs them as that mode does.
-    SetBounds(BoundsMode),
-    /// Makes bodies block movement, or not.
-    SetSolid(bool),
-    /// Gives the player another model or skin. With no player, one joins.
-    SetPlayerModel(String),
-    /// Adds this many bots, in free places.
-    AddBots(u32),
-    /// Removes the newest bots: this many, or all that there are.
-    RemoveBots(u32),
-    /// Changes [`Sim::listed_obstacles`](crate::Sim::listed_obstacles).
-    EditObstacle(Change<Obstacle>),
-    /// Changes a still one of [`Sim::listed_actors`](crate::Sim::listed_actors).
-    EditActor(Change<SceneActor>),
 }

@@ -1,9 +1,11 @@
 //! Scene files, of which recordings are a kind. `docs/scenes.md` describes the format.
 
+mod builders;
 mod draft;
-pub(crate) mod input;
+mod event;
+mod input;
 mod listed_actor;
-pub(crate) mod obstacle;
+mod obstacle;
 mod obstacle_keys;
 mod pieces;
 mod read;
@@ -17,11 +19,12 @@ use md3::glam::Vec2;
 /// Why a scene cannot be read or written. Displays as `file:line:column: cause`.
 pub use md3::toml::Error as SceneError;
 
-use crate::{Change, Event, Input, Obstacle};
-
 pub(crate) use draft::Draft;
 pub use draft::Undo;
+pub use event::{Change, Event};
+pub use input::Input;
 pub use listed_actor::{Control, SceneActor};
+pub use obstacle::{Obstacle, ObstacleMotion};
 pub(crate) use read::{check_actor, check_obstacle};
 pub use settings::{BoundsMode, CameraSetting};
 
@@ -94,6 +97,8 @@ pub struct Scene {
     pub(crate) assets: Option<Vec<String>>,
     /// The line of `size`, for errors about the room that it leaves.
     pub(crate) size_line: Option<usize>,
+    /// The line of `repeat`, for errors about the number of copies.
+    pub(crate) repeat_line: Option<usize>,
     pub(crate) inputs: Vec<InputRow>,
     pub(crate) events: Vec<EventRow>,
 }
@@ -120,6 +125,7 @@ impl Scene {
             recording: None,
             assets: None,
             size_line: None,
+            repeat_line: None,
             inputs: Vec::new(),
             events: Vec::new(),
         }

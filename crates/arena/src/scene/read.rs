@@ -81,7 +81,10 @@ impl Reader {
             "camera" => scene.camera = camera(field)?,
             "explain" => scene.explain = field.boolean()?,
             "bots" => scene.bots = bot_count(field)?,
-            "repeat" => scene.repeat = Some(field.number(64.0..=MAX_SIZE)?),
+            "repeat" => {
+                scene.repeat = Some(field.number(64.0..=MAX_SIZE)?);
+                scene.repeat_line = Some(field.line());
+            }
             "assets" => scene.assets = Some(paths(field)?),
             "recording" => scene.recording = Some(recording(field)?),
             _ => {}

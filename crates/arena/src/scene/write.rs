@@ -104,7 +104,8 @@ fn write_change<T: Clone>(
         Change::Replace(..) => "set",
         Change::Remove(_) => "remove",
     };
-    let (index, row) = change.parts();
+    let index = change.index();
+    let row = change.new_row();
     writeln!(f, "{verb}_{kind} = {index}")?;
     row.map_or(Ok(()), |row| writeln!(f, "to = {{ {} }}", keys(row).join(", ")))
 }

@@ -1,46 +1,87 @@
-//! The state as `simulate --json` prints it.
+//! The state as plain data, for writing as JSON. The fields' names and order are the format.
 
-use collide::AnyShape;
+use collide::Aabb;
 use md3::glam::{Vec2, Vec3};
 use md3::{Angle, Blend, Part, Track};
 use serde::{Serialize, Serializer};
 
-use crate::actor::bounds::ActorBounds;
-use crate::crowd::hits::{BOX_HIT, CIRCLE_HIT};
-use crate::{Projectile, Score, Sim};
+use super::Sim;
+use crate::actor::ActorBounds;
+use crate::crowd::{Projectile, Score, Slot};
 
-pub fn vec2<S: Serializer>(vector: &Vec2, serializer: S) -> Result<S::Ok, S::Error> {
-    // Adding zero turns -0.0 into 0.0.
-    (*vector + 0.0).to_array().serialize(serializer)
+impl Sim {
+    /// The newest tick, for writing as JSON.
+    pub fn report(&self) -> impl Serialize {
+        let obstacles = self.obstacles().iter().zip(&self.hits.obstacles).map(|(shape, hits)| {
+            ObstacleReport { bounds: shape.bounds().into(), hit: hits.box_hit() || hits.circle_hit() }
+        });
+        Report {
+            tick: self.tick,
+            hash: format!("{:016x}", self.hash()),
+            size: xy(self.size()),
+            score: self.score(),
+            actors: ActorReports(self),
+            projectiles: self.projectiles(1.0).map(ProjectileReport::from).collect(),
+            obstacles: obstacles.collect(),
+        }
+    }
+
+    fn actor_report(&self, slot: Slot) -> ActorReport {
+        let roster = &self.crowd.roster;
+        let actor = &roster.actors[slot];
+        let body = &roster.bodies[slot];
+        let hits = self.hits.actors[slot];
+        let pose = actor.pose(&self.rigs);
+        let ActorBounds { aabb, circle } = roster.placed_bounds(slot);
+        ActorReport {
+            position: xy(body.position),
+            height: actor.height,
+            facing: actor.aim.degrees(),
+            alive: body.alive,
+            legs: PartReport::new(actor.legs, pose.frames(Part::Legs), actor.locomotion.legs_yaw),
+            torso: PartReport::new(actor.torso, pose.frames(Part::Torso), actor.torso_yaw()),
+            r#box: aabb.into(),
+            circle: CircleReport { center: xy(circle.center), radius: circle.radius },
+            box_hit: hits.box_hit(),
+            circle_hit: hits.circle_hit(),
+        }
+    }
 }
 
-pub fn vec3<S: Serializer>(vector: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
-    (*vector + 0.0).to_array().serialize(serializer)
+// Adding zero turns -0.0 into 0.0, so that the text is the same on every processor.
+
+fn xy(vector: Vec2) -> [f32; 2] {
+    (vector + 0.0).to_array()
+}
+
+fn xyz(vector: Vec3) -> [f32; 3] {
+    (vector + 0.0).to_array()
 }
 
 #[derive(Serialize)]
 struct Report<'a> {
     tick: u64,
     hash: String,
-    #[serde(serialize_with = "vec2")]
-    size: Vec2,
+    size: [f32; 2],
     score: Score,
-    #[serde(serialize_with = "actors")]
-    actors: &'a Sim,
-    projectiles: Vec<Projectile>,
+    actors: ActorReports<'a>,
+    projectiles: Vec<ProjectileReport>,
     obstacles: Vec<ObstacleReport>,
 }
 
-#[derive(Serialize)]
-struct ObstacleReport {
-    bounds: BoxReport,
-    hit: bool,
+/// Serialises as a list that is made one actor at a time, so that a million of them are never held twice.
+struct ActorReports<'a>(&'a Sim);
+
+impl Serialize for ActorReports<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(sim) = self;
+        serializer.collect_seq(sim.crowd.roster.slots().map(|slot| sim.actor_report(slot)))
+    }
 }
 
 #[derive(Serialize)]
 struct ActorReport {
-    #[serde(serialize_with = "vec2")]
-    position: Vec2,
+    position: [f32; 2],
     height: f32,
     facing: f32,
     alive: bool,
@@ -60,64 +101,50 @@ struct PartReport {
     facing: f32,
 }
 
+impl PartReport {
+    fn new(track: Track, frames: Blend, yaw: Angle) -> Self {
+        Self {
+            animation: track.animation().name(),
+            frames: [frames.from, frames.to],
+            blend: frames.weight,
+            facing: yaw.degrees(),
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct BoxReport {
-    #[serde(serialize_with = "vec2")]
-    min: Vec2,
-    #[serde(serialize_with = "vec2")]
-    max: Vec2,
+    min: [f32; 2],
+    max: [f32; 2],
+}
+
+impl From<Aabb> for BoxReport {
+    fn from(aabb: Aabb) -> Self {
+        Self { min: xy(aabb.min), max: xy(aabb.max) }
+    }
 }
 
 #[derive(Serialize)]
 struct CircleReport {
-    #[serde(serialize_with = "vec2")]
-    center: Vec2,
+    center: [f32; 2],
     radius: f32,
 }
 
-/// One actor at a time, so that a million of them are never held twice.
-fn actors<S: Serializer>(sim: &&Sim, serializer: S) -> Result<S::Ok, S::Error> {
-    let part = |track: Track, blend: Blend, yaw: Angle| PartReport {
-        animation: track.animation().name(),
-        frames: [blend.from, blend.to],
-        blend: blend.weight,
-        facing: yaw.degrees(),
-    };
-    let roster = &sim.crowd.roster;
-    serializer.collect_seq(roster.slots().map(|slot| {
-        let (actor, body, hits) = (&roster.actors[slot], &roster.bodies[slot], sim.hits.actors[slot]);
-        let (pose, ActorBounds { aabb, circle }) =
-            (actor.pose(sim.rigs.of(actor.avatar)), roster.placed_bounds(slot));
-        ActorReport {
-            position: body.position,
-            height: actor.height,
-            facing: actor.aim.degrees(),
-            alive: body.alive,
-            legs: part(actor.legs, pose.frames(Part::Legs), actor.locomotion.legs_yaw),
-            torso: part(actor.torso, pose.frames(Part::Torso), actor.torso_yaw()),
-            r#box: BoxReport { min: aabb.min, max: aabb.max },
-            circle: CircleReport { center: circle.center, radius: circle.radius },
-            box_hit: hits & BOX_HIT != 0,
-            circle_hit: hits & CIRCLE_HIT != 0,
-        }
-    }))
+#[derive(Serialize)]
+struct ProjectileReport {
+    position: [f32; 3],
+    velocity: [f32; 2],
+    age: f32,
 }
 
-impl Sim {
-    /// The newest tick, for writing as JSON.
-    pub fn report(&self) -> impl Serialize {
-        let obstacle = |(index, shape): (usize, &AnyShape)| ObstacleReport {
-            bounds: BoxReport { min: shape.bounds().min, max: shape.bounds().max },
-            hit: self.hits.obstacles[index] != 0,
-        };
-        Report {
-            obstacles: self.obstacles().iter().enumerate().map(obstacle).collect(),
-            tick: self.tick,
-            hash: format!("{:016x}", self.hash()),
-            size: self.size(),
-            score: self.score(),
-            actors: self,
-            projectiles: self.projectiles(1.0).collect(),
-        }
+impl From<Projectile> for ProjectileReport {
+    fn from(Projectile { position, velocity, age }: Projectile) -> Self {
+        Self { position: xyz(position), velocity: xy(velocity), age }
     }
+}
+
+#[derive(Serialize)]
+struct ObstacleReport {
+    bounds: BoxReport,
+    hit: bool,
 }

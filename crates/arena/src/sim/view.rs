@@ -1,13 +1,16 @@
-//! What drawing and the HUD read. `alpha` runs from 0, the tick before, to 1, the newest tick.
+//! What drawing and the HUD read.
 
-use collide::{Aabb, AnyShape, Circle};
+use std::ops::{Add, Mul, Sub};
+
+use collide::{Aabb, Circle, Shape};
 use md3::glam::{Vec2, Vec3};
 use md3::{Angle, Pose, WeaponState};
 
-use crate::crowd::hits::{BOX_HIT, CIRCLE_HIT};
-use crate::crowd::ids::Slot;
-use crate::scene::MAX_SIZE;
-use crate::{ActorId, BoundsMode, CharacterId, Impact, Projectile, Score, Sim, TICK_SECONDS};
+use super::Sim;
+use crate::TICK_SECONDS;
+use crate::actor::{ActorId, CharacterId};
+use crate::crowd::{HitFlags, Impact, Projectile, Score, Slot};
+use crate::scene::{BoundsMode, MAX_SIZE};
 
 /// More than an actor moves in a tick, pushes included.
 const TRAVEL_MARGIN: f32 = 24.0;
@@ -16,17 +19,17 @@ const TRAVEL_MARGIN: f32 = 24.0;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ActorSummary {
-    /// Its model, skin and weapon.
+    /// The actor's model, skin and weapon.
     pub character: CharacterId,
-    /// Its feet. Z is the height of a jump.
+    /// Where the actor's feet are. Z is the height of a jump.
     pub position: Vec3,
-    /// Its aim, as a unit vector.
+    /// The actor's aim, as a unit vector.
     pub facing: Vec2,
-    /// False from a fatal hit until it respawns.
+    /// False from a fatal hit until the actor respawns.
     pub alive: bool,
-    /// Whether its box is hit, on the newest tick.
+    /// Whether the actor's box is hit, on the newest tick.
     pub box_hit: bool,
-    /// Whether its circle is hit, on the newest tick.
+    /// Whether the actor's circle is hit, on the newest tick.
     pub circle_hit: bool,
 }
 
@@ -40,13 +43,11 @@ pub enum Neighbour {
     Obstacle(usize),
 }
 
-/// Exact at both ends, so that what is drawn at the newest tick is what was tested.
-#[inline]
-fn mix(from: Vec2, to: Vec2, alpha: f32) -> Vec2 {
-    to + (from - to) * (1.0 - alpha)
-}
-
-/// Those that take an [`ActorId`] or an obstacle's index panic if there is no such thing.
+/// # Reading the state
+///
+/// A frame is usually drawn between two ticks. `alpha` says where: it runs from 0, the tick before, to 1, the newest.
+///
+/// The methods that take an [`ActorId`] or an obstacle's index panic if there is no such actor or obstacle.
 impl Sim {
     /// The floor's extent, centred on the origin. Adding bots enlarges it if the scene gave no `size`.
     pub fn size(&self) -> Vec2 {
@@ -56,6 +57,16 @@ impl Sim {
     /// Whether bodies block movement.
     pub fn solid(&self) -> bool {
         self.level.solid()
+    }
+
+    /// Which bounds are shown, and how they are paired.
+    pub fn bounds_mode(&self) -> BoundsMode {
+        self.hits.mode
+    }
+
+    /// The ticks that have run, with a fraction.
+    pub fn time(&self, alpha: f32) -> f64 {
+        (self.tick as f64 - 1.0 + f64::from(alpha)).max(0.0)
     }
 
     /// The number of actors, bots included.
@@ -84,17 +95,12 @@ impl Sim {
     }
 
     /// The obstacles on the newest tick: the listed ones in order, then any copies of them.
-    pub fn obstacles(&self) -> &[AnyShape] {
+    pub fn obstacles(&self) -> &[Shape] {
         self.level.shapes()
     }
 
-    /// The ticks that have run, with a fraction.
-    pub fn time(&self, alpha: f32) -> f64 {
-        (self.tick as f64 - 1.0 + f64::from(alpha)).max(0.0)
-    }
-
     /// One of the [`obstacles`](Self::obstacles), between two ticks.
-    pub fn obstacle(&self, obstacle: usize, alpha: f32) -> AnyShape {
+    pub fn obstacle(&self, obstacle: usize, alpha: f32) -> Shape {
         self.level.shape_at(obstacle, self.time(alpha))
     }
 
@@ -109,102 +115,121 @@ impl Sim {
         self.level.ranges().for_each_near(&area, visit);
     }
 
-    fn shown_hits(&self) -> u8 {
-        u8::from(self.hits.mode.shows_box()) * BOX_HIT + u8::from(self.hits.mode.shows_circle()) * CIRCLE_HIT
-    }
-
     /// Whether a shown bound hits this obstacle.
     pub fn obstacle_hit(&self, obstacle: usize) -> bool {
-        self.hits.obstacles[obstacle] & self.shown_hits() != 0
+        self.hits.obstacles[obstacle].any_of(self.shown_bounds())
     }
 
     /// The number of actors with a shown bound that is hit. With none shown, either bound counts.
     pub fn hit_count(&self) -> usize {
         let counted =
-            if self.hits.mode == BoundsMode::Off { BOX_HIT | CIRCLE_HIT } else { self.shown_hits() };
-        self.hits.actors.iter().filter(|&hits| hits & counted != 0).count()
+            if self.hits.mode == BoundsMode::Off { HitFlags::new(true, true) } else { self.shown_bounds() };
+        self.hits.actors.iter().filter(|hits| hits.any_of(counted)).count()
     }
 
-    /// Calls `visit` once for every actor whose bounds meet `area` at any `alpha`, and for some
-    /// near it. The cost follows the area, not the crowd. Actors come in the order that they lie in
-    /// memory, so this is also the fastest way to read them all.
+    fn shown_bounds(&self) -> HitFlags {
+        HitFlags::new(self.hits.mode.shows_box(), self.hits.mode.shows_circle())
+    }
+
+    /// Calls `visit` once for every actor whose bounds meet `area` at any `alpha`, and for some near it.
+    ///
+    /// The cost follows the area, not the crowd. Actors come in the order that they lie in memory, so this is also
+    /// the fastest way to read them all.
     pub fn for_each_actor_in(&self, area: Aabb, visit: impl FnMut(ActorId)) {
+        let ids = &self.crowd.roster.ids;
         let area = area.expanded(self.crowd.reach() + TRAVEL_MARGIN);
         let half = self.size() / 2.0;
-        if area.min.cmple(-half).all() && area.max.cmpge(half).all() {
-            self.crowd.roster.ids.iter().copied().for_each(visit);
+        let covers_the_floor = area.min.cmple(-half).all() && area.max.cmpge(half).all();
+        if covers_the_floor {
+            ids.iter().copied().for_each(visit);
         } else {
-            self.crowd.grid.near(area).map(|slot| self.crowd.roster.ids[slot]).for_each(visit);
+            self.crowd.grid.near(area).map(|slot| ids[slot]).for_each(visit);
+        }
+    }
+
+    /// Where an actor is, and whether it is hit.
+    #[inline]
+    pub fn summary(&self, id: ActorId, alpha: f32) -> ActorSummary {
+        let slot = self.crowd.roster.slot(id);
+        let actor = &self.crowd.roster.actors[slot];
+        let hits = self.hits.actors[slot];
+        ActorSummary {
+            character: actor.character.id,
+            position: self.feet(slot, alpha),
+            facing: actor.earlier.aim.lerp(actor.aim, alpha).direction(),
+            alive: self.crowd.roster.bodies[slot].alive,
+            box_hit: hits.box_hit(),
+            circle_hit: hits.circle_hit(),
         }
     }
 
     #[inline]
     fn feet(&self, slot: Slot, alpha: f32) -> Vec3 {
         let actor = &self.crowd.roster.actors[slot];
-        let height = actor.height + (actor.earlier.height - actor.height) * (1.0 - alpha);
-        mix(actor.earlier.position, self.crowd.roster.bodies[slot].position, alpha).extend(height)
-    }
-
-    /// Where an actor is and whether it is hit.
-    #[inline]
-    pub fn summary(&self, id: ActorId, alpha: f32) -> ActorSummary {
-        let slot = self.crowd.roster.slot(id);
-        let (actor, hits) = (&self.crowd.roster.actors[slot], self.hits.actors[slot]);
-        ActorSummary {
-            character: actor.avatar.character,
-            position: self.feet(slot, alpha),
-            facing: actor.earlier.aim.lerp(actor.aim, alpha).direction(),
-            alive: self.crowd.roster.bodies[slot].alive,
-            box_hit: hits & BOX_HIT != 0,
-            circle_hit: hits & CIRCLE_HIT != 0,
-        }
+        let position = between(actor.earlier.position, self.crowd.roster.bodies[slot].position, alpha);
+        position.extend(between(actor.earlier.height, actor.height, alpha))
     }
 
     /// An actor's box and circle.
     #[inline]
     pub fn bounds(&self, id: ActorId, alpha: f32) -> (Aabb, Circle) {
-        let slot = self.crowd.roster.slot(id);
-        let (from, to) = (
-            self.crowd.roster.earlier_bounds[slot].at(self.crowd.roster.actors[slot].earlier.position),
-            self.crowd.roster.placed_bounds(slot),
-        );
-        let radius = to.circle.radius + (from.circle.radius - to.circle.radius) * (1.0 - alpha);
-        (
-            Aabb::new(mix(from.aabb.min, to.aabb.min, alpha), mix(from.aabb.max, to.aabb.max, alpha)),
-            Circle::new(mix(from.circle.center, to.circle.center, alpha), radius),
-        )
+        let roster = &self.crowd.roster;
+        let slot = roster.slot(id);
+        let from = roster.earlier_bounds[slot].at(roster.actors[slot].earlier.position);
+        let to = roster.placed_bounds(slot);
+        let min = between(from.aabb.min, to.aabb.min, alpha);
+        let max = between(from.aabb.max, to.aabb.max, alpha);
+        let center = between(from.circle.center, to.circle.center, alpha);
+        let radius = between(from.circle.radius, to.circle.radius, alpha);
+        (Aabb::new(min, max), Circle::new(center, radius))
     }
 
-    /// An actor's frames, place and turn, and what shows of its weapon. Skins of one model share one
-    /// [`Pose::player`], so take the skin from the actor's [`character`](ActorSummary::character).
+    /// An actor's frames, place and turn, and what shows of its weapon.
+    ///
+    /// The poses of one model's skins all refer to whichever was loaded first, so take the skin from the actor's
+    /// [`character`](ActorSummary::character).
     #[inline]
     pub fn pose(&self, id: ActorId, alpha: f32) -> Pose<'_> {
         let slot = self.crowd.roster.slot(id);
         let actor = &self.crowd.roster.actors[slot];
-        let (rig, from) = (self.rigs.of(actor.avatar), &actor.earlier);
-        let (mut legs, mut torso) = (actor.legs, actor.torso);
+        let earlier = &actor.earlier;
+        let rig = self.rigs.of(actor.character);
+
+        let mut legs = actor.legs;
+        let mut torso = actor.torso;
         // An actor that has just appeared has no earlier time to play from.
         if alpha < 1.0 && actor.legs_seconds > 0.0 {
-            (legs, torso) = (from.legs, from.torso);
+            legs = earlier.legs;
             legs.advance(rig.config(), actor.legs_seconds * alpha);
+            torso = earlier.torso;
             torso.advance(rig.config(), TICK_SECONDS * alpha);
         }
-        let legs_yaw = from.legs_yaw.lerp(actor.locomotion.legs_yaw, alpha);
-        let torso_yaw = from.torso_yaw.lerp(actor.torso_yaw(), alpha);
-        let weapon = match (rig.armed() && self.crowd.roster.bodies[slot].alive, actor.flashing()) {
+        let legs_yaw = earlier.legs_yaw.lerp(actor.locomotion.legs_yaw, alpha);
+        let torso_yaw = earlier.torso_yaw.lerp(actor.torso_yaw(), alpha);
+
+        let holds_weapon = rig.is_armed() && self.crowd.roster.bodies[slot].alive;
+        let weapon = match (holds_weapon, actor.is_flashing()) {
             (false, _) => WeaponState::Hidden,
             (true, false) => WeaponState::Held,
             (true, true) => WeaponState::Firing,
         };
-        let pose = rig.player().pose_at(legs.blend(), torso.blend()).standing_at(self.feet(slot, alpha));
-        pose.facing(legs_yaw).aiming(torso_yaw - legs_yaw, Angle::ZERO).with_weapon(weapon)
+        rig.pose_at(legs, torso)
+            .standing_at(self.feet(slot, alpha))
+            .facing(legs_yaw)
+            .aiming(torso_yaw - legs_yaw, Angle::ZERO)
+            .with_weapon(weapon)
     }
 
     /// The projectiles in flight.
     pub fn projectiles(&self, alpha: f32) -> impl Iterator<Item = Projectile> {
-        self.shots.flying.iter().map(move |&(Projectile { position, velocity, age }, _)| {
-            let back = ((1.0 - alpha) * TICK_SECONDS).min(age);
-            Projectile { position: position - (velocity * back).extend(0.0), velocity, age: age - back }
+        self.shots.flying.iter().map(move |shot| {
+            let Projectile { position, velocity, age } = shot.projectile;
+            let seconds_back = ((1.0 - alpha) * TICK_SECONDS).min(age);
+            Projectile {
+                position: position - (velocity * seconds_back).extend(0.0),
+                velocity,
+                age: age - seconds_back,
+            }
         })
     }
 
@@ -215,30 +240,51 @@ impl Sim {
 
     /// The actor or obstacle with the smallest gap to this actor's circle.
     pub fn nearest_neighbour(&self, id: ActorId) -> Option<Neighbour> {
-        let slot = self.crowd.roster.slot(id);
-        let circle = self.crowd.roster.placed_bounds(slot).circle;
-        let nearer = |a: &(f32, Neighbour), b: &(f32, Neighbour)| a.0.total_cmp(&b.0);
-        let obstacles = self.obstacles().iter().enumerate();
-        let obstacle = obstacles
-            .map(|(i, shape)| (circle.signed_distance(shape), Neighbour::Obstacle(i)))
-            .min_by(nearer);
+        let roster = &self.crowd.roster;
+        let slot = roster.slot(id);
+        let circle = roster.placed_bounds(slot).circle;
+        let to_obstacle = |(index, shape): (usize, &Shape)| Gap {
+            distance: circle.signed_distance(shape),
+            to: Neighbour::Obstacle(index),
+        };
+        let to_actor = |other: Slot| Gap {
+            distance: circle.signed_distance(&roster.placed_bounds(other).circle),
+            to: Neighbour::Actor(roster.ids[other]),
+        };
+        let nearest_obstacle = Gap::least(self.obstacles().iter().enumerate().map(to_obstacle));
 
+        // The search widens until it has found something that nothing outside it could be nearer than.
         let mut range = 64.0;
         loop {
-            let actors = self.crowd.grid.around(circle.center, range + circle.radius + self.crowd.reach());
-            let nearest = (actors.filter(|&other| other != slot))
-                .map(|other| {
-                    (
-                        circle.signed_distance(&self.crowd.roster.placed_bounds(other).circle),
-                        Neighbour::Actor(self.crowd.roster.ids[other]),
-                    )
-                })
-                .chain(obstacle)
-                .min_by(nearer);
-            if nearest.is_some_and(|(gap, _)| gap <= range) || range > MAX_SIZE {
-                return nearest.map(|(_, neighbour)| neighbour);
+            let around = self.crowd.grid.around(circle.center, range + circle.radius + self.crowd.reach());
+            let actors = around.filter(|&other| other != slot).map(to_actor);
+            let nearest = Gap::least(actors.chain(nearest_obstacle));
+            if nearest.is_some_and(|gap| gap.distance <= range) || range > MAX_SIZE {
+                return nearest.map(|gap| gap.to);
             }
             range *= 4.0;
         }
     }
+}
+
+/// How far a neighbour is from an actor's circle.
+#[derive(Clone, Copy)]
+struct Gap {
+    distance: f32,
+    to: Neighbour,
+}
+
+impl Gap {
+    fn least(gaps: impl Iterator<Item = Self>) -> Option<Self> {
+        gaps.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+/// Interpolates backwards from `newest`, so that what is drawn at the newest tick is exactly what was tested.
+#[inline(always)]
+fn between<T>(earlier: T, newest: T, alpha: f32) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    newest + (earlier - newest) * (1.0 - alpha)
 }

@@ -1,7 +1,7 @@
 //! Hits against brute force, and what drawing and the HUD ask about them.
 
 use arena::{ActorId, BoundsMode, Event, Neighbour};
-use collide::{Aabb, AnyShape};
+use collide::{Aabb, Shape};
 use md3::glam::Vec2;
 
 use crate::support::{DOOR_AND_BAR, Game, PLAYER, actor, block, hold, pillar};
@@ -9,8 +9,8 @@ use crate::support::{DOOR_AND_BAR, Game, PLAYER, actor, block, hold, pillar};
 pub fn assert_hits_equal_brute_force(game: &Game) {
     let (sim, actors) = (game.sim(), game.actors());
     let mode = sim.bounds_mode();
-    let shapes: Vec<[AnyShape; 2]> =
-        actors.iter().map(|actor| [AnyShape::new(actor.aabb()), AnyShape::new(actor.circle())]).collect();
+    let shapes: Vec<[Shape; 2]> =
+        actors.iter().map(|actor| [Shape::new(actor.aabb()), Shape::new(actor.circle())]).collect();
     for (i, actor) in actors.iter().enumerate() {
         let expected = [0, 1].map(|kind| {
             let partner = if mode == BoundsMode::Mixed { 1 - kind } else { kind };
@@ -139,9 +139,9 @@ fn the_nearest_neighbour_has_the_smallest_gap() {
     let sim = game.step(50).sim();
     for actor in sim.actors() {
         let others = sim.actors().filter(|&other| other != actor);
-        let others = others.map(|other| (AnyShape::new(sim.bounds(other, 1.0).1), Neighbour::Actor(other)));
+        let others = others.map(|other| (Shape::new(sim.bounds(other, 1.0).1), Neighbour::Actor(other)));
         let obstacles = sim.obstacles().iter().enumerate().map(|(i, &shape)| (shape, Neighbour::Obstacle(i)));
-        let gap = |shape: &AnyShape| sim.bounds(actor, 1.0).1.signed_distance(shape);
+        let gap = |shape: &Shape| sim.bounds(actor, 1.0).1.signed_distance(shape);
         let nearest = others.chain(obstacles).min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0)));
         assert_eq!(sim.nearest_neighbour(actor), nearest.map(|nearest| nearest.1));
     }

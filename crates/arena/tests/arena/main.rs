@@ -5,6 +5,7 @@ mod models;
 
 mod bots;
 mod editing;
+mod errors;
 mod fighting;
 mod footprints;
 mod hits;
@@ -12,6 +13,7 @@ mod movement;
 mod obstacles;
 mod one_piece;
 mod random;
+mod repeat;
 mod replays;
 mod scenes;
 mod shots;

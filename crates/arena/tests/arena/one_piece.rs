@@ -7,21 +7,23 @@ use md3::{ModelBuilder, Vertex};
 use crate::models::Models;
 use crate::support::{Game, PLAYER, actor, scene};
 
-/// The synthetic models, and `bug`: it dies in frames 0 to 3, stands in 4 to 7, and runs in 8 to 11.
-fn models() -> Models {
-    let corners = [Vec3::new(-12.0, -12.0, -9.0), Vec3::new(12.0, -12.0, 9.0), Vec3::new(0.0, 12.0, 0.0)];
+/// A triangle that reaches `depth` below its origin. It dies in frames 0 to 3, stands in 4 to 7, and runs in 8 to 11.
+fn one_piece_player(name: &str, depth: f32) -> [(String, Vec<u8>); 2] {
+    let corners = [Vec3::new(-12.0, -12.0, -depth), Vec3::new(12.0, -12.0, 9.0), Vec3::new(0.0, 12.0, 0.0)];
     let vertices = (0..12).flat_map(|_| corners.map(|corner| Vertex::new(corner, Vec3::Z))).collect();
-    let model =
-        ModelBuilder::new("bug", 12).surface("body", "", vec![[0, 1, 2]], vec![[0.0; 2]; 3], vertices);
+    let model = ModelBuilder::new(name, 12).surface("body", "", vec![[0, 1, 2]], vec![[0.0; 2]; 3], vertices);
     let config = "nonsegmented\n0 4 0 20 //NSPA_DEATH1\n4 4 4 20 //NSPA_STAND\n8 4 4 20 //NSPA_RUN";
+    [
+        (format!("models/players/{name}/nonseg.md3"), model.build().unwrap().to_bytes()),
+        (format!("models/players/{name}/animation.cfg"), config.into()),
+    ]
+}
+
+/// The synthetic models, `bug`, and `stilts`, which looks the same from above but reaches farther down.
+fn models() -> Models {
     let mut files = crate::models::synthetic::files();
-    files.mount_memory(
-        "bug",
-        [
-            ("models/players/bug/nonseg.md3", model.build().unwrap().to_bytes()),
-            ("models/players/bug/animation.cfg", config.into()),
-        ],
-    );
+    files.mount_memory("bug", one_piece_player("bug", 9.0));
+    files.mount_memory("stilts", one_piece_player("stilts", 40.0));
     Models::new(files, "plain", Vec::new())
 }
 
@@ -50,4 +52,14 @@ fn it_dies_and_lies_on_its_last_frame() {
     let mut shown: Vec<_> = dead.map(|state| state.legs.frames[0]).skip_while(|&frame| frame > 3).collect();
     shown.dedup();
     assert_eq!(shown, [0, 1, 2, 3]);
+}
+
+#[test]
+fn two_models_of_one_outline_each_stand_on_the_floor() {
+    let game = Game::with(scene("[[actor]]\nmodel = 'bug'\n[[actor]]\nmodel = 'stilts'"), models());
+    for actor in game.sim().actors() {
+        assert_eq!(game.sim().pose(actor, 1.0).bounds().unwrap().min.z, 0.0);
+    }
+    let heights: Vec<f32> = game.sim().actors().map(|actor| game.sim().pose(actor, 1.0).origin().z).collect();
+    assert_eq!(heights, [9.0, 40.0]);
 }

@@ -56,11 +56,15 @@ impl Models {
     }
 }
 
-impl ModelSource for Models {
-    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String> {
+impl ModelSource<md3::Error> for Models {
+    fn character(
+        &mut self,
+        model: Option<&str>,
+        weapon: Option<&str>,
+    ) -> Result<(CharacterId, Rig), md3::Error> {
         let key = (model.unwrap_or(&self.default).to_owned(), weapon != Some("none"));
         if !self.known.contains_key(&key) {
-            let player = Player::load(&self.files, &key.0).map_err(|error| error.to_string())?;
+            let player = Player::load(&self.files, &key.0)?;
             let rig = Rig::new(&player, key.1.then_some(MUZZLE));
             self.known.insert(key.clone(), (CharacterId(self.players.len() as u32), rig));
             self.players.push(player);

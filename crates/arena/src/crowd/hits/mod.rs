@@ -1,40 +1,26 @@
-//! Finds which bounds are hit, and from the same work, which bodies may meet on the next tick.
+//! The stage that finds which bounds are hit. The same search lists the bodies that may meet on the next tick, and how
+//! far each is from a blocker.
 //!
 //! Listing every overlapping pair is fastest while each actor has few, and `bands` does that. The actors that
 //! could have very many are left to `outliers`, which stops at each one's first hit.
 
 mod bands;
+mod flags;
 mod outliers;
 
 use self::bands::Bands;
+pub use self::flags::HitFlags;
 use self::outliers::Outliers;
-use crate::BoundsMode;
-use crate::crowd::Crowd;
-use crate::crowd::ids::Slot;
+use super::{Crowd, Slot};
 use crate::level::Level;
-
-pub const BOX_HIT: u8 = 1;
-pub const CIRCLE_HIT: u8 = 2;
-/// The bits above those two hold no hit, but the actor's [`leeway`].
-const LEEWAY_SHIFT: u32 = 2;
-
-/// How far an actor with these hits can go in any direction on the next tick, and be sure to meet no blocker.
-#[inline(always)]
-pub fn leeway(hits: u8) -> f32 {
-    f32::from(hits >> LEEWAY_SHIFT)
-}
-
-#[inline(always)]
-fn hit_bits(aabb: bool, circle: bool) -> u8 {
-    u8::from(aabb) * BOX_HIT + u8::from(circle) * CIRCLE_HIT
-}
+use crate::scene::BoundsMode;
 
 /// What a search reads.
 #[derive(Clone, Copy)]
-struct Subjects<'a> {
+struct Inputs<'a> {
     crowd: &'a Crowd,
     level: &'a Level,
-    /// Whether boxes are tested against circles.
+    /// Whether boxes are tested against circles, and not each against its own kind.
     mixed: bool,
 }
 
@@ -42,10 +28,10 @@ struct Subjects<'a> {
 #[derive(Default)]
 pub struct Hits {
     pub mode: BoundsMode,
-    /// `BOX_HIT`, `CIRCLE_HIT` and the [`leeway`] of each slot.
-    pub actors: Vec<u8>,
+    /// For each slot, which of the actor's bounds are hit, and its clearance.
+    pub actors: Vec<HitFlags>,
     /// For each obstacle, which kinds of bound hit it.
-    pub obstacles: Vec<u8>,
+    pub obstacles: Vec<HitFlags>,
     bands: Bands,
     outliers: Outliers,
 }
@@ -55,17 +41,17 @@ impl Hits {
         Self { mode, ..Self::default() }
     }
 
+    /// Tests every actor's bounds against the other actors' and against the obstacles.
     pub fn search(&mut self, crowd: &Crowd, level: &Level) {
-        for (hits, count) in
-            [(&mut self.actors, crowd.roster.len()), (&mut self.obstacles, level.shapes().len())]
-        {
-            hits.clear();
-            hits.resize(count, 0);
-        }
-        let subjects = Subjects { crowd, level, mixed: self.mode == BoundsMode::Mixed };
-        let reach = self.outliers.select(subjects);
-        self.outliers.search(subjects, &mut self.actors, &mut self.obstacles);
-        self.bands.search(subjects, reach, self.outliers.flags(), &mut self.actors, &mut self.obstacles);
+        self.actors.clear();
+        self.actors.resize(crowd.roster.len(), HitFlags::NONE);
+        self.obstacles.clear();
+        self.obstacles.resize(level.shapes().len(), HitFlags::NONE);
+
+        let inputs = Inputs { crowd, level, mixed: self.mode == BoundsMode::Mixed };
+        self.outliers.select(inputs);
+        self.outliers.search(inputs, &mut self.actors, &mut self.obstacles);
+        self.bands.search(inputs, &self.outliers, &mut self.actors, &mut self.obstacles);
     }
 
     /// Lists of the pairs of actors whose bodies may meet on the next tick. Each list is of one part of the arena.

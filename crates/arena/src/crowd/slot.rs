@@ -1,23 +1,10 @@
-//! The two ways to refer to an actor.
+//! An index into the lists that hold one entry for each actor.
 
 use std::ops::{Index, IndexMut};
 
-/// An actor's number: the scene's actors in order from 0, then the bots.
-///
-/// It holds from tick to tick. Removing bots frees the last numbers, and a player who joins moves the bots up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ActorId(pub u32);
-
-impl ActorId {
-    #[inline]
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// Where an actor is stored. It changes whenever the roster is sorted, so nothing keeps one across that.
+/// Where an actor is stored. Unlike its id, that changes whenever the roster is sorted, so nothing keeps one across that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Slot(pub u32);
+pub struct Slot(pub u32);
 
 impl Slot {
     /// The first `count` slots.
@@ -25,10 +12,15 @@ impl Slot {
     pub fn all(count: usize) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
         (0..count as u32).map(Self)
     }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 macro_rules! index_by_slot {
-    ($($list:ty),+) => {$(
+    ($list:ty) => {
         impl<T> Index<Slot> for $list {
             type Output = T;
 
@@ -44,7 +36,8 @@ macro_rules! index_by_slot {
                 &mut self[slot.0 as usize]
             }
         }
-    )+};
+    };
 }
 
-index_by_slot!([T], Vec<T>);
+index_by_slot!([T]);
+index_by_slot!(Vec<T>);

@@ -1,0 +1,96 @@
+//! The arithmetic of a uniform grid over the floor, which every table of places shares.
+
+use std::ops::Range;
+
+use collide::Aabb;
+use md3::glam::Vec2;
+
+/// Square cells over the arena, numbered row by row. A point outside belongs to the nearest cell.
+#[derive(Clone, Copy, Default)]
+pub struct Cells {
+    /// The lowest corner of the first cell.
+    origin: Vec2,
+    cells_per_unit: f32,
+    /// The last column and the last row.
+    last: Vec2,
+    columns: usize,
+    rows: usize,
+}
+
+impl Cells {
+    /// Cells of this `side`, over a floor of this `size` that is centred on the origin.
+    pub fn new(size: Vec2, side: f32) -> Self {
+        let count = (size / side).ceil().max(Vec2::ONE);
+        Self {
+            origin: -size / 2.0,
+            cells_per_unit: 1.0 / side,
+            last: count - 1.0,
+            columns: count.x as usize,
+            rows: count.y as usize,
+        }
+    }
+
+    pub fn side(&self) -> f32 {
+        1.0 / self.cells_per_unit
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn count(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    #[inline]
+    fn column_and_row(&self, point: Vec2) -> (usize, usize) {
+        // Less a half, rounding to the nearest is rounding down.
+        let in_cells = (point - self.origin) * self.cells_per_unit - 0.5;
+        (nearest_index(in_cells.x, self.last.x), nearest_index(in_cells.y, self.last.y))
+    }
+
+    /// The cell that holds `point`.
+    #[inline]
+    pub fn index(&self, point: Vec2) -> usize {
+        let (column, row) = self.column_and_row(point);
+        row * self.columns + column
+    }
+
+    /// The row that holds the height `y`.
+    #[inline]
+    pub fn row(&self, y: f32) -> usize {
+        self.column_and_row(Vec2::splat(y)).1
+    }
+
+    /// The lowest corner of a cell.
+    pub fn corner(&self, cell: usize) -> Vec2 {
+        let column = cell % self.columns;
+        let row = cell / self.columns;
+        self.origin + Vec2::new(column as f32, row as f32) * self.side()
+    }
+
+    /// The cells that `area` meets, as one run of indexes for each row.
+    #[inline]
+    pub fn runs(self, area: Aabb) -> impl Iterator<Item = Range<usize>> {
+        let (first_column, first_row) = self.column_and_row(area.min);
+        let (last_column, last_row) = self.column_and_row(area.max);
+        let end_column = last_column.max(first_column) + 1;
+        (first_row..last_row + 1)
+            .map(move |row| row * self.columns + first_column..row * self.columns + end_column)
+    }
+}
+
+/// The whole number from 0 to `last` that is nearest to `value`. NaN gives 0.
+#[inline(always)]
+fn nearest_index(value: f32, last: f32) -> usize {
+    /// From here on an `f32` has no fraction. So adding this rounds a number, and leaves it in the low bits, which is
+    /// far cheaper than a cast.
+    const NO_FRACTION: f32 = (1 << 23) as f32;
+    let value = if value > 0.0 { value } else { 0.0 };
+    let value = if value < last { value } else { last };
+    ((value + NO_FRACTION).to_bits() - NO_FRACTION.to_bits()) as usize
+}
