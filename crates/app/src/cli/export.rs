@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use md3::Asset;
+use md3::{Asset, Surface};
 
-use super::flags::{AssetFlags, FrameFlags, MODEL_HELP, OutfitFlags, first_given};
+use super::flags::{AssetFlags, MODEL_HELP, OutfitFlags, first_given};
+use super::frame_flags::FrameFlags;
 use super::{Failure, Outcome};
 use crate::platform::error::{Error, Result};
 use crate::platform::files;
 use crate::platform::output::{Kind, Output, Replace};
 use crate::platform::terminal;
+use crate::viewer::preview::export_gltf;
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -24,7 +26,7 @@ pub(super) struct Command {
     /// Turn round the surfaces whose faces are wound backwards
     #[arg(long, visible_alias = "flip-winding")]
     fix_winding: bool,
-    /// Allow --out to be the file that is read
+    /// Replace whatever --out is now, even the file that is read
     #[arg(long, visible_alias = "force")]
     overwrite: bool,
     #[command(flatten)]
@@ -57,9 +59,21 @@ struct GltfFlags {
     frames: FrameFlags,
 }
 
+/// What `--out` asks for.
+#[derive(Clone, Copy)]
+enum Format {
+    Gltf,
+    Md3,
+}
+
 impl GltfFlags {
     fn has_frames(&self) -> bool {
         self.frames.are_given().contains(&true)
+    }
+
+    /// Whether one still pose is wanted, in place of clips.
+    fn is_pose(&self) -> bool {
+        self.pose || self.has_frames()
     }
 
     fn first_given(&self) -> Option<&'static str> {
@@ -74,88 +88,88 @@ impl GltfFlags {
     }
 
     fn options(&self, asset: &Asset) -> Result<md3::gltf::Options> {
-        if self.whole_body && asset.player().is_none() {
-            let cause = "is one model, so each clip moves all of it already; leave out --whole-body";
-            return Err(Error::new(format!("{}: {cause}", asset.name())));
-        }
         let mut options = md3::gltf::Options::default();
-        (options.face_z, options.metres, options.whole_body) = (self.face_z, self.metres, self.whole_body);
-        if !self.pose && !self.has_frames() {
+        options.face_z = self.face_z;
+        options.metres = self.metres;
+        options.whole_body = self.whole_body;
+        if self.is_pose() {
+            options.pose = Some(self.frames.playback(asset, &self.animation)?.at(0.0).frames);
+        } else {
             options.clips.clone_from(&self.animation);
-            return Ok(options);
         }
-        let mut frames = self.frames.of(asset)?;
-        for name in &self.animation {
-            let named = asset.clip(name)?;
-            let moved = [named.moves_legs, named.moves_torso].into_iter().zip(self.frames.are_given());
-            for (frames, (_, is_given)) in frames.iter_mut().zip(moved).filter(|(_, (moves, _))| *moves) {
-                if is_given {
-                    return Err(Error::new(format!(
-                        "--animation {name} and a frame both set the pose; give one"
-                    )));
-                }
-                *frames = named.clip.at(0.0);
-            }
-        }
-        options.pose = Some(frames);
         Ok(options)
     }
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let is_glb = self.check_flags().map_err(Failure::Usage)?;
+        let format = self.checked_format().map_err(Failure::Usage)?;
         let models = self.outfit.on(&self.model).open(&self.assets.open()?)?;
-        let kind = if is_glb { Kind::GLB } else { Kind::MD3 };
-        let replace =
-            if self.overwrite { Replace::Anything { input: Some(kind) } } else { Replace::Older(kind) };
-        let mut file = Output::open(&self.out, replace)?;
-        let bytes = if is_glb {
-            models.export(&self.gltf.options(&models.asset)?)?.glb
-        } else {
-            self.repaired(&models.asset)?
-        };
-        Ok(file.write(&bytes)?)
+        match format {
+            Format::Gltf => {
+                let output = self.open_output(Kind::GLB)?;
+                export_gltf(&models, &self.gltf.options(&models.asset)?, output)?;
+            }
+            Format::Md3 => self.open_output(Kind::MD3)?.write(&self.repaired(&models.asset)?)?,
+        }
+        Ok(())
     }
 
-    /// Whether the format is glTF, if every flag applies to the format.
-    fn check_flags(&self) -> Result<bool, String> {
-        let repairs = [(self.recompute_normals, "--recompute-normals"), (self.fix_winding, "--fix-winding")];
-        match &*files::extension(&self.out) {
-            "glb" if let Some(flag) = first_given(&repairs) => {
-                Err(format!("{flag} repairs an MD3, so --out must end in .md3"))
+    /// The format of `--out`, if every flag applies to it.
+    fn checked_format(&self) -> Result<Format, String> {
+        match files::extension(&self.out).as_str() {
+            "glb" => {
+                let repairs =
+                    [(self.recompute_normals, "--recompute-normals"), (self.fix_winding, "--fix-winding")];
+                if let Some(flag) = first_given(&repairs) {
+                    return Err(format!("{flag} repairs an MD3, so --out must end in .md3"));
+                }
+                if self.gltf.whole_body && self.gltf.is_pose() {
+                    return Err("--whole-body is for clips, and one pose has none".into());
+                }
+                Ok(Format::Gltf)
             }
-            "glb" if self.gltf.whole_body && (self.gltf.pose || self.gltf.has_frames()) => {
-                Err("--whole-body is for clips, and one pose has none".into())
-            }
-            "glb" => Ok(true),
-            "md3" if let Some(flag) = self.outfit.first_given().or(self.gltf.first_given()) => {
-                Err(format!("{flag} cannot be written into an MD3, so --out must end in .glb"))
-            }
-            "md3" => Ok(false),
+            "md3" => match self.outfit.first_given().or(self.gltf.first_given()) {
+                Some(flag) => Err(format!("{flag} cannot be written into an MD3, so --out must end in .glb")),
+                None => Ok(Format::Md3),
+            },
             _ => Err(format!("{}: --out must end in .glb or .md3", self.out.display())),
         }
     }
 
+    fn open_output(&self, kind: Kind) -> Result<Output> {
+        let replace =
+            if self.overwrite { Replace::Anything { input: Some(kind) } } else { Replace::Older(kind) };
+        Output::open(&self.out, replace)
+    }
+
+    /// The bytes of the model with true stored bounds, and with any other repair that was asked for.
     fn repaired(&self, asset: &Asset) -> Result<Vec<u8>> {
-        let Some(model) = Some(asset.assembly().root().model()).filter(|_| asset.player().is_none()) else {
-            let (name, folder) = (&self.model, asset.folder());
+        let name = &self.model;
+        if asset.assembly().is_in_parts() {
+            let folder = asset.folder();
             let example = if folder.is_empty() { "lower.md3".into() } else { format!("{folder}/lower.md3") };
             return Err(Error::new(format!(
                 "{name}: a player is three MD3 files; export them one by one, such as {example}"
             )));
-        };
-        let is_backwards = model.surfaces().iter().any(md3::Surface::is_wound_backwards);
-        match (self.fix_winding, is_backwards) {
-            (true, false) => terminal::warn(format_args!("{}: no surface is wound backwards", self.model)),
-            (false, true) => terminal::warn(format_args!(
-                "{}: some faces are wound backwards; --fix-winding turns them round",
-                self.model
-            )),
-            _ => {}
         }
-        let model = model.with_fitted_bounds();
-        let model = if self.fix_winding { model.with_fixed_winding() } else { model };
-        Ok(if self.recompute_normals { model.with_recomputed_normals() } else { model }.to_bytes())
+        let model = asset.assembly().root().model();
+        let is_wound_backwards = model.surfaces().iter().any(Surface::is_wound_backwards);
+        if self.fix_winding && !is_wound_backwards {
+            terminal::warn(format_args!("{name}: no surface is wound backwards"));
+        } else if is_wound_backwards && !self.fix_winding {
+            terminal::warn(format_args!(
+                "{name}: some faces are wound backwards; --fix-winding turns them round"
+            ));
+        }
+
+        let mut model = model.with_fitted_bounds();
+        if self.fix_winding {
+            model = model.with_fixed_winding();
+        }
+        if self.recompute_normals {
+            model = model.with_recomputed_normals();
+        }
+        Ok(model.to_bytes())
     }
 }

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use md3::{Blend, Model, Part};
 
-use crate::content::{Assets, Choice, NO_WEAPON, rest_frames};
-use crate::platform::error::{Error, Result};
+use crate::content::{Assets, Choice, NO_WEAPON};
+use crate::platform::error::Result;
 use crate::platform::terminal;
 use crate::play::game::Setup;
 use crate::render::Antialias;
@@ -176,57 +175,4 @@ pub(super) fn parse_number(text: &str) -> Result<f32, String> {
         .ok()
         .filter(|number: &f32| number.is_finite())
         .ok_or_else(|| "expected a number such as 2.4".into())
-}
-
-#[derive(Args)]
-pub(super) struct FrameFlags {
-    /// A fractional frame: 2.4 is 0.6 of frame 2 and 0.4 of frame 3. For a player, of both legs and torso
-    #[arg(long, value_name = "F", value_parser = parse_number, allow_negative_numbers = true)]
-    frame: Option<f32>,
-    /// A frame of a player's lower.md3 [default: the first of LEGS_IDLE]
-    #[arg(long, value_name = "F", value_parser = parse_number, allow_negative_numbers = true)]
-    legs: Option<f32>,
-    /// A frame of a player's upper.md3 [default: the first of TORSO_STAND]
-    #[arg(long, value_name = "F", value_parser = parse_number, allow_negative_numbers = true)]
-    torso: Option<f32>,
-}
-
-impl FrameFlags {
-    /// Whether a frame was asked for, for the legs and for the torso.
-    pub fn are_given(&self) -> [bool; 2] {
-        [self.legs, self.torso].map(|flag| flag.or(self.frame).is_some())
-    }
-
-    /// The frames of the legs and the torso. A single model goes by the first alone.
-    pub fn of(&self, asset: &md3::Asset) -> Result<[Blend; 2]> {
-        let within = |model: &Model, what: &str, frame: f32| {
-            let last = model.frame_count().saturating_sub(1);
-            if !(0.0..=last as f32).contains(&frame) {
-                let name = asset.name();
-                terminal::warn(format_args!(
-                    "{name}: there is no frame {frame}; {what} frames 0 to {last}, so the nearest is used"
-                ));
-            }
-            model.clamp(frame)
-        };
-        let Some(player) = asset.player() else {
-            if self.legs.or(self.torso).is_some() {
-                return Err(Error::new(format!(
-                    "{}: is not a player; use --frame in place of --legs and --torso",
-                    asset.name()
-                )));
-            }
-            let (model, [rest, _]) = (asset.assembly().root().model(), rest_frames(asset.assembly()));
-            return Ok([self.frame.map_or(model.clamp(rest), |frame| within(model, "it has", frame)); 2]);
-        };
-        let [legs, torso] = rest_frames(player);
-        let part = |flag: Option<f32>, part, what, rest| {
-            let model = player.model(part);
-            flag.or(self.frame).map_or(model.clamp(rest), |frame| within(model, what, frame))
-        };
-        Ok([
-            part(self.legs, Part::Legs, "its legs have", legs),
-            part(self.torso, Part::Torso, "its torso has", torso),
-        ])
-    }
 }

@@ -1,10 +1,12 @@
 //! `list`: what the assets hold.
 
+use std::io;
+
 use serde::Serialize;
 
 use super::Outcome;
 use super::flags::AssetFlags;
-use crate::platform::terminal;
+use crate::platform::terminal::{self, Lines};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -31,21 +33,32 @@ struct Player {
 impl Command {
     pub fn run(self) -> Outcome {
         let assets = self.assets.open()?;
-        let players =
-            assets.files.players().into_iter().map(|name| Player { skins: assets.files.skins(&name), name });
-        let listing = Listing { players: players.collect(), models: assets.single_models().collect() };
+        let with_skins = |name: String| Player { skins: assets.files.skins(&name), name };
+        let listing = Listing {
+            players: assets.files.players().into_iter().map(with_skins).collect(),
+            models: assets.single_models().collect(),
+        };
         if self.json {
-            return Ok(terminal::print_json(&listing)?);
+            terminal::print_json(&listing)?;
+        } else {
+            terminal::print(|out| listing.write(out))?;
         }
-        let width = listing.players.iter().map(|player| player.name.len()).max().unwrap_or(0);
-        Ok(terminal::print(|out| {
-            writeln!(out, "Players and their skins ({})", listing.players.len())?;
-            for Player { name, skins } in &listing.players {
-                writeln!(out, "  {:width$}  {}", name, skins.join(", "))?;
-            }
-            writeln!(out)?;
-            writeln!(out, "Other models ({})", listing.models.len())?;
-            listing.models.iter().try_for_each(|model| writeln!(out, "  {model}"))
-        })?)
+        Ok(())
+    }
+}
+
+impl Listing<'_> {
+    fn write(&self, out: &mut Lines) -> io::Result<()> {
+        let width = self.players.iter().map(|player| player.name.len()).max().unwrap_or(0);
+        writeln!(out, "Players and their skins ({})", self.players.len())?;
+        for Player { name, skins } in &self.players {
+            writeln!(out, "  {name:width$}  {}", skins.join(", "))?;
+        }
+        writeln!(out)?;
+        writeln!(out, "Other models ({})", self.models.len())?;
+        for model in &self.models {
+            writeln!(out, "  {model}")?;
+        }
+        Ok(())
     }
 }

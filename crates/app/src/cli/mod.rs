@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod export;
 mod flags;
+mod frame_flags;
 mod import;
 mod info;
 mod list;
@@ -13,7 +14,6 @@ mod play;
 mod render;
 mod report;
 mod simulate;
-mod studio;
 mod view;
 
 use std::ffi::OsString;
@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::platform::error::Error;
+use crate::platform::output::{Kind, Replace};
 use crate::platform::pictures::{self, PictureFile};
 use crate::platform::terminal;
 use crate::play::scene_files::is_scene;
@@ -190,7 +191,7 @@ fn open(file: Option<PathBuf>, flags: play::Flags) -> Outcome {
 /// A name with the wrong ending is bad usage.
 fn open_picture(path: &Path) -> Result<PictureFile, Failure> {
     pictures::format_of(path).map_err(|error| Failure::Usage(error.to_string()))?;
-    Ok(PictureFile::open(path)?)
+    Ok(PictureFile::open(path, Replace::Older(Kind::PICTURE))?)
 }
 
 /// "1 frame", "2 frames".

@@ -5,19 +5,16 @@ mod assets;
 mod cast;
 mod choice;
 mod imported;
-mod period;
-mod playback;
 mod scenery_images;
 mod subject;
 
 pub(crate) use art::Art;
 pub(crate) use assets::{
     Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, anchored, bundled_files, game_folder_of,
-    is_game_folder, name_of_dropped,
+    name_of_dropped,
 };
 pub(crate) use cast::{Character, Content};
-pub(crate) use choice::{Choice, read_skin};
+pub(crate) use choice::{Choice, Models, read_skin};
 pub(crate) use imported::{import_with_progress, open_model, recipe_beside};
-pub(crate) use playback::{LONGEST_GIF_SECONDS, Playback, Shot};
 pub(crate) use scenery_images::SceneryImages;
-pub(crate) use subject::{Subject, nearest_lod, rest_frames};
+pub(crate) use subject::Subject;

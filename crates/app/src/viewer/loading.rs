@@ -1,15 +1,10 @@
 //! How the viewer changes what is in view: another model, another outfit, or the same files after a save.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::Viewer;
-use super::document::Document;
-use super::file_command::IMAGES;
-use super::mounts::Mounts;
-use super::recent::{Opened, Recent};
-use super::watch::FolderWatch;
-use crate::content::{Choice, name_of_dropped};
+use super::document::{Document, IMAGE_EXTENSIONS, Mounts, Recent, RecentFile, Watch};
+use crate::content::{Assets, Choice, name_of_dropped};
 use crate::platform::error::Result;
 use crate::platform::{files, terminal};
 
@@ -27,106 +22,126 @@ impl Viewer {
         }
     }
 
-    /// `changed` is called on another thread, and should lead to [`files_changed`](Self::files_changed).
-    pub fn watch_files(&mut self, changed: impl Fn() + Send + Sync + 'static) {
-        self.on_change = Some(Arc::new(changed));
-        self.renew_watch();
+    /// Starts to watch the files of whichever model is in view. `changed` is called on another thread, and should
+    /// lead to [`files_changed`](Self::files_changed).
+    pub fn watch_files(&mut self, changed: impl Fn() + Send + 'static) {
+        self.watch = Some(Watch::start(changed));
+        self.follow_the_documents_files();
     }
 
-    fn renew_watch(&mut self) {
-        let Some(changed) = self.on_change.clone() else { return };
-        self.watch = Some(FolderWatch::new(self.document.subject.sources(), move || changed()));
+    fn follow_the_documents_files(&self) {
+        if let Some(watch) = &self.watch {
+            watch.follow(&self.document.subject.sources(), self.document.read_since);
+        }
     }
 
+    /// Has the next frame reload the model.
     pub fn files_changed(&mut self) {
-        self.reload_due = true;
+        self.is_reload_due = true;
     }
 
-    /// An image is put on the model in view. Anything else takes its place.
+    /// Takes a file that was dropped or chosen. An image is put on the model in view, and anything else takes the
+    /// model's place.
     pub fn open_path(&mut self, path: &Path) {
-        let opened = if IMAGES.contains(&files::extension(path).as_str()) {
-            self.try_to_choose(Choice { texture: Some(path.into()), ..self.document.choice.clone() })
+        let outcome = if IMAGE_EXTENSIONS.contains(&files::extension(path).as_str()) {
+            self.change_outfit(Choice { texture: Some(path.into()), ..self.document.choice.clone() })
         } else {
-            name_of_dropped(path).and_then(|model| self.open_model(model))
+            self.open_file(path)
         };
-        self.report_failure(opened);
+        self.show_any_failure(outcome);
+    }
+
+    fn open_file(&mut self, path: &Path) -> Result<()> {
+        self.open_model(name_of_dropped(path)?)
     }
 
     pub(super) fn open_model(&mut self, model: String) -> Result<()> {
-        let plain = Choice { model, image_alpha: self.document.choice.image_alpha, ..Choice::default() };
-        let mounts = self.mounts.opening(&plain.model);
-        let assets = mounts.as_ref().unwrap_or(&self.mounts).for_model(&plain.model);
-        // It may hold nothing, or the weapon may have gone with the last pk3.
-        let armed = self.weapon.clone().map(|weapon| Choice { weapon: Some(weapon), ..plain.clone() });
-        let armed = armed.and_then(|armed| Document::load(armed, assets).ok());
-        let document = armed.map_or_else(|| Document::load(plain, assets), Ok)?;
-        let mounts = mounts?;
+        // If a pk3 is broken, the error from its model says more than the one from mounting it, so that comes first.
+        let mounts = self.mounts.opening(&model);
+        let assets = mounts.as_ref().unwrap_or(&self.mounts).for_model(&model);
+        let document = self.load_with_last_weapon(model, assets)?;
+        self.mounts = mounts?;
+
         if Path::new(&document.choice.model).exists() {
-            self.library.refresh(mounts.all());
+            self.library.refresh(self.mounts.all());
         }
-        self.mounts = mounts;
         self.viewport.start_over(&document.subject);
-        self.timeline.start_over(&document.subject);
+        self.timeline.start_over(&document.subject.asset);
         self.replace(document);
         self.note_as_recent();
         Ok(())
     }
 
-    pub(super) fn open_recent(&mut self, opened: &Opened) {
-        let games: Vec<_> = opened.assets.iter().filter(|game| game.exists()).cloned().collect();
-        let mounted = Mounts::new(self.mounts.games.clone()).reopened(&games).and_then(|mounts| {
-            let before = std::mem::replace(&mut self.mounts, mounts);
-            name_of_dropped(&opened.path)
-                .and_then(|model| self.open_model(model))
-                .inspect_err(|_| self.mounts = before)
-        });
-        self.report_failure(mounted);
+    /// Loads a model in its own skin. It gets the last weapon, unless that has gone with the last pk3.
+    fn load_with_last_weapon(&self, model: String, assets: &Assets) -> Result<Document> {
+        let unarmed = Choice { model, image_alpha: self.document.choice.image_alpha, ..Choice::default() };
+        if self.last_weapon.is_some()
+            && let Ok(armed) =
+                Document::load(Choice { weapon: self.last_weapon.clone(), ..unarmed.clone() }, assets)
+        {
+            return Ok(armed);
+        }
+        Document::load(unarmed, assets)
+    }
+
+    /// Opens a file with the game folders that it was last seen with. If that fails, they are not added.
+    pub(super) fn open_recent(&mut self, recent: &RecentFile) -> Result<()> {
+        let games: Vec<PathBuf> = recent.assets.iter().filter(|game| game.exists()).cloned().collect();
+        let mounts = Mounts::new(self.mounts.games.clone()).reopened(&games)?;
+        let mounts_before = std::mem::replace(&mut self.mounts, mounts);
+        let outcome = self.open_file(&recent.path);
+        if outcome.is_err() {
+            self.mounts = mounts_before;
+        }
+        outcome
     }
 
     pub(super) fn add_game(&mut self, path: &Path) -> Result<()> {
         let others = self.mounts.games.paths.clone();
-        self.load_again(&[path.into()])?;
+        self.load_anyway(&[path.into()])?;
         self.recent.add(path, &others);
         self.status = format!("Added {}", path.display());
         Ok(())
     }
 
-    /// For the same model in another outfit.
-    pub(super) fn try_to_choose(&mut self, choice: Choice) -> Result<()> {
+    /// Shows the same model with another skin, weapon or attachment. The camera and the time stay.
+    pub(super) fn change_outfit(&mut self, choice: Choice) -> Result<()> {
         let assets = self.mounts.for_model(&choice.model);
         let document = Document::load(choice, assets)?;
         if document.subject.asset.player().is_some() {
-            self.weapon.clone_from(&document.choice.weapon);
+            self.last_weapon.clone_from(&document.choice.weapon);
         }
         self.replace(document);
         Ok(())
     }
 
-    /// Takes the files as they are, with `more` game folders.
-    pub(super) fn load_again(&mut self, more: &[PathBuf]) -> Result<()> {
+    /// Takes the files as they are, faults and all, with `more` game folders.
+    pub(super) fn load_anyway(&mut self, more: &[PathBuf]) -> Result<()> {
         self.mounts = self.mounts.reopened(more)?;
         self.library.refresh(self.mounts.all());
-        self.try_to_choose(self.document.choice.clone())
+        self.change_outfit(self.document.choice.clone())
     }
 
-    /// After a save. It keeps the camera and the time.
+    /// Takes the files after a save, unless that broke one. The camera and the time stay.
     pub(super) fn reload(&mut self) -> Result<()> {
         let mounts = self.mounts.reopened(&[])?;
         let document = self.document.reloaded(mounts.for_model(&self.document.choice.model))?;
-        self.library.refresh(mounts.all());
         self.mounts = mounts;
+        self.library.refresh(self.mounts.all());
         self.replace(document);
         Ok(())
     }
 
     fn replace(&mut self, document: Document) {
-        (self.document, self.error) = (document, None);
-        self.viewport.forget_meshes();
+        self.viewport.preview.set_drawable(document.subject.drawable.clone());
         self.uv.forget_image();
-        self.renew_watch();
+        self.document = document;
+        self.error = None;
+        self.follow_the_documents_files();
     }
 
-    pub(super) fn report_failure(&mut self, outcome: Result<()>) {
+    /// Shows an error over the picture, which stays as it was, and prints it too.
+    pub(super) fn show_any_failure(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             terminal::error(&error);
             self.error = Some(error);
@@ -137,7 +152,6 @@ impl Viewer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::content::Assets;
 
     #[test]
     fn a_dropped_model_opens_and_a_bad_one_leaves_the_last_in_view() {
@@ -153,5 +167,28 @@ mod tests {
         assert_eq!(drop_file("bastion/head.md3"), ("bastion".into(), false));
         assert_eq!(drop_file("wisp/default.png"), ("bastion".into(), false));
         assert_eq!(viewer.document.choice.texture, Some(players.join("wisp/default.png")));
+    }
+
+    #[test]
+    fn a_save_during_a_load_or_a_reload_is_not_missed() {
+        let folder = tempfile::tempdir().unwrap();
+        let texture = folder.path().join("paint.png");
+        let paint = |side: u32| image::RgbaImage::new(side, side).save(&texture).unwrap();
+        paint(1);
+        let choice = Choice { model: "wisp".into(), texture: Some(texture.clone()), ..Choice::default() };
+        let mut viewer = Viewer::open(Assets::open(&[]).unwrap(), choice).unwrap();
+        let (sender, changes) = std::sync::mpsc::channel();
+        let wait_for_a_change = || changes.recv_timeout(std::time::Duration::from_secs(60));
+
+        // The files have been read, and nothing watches them yet.
+        paint(20);
+        viewer.watch_files(move || sender.send(()).unwrap_or_default());
+        assert_eq!(wait_for_a_change(), Ok(()));
+
+        // They have been read again, and the new model is not yet in view.
+        let reloaded = viewer.document.reloaded(viewer.mounts.all()).unwrap();
+        paint(300);
+        viewer.replace(reloaded);
+        assert_eq!(wait_for_a_change(), Ok(()));
     }
 }

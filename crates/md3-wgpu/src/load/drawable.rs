@@ -37,7 +37,7 @@ impl Drawable {
         Self { figure, pieces, speck, radius }
     }
 
-    /// The figure that was loaded. Pose its [`player`](Figure::player).
+    /// The figure that was loaded. Pose its [`assembly`](Figure::assembly).
     #[inline]
     pub fn figure(&self) -> &Figure {
         &self.figure
@@ -82,7 +82,7 @@ impl Drawable {
         let mut warnings = Vec::new();
         for (index, piece) in self.figure.pieces().iter().enumerate() {
             // The simpler files would only repeat these, and an empty surface shows nothing.
-            for (surface, material) in piece.lods[0].surfaces().iter().zip(self.figure.materials(index, 0)) {
+            for (surface, material) in piece.model().surfaces().iter().zip(self.figure.materials(index, 0)) {
                 if !surface.triangles().is_empty() {
                     warnings.extend(material.warnings.iter().cloned().map(Warning::Material));
                 }
@@ -152,7 +152,7 @@ fn greatest_radius(figure: &Figure, pieces: &[Arc<Lods>]) -> f32 {
     let mut radius: f32 = 0.0;
     for (piece, lods) in figure.pieces().iter().zip(pieces) {
         let origin_distance = piece.link.as_ref().map_or(0.0, |link| {
-            let parent = &figure.pieces()[link.parent].lods[0];
+            let parent = figure.pieces()[link.parent].model();
             origin_distances[link.parent] + farthest_tag(parent, &link.tag) + link.offset.length()
         });
         origin_distances.push(origin_distance);

@@ -165,7 +165,7 @@ impl fmt::Debug for Loader {
 
 /// The part of a level's triangles that one piece gets. A player's three parts share one budget.
 fn triangle_share(figure: &Figure, piece: &Piece) -> f32 {
-    let triangles_of = |piece: &Piece| triangle_count(&piece.lods[0]) as f32;
+    let triangles_of = |piece: &Piece| triangle_count(piece.model()) as f32;
     match piece.kind {
         PieceKind::Part(_) => {
             let parts = figure.pieces().iter().filter(|piece| matches!(piece.kind, PieceKind::Part(_)));

@@ -1,7 +1,7 @@
 //! The lessons on animation.
 
 use glam::{Affine3A, Vec2, Vec3};
-use md3::{Angle, Animation, Blend, Bounds, Clip, Model, Part, PieceKind, Placed, WeaponState};
+use md3::{Angle, Animation, Blend, Bounds, Clip, Model, Part, PieceKind, WeaponState};
 
 use super::Lesson;
 use super::lesson::{Demo, FigureInput, Slider};
@@ -61,7 +61,7 @@ fn draw_keyframes(mut diagram: Diagram<'_>, input: &FigureInput<'_>) -> Explanat
     diagram.frame.models.add_shadow(view, drawable, &pose, 0.0, SHADOW_DARKNESS);
 
     let keyframes = Keyframe::pair(blend);
-    let vertex = farthest_moving_vertex(&drawable.figure().pieces()[0].lods[0], blend);
+    let vertex = farthest_moving_vertex(player.root().model(), blend);
     for (index, side) in [-1.0, 1.0].into_iter().enumerate() {
         let Keyframe { frame, weight } = keyframes[index];
         let color = KEYFRAME_COLORS[index];
@@ -137,10 +137,10 @@ fn draw_tags(mut diagram: Diagram<'_>, input: &FigureInput<'_>) -> Explanation {
     diagram.frame.models.add_shadow(input.view, input.drawable, &pose, 0.0, SHADOW_DARKNESS);
 
     for placed in figure.place(&pose) {
-        let transform =
-            Affine3A::from_translation(pull_of(placed.piece.kind, input.slider)) * placed.transform;
+        let pull = pull_of(placed.piece.kind, input.slider);
+        let transform = Affine3A::from_translation(pull) * placed.transform;
         diagram.frame.models.add_mesh(&input.meshes[placed.index], transform, placed.frames);
-        diagram.labels.keep_clear.extend(bounds_of(&placed, transform));
+        diagram.labels.keep_clear.extend(Bounds::of(placed.positions().map(|position| position + pull)));
 
         let (tag_name, parent) = match placed.piece.kind {
             PieceKind::Part(Part::Torso) => ("tag_torso", Part::Legs),
@@ -149,7 +149,7 @@ fn draw_tags(mut diagram: Diagram<'_>, input: &FigureInput<'_>) -> Explanation {
             _ => continue,
         };
         let parent_piece = &figure.pieces()[parent as usize];
-        let Some(tag) = parent_piece.lods[0].tag(tag_name, pose.frames(parent)) else { continue };
+        let Some(tag) = parent_piece.model().tag(tag_name, pose.frames(parent)) else { continue };
         let on_parent = Vec3::from(placed.transform.translation) + pull_of(parent_piece.kind, input.slider);
         draw_joint(&mut diagram, tag_name, on_parent, transform);
         let [x, y, z] = tag.translation.to_array();
@@ -168,12 +168,6 @@ fn pull_of(piece: PieceKind, gap: f32) -> Vec3 {
         PieceKind::Part(Part::Head) => Vec3::Z * gap * 2.0,
         _ => Vec3::new(1.6, 0.0, 1.0) * gap,
     }
-}
-
-fn bounds_of(placed: &Placed<'_>, transform: Affine3A) -> Option<Bounds> {
-    let surfaces = placed.piece.lods[0].surfaces().iter();
-    let positions = surfaces.flat_map(|surface| surface.iter_positions(placed.frames));
-    Bounds::of(positions.map(|position| transform.transform_point3(position)))
 }
 
 /// Draws a thread from a tag's place on the parent to the child's origin, and the child's axes there.

@@ -25,7 +25,7 @@ use arena::{ActorId, Sim};
 pub(crate) use bounds::{CLEAR, HIT, add_filled};
 use collide::Aabb;
 pub(crate) use composer::{Composer, arena_frame, begin_frame};
-pub(crate) use diagram::{Diagram, Explanation, Label, Labels};
+pub(crate) use diagram::{Diagram, Explanation, Labels};
 pub(crate) use explain::explain;
 pub(crate) use ghosts::{KEYFRAME_COLORS, Keyframe};
 use glam::Vec2;

@@ -1,0 +1,126 @@
+//! The files that the viewer writes. Each function finds a bad name at once, and returns the slow part.
+
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use md3::Asset;
+use md3::gltf::Options;
+use md3::material::Image;
+use md3::pack::Change;
+
+use super::{Report, Work};
+use crate::content::{Assets, Choice};
+use crate::platform::error::Result;
+use crate::platform::output::{FileSet, Output, Replace};
+use crate::platform::pictures::PictureFile;
+use crate::render::{Antialias, Frame, Offscreen};
+use crate::viewer::preview::export_gltf;
+
+/// The dialog gives the name of a file that exists only once the user has agreed to replace it. That holds for the
+/// file as it is now: the writer still refuses one that is saved or made meanwhile, or that the viewer has read.
+const AS_AGREED: Replace = Replace::Anything { input: None };
+
+fn saved(path: &Path) -> Report {
+    Report::of(format!("Saved {}", path.display()))
+}
+
+pub(crate) fn picture(path: &Path, frame: Frame, size: [u32; 2]) -> Result<Work> {
+    let file = PictureFile::open(path, AS_AGREED)?;
+    let report = saved(path);
+    Ok(Box::new(move || {
+        file.write_still(Offscreen::new(size, Antialias::On)?.capture(&frame)?)?;
+        Ok(report)
+    }))
+}
+
+pub(crate) fn gif(path: &Path, frames: Vec<Frame>, size: [u32; 2]) -> Result<Work> {
+    let file = PictureFile::open(path, AS_AGREED)?;
+    let report = saved(path);
+    Ok(Box::new(move || {
+        let mut offscreen = Offscreen::new(size, Antialias::On)?;
+        file.write_loop(frames.iter().map(|frame| offscreen.capture(frame)))?;
+        Ok(report)
+    }))
+}
+
+pub(crate) fn template(path: &Path, Image { width, height, rgba }: Image) -> Result<Work> {
+    let file = PictureFile::open(path, AS_AGREED)?;
+    let report = saved(path);
+    Ok(Box::new(move || {
+        file.write_still(RgbaImage::from_raw(width, height, rgba).unwrap_or_default())?;
+        Ok(report)
+    }))
+}
+
+pub(crate) fn export(path: &Path, assets: Assets, choice: Choice, options: Options) -> Result<Work> {
+    let output = Output::open(path, AS_AGREED)?;
+    let report = saved(path);
+    Ok(Box::new(move || {
+        let notes = export_gltf(&choice.open(&assets)?, &options, output)?;
+        Ok(Report { notes, ..report })
+    }))
+}
+
+fn notes_of(changes: &[Change]) -> impl Iterator<Item = String> {
+    changes.iter().map(|change| format!("{}: {}", change.name, change.description))
+}
+
+/// `games` are what the game will have besides, and may include `folder` itself.
+pub(crate) fn pack(path: &Path, folder: PathBuf, mut games: Vec<PathBuf>) -> Result<Work> {
+    let mut file = Output::open(path, AS_AGREED)?;
+    games.retain(|game| game.canonicalize().ok() != folder.canonicalize().ok());
+    Ok(Box::new(move || {
+        let pack = md3::pack::pack(&Assets::open(&games)?.files, &folder)?;
+        let failed = pack.findings.iter().any(md3::check::Finding::is_failure);
+        let summary = if failed {
+            format!(
+                "{} was not written: it would fail in the game. If the game has what is missing, add its folder from the File menu.",
+                file.path.display()
+            )
+        } else {
+            file.write(&pack.pk3)?;
+            saved(&file.path).summary
+        };
+        Ok(Report { summary, failed, notes: notes_of(&pack.changes).collect(), findings: pack.findings })
+    }))
+}
+
+/// The skin takes the folder's name. Returns its MODEL too.
+pub(crate) fn new_skin(asset: &Asset, folder: &Path) -> Result<(String, Report)> {
+    let copy = md3::pack::new_skin(asset, &folder.file_name().unwrap_or_default().to_string_lossy())?;
+    let mut set = FileSet::default();
+    for (name, bytes) in &copy.files {
+        set.add_inside(folder, name, bytes, Replace::Nothing { advice: "name another folder" })?;
+    }
+    set.write()?;
+    let images =
+        copy.images.iter().map(|(image, template)| format!("Paint {image} (UV template: {template})"));
+    let summary = format!("Made {} in {}. It reloads as you save.", copy.model, folder.display());
+    let notes = images.chain(notes_of(&copy.changes)).collect();
+    Ok((copy.model, Report { notes, ..Report::of(summary) }))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn one_pixel() -> Image {
+        Image { width: 1, height: 1, rgba: vec![255; 4] }
+    }
+
+    #[test]
+    fn a_file_that_is_made_or_saved_after_the_dialog_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.png");
+        for theirs in ["made meanwhile", "and then saved again"] {
+            let work = template(&path, one_pixel()).unwrap();
+            fs::write(&path, theirs).unwrap();
+            assert!(work().is_err());
+            assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
+        }
+        template(&path, one_pixel()).unwrap()().unwrap();
+        assert_eq!(image::open(&path).unwrap().width(), 1);
+    }
+}

@@ -1,0 +1,21 @@
+//! Writes a model as glTF, for the `export` command and for the viewer.
+
+use md3::gltf::Options;
+
+use crate::content::Models;
+use crate::platform::error::{Error, Result};
+use crate::platform::output::Output;
+
+/// Writes a `.glb` file. Returns what could not be exported as it is, which has been warned of too.
+///
+/// # Errors
+/// If the options do not suit the model, or the file cannot be written.
+pub(crate) fn export_gltf(models: &Models, options: &Options, mut output: Output) -> Result<Vec<String>> {
+    if options.whole_body && models.asset.player().is_none() {
+        let cause = "is one model, so each clip moves all of it already; leave out --whole-body";
+        return Err(Error::new(format!("{}: {cause}", models.asset.name())));
+    }
+    let export = models.export(options)?;
+    output.write(&export.glb)?;
+    Ok(export.warnings.iter().map(ToString::to_string).collect())
+}
