@@ -18,6 +18,15 @@ pub trait ModelSource<E = String> {
     /// If either does not load. The scene or the event that asked for it is then refused, unless it is a recording's.
     fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), E>;
 
+    /// As [`character`](Self::character), for an actor that the keys control. A source can thus dress the player apart
+    /// from others who have the same model.
+    ///
+    /// # Errors
+    /// As for `character`.
+    fn player(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), E> {
+        self.character(model, weapon)
+    }
+
     /// The models that bots take in turn, always in the same order. With none, they take the default.
     fn bot_models(&mut self) -> Vec<String> {
         Vec::new()
@@ -45,6 +54,14 @@ impl<E: Into<ModelError>> ModelSource<ModelError> for BoxedErrors<'_, E> {
         weapon: Option<&str>,
     ) -> Result<(CharacterId, Rig), ModelError> {
         self.0.character(model, weapon).map_err(Into::into)
+    }
+
+    fn player(
+        &mut self,
+        model: Option<&str>,
+        weapon: Option<&str>,
+    ) -> Result<(CharacterId, Rig), ModelError> {
+        self.0.player(model, weapon).map_err(Into::into)
     }
 
     fn bot_models(&mut self) -> Vec<String> {

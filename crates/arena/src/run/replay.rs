@@ -83,22 +83,41 @@ impl<'a, E> StandIns<'a, E> {
     }
 }
 
+impl<E: Into<ModelError>> StandIns<'_, E> {
+    /// What `load` gives for these names. In a recording, if that fails, the default weapon stands in, and then the
+    /// default model too.
+    fn or_default(
+        &mut self,
+        model: Option<&str>,
+        weapon: Option<&str>,
+        load: impl Fn(&mut dyn ModelSource<E>, Option<&str>, Option<&str>) -> Result<(CharacterId, Rig), E>,
+    ) -> Result<(CharacterId, Rig), ModelError> {
+        let mut load = |model, weapon| load(self.models, model, weapon).map_err(Into::into);
+        match (load(model, weapon), &mut self.differences) {
+            (Err(cause), Some(differences)) => {
+                differences.note_stand_in(&cause);
+                load(model, None).or_else(|_| load(None, None))
+            }
+            (result, _) => result,
+        }
+    }
+}
+
 impl<E: Into<ModelError>> ModelSource<ModelError> for StandIns<'_, E> {
     fn character(
         &mut self,
         model: Option<&str>,
         weapon: Option<&str>,
     ) -> Result<(CharacterId, Rig), ModelError> {
-        match (self.models.character(model, weapon).map_err(Into::into), &mut self.differences) {
-            (Err(cause), Some(differences)) => {
-                differences.note_stand_in(&cause);
-                self.models
-                    .character(model, None)
-                    .or_else(|_| self.models.character(None, None))
-                    .map_err(Into::into)
-            }
-            (result, _) => result,
-        }
+        self.or_default(model, weapon, |models, model, weapon| models.character(model, weapon))
+    }
+
+    fn player(
+        &mut self,
+        model: Option<&str>,
+        weapon: Option<&str>,
+    ) -> Result<(CharacterId, Rig), ModelError> {
+        self.or_default(model, weapon, |models, model, weapon| models.player(model, weapon))
     }
 
     fn bot_models(&mut self) -> Vec<String> {

@@ -119,7 +119,7 @@ impl Sim {
     fn set_player_model(&mut self, model: &str, models: &mut Models) -> Result<(), SimErrorKind> {
         let Some(player) = self.population.player else { return self.add_player(model, models) };
         let weapon = self.population.listed[player.index()].weapon.as_deref();
-        let loaded = models.character(Some(model), weapon).map_err(SimErrorKind::Model)?;
+        let loaded = models.player(Some(model), weapon).map_err(SimErrorKind::Model)?;
         let character = self.rigs.add(loaded);
 
         self.population.listed[player.index()].model = Some(model.into());

@@ -124,9 +124,14 @@ pub fn load_character(
     models: &mut Models,
     rigs: &mut Rigs,
 ) -> Result<Character, SimErrorKind> {
-    let loaded =
-        models.character(row.model.as_deref(), row.weapon.as_deref()).map_err(SimErrorKind::Model)?;
-    Ok(rigs.add(loaded))
+    let model = row.model.as_deref();
+    let weapon = row.weapon.as_deref();
+    let loaded = if row.control == Control::Player {
+        models.player(model, weapon)
+    } else {
+        models.character(model, weapon)
+    };
+    Ok(rigs.add(loaded.map_err(SimErrorKind::Model)?))
 }
 
 /// How the actor of a scene's row enters the arena.

@@ -5,10 +5,10 @@ mod models;
 
 mod bots;
 mod editing;
-mod errors;
 mod fighting;
 mod footprints;
 mod hits;
+mod library;
 mod movement;
 mod obstacles;
 mod one_piece;

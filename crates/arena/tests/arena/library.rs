@@ -1,8 +1,8 @@
-//! Errors that a program can act on, and scenes that are made in code.
+//! What a program supplies and gets back: model sources, errors that it can act on, and scenes made in code.
 
 use arena::{
-    Change, CharacterId, Control, Event, ModelSource, Obstacle, ObstacleMotion, Rig, Scene, SceneActor, Sim,
-    SimError, SimErrorKind,
+    Change, CharacterId, Control, Event, ModelSource, Obstacle, ObstacleMotion, Rig, Run, Scene, SceneActor,
+    Sim, SimError, SimErrorKind,
 };
 use collide::{Aabb, Circle, Vec2};
 use md3::Animation;
@@ -34,6 +34,46 @@ fn a_model_source_may_fail_with_a_plain_message() {
 
     let error = Sim::new(&scene(PLAYER), &mut NoModels).err().unwrap();
     assert_eq!(error.to_string(), "test.toml:2: there are no models");
+}
+
+#[test]
+fn a_model_source_is_told_which_actors_the_keys_control() {
+    const IN_OWN_CLOTHES: CharacterId = CharacterId(99);
+
+    struct DressesThePlayer(Models);
+
+    impl ModelSource<md3::Error> for DressesThePlayer {
+        fn character(
+            &mut self,
+            model: Option<&str>,
+            weapon: Option<&str>,
+        ) -> Result<(CharacterId, Rig), md3::Error> {
+            self.0.character(model, weapon)
+        }
+
+        fn player(
+            &mut self,
+            model: Option<&str>,
+            weapon: Option<&str>,
+        ) -> Result<(CharacterId, Rig), md3::Error> {
+            let (_, rig) = self.0.character(model, weapon)?;
+            Ok((IN_OWN_CLOTHES, rig))
+        }
+    }
+
+    let who_is_dressed = |run: &Run| -> Vec<bool> {
+        run.sim().actors().map(|actor| run.sim().summary(actor, 1.0).character == IN_OWN_CLOTHES).collect()
+    };
+    let models = &mut DressesThePlayer(Models::synthetic());
+    let listed = Run::new(scene(&format!("bots = 1\n[[actor]]\n{PLAYER}")), models).unwrap();
+    assert_eq!(who_is_dressed(&listed), [false, true, false]);
+
+    // The first event has a player join, and the second changes its model.
+    let mut joined = Run::new(scene("bots = 1\n[[actor]]"), models).unwrap();
+    for model in ["plain", "broad"] {
+        joined.apply(Event::SetPlayerModel(model.into()), models).unwrap();
+        assert_eq!(who_is_dressed(&joined), [false, true, false]);
+    }
 }
 
 #[test]
