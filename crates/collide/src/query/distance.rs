@@ -27,13 +27,8 @@ pub(crate) fn signed_distance(a: ShapeRef, b: ShapeRef) -> f32 {
 /// The signed distance between shapes whose sides all run along the axes.
 #[inline(always)]
 fn upright_distance(a: ShapeRef, b: ShapeRef) -> f32 {
-    let sign = if !intersects(a, b) {
-        Ordering::Greater
-    } else if overlaps(a, b) {
-        Ordering::Less
-    } else {
-        Ordering::Equal
-    };
+    // A comparison gives `Less` for an overlap and `Equal` for a touch, with no branch.
+    let sign = if intersects(a, b) { false.cmp(&overlaps(a, b)) } else { Ordering::Greater };
     with_sign(DShape::of(a).nearest(&DShape::of(b)).distance, sign)
 }
 

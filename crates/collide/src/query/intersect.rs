@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use glam::{Vec4, Vec4Swizzles};
+use glam::Vec4;
 
 use super::minkowski::{DShape, Sat};
 use super::near_tie::{self, circle_clearly_overlaps_box, circles_clearly_overlap};
@@ -36,13 +36,13 @@ pub(crate) fn overlaps(a: ShapeRef, b: ShapeRef) -> bool {
     }
 }
 
-/// [`box_and_box`] with `<` for `<=`, on both axes of both boxes at once.
+/// [`box_and_box`] where a box must start strictly before the other ends.
 #[inline(always)]
 fn boxes_overlap(a: &Aabb, b: &Aabb) -> bool {
-    let mins = Vec4::from((a.min, b.min));
-    let own_maxes = Vec4::from((a.max, b.max));
-    let other_maxes = own_maxes.zwxy();
-    (mins.cmple(own_maxes) & mins.cmplt(other_maxes)).all()
+    let starts = Vec4::from((a.min, b.min));
+    let other_ends = Vec4::from((b.max, a.max));
+    let own_ends = Vec4::from((a.max, b.max));
+    (starts.cmple(own_ends) & starts.cmplt(other_ends)).all()
 }
 
 /// The sign of the signed distance between two shapes, neither of which is empty.

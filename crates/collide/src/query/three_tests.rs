@@ -1,17 +1,23 @@
 //! The three tests: does a box meet a box, a circle a circle, or a circle a box? Touching counts.
 //!
-//! They use `&` and `|` rather than `&&` and `||`, because a few more comparisons cost less than a branch that the CPU
-//! guesses wrong. Squares round, so the circles' tests leave a near tie to [`near_tie`], which is exact.
+//! Squares round, so the circles' tests leave a near tie to [`near_tie`], which is exact. A shape that is empty, with
+//! its sides swapped or its radius negative, meets nothing.
+
+use glam::Vec4;
 
 use super::near_tie::{self, has_negative_radius, is_near_tie};
+use crate::math::lanes::lesser;
 use crate::shape::{Aabb, Circle};
 
-/// Two boxes meet if, on both axes, each begins no later than the other ends. One gap is enough to part them.
+/// Two boxes meet if, on both axes, each starts no later than the other ends. One gap is enough to part them.
+///
+/// The CPU makes those four comparisons at once. A box that starts after its own end is empty, so the lesser end counts.
 #[inline(always)]
 pub(super) fn box_and_box(a: &Aabb, b: &Aabb) -> bool {
-    let meet_along_x = (a.min.x <= b.max.x) & (b.min.x <= a.max.x);
-    let meet_along_y = (a.min.y <= b.max.y) & (b.min.y <= a.max.y);
-    meet_along_x & meet_along_y & !a.is_empty() & !b.is_empty()
+    let starts = Vec4::from((a.min, b.min));
+    let other_ends = Vec4::from((b.max, a.max));
+    let own_ends = Vec4::from((a.max, b.max));
+    starts.cmple(lesser(own_ends, other_ends)).all()
 }
 
 /// Two circles meet if their centres are no farther apart than the sum of their radii.

@@ -23,6 +23,8 @@ pub trait Geometry: Copy {
 ///
 /// The crate does not export it, and that is what seals [`Geometry`].
 #[derive(Clone, Copy, Debug)]
+// In Rust's own layout the reference straddles two corners of a box, which keeps those out of vector registers.
+#[repr(C)]
 pub enum ShapeRef<'a> {
     Aabb(Aabb),
     Circle(Circle),

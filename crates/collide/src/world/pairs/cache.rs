@@ -3,8 +3,8 @@
 //! Now and then each body gets a fat box that it should stay inside for some ticks, and a thin one that it should go on
 //! covering. The broad phase lists the pairs of fat boxes. Those whose thin boxes meet too are sure until the next
 //! rebuild, and only the rest are tested on each tick. A body that is new, or has broken its limits, is a stray, and
-//! looks for its partners in the tree. The pairs found are sorted, so no result depends on any of this, and none of it
-//! is stored with the world.
+//! looks for its partners in the tree. The pairs found never depend on any of this, and none of it is stored with the
+//! world. Their order would, so a list is sorted unless it is long.
 //!
 //! Where many bodies move fast, fat boxes cost more than they save, and the broad phase runs on the bounds each tick.
 
@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 use super::forecast::Forecast;
 use super::list::List;
-use super::sort::PairSorter;
+use super::sort;
 use crate::index::BroadPhase;
 use crate::query::intersects;
 use crate::shape::Aabb;
@@ -28,6 +28,9 @@ const MIN_TICKS: u32 = 14;
 
 /// A list that has not been asked for during this many rebuilds is dropped.
 const MAX_IDLE_REBUILDS: u32 = 8;
+
+/// Sorting a longer list than this would take about as long as finding it, and is left to a caller who needs it.
+const MAX_SORTED_PAIRS: usize = 4096;
 
 /// What decides when the next rebuild comes.
 #[derive(Clone, Copy, Default)]
@@ -57,9 +60,8 @@ pub(in crate::world) struct PairCache {
     lists: Vec<List>,
     schedule: Schedule,
     broad_phase: BroadPhase,
-    sorter: PairSorter,
-    /// The pairs of bounds that are pairs of shapes too.
-    exact: Vec<[BodyId; 2]>,
+    /// The last result, where that is not a list's own.
+    result: Vec<[BodyId; 2]>,
 }
 
 impl PairCache {
@@ -95,13 +97,16 @@ impl PairCache {
     pub fn pairs(&mut self, bodies: &mut Bodies, time: u64, layers: [u32; 2]) -> &[[BodyId; 2]] {
         let at = self.prepare(bodies, time, layers);
         let pairs = self.lists[at].pairs(bodies, &self.strays, &self.is_stray);
-        if bodies.are_all_boxes() {
+        if bodies.are_all_boxes() && pairs.len() > MAX_SORTED_PAIRS {
             return pairs;
         }
         let shape = |body: BodyId| bodies.obstacle(body.index()).shape;
-        self.exact.clear();
-        self.exact.extend(pairs.iter().filter(|&&[a, b]| intersects(shape(a), shape(b))));
-        &self.exact
+        self.result.clear();
+        self.result.extend(pairs.iter().filter(|&&[a, b]| intersects(shape(a), shape(b))));
+        if self.result.len() <= MAX_SORTED_PAIRS {
+            sort(&mut self.result);
+        }
+        &self.result
     }
 
     /// Rebuilds if it is time to, and returns the place of the list for `layers`.
@@ -199,7 +204,7 @@ impl PairCache {
         let pairs = self.broad_phase.pairs(boxes);
         let thin = (!is_direct).then_some(&self.thin[..]);
         for list in &mut self.lists {
-            list.refill(bodies, pairs, thin, shared_layers, &mut self.sorter);
+            list.refill(bodies, pairs, thin, shared_layers);
         }
     }
 }

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use glam::{Vec4, Vec4Swizzles};
 
-use super::sort::PairSorter;
 use crate::math::lanes::set_bits;
 use crate::shape::Aabb;
 use crate::world::BodyId;
@@ -19,25 +18,13 @@ pub(super) struct List {
     pub layers: [u32; 2],
     /// How many rebuilds there have been since the list was last asked for.
     pub idle_rebuilds: u32,
-    /// The slots of the pairs of fat boxes, sorted.
-    candidates: Vec<[u32; 2]>,
-    /// What is known of each batch of candidates.
-    batches: Vec<Batch>,
-    /// How many of the strays have had their candidates struck out.
-    struck_strays: usize,
-    /// The pairs that the strays found for themselves.
-    stray_pairs: Vec<[BodyId; 2]>,
-    /// The last result.
+    /// The sure pairs, which stay from tick to tick, and after them the rest of the last result.
     pairs: Vec<[BodyId; 2]>,
-}
-
-/// Two bits for each of [`BATCH`] candidates. One that has neither set has a stray in it.
-#[derive(Clone, Copy)]
-struct Batch {
-    /// The candidates whose thin boxes meet, and so their bounds too.
-    sure: u64,
-    /// The candidates to test on each tick.
-    doubtful: u64,
+    sure_count: usize,
+    /// The slots of the pairs to test on each tick.
+    candidates: Vec<[u32; 2]>,
+    /// How many of the strays have had their pairs taken out.
+    purged_strays: usize,
 }
 
 impl List {
@@ -45,93 +32,85 @@ impl List {
         Self { layers, ..Self::default() }
     }
 
-    /// Takes its candidates from `all`, the pairs of fat boxes, whose bodies are each in `shared_layers`. With no `thin`
+    /// Takes its pairs from `all`, the pairs of fat boxes, whose bodies are each in `shared_layers`. With no `thin`
     /// boxes, all are sure.
-    pub fn refill(
-        &mut self,
-        bodies: &Bodies,
-        all: &[[u32; 2]],
-        thin: Option<&[Aabb]>,
-        shared_layers: u32,
-        sorter: &mut PairSorter,
-    ) {
+    pub fn refill(&mut self, bodies: &Bodies, all: &[[u32; 2]], thin: Option<&[Aabb]>, shared_layers: u32) {
+        self.pairs.clear();
         self.candidates.clear();
-        if self.layers.iter().all(|layers| layers & shared_layers != 0) {
-            self.candidates.extend(all);
-        } else {
-            self.candidates.extend(all.iter().filter_map(|pair| oriented(bodies, self.layers, *pair)));
-        }
-        sorter.sort(&mut self.candidates, bodies.generations.len());
-
-        self.batches.clear();
-        self.batches.extend(self.candidates.chunks(BATCH).map(|batch| {
-            let in_use = u64::MAX >> (BATCH - batch.len());
-            let sure = match thin {
-                Some(thin) => passing(batch, in_use, |[a, b]| thin[a].intersects(&thin[b])),
-                None => in_use,
+        let takes_all = self.layers.iter().all(|layers| layers & shared_layers != 0);
+        let mut taken = [[0; 2]; BATCH];
+        for mut batch in all.chunks(BATCH) {
+            if !takes_all {
+                let mut count = 0;
+                for pair in batch.iter().filter_map(|pair| oriented(bodies, self.layers, *pair)) {
+                    taken[count] = pair;
+                    count += 1;
+                }
+                batch = &taken[..count];
+            }
+            let Some(thin) = thin else {
+                self.pairs.extend(batch.iter().map(|pair| ids(bodies, *pair)));
+                continue;
             };
-            Batch { sure, doubtful: in_use & !sure }
-        }));
-        self.struck_strays = 0;
+            let sure = passing(batch, |[a, b]| thin[a as usize].intersects(&thin[b as usize]));
+            let in_use = u64::MAX.unbounded_shr((BATCH - batch.len()) as u32);
+            self.pairs.extend(chosen(batch, sure).map(|pair| ids(bodies, pair)));
+            self.candidates.extend(chosen(batch, in_use & !sure));
+        }
+        self.sure_count = self.pairs.len();
+        self.purged_strays = 0;
     }
 
-    /// The pairs whose bounds intersect now, sorted.
+    /// The pairs whose bounds intersect now.
     pub fn pairs(&mut self, bodies: &Bodies, strays: &[u32], is_stray: &[bool]) -> &[[BodyId; 2]] {
-        if core::mem::replace(&mut self.struck_strays, strays.len()) < strays.len() {
-            self.strike_out(is_stray);
+        self.pairs.truncate(self.sure_count);
+        if self.purged_strays < strays.len() {
+            self.pairs.retain(|[a, b]| !(is_stray[a.index()] | is_stray[b.index()]));
+            self.candidates.retain(|&[a, b]| !(is_stray[a as usize] | is_stray[b as usize]));
+            self.sure_count = self.pairs.len();
+            self.purged_strays = strays.len();
         }
         let bounds = bodies.tree.bounds();
-        self.pairs.clear();
-        for (candidates, batch) in self.candidates.chunks(BATCH).zip(&self.batches) {
-            let meeting =
-                batch.sure | passing(candidates, batch.doubtful, |[a, b]| meet(&bounds[a], &bounds[b]));
-            // Counting the bits first lets the vector make room for them all at once.
-            let mut places = set_bits(meeting);
-            let found = (0..meeting.count_ones()).map(|_| candidates[places.next().unwrap_or(0)]);
-            self.pairs.extend(found.map(|pair| ids(bodies, pair)));
+        for batch in self.candidates.chunks(BATCH) {
+            let meeting = passing(batch, |[a, b]| meet(&bounds[a as usize], &bounds[b as usize]));
+            self.pairs.extend(chosen(batch, meeting).map(|pair| ids(bodies, pair)));
         }
-        self.search_for_strays(bodies, strays, is_stray);
-        merge(&mut self.pairs, &self.stray_pairs);
+        for &stray in strays {
+            self.search_for(stray, bodies, is_stray);
+        }
         &self.pairs
     }
 
-    /// Forgets the candidates that have a stray in them.
-    fn strike_out(&mut self, is_stray: &[bool]) {
-        for (candidates, batch) in self.candidates.chunks(BATCH).zip(&mut self.batches) {
-            let struck = passing(candidates, batch.sure | batch.doubtful, |[a, b]| is_stray[a] | is_stray[b]);
-            batch.sure &= !struck;
-            batch.doubtful &= !struck;
-        }
-    }
-
-    /// Fills `stray_pairs` from the tree.
-    fn search_for_strays(&mut self, bodies: &Bodies, strays: &[u32], is_stray: &[bool]) {
+    /// Adds the pairs that `stray` is in, from the tree.
+    fn search_for(&mut self, stray: u32, bodies: &Bodies, is_stray: &[bool]) {
         let tree = &bodies.tree;
         let [first, second] = self.layers;
-        self.stray_pairs.clear();
-        for &stray in strays {
-            let layers = tree.layers(stray as usize);
-            let as_first = if layers & first != 0 { second } else { 0 };
-            let as_second = if layers & second != 0 { first } else { 0 };
-            tree.any_near(&tree.bounds()[stray as usize], as_first | as_second, |other| {
-                // Two strays find each other, and the lesser reports the pair.
-                if !is_stray[other] || (stray as usize) < other {
-                    let pair = [stray.min(other as u32), stray.max(other as u32)];
-                    self.stray_pairs
-                        .extend(oriented(bodies, self.layers, pair).map(|pair| ids(bodies, pair)));
-                }
-                false
-            });
-        }
-        self.stray_pairs.sort_unstable_by_key(sort_key);
+        let layers = tree.layers(stray as usize);
+        let as_first = if layers & first != 0 { second } else { 0 };
+        let as_second = if layers & second != 0 { first } else { 0 };
+        tree.any_near(&tree.bounds()[stray as usize], as_first | as_second, |other| {
+            // Two strays find each other, and the lesser reports the pair.
+            if !is_stray[other] || (stray as usize) < other {
+                let pair = [stray.min(other as u32), stray.max(other as u32)];
+                self.pairs.extend(oriented(bodies, self.layers, pair).map(|pair| ids(bodies, pair)));
+            }
+            false
+        });
     }
 }
 
-/// Of the `pairs` that have a bit in `among`, a bit for each that passes `test`.
+/// A bit for each pair of `batch` that passes `test`.
 #[inline(always)]
-fn passing(pairs: &[[u32; 2]], among: u64, test: impl Fn([usize; 2]) -> bool) -> u64 {
-    let passes = |at: usize| test(pairs[at].map(|slot| slot as usize));
-    set_bits(among).fold(0, |bits, at| bits | u64::from(passes(at)) << at)
+fn passing(batch: &[[u32; 2]], test: impl Fn([u32; 2]) -> bool) -> u64 {
+    let bits = batch.iter().fold(0, |bits, pair| bits * 2 + u64::from(test(*pair)));
+    bits.reverse_bits().unbounded_shr((BATCH - batch.len()) as u32)
+}
+
+/// The pairs of `batch` whose `bits` are set. A vector that takes them knows their number beforehand.
+#[inline(always)]
+fn chosen(batch: &[[u32; 2]], bits: u64) -> impl Iterator<Item = [u32; 2]> {
+    let mut places = set_bits(bits);
+    (0..bits.count_ones()).map(move |_| batch[places.next().unwrap_or(0)])
 }
 
 /// [`Aabb::intersects`] for boxes that are not empty, as only a stray's can be.
@@ -139,23 +118,6 @@ fn passing(pairs: &[[u32; 2]], among: u64, test: impl Fn([usize; 2]) -> bool) ->
 fn meet(a: &Aabb, b: &Aabb) -> bool {
     let (a, b) = (a.sides(), b.sides());
     Vec4::from((a.xy(), b.xy())).cmple(Vec4::from((b.zw(), a.zw()))).all()
-}
-
-/// Adds `few` to `many`. Both are sorted, and `many` stays so. It works from the end, so that each pair moves once.
-fn merge(many: &mut Vec<[BodyId; 2]>, few: &[[BodyId; 2]]) {
-    let mut end = many.len();
-    many.extend(few);
-    for (before, pair) in few.iter().enumerate().rev() {
-        let at = many[..end].partition_point(|other| sort_key(other) < sort_key(pair));
-        many.copy_within(at..end, at + before + 1);
-        many[at + before] = *pair;
-        end = at;
-    }
-}
-
-#[inline(always)]
-fn sort_key([a, b]: &[BodyId; 2]) -> u64 {
-    u64::from(a.slot) << 32 | u64::from(b.slot)
 }
 
 #[inline(always)]

@@ -3,7 +3,6 @@
 mod cache;
 mod forecast;
 mod list;
-mod sort;
 
 use alloc::vec::Vec;
 
@@ -11,7 +10,7 @@ pub(super) use cache::PairCache;
 
 use super::{BodyId, World};
 
-/// The result of [`World::pair_changes`]. Each list is in the form and order of [`World::pairs`].
+/// The result of [`World::pair_changes`]. Each list is sorted, and its pairs are as in [`World::pairs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PairChanges<'a> {
@@ -40,7 +39,11 @@ pub(super) struct History {
 
 impl World {
     /// Each pair of bodies whose shapes intersect, once: the first is in one of `layers_a`, and the second in one of
-    /// `layers_b`. If either could come first, the lesser id does. The list is sorted.
+    /// `layers_b`. If either could come first, the lesser id does.
+    ///
+    /// A list of up to 4,096 pairs is sorted. A longer one is in an order that the same calls repeat, and so does a
+    /// clone. A copy made through `serde` lists those same pairs in another order, so a game that has that many and
+    /// loads saved states takes its pairs from [`pair_changes`](Self::pair_changes), which always sorts.
     ///
     /// It takes `&mut self` because it keeps its work for the next call. It allocates only
     /// when the bodies or their pairs have grown in number.
@@ -74,6 +77,11 @@ impl World {
     }
 }
 
+/// Sorts by the first id and then by the second. Among bodies that are all there, the slots alone settle that.
+fn sort(pairs: &mut [[BodyId; 2]]) {
+    pairs.sort_unstable_by_key(|[a, b]| u64::from(a.slot) << 32 | u64::from(b.slot));
+}
+
 impl History {
     /// Makes `now` the latest pairs, and compares them with the last.
     fn advance(&mut self, now: &[[BodyId; 2]]) -> PairChanges<'_> {
@@ -81,6 +89,7 @@ impl History {
         core::mem::swap(pairs, earlier);
         pairs.clear();
         pairs.extend(now);
+        sort(pairs);
         began.clear();
         ended.clear();
         // Both lists are sorted, so one pass over them finds the differences.
