@@ -6,13 +6,14 @@
 
 use std::hint::black_box;
 
-use crate::scenes::Random;
-use crate::support::{b2, b2_polygon, b2_vec, cpu_time, parry_vec};
 use collide::{Convex, Vec2};
 use parry2d::math::Pose;
 use parry2d::query::sweep_toi::{SweepToiStatus, proxy_distance};
 use parry2d::query::{self, ContactManifold, ShapeCastOptions, Sweep, ToiProxy, details};
 use parry2d::shape::{Capsule, ConvexPolygon, Cuboid, PolygonalFeatureMap, Shape, SupportMap};
+
+use crate::scenes::Random;
+use crate::support::{b2, b2_polygon, b2_vec, cpu_time, parry_vec};
 
 const PAIRS: usize = 4096;
 const PASSES: usize = 40;
@@ -89,8 +90,10 @@ fn separation(a: &Body, b: &Body, shift: Vec2) -> f32 {
     let placed = |body: &Body, at: Vec2| -> Vec<Vec2> {
         body.points.iter().map(|&point| Vec2::from_angle(body.angle).rotate(point) + at).collect()
     };
-    let (first, second) = (placed(a, Vec2::ZERO), placed(b, b.at - a.at + shift));
-    let (mut axis, mut nearest) = (f32::MIN, f32::MAX);
+    let first = placed(a, Vec2::ZERO);
+    let second = placed(b, b.at - a.at + shift);
+    let mut axis = f32::MIN;
+    let mut nearest = f32::MAX;
     for (edges, corners) in [(&first, &second), (&second, &first)] {
         for (index, &from) in edges.iter().enumerate() {
             let edge = edges[(index + 1) % edges.len()] - from;
@@ -109,7 +112,8 @@ fn separation(a: &Body, b: &Body, shift: Vec2) -> f32 {
 /// When the separation first falls to `target`. It is convex in time, so its least value can be searched for.
 fn first_time(Pair { a, b, motion }: &Pair, target: f32) -> f32 {
     let at = |t: f32| separation(a, b, *motion * t);
-    let (mut low, mut high) = (0.0, 1.0);
+    let mut low = 0.0;
+    let mut high = 1.0;
     for _ in 0..28 {
         let third = (high - low) / 3.0;
         if at(low + third) < at(high - third) { high -= third } else { low += third }
@@ -128,7 +132,7 @@ fn first_time(Pair { a, b, motion }: &Pair, target: f32) -> f32 {
 struct Pair {
     a: Body,
     b: Body,
-    /// Of `b`.
+    /// How far `b` moves in a cast.
     motion: Vec2,
 }
 
@@ -137,7 +141,8 @@ struct Pair {
 fn random_pairs<A: Kind, B: Kind>(cast: bool, spread: f32) -> Vec<Pair> {
     let mut random = Random(1);
     let mut pair = |_| {
-        let (at, toward) = (random.pair() * 20.0, random.unit() * TAU);
+        let at = random.pair() * 20.0;
+        let toward = random.unit() * TAU;
         let offset =
             if cast { Vec2::from_angle(toward) * -3.0 } else { (random.pair() * 2.0 - 1.0) * spread };
         let motion = Vec2::from_angle(toward + (random.unit() * 2.0 - 1.0) * spread) * 3.0;
@@ -179,6 +184,7 @@ impl<A, B> Posed<A, B, (Vec2, Vec2)> {
 type ParryPair<A, B> = Posed<A, B, Pose>;
 type B2Pair<A, B> = Posed<A, B, (Vec2, Vec2)>;
 
+/// The same pairs in every library's types.
 struct Set<A: Kind, B: Kind> {
     pairs: Vec<Pair>,
     ours: Vec<([Convex; 2], Vec2)>,
@@ -189,7 +195,7 @@ struct Set<A: Kind, B: Kind> {
 }
 
 impl<A: Kind, B: Kind> Set<A, B> {
-    /// With the spread set so that about a third hit. Leaked, so that the calls can simply borrow it.
+    /// The pairs, spread so that about a third hit. They are leaked, so that the calls can simply borrow it.
     fn new(cast: bool) -> &'static Self {
         let hits = |pair: &&Pair| {
             if cast { first_time(pair, 0.0) < MISS } else { separation(&pair.a, &pair.b, Vec2::ZERO) <= 0.0 }
@@ -213,7 +219,8 @@ impl<A: Kind, B: Kind> Set<A, B> {
                     .translated(body.at)
             };
             set.ours.push(([placed(a), placed(b)], motion));
-            let ((parry_a, b2_a), (parry_b, b2_b)) = (A::make(a), B::make(b));
+            let (parry_a, b2_a) = A::make(a);
+            let (parry_b, b2_b) = B::make(b);
             let poses = [a, b].map(|body| Pose::new(parry_vec(body.at), body.angle));
             set.parry.push(Posed { a: parry_a, b: parry_b, poses, motion });
             let proxy = |body: &Body| {
@@ -247,6 +254,7 @@ enum Query {
 }
 use Query::*;
 
+/// Every way to answer each query, with a name that starts with its library's.
 #[derive(Default)]
 struct Calls(Vec<(Query, &'static str, Pass)>);
 
@@ -262,7 +270,9 @@ impl Calls {
         mut call: impl FnMut(&P) -> f32 + 'static,
     ) {
         let pass = move |answers: &mut [f32]| {
-            answers.iter_mut().zip(pairs).for_each(|(answer, pair)| *answer = call(pair))
+            for (answer, pair) in answers.iter_mut().zip(pairs) {
+                *answer = call(pair);
+            }
         };
         self.0.push((query, name, Box::new(pass)));
     }
@@ -302,7 +312,9 @@ fn race<A: Kind, B: Kind>(
     b2_collide: unsafe extern "C" fn(*const A::B2, *const B::B2, b2::b2Transform) -> b2::b2LocalManifold,
     add_special: impl Fn(&mut Calls, &'static Set<A, B>),
 ) -> [f64; 4] {
-    let (still, moving, mut calls) = (Set::<A, B>::new(false), Set::<A, B>::new(true), Calls::default());
+    let still = Set::<A, B>::new(false);
+    let moving = Set::<A, B>::new(true);
+    let mut calls = Calls::default();
     add_special(&mut calls, still);
 
     calls.add(Test, "collide", &still.ours, |([a, b], _)| a.intersects(b).into());
@@ -327,14 +339,16 @@ fn race<A: Kind, B: Kind>(
         depth(details::contact_support_map_support_map(&p.pose(), &p.a, &p.b, 0.0))
     });
     calls.add_manifold("parry manifold_pfm_pfm", &still.parry, |p, manifold| {
-        let ((a, a_radius), (b, b_radius)) = (p.a.core(), p.b.core());
+        let (a, a_radius) = p.a.core();
+        let (b, b_radius) = p.b.core();
         details::contact_manifold_pfm_pfm(&p.pose(), a, a_radius, None, b, b_radius, None, 0.0, manifold);
     });
     calls.add(Distance, "parry query::distance", &still.parry, |p| {
         query::distance(&p.poses[0], &p.a, &p.poses[1], &p.b).unwrap().distance
     });
     calls.add_distance("parry support maps of the cores", &still.parry, |p| {
-        let ((a, a_radius), (b, b_radius)) = (p.a.core(), p.b.core());
+        let (a, a_radius) = p.a.core();
+        let (b, b_radius) = p.b.core();
         (details::distance_support_map_support_map(&p.pose(), a, b) - a_radius - b_radius).max(0.0)
     });
     calls.add_distance("parry proxy_distance", &still.parry_proxies, |p| {
@@ -359,9 +373,11 @@ fn race<A: Kind, B: Kind>(
         black_box(hit).map_or(MISS, |hit| hit.time_of_impact)
     });
     calls.add(Cast, "parry sweep_time_of_impact", &moving.parry_proxies, |p| {
-        let (origin, end) = (Default::default(), Pose::from_translation(parry_vec(p.motion)) * p.poses[1]);
-        let sweeps = (Sweep::constant(&p.poses[0], origin), Sweep::from_poses(&p.poses[1], &end, origin));
-        let output = query::sweep_time_of_impact(&p.a, &sweeps.0, &p.b, &sweeps.1, 1.0, 0.005);
+        let origin = Default::default();
+        let end = Pose::from_translation(parry_vec(p.motion)) * p.poses[1];
+        let still = Sweep::constant(&p.poses[0], origin);
+        let moving = Sweep::from_poses(&p.poses[1], &end, origin);
+        let output = query::sweep_time_of_impact(&p.a, &still, &p.b, &moving, 1.0, 0.005);
         if output.status == SweepToiStatus::Separated { MISS } else { output.fraction }
     });
 

@@ -24,7 +24,9 @@ pub fn run() {
             row[0] += cpu_time(|| index.move_each(&scene.moving)) * 1e6 / (BODIES * TICKS) as f64;
         }
     }
-    rows.iter_mut().zip(query_times(&all, &scene.moving)).for_each(|(row, more)| row.extend(more));
+    for (row, more) in rows.iter_mut().zip(query_times(&all, &scene.moving)) {
+        row.extend(more);
+    }
 
     println!("An index of {BODIES} boxes that changes, microseconds.\n");
     println!("| | Move by 0.1 | Ray of 2 | Ray of 8 | Area 2 × 2 |\n|---|--:|--:|--:|--:|");
@@ -38,7 +40,8 @@ pub fn run() {
 
 /// Fat boxes with each body a random part of its way to the edge, so that the first ticks are not free.
 fn staggered(scene: &Scene, margin: f32) -> Vec<Aabb> {
-    let (mut random, mut next) = (Random(7), scene.clone());
+    let mut random = Random(7);
+    let mut next = scene.clone();
     next.advance();
     let fat = |(index, aabb): (usize, &Aabb)| {
         let velocity = next.moving[index].center() - aabb.center();
@@ -72,22 +75,28 @@ impl Index {
         all
     }
 
-    /// One call a body, in an order that is random in space.
+    /// Moves the bodies with one call each, in an order that is random in space.
     fn move_each(&mut self, boxes: &[Aabb]) {
         let each = boxes.iter().zip(0u32..);
         match self {
             Self::Collide(world, bodies) => {
-                bodies.iter().zip(boxes).for_each(|(body, aabb)| world.set_shape(*body, aabb))
-            }
-            Self::Parry(tree, margin) => each.for_each(|(aabb, body)| {
-                let _ = tree.reinsert_or_update_with_change_detection(parry_aabb(aabb), body, *margin);
-            }),
-            Self::Box2d(tree, fat, margin) => each.zip(fat).for_each(|((aabb, body), fat)| {
-                if !holds(fat, aabb) {
-                    *fat = aabb.expanded(*margin);
-                    tree.reinsert(body as usize, fat);
+                for (body, aabb) in bodies.iter().zip(boxes) {
+                    world.set_shape(*body, aabb);
                 }
-            }),
+            }
+            Self::Parry(tree, margin) => {
+                for (aabb, body) in each {
+                    let _ = tree.reinsert_or_update_with_change_detection(parry_aabb(aabb), body, *margin);
+                }
+            }
+            Self::Box2d(tree, fat, margin) => {
+                for ((aabb, body), fat) in each.zip(fat) {
+                    if !holds(fat, aabb) {
+                        *fat = aabb.expanded(*margin);
+                        tree.reinsert(body as usize, fat);
+                    }
+                }
+            }
         }
     }
 
@@ -110,7 +119,8 @@ impl Index {
         let inverse = ray.direction.recip();
         let slab = |body: u32, limit: f32| {
             let aabb = &boxes[body as usize];
-            let (a, b) = ((aabb.min - ray.origin) * inverse, (aabb.max - ray.origin) * inverse);
+            let a = (aabb.min - ray.origin) * inverse;
+            let b = (aabb.max - ray.origin) * inverse;
             let enter = a.min(b).max_element().max(0.0);
             (enter <= a.max(b).min_element().min(limit)).then_some(enter)
         };
@@ -132,7 +142,8 @@ impl Index {
 }
 
 fn query_times(all: &[(String, Index)], boxes: &[Aabb]) -> Vec<Vec<f64>> {
-    let (mut random, side) = (Random(2), (BODIES as f32 / 0.75).sqrt());
+    let mut random = Random(2);
+    let side = (BODIES as f32 / 0.75).sqrt();
     let ours = &all[0].1;
     let places = std::iter::repeat_with(|| random.pair() * side);
     let open: Vec<Vec2> =
@@ -152,9 +163,20 @@ fn query_times(all: &[(String, Index)], boxes: &[Aabb]) -> Vec<Vec<f64>> {
     let mut rows = vec![vec![f64::INFINITY; 3]; all.len()];
     for _ in 0..PASSES {
         for ((_, index), row) in all.iter().zip(&mut rows) {
-            let cast =
-                |rays: &[Ray]| cpu_time(|| rays.iter().for_each(|&ray| _ = black_box(index.ray(ray, boxes))));
-            let find = || cpu_time(|| areas.iter().for_each(|area| _ = black_box(index.area(area, boxes))));
+            let cast = |rays: &[Ray]| {
+                cpu_time(|| {
+                    for &ray in rays {
+                        black_box(index.ray(ray, boxes));
+                    }
+                })
+            };
+            let find = || {
+                cpu_time(|| {
+                    for area in &areas {
+                        black_box(index.area(area, boxes));
+                    }
+                })
+            };
             for (best, time) in row.iter_mut().zip([cast(&rays[0]), cast(&rays[1]), find()]) {
                 *best = best.min(time * 1e6 / QUERIES as f64);
             }

@@ -42,16 +42,21 @@ impl Contender for TunedGrid {
     }
 }
 
-struct Ours(World, Vec<BodyId>);
+struct Ours {
+    world: World,
+    bodies: Vec<BodyId>,
+}
 
 impl Contender for Ours {
     fn tick(&mut self, boxes: &[Aabb]) {
-        self.1.iter().zip(boxes).for_each(|(body, aabb)| self.0.set_shape(*body, aabb));
-        black_box(self.0.pairs(1, 1));
+        for (body, aabb) in self.bodies.iter().zip(boxes) {
+            self.world.set_shape(*body, aabb);
+        }
+        black_box(self.world.pairs(1, 1));
     }
 
     fn listed(&mut self, _: &[Aabb]) -> Vec<[u32; 2]> {
-        self.0.pairs(1, 1).iter().map(|pair| pair.map(|body| body.index() as u32)).collect()
+        self.world.pairs(1, 1).iter().map(|pair| pair.map(|body| body.index() as u32)).collect()
     }
 }
 
@@ -59,7 +64,7 @@ fn contenders(kind: Kind, speed: f32, scene: &Scene) -> Vec<(String, Box<dyn Con
     let mut world = World::new();
     let bodies = scene.moving.iter().map(|aabb| world.insert(aabb, 1)).collect();
     let mut all: Vec<(String, Box<dyn Contender>)> = vec![
-        ("World".into(), Box::new(Ours(world, bodies))),
+        ("World".into(), Box::new(Ours { world, bodies })),
         ("BroadPhase".into(), Box::new(BroadPhase::new())),
     ];
     for tuning in Tuning::all(speed) {
@@ -73,40 +78,77 @@ pub fn run() {
     println!("| Scene | Pairs | `World` | `BroadPhase` | Best grid | Its tuning | Ratio |");
     println!("|---|--:|--:|--:|--:|---|--:|");
     for speed in [1.0, 0.1] {
-        [Kind::Uniform, Kind::Clustered, Kind::Mixed].into_iter().for_each(|kind| race(kind, speed));
+        for kind in [Kind::Uniform, Kind::Clustered, Kind::Mixed] {
+            race(kind, speed);
+        }
     }
 }
 
-fn race(kind: Kind, speed: f32) {
-    let start = Scene::new(kind, BODIES).with_speed(speed);
-    let all = contenders(kind, speed, &start).into_iter();
-    let mut runners: Vec<_> = all.map(|(name, contender)| (name, contender, start.clone(), 0.0)).collect();
-    let mut count = 0;
-    // The first round warms up.
-    for round in 0..=ROUNDS {
-        let mut expected = None;
-        for (name, contender, scene, total) in &mut runners {
-            let seconds = cpu_time(|| {
-                for _ in 0..BLOCK {
-                    scene.advance();
-                    contender.tick(&scene.moving);
-                }
-            });
-            *total += if round > 0 { seconds * 1e3 / (BLOCK * ROUNDS) as f64 } else { 0.0 };
-            if round % ROUNDS == 0 {
-                let mut pairs = contender.listed(&scene.moving);
-                pairs.iter_mut().for_each(|pair| pair.sort_unstable());
-                pairs.sort_unstable();
-                count = pairs.len();
-                assert!(*expected.get_or_insert_with(|| pairs.clone()) == pairs, "{name} differs from World");
+/// A contender, its own copy of the scene, and its time so far.
+struct Runner {
+    name: String,
+    contender: Box<dyn Contender>,
+    scene: Scene,
+    milliseconds: f64,
+}
+
+impl Runner {
+    /// Runs a block of ticks, and returns the seconds that they took.
+    fn run_block(&mut self) -> f64 {
+        cpu_time(|| {
+            for _ in 0..BLOCK {
+                self.scene.advance();
+                self.contender.tick(&self.scene.moving);
             }
+        })
+    }
+
+    fn sorted_pairs(&mut self) -> Vec<[u32; 2]> {
+        let mut pairs = self.contender.listed(&self.scene.moving);
+        for pair in &mut pairs {
+            pair.sort_unstable();
+        }
+        pairs.sort_unstable();
+        pairs
+    }
+}
+
+/// The number of pairs, which must be the very same ones for every runner.
+fn agreed_pairs(runners: &mut [Runner]) -> usize {
+    let expected = runners[0].sorted_pairs();
+    for runner in &mut runners[1..] {
+        assert!(runner.sorted_pairs() == expected, "{} differs from World", runner.name);
+    }
+    expected.len()
+}
+
+fn race(kind: Kind, speed: f32) {
+    let scene = Scene::new(kind, BODIES).with_speed(speed);
+    let mut runners = Vec::new();
+    for (name, contender) in contenders(kind, speed, &scene) {
+        let mut runner = Runner { name, contender, scene: scene.clone(), milliseconds: 0.0 };
+        // The first block warms up.
+        runner.run_block();
+        runners.push(runner);
+    }
+    agreed_pairs(&mut runners);
+    for _ in 0..ROUNDS {
+        for runner in &mut runners {
+            runner.milliseconds += runner.run_block() * 1e3 / (BLOCK * ROUNDS) as f64;
         }
     }
-    let (tuning, .., best) = runners[2..].iter().min_by(|a, b| a.3.total_cmp(&b.3)).unwrap();
-    let (slow, name, ours, broad) =
-        (if speed < 1.0 { "slow " } else { "" }, kind.name(), runners[0].3, runners[1].3);
+    let count = agreed_pairs(&mut runners);
+
+    let [world, broad_phase, grids @ ..] = &runners[..] else { unreachable!("ours come first") };
+    let grid = grids.iter().min_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds)).unwrap();
     println!(
-        "| {slow}{name} | {count} | {ours:.2} | {broad:.2} | {best:.2} | {tuning} | {:.2}× |",
-        best / ours
+        "| {}{} | {count} | {:.2} | {:.2} | {:.2} | {} | {:.2}× |",
+        if speed < 1.0 { "slow " } else { "" },
+        kind.name(),
+        world.milliseconds,
+        broad_phase.milliseconds,
+        grid.milliseconds,
+        grid.name,
+        grid.milliseconds / world.milliseconds
     );
 }

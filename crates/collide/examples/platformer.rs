@@ -83,12 +83,16 @@ fn play() -> (Svg, usize) {
     let mut picture = draw_level(&world, ferry);
 
     let mut settings = MoverSettings::platformer(Vec2::Y);
-    (settings.max_slope, settings.step_height, settings.snap_distance) = (45f32.to_radians(), 5.0, 6.0);
+    settings.max_slope = 45f32.to_radians();
+    settings.step_height = 5.0;
+    settings.snap_distance = 6.0;
     let mut hero = Mover::new(Convex::capsule(v(24.0, 38.0), v(24.0, 54.0), 6.0), settings);
     // A body that follows the hero about, to find what it collects.
     let body = world.insert(hero.shape(), HERO);
 
-    let (mut velocity, mut coins, mut trail) = (Vec2::ZERO, 0, Vec::new());
+    let mut velocity = Vec2::ZERO;
+    let mut coins = 0;
+    let mut trail = Vec::new();
     let keys = SCRIPT.into_iter().flat_map(|(key, ticks)| std::iter::repeat_n(key, ticks));
     for (tick, key) in keys.enumerate() {
         world.set_shape(ferry, ferry_at(tick));

@@ -56,7 +56,8 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
-        let (mut world, mut picture) = (World::new(), Svg::new(800.0, 300.0));
+        let mut world = World::new();
+        let mut picture = Svg::new(800.0, 300.0);
         let corners = [v(10.0, 10.0), v(790.0, 10.0), v(790.0, 290.0), v(10.0, 290.0), v(10.0, 10.0)];
         let partition = [[v(380.0, 10.0), v(380.0, 120.0)], [v(380.0, 180.0), v(380.0, 290.0)]];
         let walls = corners.windows(2).map(|ends| [ends[0], ends[1]]).chain(partition);
@@ -147,12 +148,15 @@ fn the_hero_clears_both_rooms() {
 }
 
 fn play() -> (Svg, usize) {
-    let (mut game, mut kills) = (Game::new(), 0);
+    let mut game = Game::new();
+    let mut kills = 0;
     for order in SCRIPT {
         let from = game.hero.bounds().center();
         let struck = match order {
             Order::Walk(goal, ticks) => {
-                (0..ticks).for_each(|_| game.walk(goal));
+                for _ in 0..ticks {
+                    game.walk(goal);
+                }
                 continue;
             }
             Order::Pistol => game.pistol(from),

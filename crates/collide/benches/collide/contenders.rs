@@ -18,6 +18,7 @@ pub trait Contender {
     fn pairs(&self, scene: &Scene) -> Vec<[u32; 2]>;
 }
 
+/// Makes a contender for a scene.
 pub type SetUp = fn(&Scene) -> Box<dyn Contender>;
 
 pub const COLLIDE: SetUp =
@@ -74,7 +75,7 @@ impl Contender for TunedGrid {
     }
 }
 
-/// Rebuilt each tick from an array left in the last tick's order. The fixed boxes' tree is built once.
+/// broccoli's tree, rebuilt each tick from an array left in the last tick's order. The fixed boxes' tree is built once.
 struct Broccoli {
     movers: Vec<(Rect<f32>, u32)>,
     fixed: Vec<(Rect<f32>, u32)>,
@@ -111,7 +112,8 @@ impl Contender for Broccoli {
             for (mut bounds, mover) in self.movers.iter().copied() {
                 // Unlike its search for pairs, broccoli's area query leaves out what only touches.
                 for range in [&mut bounds.x, &mut bounds.y] {
-                    (range.start, range.end) = (range.start.next_down(), range.end.next_up());
+                    range.start = range.start.next_down();
+                    range.end = range.end.next_up();
                 }
                 let bounds = broccoli::aabb::pin::AabbPin::new(&mut bounds);
                 tree.find_all_intersect_rect(bounds, |_, fixed| self.pairs.push([mover, fixed.1]));
@@ -125,6 +127,7 @@ impl Contender for Broccoli {
 }
 
 #[derive(Clone, Copy)]
+/// How parry2d finds the pairs of a mover and a fixed box.
 enum FixedSearch {
     TreeAgainstTree,
     EachMover,
@@ -149,7 +152,8 @@ impl Parry {
         let tree = |boxes: &[Aabb]| {
             Bvh::from_iter(BvhBuildStrategy::Binned, boxes.iter().map(parry_aabb).enumerate())
         };
-        let (movers, fixed) = (tree(&scene.moving), tree(&scene.fixed));
+        let movers = tree(&scene.moving);
+        let fixed = tree(&scene.fixed);
         Self { movers, fixed, search, workspace: BvhWorkspace::default(), ticks: 0, pairs: Vec::new() }
     }
 }

@@ -10,14 +10,14 @@ use crate::scenes::{Kind, Scene};
 /// A way to tune a grid to a scene.
 #[derive(Clone, Copy)]
 pub enum Tuning {
-    /// Rebuilt each tick, with cells that many times as wide as the commonest boxes.
+    /// The grid is rebuilt each tick, with cells that many times as wide as the commonest boxes.
     Cells(f32),
-    /// Rebuilt from fat boxes once in that many ticks. Their pairs are tested again each tick.
+    /// The grid is rebuilt from fat boxes once in that many ticks. Their pairs are tested again each tick.
     FatBoxes(f32),
 }
 
 impl Tuning {
-    /// Those worth trying, where bodies move at `speed` times the usual.
+    /// The tunings worth trying, where bodies move at `speed` times the usual.
     pub fn all(speed: f32) -> impl Iterator<Item = Self> {
         let periods = [4.0, 8.0, 16.0, 32.0].into_iter().filter(move |period| period * speed <= 8.0);
         [1.0, 1.5, 2.0].map(Self::Cells).into_iter().chain(periods.map(Self::FatBoxes))
@@ -33,18 +33,18 @@ impl fmt::Display for Tuning {
     }
 }
 
-/// With a margin it is a Verlet list: the grid runs on fat boxes, and only when some body has left its own.
+/// A grid for one scene. With a margin it is a Verlet list: the grid runs on fat boxes, and only when some body has left its own.
 pub struct TunedGrid {
     grid: Grid,
     margin: f32,
     fat: Vec<Aabb>,
     /// Where some are fixed: the movers' boxes, and then theirs.
     all: Vec<Aabb>,
-    retested: Found,
+    retested: PairList,
 }
 
 impl TunedGrid {
-    /// For one of the main scenes.
+    /// The grid for one of the main scenes.
     pub fn new(kind: Kind, scene: &Scene, speed: f32, tuning: Tuning) -> Self {
         let all = [&scene.moving[..], &scene.fixed].concat();
         let area = all.iter().fold(Aabb::EMPTY, |area, aabb| area.union(aabb));
@@ -59,11 +59,13 @@ impl TunedGrid {
         let mut grid = Grid::new(area, sizes, cell * sparseness, 2.0 * margin);
         grid.fixed = (!scene.fixed.is_empty()).then(|| {
             let mut level = Level::new(area, sizes[0], cell, 0.0);
-            (all.iter().zip(0..).skip(scene.moving.len())).for_each(|(aabb, body)| level.list(aabb, body));
+            for (aabb, body) in all.iter().zip(0..).skip(scene.moving.len()) {
+                level.list(aabb, body);
+            }
             level.cells.sort(&level.listings, &all);
             level
         });
-        Self { grid, margin, fat: vec![Aabb::EMPTY; scene.moving.len()], all, retested: Found::default() }
+        Self { grid, margin, fat: vec![Aabb::EMPTY; scene.moving.len()], all, retested: PairList::default() }
     }
 
     /// Takes the movers' new places, and lists every pair that has a mover in it.
@@ -72,7 +74,9 @@ impl TunedGrid {
             return self.grid.tick(moving);
         }
         if !self.fat.iter().zip(moving).all(|(fat, aabb)| holds(fat, aabb)) {
-            self.fat.iter_mut().zip(moving).for_each(|(fat, aabb)| *fat = aabb.expanded(self.margin));
+            for (fat, aabb) in self.fat.iter_mut().zip(moving) {
+                *fat = aabb.expanded(self.margin);
+            }
             self.grid.tick(&self.fat);
         }
         let boxes = if self.grid.fixed.is_some() {
@@ -84,7 +88,7 @@ impl TunedGrid {
         black_box(self.retested.retest(self.grid.found.list(), boxes));
     }
 
-    /// Those of the last tick, with the fixed boxes numbered after the movers.
+    /// The pairs of the last tick, with the fixed boxes numbered after the movers.
     pub fn listed(&self) -> Vec<[u32; 2]> {
         if self.margin == 0.0 { &self.grid.found } else { &self.retested }.list().to_vec()
     }
@@ -102,12 +106,12 @@ pub fn holds(outer: &Aabb, inner: &Aabb) -> bool {
 
 /// A list that is appended to without a branch on the test's result.
 #[derive(Default)]
-struct Found {
+struct PairList {
     slots: Vec<[u32; 2]>,
     len: usize,
 }
 
-impl Found {
+impl PairList {
     #[inline(always)]
     fn extend(&mut self, tested: impl ExactSizeIterator<Item = ([u32; 2], bool)>) {
         let mut len = self.len;
@@ -160,7 +164,9 @@ impl Cells {
     /// A counting sort of `[cell, body]` listings.
     fn sort(&mut self, listings: &[[u32; 2]], boxes: &[Aabb]) {
         self.starts.fill(0);
-        listings.iter().for_each(|&[cell, _]| self.starts[cell as usize + 2] += 1);
+        for &[cell, _] in listings.iter() {
+            self.starts[cell as usize + 2] += 1;
+        }
         let mut sum = 0;
         for start in &mut self.starts {
             sum += *start;
@@ -184,11 +190,12 @@ impl Cells {
 struct Grid {
     levels: Vec<Level>,
     huge: Vec<(Aabb, u32)>,
-    /// Sorted once.
+    /// The fixed boxes, which are sorted once.
     fixed: Option<Level>,
-    found: Found,
+    found: PairList,
 }
 
+/// The boxes of up to one size.
 struct Level {
     largest: f32,
     cells: Cells,
@@ -196,7 +203,7 @@ struct Level {
 }
 
 impl Level {
-    /// For boxes of up to `size` and then `growth` more, with cells of `cell` times `size`.
+    /// A level for boxes of up to `size` and then `growth` more, with cells of `cell` times `size`.
     fn new(world: Aabb, size: f32, cell: f32, growth: f32) -> Self {
         let largest = size + growth + 0.002;
         Self { largest, cells: Cells::new(world, (cell * size).max(largest + 0.002)), listings: vec![] }
@@ -210,9 +217,10 @@ impl Level {
 
     /// Finds the pairs of a body that is not in this level.
     #[inline(always)]
-    fn search(&self, found: &mut Found, body: (Aabb, u32)) {
+    fn search(&self, found: &mut PairList, body: (Aabb, u32)) {
         let Self { cells, largest, .. } = self;
-        let ((left, bottom), (right, top)) = (cells.at(body.0.min - *largest), cells.at(body.0.max));
+        let (left, bottom) = cells.at(body.0.min - *largest);
+        let (right, top) = cells.at(body.0.max);
         for row in bottom..=top {
             scan(found, body, &cells.sorted[cells.start(left, row)..cells.start(right + 1, row)]);
         }
@@ -220,19 +228,21 @@ impl Level {
 }
 
 #[inline(always)]
-fn scan(found: &mut Found, (aabb, a): (Aabb, u32), others: &[(Aabb, u32)]) {
+fn scan(found: &mut PairList, (aabb, a): (Aabb, u32), others: &[(Aabb, u32)]) {
     found.extend(others.iter().map(|(other, b)| ([a, *b], meets(&aabb, other))));
 }
 
 impl Grid {
     fn new(world: Aabb, sizes: &[f32], cell: f32, growth: f32) -> Self {
         let levels = sizes.iter().map(|&size| Level::new(world, size, cell, growth)).collect();
-        Self { levels, huge: vec![], fixed: None, found: Found::default() }
+        Self { levels, huge: vec![], fixed: None, found: PairList::default() }
     }
 
     fn tick(&mut self, boxes: &[Aabb]) {
         let Self { levels, huge, fixed, found } = self;
-        levels.iter_mut().for_each(|level| level.listings.clear());
+        for level in levels.iter_mut() {
+            level.listings.clear();
+        }
         huge.clear();
         found.len = 0;
         for (aabb, body) in boxes.iter().zip(0..) {
@@ -242,11 +252,13 @@ impl Grid {
                 None => huge.push((*aabb, body)),
             }
         }
-        levels.iter_mut().for_each(|level| level.cells.sort(&level.listings, boxes));
+        for level in levels.iter_mut() {
+            level.cells.sort(&level.listings, boxes);
+        }
         let from_level =
             |depth: usize| levels[depth..].iter().flat_map(|level| &level.cells.sorted).chain(&*huge);
         for (depth, level @ Level { cells, largest, .. }) in levels.iter().enumerate() {
-            // Its own size: the rest of its row, and the next row if it reaches there.
+            // Among boxes of its own size, a box looks at the rest of its row, and the next row if it reaches there.
             for (index, &body) in cells.sorted.iter().enumerate() {
                 let (left, row) = cells.at(body.0.min - Vec2::new(*largest, 0.0));
                 let (right, top) = cells.at(body.0.max);
@@ -255,9 +267,12 @@ impl Grid {
                     scan(found, body, &cells.sorted[cells.start(left, top)..cells.start(right + 1, top)]);
                 }
             }
+            // Over a chain of iterators `for_each` is quicker than a loop, and a peer must run at its best.
             from_level(depth + 1).for_each(|&body| level.search(found, body));
         }
-        (0..huge.len()).for_each(|index| scan(found, huge[index], &huge[index + 1..]));
+        for index in 0..huge.len() {
+            scan(found, huge[index], &huge[index + 1..]);
+        }
         if let Some(fixed) = fixed {
             from_level(0).for_each(|&body| fixed.search(found, body));
         }

@@ -29,6 +29,7 @@ const SIZES: [usize; 4] = [1_000, 10_000, 100_000, 1_000_000];
 /// The size at which the goals hold, and the only one at which awkward scenes run unless sizes are given.
 const GOAL_SIZE: usize = 100_000;
 
+/// What the command line asks for.
 #[derive(Default)]
 struct Choice {
     scenes: Vec<Kind>,
@@ -99,6 +100,7 @@ fn choose(words: impl Iterator<Item = String>) -> Result<Choice, String> {
     Ok(choice)
 }
 
+/// A contender, its own copy of the scene, and the time of its best block.
 struct Runner {
     contender: Box<dyn Contender>,
     scene: Scene,
@@ -119,14 +121,19 @@ fn race(kind: Kind, size: usize, alone: bool, previous: Option<f64>) -> f64 {
         runners.push(Runner::new(Box::new(TunedGrid::new(kind, &scene, 1.0, tuning)), &scene));
     }
 
-    runners.iter_mut().for_each(|runner| runner.tick());
+    for runner in &mut runners {
+        runner.tick();
+    }
     let pairs = agreed_pairs(&runners);
-    let (row_start, mut rounds) = (Instant::now(), 0);
+    let row_start = Instant::now();
+    let mut rounds = 0;
     while rounds < 2 || row_start.elapsed() < ROW_TIME {
         rounds += 1;
         for runner in &mut runners {
             let start = Instant::now();
-            (0..BLOCK).for_each(|_| runner.tick());
+            for _ in 0..BLOCK {
+                runner.tick();
+            }
             runner.best = runner.best.min(start.elapsed());
         }
     }
@@ -137,7 +144,9 @@ fn race(kind: Kind, size: usize, alone: bool, previous: Option<f64>) -> f64 {
         let set_ups = runners.iter().filter(|runner| runner.contender.name() == name);
         set_ups.map(milliseconds).reduce(f64::min)
     };
-    let (ours, broccoli, parry) = (milliseconds(&runners[0]), best_of("broccoli"), best_of("parry2d"));
+    let ours = milliseconds(&runners[0]);
+    let broccoli = best_of("broccoli");
+    let parry = best_of("parry2d");
     let time = |time: Option<f64>| time.map_or("–".into(), |time| format!("{time:.3}"));
     let factor = |factor: Option<f64>| factor.map_or(String::new(), |factor| format!("{factor:.1}×"));
     println!(
@@ -188,13 +197,16 @@ impl Runner {
 fn agreed_pairs(runners: &[Runner]) -> usize {
     let sorted = |runner: &Runner| {
         let mut pairs = runner.contender.pairs(&runner.scene);
-        pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+        for pair in &mut pairs {
+            pair.sort_unstable();
+        }
         pairs.sort_unstable();
         pairs
     };
     let ours = sorted(&runners[0]);
     for peer in &runners[1..] {
-        let (name, theirs) = (peer.contender.name(), sorted(peer));
+        let name = peer.contender.name();
+        let theirs = sorted(peer);
         assert!(ours == theirs, "collide's {} pairs differ from {name}'s {}", ours.len(), theirs.len());
     }
     ours.len()

@@ -13,7 +13,7 @@ use parry2d::shape::{Ball, Cuboid};
 use crate::contenders::parry_aabb;
 use crate::scenes::Random;
 
-/// Too many for the branch predictor to learn, and few enough to stay in the cache.
+/// So many pairs are too many for the branch predictor to learn, and few enough to stay in the cache.
 const PAIRS: usize = 16_384;
 
 const ROUNDS: usize = 40;
@@ -53,7 +53,7 @@ fn offset(a: Vector, b: Vector) -> Pose {
 /// A pass over all pairs that counts the hits.
 type Pass<'a> = Box<dyn Fn() -> usize + 'a>;
 
-/// One call at a time: each answer is kept, so the compiler cannot merge the calls.
+/// A pass of one call at a time: each answer is kept, so the compiler cannot merge the calls.
 fn tests<'a, T: 'a>(cases: impl Iterator<Item = T>, test: impl Fn(&T) -> bool + 'a) -> Pass<'a> {
     counts(cases, move |case| black_box(test(case)))
 }
@@ -66,13 +66,13 @@ fn unrolled<'a, T: 'a>(cases: impl Iterator<Item = T>, test: impl Fn(&T) -> bool
     Box::new(move || black_box(&cases).as_chunks().0.iter().map(&hits).sum())
 }
 
-/// Only the number of hits is kept, so the compiler may test several pairs at once.
+/// A pass in which only the number of hits is kept, so the compiler may test several pairs at once.
 fn counts<'a, T: 'a>(cases: impl Iterator<Item = T>, test: impl Fn(&T) -> bool + 'a) -> Pass<'a> {
     let cases: Vec<T> = cases.collect();
     Box::new(move || black_box(&cases).iter().filter(|case| test(case)).count())
 }
 
-/// Each whole result is kept, so that none of its work is optimised away.
+/// A pass in which each whole result is kept, so that none of its work is optimised away.
 fn results<'a, T: 'a, R>(cases: impl Iterator<Item = T>, query: impl Fn(&T) -> Option<R> + 'a) -> Pass<'a> {
     counts(cases, move |case| query(case).map(black_box).is_some())
 }
@@ -213,12 +213,14 @@ fn race_best([query, shapes]: [&str; 2], ours: &[Pass], theirs: &[Pass]) {
         black_box(pass());
         start.elapsed().as_secs_f64() * 1e9 / PAIRS as f64
     };
-    let (mut our_best, mut their_best) = (f64::INFINITY, f64::INFINITY);
+    let mut our_best = f64::INFINITY;
+    let mut their_best = f64::INFINITY;
     for _ in 0..ROUNDS {
         our_best = ours.iter().map(nanoseconds).fold(our_best, f64::min);
         their_best = theirs.iter().map(nanoseconds).fold(their_best, f64::min);
     }
-    let (share, ratio) = (100 * hits / PAIRS, their_best / our_best);
+    let share = 100 * hits / PAIRS;
+    let ratio = their_best / our_best;
     // At most 1.1 times parry2d's time.
     let goal = if query == "test" && shapes != "circle–box" { "0.91×" } else { "" };
     println!(

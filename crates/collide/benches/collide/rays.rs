@@ -26,7 +26,8 @@ pub fn run() {
 }
 
 fn race(kind: Kind, length: f32) {
-    let (boxes, mut random) = (Scene::new(kind, GOAL_SIZE).moving, Random(2));
+    let boxes = Scene::new(kind, GOAL_SIZE).moving;
+    let mut random = Random(2);
     let obstacles = Obstacles::new(&boxes);
     let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes.iter().map(parry_aabb).enumerate());
     let area = boxes.iter().fold(Aabb::EMPTY, |area, aabb| area.union(aabb));
@@ -40,7 +41,8 @@ fn race(kind: Kind, length: f32) {
         let inverse = ray.direction.recip();
         let slab = |index: u32, limit: f32| {
             let aabb = &boxes[index as usize];
-            let (a, b) = ((aabb.min - ray.origin) * inverse, (aabb.max - ray.origin) * inverse);
+            let a = (aabb.min - ray.origin) * inverse;
+            let b = (aabb.max - ray.origin) * inverse;
             let enter = a.min(b).max_element().max(0.0);
             (enter <= a.max(b).min_element().min(limit)).then_some(enter)
         };
@@ -48,18 +50,20 @@ fn race(kind: Kind, length: f32) {
         tree.cast_ray(&ray, 1.0, slab)
     };
     for &ray in &rays {
-        let (our_t, their_t) =
-            (ours(ray).map_or(1.0, |first| first.hit.t), theirs(ray).map_or(1.0, |(_, t)| t));
+        let our_t = ours(ray).map_or(1.0, |first| first.hit.t);
+        let their_t = theirs(ray).map_or(1.0, |(_, t)| t);
         assert!((our_t - their_t).abs() < 1e-4, "{ray:?}: {our_t} against parry2d's {their_t}");
     }
 
-    let (mut our_best, mut their_best) = (f64::INFINITY, f64::INFINITY);
+    let mut our_best = f64::INFINITY;
+    let mut their_best = f64::INFINITY;
     for _ in 0..ROUNDS {
         our_best = our_best.min(nanoseconds(&rays, ours));
         their_best = their_best.min(nanoseconds(&rays, theirs));
     }
     let share = 100 * rays.iter().filter(|&&ray| ours(ray).is_some()).count() / RAYS;
-    let (name, ratio) = (kind.name(), their_best / our_best);
+    let name = kind.name();
+    let ratio = their_best / our_best;
     let goal = if kind == Kind::Uniform { "1×" } else { "" };
     println!(
         "| {name:9} | {length:6} | {share:3}% | {our_best:7.0} | {their_best:7.0} | {ratio:5.2}× | {goal:>4} |"
@@ -68,6 +72,8 @@ fn race(kind: Kind, length: f32) {
 
 fn nanoseconds<T>(rays: &[Ray], cast: impl Fn(Ray) -> T) -> f64 {
     let start = Instant::now();
-    rays.iter().for_each(|&ray| _ = black_box(cast(ray)));
+    for &ray in rays.iter() {
+        black_box(cast(ray));
+    }
     start.elapsed().as_secs_f64() * 1e9 / rays.len() as f64
 }

@@ -2,11 +2,11 @@
 
 use collide::{Aabb, Vec2};
 
-/// splitmix64.
+/// Seeded random numbers, by splitmix64.
 pub struct Random(pub u64);
 
 impl Random {
-    /// From 0 up to 1.
+    /// A number from 0 up to 1.
     pub fn unit(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -103,9 +103,9 @@ struct Body {
 
 /// A value for each mover, stored once if they all have the same.
 #[derive(Clone)]
-struct Each<T>(Vec<T>);
+struct PerMover<T>(Vec<T>);
 
-impl<T: Copy + PartialEq> Each<T> {
+impl<T: Copy + PartialEq> PerMover<T> {
     fn new(values: impl Iterator<Item = T>) -> Self {
         let values: Vec<T> = values.collect();
         Self(if values.iter().all(|value| *value == values[0]) { values[..1].to_vec() } else { values })
@@ -120,8 +120,8 @@ impl<T: Copy + PartialEq> Each<T> {
 pub struct Scene {
     /// Each mover's centre and velocity.
     movers: Vec<[Vec2; 2]>,
-    half_sizes: Each<Vec2>,
-    pens: Each<Aabb>,
+    half_sizes: PerMover<Vec2>,
+    pens: PerMover<Aabb>,
     /// The movers' boxes. In pairs, these are numbered first.
     pub moving: Vec<Aabb>,
     /// Boxes that never move, and whose pairs with one another do not count.
@@ -146,7 +146,8 @@ impl Scene {
             Kind::Offset => vec![Vec2::splat(1e6)],
             _ => vec![Vec2::ZERO],
         };
-        let (mut movers, mut fixed) = (Vec::new(), Vec::new());
+        let mut movers = Vec::new();
+        let mut fixed = Vec::new();
         for index in 0..count {
             let body = Body::new(kind, index, side, &places, &mut random);
             if kind == Kind::Static && index % 20 != 0 {
@@ -157,8 +158,8 @@ impl Scene {
         }
         Self {
             movers: movers.iter().map(|body| [body.center, body.velocity]).collect(),
-            half_sizes: Each::new(movers.iter().map(|body| body.half_size)),
-            pens: Each::new(movers.iter().map(|body| body.pen)),
+            half_sizes: PerMover::new(movers.iter().map(|body| body.half_size)),
+            pens: PerMover::new(movers.iter().map(|body| body.pen)),
             moving: movers.iter().map(Body::aabb).collect(),
             fixed,
         }
@@ -166,7 +167,9 @@ impl Scene {
 
     #[allow(dead_code, reason = "for `benches/collide-peers`, which shares this file")]
     pub fn with_speed(mut self, factor: f32) -> Self {
-        self.movers.iter_mut().for_each(|[_, velocity]| *velocity *= factor);
+        for [_, velocity] in &mut self.movers {
+            *velocity *= factor;
+        }
         self
     }
 
@@ -174,8 +177,10 @@ impl Scene {
     pub fn advance(&mut self) {
         for (index, ([center, velocity], aabb)) in self.movers.iter_mut().zip(&mut self.moving).enumerate() {
             *center += *velocity;
-            let (pen, speed) = (self.pens.get(index), velocity.abs());
-            let (below, above) = (center.cmplt(pen.min), center.cmpgt(pen.max));
+            let pen = self.pens.get(index);
+            let speed = velocity.abs();
+            let below = center.cmplt(pen.min);
+            let above = center.cmpgt(pen.max);
             if (below | above).any() {
                 *velocity = Vec2::select(below, speed, Vec2::select(above, -speed, *velocity));
             }
@@ -227,8 +232,10 @@ impl Body {
         body
     }
 
+    /// Puts the body on the `line` through the origin, and moves it only along that.
     fn keep_to(&mut self, line: Vec2) {
-        (self.center, self.velocity) = (line * self.center.x, line * self.velocity.x);
+        self.center = line * self.center.x;
+        self.velocity = line * self.velocity.x;
     }
 
     fn aabb(&self) -> Aabb {

@@ -18,7 +18,8 @@ impl Svg {
             Shape::Circle(circle) => (vec![circle.center], circle.radius),
             Shape::Convex(convex) => (convex.corners().collect(), convex.radius()),
             other => {
-                let (min, max) = (other.bounds().min, other.bounds().max);
+                let min = other.bounds().min;
+                let max = other.bounds().max;
                 (vec![min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)], 0.0)
             }
         };
@@ -34,7 +35,8 @@ impl Svg {
 
     /// Text that is centred on `at`.
     pub fn label(&mut self, at: Vec2, text: &str, colour: &str) {
-        let (x, y) = (at.x, self.size.y - at.y);
+        let x = at.x;
+        let y = self.size.y - at.y;
         self.elements.push(format!(r#"<text x="{x:.0}" y="{y:.0}" fill="{colour}">{text}</text>"#));
     }
 
@@ -47,7 +49,8 @@ impl Svg {
     }
 
     pub fn text(&self, name: &str) -> String {
-        let ([width, height], body) = (self.size.to_array(), self.elements.join("\n"));
+        let [width, height] = self.size.to_array();
+        let body = self.elements.join("\n");
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}"
  font-family="DejaVu Sans, Verdana, sans-serif" font-size="12" text-anchor="middle"

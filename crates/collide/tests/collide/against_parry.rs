@@ -27,9 +27,10 @@ fn posed(shape: Shape) -> (Pose, SharedShape) {
     grown(shape, 0.0)
 }
 
-/// With `margin` added all round.
+/// `shape` in parry's types, with `margin` added all round.
 fn grown(shape: Shape, margin: f32) -> (Pose, SharedShape) {
-    let (center, half) = (shape.bounds().center(), shape.bounds().size() / 2.0);
+    let center = shape.bounds().center();
+    let half = shape.bounds().size() / 2.0;
     let shape = match shape {
         Shape::Circle(circle) => SharedShape::ball(circle.radius + margin),
         Shape::Convex(convex) => {
@@ -63,10 +64,14 @@ fn shape(random: &mut Random) -> Shape {
 
 #[test]
 fn tests_distances_and_contacts() {
-    let (mut random, mut contacts, mut other_normals) = (Random(1), 0, 0);
+    let mut random = Random(1);
+    let mut contacts = 0;
+    let mut other_normals = 0;
     for _ in 0..CASES {
-        let (a, b) = (shape(&mut random), shape(&mut random));
-        let ((at_a, shape_a), (at_b, shape_b)) = (posed(a), posed(b));
+        let a = shape(&mut random);
+        let b = shape(&mut random);
+        let (at_a, shape_a) = posed(a);
+        let (at_b, shape_b) = posed(b);
         // parry finds depths between curved sides only roughly, so it is given the cores.
         let radius = |shape| match shape {
             Shape::Convex(convex) => convex.radius(),
@@ -96,11 +101,15 @@ fn tests_distances_and_contacts() {
 
 #[test]
 fn sweeps() {
-    let (mut random, mut hits) = (Random(2), 0);
+    let mut random = Random(2);
+    let mut hits = 0;
     for _ in 0..CASES {
-        let (a, b, motion) = (shape(&mut random), shape(&mut random), random.point(6.0));
+        let a = shape(&mut random);
+        let b = shape(&mut random);
+        let motion = random.point(6.0);
         let cast = |margin| {
-            let ((at_a, shape_a), (at_b, shape_b)) = (grown(a, margin), posed(b));
+            let (at_a, shape_a) = grown(a, margin);
+            let (at_b, shape_b) = posed(b);
             let options = ShapeCastOptions::with_max_time_of_impact(1.0);
             let hit =
                 query::cast_shapes(&at_a, theirs(motion), &*shape_a, &at_b, Vector::ZERO, &*shape_b, options);
@@ -119,9 +128,12 @@ fn sweeps() {
 
 #[test]
 fn rays_and_points() {
-    let (mut random, mut hits, mut other_normals) = (Random(3), 0, 0);
+    let mut random = Random(3);
+    let mut hits = 0;
+    let mut other_normals = 0;
     for _ in 0..CASES {
-        let (shape, ray) = (shape(&mut random), Ray::new(random.point(5.0), random.point(2.0)));
+        let shape = shape(&mut random);
+        let ray = Ray::new(random.point(5.0), random.point(2.0));
         let (at, their_shape) = posed(shape);
         let projection = their_shape.project_point(&at, theirs(ray.origin), true);
         let [found, expected] = [shape.closest_point(ray.origin).unwrap(), ours(projection.point)];

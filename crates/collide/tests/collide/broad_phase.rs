@@ -14,7 +14,7 @@ fn whole(random: &mut Random, reach: i32) -> Vec2 {
     v(random.int(-reach, reach) as f32, random.int(-reach, reach) as f32)
 }
 
-/// Each makes one box, given the square root of their number. Together they take every path: strips along
+/// Each layout makes one box, given the square root of their number. Together they take every path: strips along
 /// either axis, too many copies, nested cuts, the full sort, and crowding that is real.
 pub const LAYOUTS: [(&str, Layout); 14] = [
     ("uniform", |random, side| unit(random.point(side / 2.0))),
@@ -67,7 +67,8 @@ fn assert_finds_all(broad: &mut BroadPhase, boxes: &[Aabb], name: &str) -> usize
 
 #[test]
 fn equals_brute_force_in_every_layout() {
-    let (mut random, mut broad) = (Random(1), BroadPhase::new());
+    let mut random = Random(1);
+    let mut broad = BroadPhase::new();
     for (name, layout) in LAYOUTS {
         let counts = (0..20).chain([100, 257, 1000, 8000]);
         let pairs: usize = counts
@@ -79,7 +80,8 @@ fn equals_brute_force_in_every_layout() {
 
 #[test]
 fn equals_brute_force_on_hostile_boxes() {
-    let (mut random, mut broad) = (Random(2), BroadPhase::new());
+    let mut random = Random(2);
+    let mut broad = BroadPhase::new();
     for count in (0..2000).map(|round| round % 40).chain([300, 700, 1500]) {
         assert_finds_all(
             &mut broad,
@@ -89,16 +91,19 @@ fn equals_brute_force_on_hostile_boxes() {
     }
 }
 
-/// These are too many for brute force, but `Obstacles` finds pairs in quite another way.
+/// So many boxes are too many for brute force, but `Obstacles` finds pairs in quite another way.
 #[test]
 fn a_large_crowd_agrees_with_obstacles() {
-    let (mut random, mut broad) = (Random(4), BroadPhase::new());
+    let mut random = Random(4);
+    let mut broad = BroadPhase::new();
     for (name, layout) in
         LAYOUTS.into_iter().filter(|(name, _)| ["vertical", "islands", "mixed sizes"].contains(name))
     {
         let mut boxes = lay_out(layout, 100_000, &mut random);
         if name == "mixed sizes" {
-            boxes.iter_mut().for_each(|aabb| aabb.max = aabb.max.min(aabb.min + 60.0));
+            for aabb in &mut boxes {
+                aabb.max = aabb.max.min(aabb.min + 60.0);
+            }
         }
         let mut expected = broad.pairs_with(&boxes, &Obstacles::new(&boxes)).to_vec();
         expected.retain(|[a, b]| a < b);
@@ -126,7 +131,9 @@ fn boxes_that_are_all_the_same() {
 /// and may change only with the crate's version.
 #[test]
 fn the_order_of_pairs_is_pinned() {
-    let (mut random, mut broad, mut hash) = (Random(3), BroadPhase::new(), 0xcbf2_9ce4_8422_2325_u64);
+    let mut random = Random(3);
+    let mut broad = BroadPhase::new();
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
     for (_, layout) in LAYOUTS {
         for index in broad.pairs(&lay_out(layout, 20_000, &mut random)).as_flattened() {
             hash = (hash ^ u64::from(*index)).wrapping_mul(0x100_0000_01b3);

@@ -21,7 +21,8 @@ fn a_hull_keeps_only_the_corners() {
 fn a_hull_holds_points_that_are_all_but_in_a_line() {
     let mut random = Random(1);
     for _ in 0..20_000 {
-        let (from, along) = (random.point(100.0), random.direction());
+        let from = random.point(100.0);
+        let along = random.direction();
         let points: Vec<Vec2> = (0..8).map(|_| from + along * random.float(-50.0, 50.0)).collect();
         let hull = Convex::hull(&points).unwrap();
         assert!(
@@ -61,11 +62,14 @@ fn bad_numbers_make_an_empty_shape() {
 
 #[test]
 fn moving_never_deforms_it() {
-    let (mut random, start) = (Random(2), polygon(&[[0.1, 0.2], [0.7, 0.3], [0.3, 0.9]]));
-    let (mut shape, mut offset) = (start, Vec2::ZERO);
+    let mut random = Random(2);
+    let start = polygon(&[[0.1, 0.2], [0.7, 0.3], [0.3, 0.9]]);
+    let mut shape = start;
+    let mut offset = Vec2::ZERO;
     for _ in 0..10_000 {
         let by = random.point(1000.0);
-        (shape, offset) = (shape.translated(by), offset + by);
+        shape = shape.translated(by);
+        offset += by;
     }
     assert_eq!(shape.translated(-offset), start);
 }
@@ -86,7 +90,9 @@ fn a_box_or_a_circle_made_as_a_convex_gives_the_same_answers() {
         _ => unreachable!("only boxes and circles are made"),
     };
     for _ in 0..50_000 {
-        let (a, b, motion) = (random.whole_shape(5, 4), random.whole_shape(5, 4), random.point(8.0).round());
+        let a = random.whole_shape(5, 4);
+        let b = random.whole_shape(5, 4);
+        let motion = random.point(8.0).round();
         assert_eq!((twin(a).overlaps(&b), a.intersects(&twin(b))), (a.overlaps(&b), a.intersects(&b)));
         assert_eq!(twin(a).signed_distance(&twin(b)), a.signed_distance(&b));
         assert_eq!(twin(a).sweep(motion, &twin(b)), a.sweep(motion, &b));
@@ -127,11 +133,13 @@ fn flat_sides_meet_in_the_middle_of_what_they_share() {
 fn plain_distance(a: &Convex, b: &Convex) -> f64 {
     let corners = |shape: &Convex| shape.corners().map(|corner| corner.to_array().map(f64::from)).collect();
     let (first, second): (Vec<_>, Vec<_>) = (corners(a), corners(b));
-    let (mut axis, mut nearest) = (f64::MIN, f64::MAX);
+    let mut axis = f64::MIN;
+    let mut nearest = f64::MAX;
     for (sides, others) in [(&first, &second), (&second, &first)] {
         for ([x, y], [to_x, to_y]) in sides.iter().zip(sides.iter().cycle().skip(1)) {
             let length = (to_x - x).hypot(to_y - y);
-            let (cos, sin) = ((to_x - x) / length, (to_y - y) / length);
+            let cos = (to_x - x) / length;
+            let sin = (to_y - y) / length;
             let seen =
                 others.iter().map(|[p, q]| ((p - x) * cos + (q - y) * sin, (p - x) * sin - (q - y) * cos));
             axis = axis.max(seen.clone().map(|(_, out)| out).fold(f64::MAX, f64::min));
@@ -143,14 +151,16 @@ fn plain_distance(a: &Convex, b: &Convex) -> f64 {
 
 #[test]
 fn off_the_lattice_it_errs_by_no_more_than_the_docs_say() {
-    let (mut random, mut close) = (Random(4), 0);
+    let mut random = Random(4);
+    let mut close = 0;
     for _ in 0..100_000 {
         let about = random.point(1.0) * random.pick(&[0.0, 1000.0]);
         // Made afresh from their corners, so that those are exact.
         let afresh = |shape: Convex| {
             Convex::hull(&shape.corners().collect::<Vec<_>>()).unwrap().rounded(shape.radius())
         };
-        let (a, mut b) = (afresh(random.convex(about, 2.0, 2.0)), random.convex(about, 2.0, 2.0));
+        let a = afresh(random.convex(about, 2.0, 2.0));
+        let mut b = random.convex(about, 2.0, 2.0);
         // Brought to within rounding of touching.
         if let Some(contact) = a.contact(&b) {
             b = b.translated(contact.normal * contact.depth);
@@ -171,7 +181,8 @@ fn smallest_radius(points: &[Vec2]) -> f32 {
     let mut best = f32::INFINITY;
     for (&a, &b) in points.iter().flat_map(|a| points.iter().map(move |b| (a, b))) {
         let through = points.iter().map(|&c| {
-            let (u, w) = (b - a, c - a);
+            let u = b - a;
+            let w = c - a;
             a + (u * w.length_squared() - w * u.length_squared()).perp() / (2.0 * u.perp_dot(w))
         });
         for center in through.chain([(a + b) / 2.0]).filter(|center| center.is_finite()) {
@@ -191,14 +202,16 @@ fn the_box_and_the_circle_around_points_are_the_smallest() {
             _ => random.point(3.0),
         };
         let points: Vec<Vec2> = (0..random.int(1, 12)).map(|_| point(&mut random)).collect();
-        let (aabb, circle) = (Aabb::around(&points), Circle::around(&points));
+        let aabb = Aabb::around(&points);
+        let circle = Circle::around(&points);
         assert!(points.iter().all(|point| aabb.contains_point(*point) && circle.contains_point(*point)));
         assert_eq!(aabb, points.iter().fold(Aabb::EMPTY, |all, point| all.union(&Aabb::new(*point, *point))));
         assert!((circle.radius - smallest_radius(&points)).abs() < 1e-5, "{points:?} {circle:?}");
     }
     for _ in 0..20_000 {
         let points: Vec<Vec2> = (0..random.int(0, 4)).map(|_| random.hostile_point()).collect();
-        let (circle, is_sound) = (Circle::around(&points), points.iter().all(|point| point.is_finite()));
+        let circle = Circle::around(&points);
+        let is_sound = points.iter().all(|point| point.is_finite());
         assert_eq!(
             (circle.is_empty(), Aabb::around(&points).is_empty()),
             (points.is_empty() || !is_sound, circle.is_empty())

@@ -7,7 +7,8 @@ use crate::support::{Turn, assert_near, disc, rect, v};
 #[test]
 fn a_fast_ball_does_not_tunnel() {
     for turn in Turn::all() {
-        let (ball, wall) = (turn.disc(0.0, 0.0, 0.5), turn.rect([50.0, 50.1], [-5.0, 5.0]));
+        let ball = turn.disc(0.0, 0.0, 0.5);
+        let wall = turn.rect([50.0, 50.1], [-5.0, 5.0]);
         let hit = ball.sweep(turn.v(100.0, 0.0), &wall).unwrap();
         assert_eq!((hit.t, hit.normal, hit.point), (0.495, turn.v(-1.0, 0.0), turn.v(50.0, 0.0)));
         assert_eq!(Obstacles::new([wall]).move_and_slide(ball, turn.v(100.0, 0.0)).moved, turn.v(49.5, 0.0));
@@ -47,7 +48,8 @@ fn a_grazed_corner_does_not_stop_motion() {
 #[test]
 fn leaving_a_corner_is_no_hit() {
     for turn in Turn::all() {
-        let (mover, block) = (turn.rect([0.0, 1.0], [1.0, 2.0]), turn.rect([1.0, 2.0], [0.0, 1.0]));
+        let mover = turn.rect([0.0, 1.0], [1.0, 2.0]);
+        let block = turn.rect([1.0, 2.0], [0.0, 1.0]);
         assert_eq!(mover.sweep(turn.v(-1.0, -1.0), &block), None);
         assert_eq!(
             Obstacles::new([block]).move_and_slide(mover, turn.v(-1.0, -1.0)).moved,
@@ -59,8 +61,10 @@ fn leaving_a_corner_is_no_hit() {
 #[test]
 fn a_centre_inside_a_box_leaves_by_the_nearest_face() {
     for turn in Turn::all() {
-        let (shelf, ball) = (turn.rect([-4.0, 4.0], [-1.0, 1.0]), turn.disc(3.0, 0.5, 0.25));
-        let (forth, back) = (shelf.contact(&ball).unwrap(), ball.contact(&shelf).unwrap());
+        let shelf = turn.rect([-4.0, 4.0], [-1.0, 1.0]);
+        let ball = turn.disc(3.0, 0.5, 0.25);
+        let forth = shelf.contact(&ball).unwrap();
+        let back = ball.contact(&shelf).unwrap();
         assert_eq!((forth.normal, forth.depth, forth.point), (turn.v(0.0, 1.0), 0.75, turn.v(3.0, 0.25)));
         assert_eq!((back.normal, back.depth, back.point), (turn.v(0.0, -1.0), 0.75, turn.v(3.0, 1.0)));
     }
@@ -93,7 +97,8 @@ fn a_touching_start_blocks_only_going_in() {
 #[test]
 fn a_corner_is_swept_as_round() {
     for turn in Turn::all() {
-        let (ball, block) = (turn.disc(3.0, 10.0, 5.0), turn.rect([-9.0, 0.0], [-9.0, 0.0]));
+        let ball = turn.disc(3.0, 10.0, 5.0);
+        let block = turn.rect([-9.0, 0.0], [-9.0, 0.0]);
         let hit = ball.sweep(turn.v(0.0, -10.0), &block).unwrap();
         assert_eq!((hit.t, hit.normal, hit.point), (0.6, turn.v(0.6, 0.8), Vec2::ZERO));
         let hit = block.sweep(turn.v(0.0, 10.0), &ball).unwrap();

@@ -14,10 +14,16 @@ fn is_sound(hit: &Hit) -> bool {
 
 #[test]
 fn pair_queries() {
-    let (mut random, mut contacts, mut hits) = (Random(1), 0, 0);
+    let mut random = Random(1);
+    let mut contacts = 0;
+    let mut hits = 0;
     for _ in 0..2_000_000 {
-        let (a, b, motion) = (random.hostile_any_shape(), random.hostile_any_shape(), random.hostile_point());
-        let (intersects, overlaps, case) = (a.intersects(&b), a.overlaps(&b), (a, motion, b));
+        let a = random.hostile_any_shape();
+        let b = random.hostile_any_shape();
+        let motion = random.hostile_point();
+        let intersects = a.intersects(&b);
+        let overlaps = a.overlaps(&b);
+        let case = (a, motion, b);
         assert_eq!((b.intersects(&a), b.overlaps(&a)), (intersects, overlaps), "{case:?}");
         assert!(intersects || !overlaps, "{case:?}");
         assert!(!intersects || a.bounds().intersects(&b.bounds()), "{case:?}");
@@ -50,12 +56,14 @@ fn pair_queries() {
 
 #[test]
 fn slides() {
-    let (mut random, mut began_clear) = (Random(2), 0);
+    let mut random = Random(2);
+    let mut began_clear = 0;
     for _ in 0..20_000 {
-        let shapes: Vec<Shape> = (0..random.int(0, 5)).map(|_| random.hostile_shape()).collect();
+        let shapes: Vec<Shape> = (0..random.int(0, 5)).map(|_| random.hostile_any_shape()).collect();
         let obstacles = Obstacles::new(&shapes);
         for _ in 0..8 {
-            let (mover, motion) = (random.hostile_shape(), random.hostile_point());
+            let mover = random.hostile_any_shape();
+            let motion = random.hostile_point();
             let slide = obstacles.move_and_slide(mover, motion);
             let case = (&shapes, mover, motion, slide);
             assert!(

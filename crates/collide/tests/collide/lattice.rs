@@ -28,7 +28,7 @@ fn minus(a: Point, b: Point) -> Point {
 }
 
 impl Exact {
-    /// Andrew's monotone chain.
+    /// The hull of `points`, by Andrew's monotone chain.
     fn around(points: impl IntoIterator<Item = Point>, radius: i128) -> Self {
         let mut points: Vec<Point> = points.into_iter().collect();
         points.sort_unstable();
@@ -89,7 +89,7 @@ impl Exact {
         if self.radius > 0 || self.corners.len() > 2 { side } else { side.max(Ordering::Equal) }
     }
 
-    /// The same for the whole ray: no shape here is a hundred steps away.
+    /// [`side_of_segment`](Self::side_of_segment) for the whole ray: no shape here is a hundred steps away.
     fn side_of_ray(&self, direction: Point) -> Ordering {
         self.side_of_segment(direction.map(|step| step * 100))
     }
@@ -114,7 +114,8 @@ impl Lattice {
     }
 
     fn shape(&self, random: &mut Random) -> (Exact, Shape) {
-        let (min, radius) = (point(random, 5), random.int(0, 5).into());
+        let min = point(random, 5);
+        let radius = random.int(0, 5).into();
         let place = |point| self.origin + self.vector(point);
         match random.int(0, 3) {
             0 => {
@@ -157,11 +158,14 @@ const CASES: usize = 400_000;
 
 #[test]
 fn tests_distances_and_contacts() {
-    let (mut random, mut touching) = (Random(1), 0);
+    let mut random = Random(1);
+    let mut touching = 0;
     for _ in 0..CASES {
         let lattice = Lattice::new(&mut random);
-        let ((exact_a, a), (exact_b, b)) = (lattice.shape(&mut random), lattice.shape(&mut random));
-        let (side, tolerance) = (exact_a.against(&exact_b).side(), lattice.tolerance([&a, &b]));
+        let (exact_a, a) = lattice.shape(&mut random);
+        let (exact_b, b) = lattice.shape(&mut random);
+        let side = exact_a.against(&exact_b).side();
+        let tolerance = lattice.tolerance([&a, &b]);
         let distance = (exact_a.against(&exact_b).signed_distance() * f64::from(lattice.step)) as f32;
         touching += usize::from(side.is_eq());
 
@@ -191,13 +195,19 @@ fn tests_distances_and_contacts() {
 
 #[test]
 fn sweeps() {
-    let (mut random, mut grazes, mut hits_at_the_end) = (Random(2), 0, 0);
+    let mut random = Random(2);
+    let mut grazes = 0;
+    let mut hits_at_the_end = 0;
     for _ in 0..CASES {
         let lattice = Lattice::new(&mut random);
-        let ((exact_a, a), (exact_b, b)) = (lattice.shape(&mut random), lattice.shape(&mut random));
-        let (exact, steps) = (exact_a.against(&exact_b), point(&mut random, 8));
-        let (motion, tolerance) = (lattice.vector(steps), lattice.tolerance([&a, &b]));
-        let (hit, case) = (a.sweep(motion, &b), (a, motion, b));
+        let (exact_a, a) = lattice.shape(&mut random);
+        let (exact_b, b) = lattice.shape(&mut random);
+        let exact = exact_a.against(&exact_b);
+        let steps = point(&mut random, 8);
+        let motion = lattice.vector(steps);
+        let tolerance = lattice.tolerance([&a, &b]);
+        let hit = a.sweep(motion, &b);
+        let case = (a, motion, b);
 
         if exact.side().is_lt() {
             // Whole numbers leave no true slope as gentle as this margin.
@@ -241,11 +251,13 @@ fn sweeps() {
 
 #[test]
 fn rays_and_points() {
-    let (mut random, mut grazes) = (Random(3), 0);
+    let mut random = Random(3);
+    let mut grazes = 0;
     for _ in 0..CASES {
         let lattice = Lattice::new(&mut random);
-        let ((exact, shape), from, steps) =
-            (lattice.shape(&mut random), point(&mut random, 7), point(&mut random, 3));
+        let (exact, shape) = lattice.shape(&mut random);
+        let from = point(&mut random, 7);
+        let steps = point(&mut random, 3);
         let exact = Exact::around([from], 0).against(&exact);
         let ray = Ray::new(lattice.origin + lattice.vector(from), lattice.vector(steps));
         let side = if steps == [0, 0] { exact.side() } else { exact.side_of_ray(steps) };
@@ -274,17 +286,21 @@ fn rays_and_points() {
 /// Squares of these products need over 100 bits, and differ in their last few.
 #[test]
 fn the_widest_lattice_is_exact() {
-    let (mut random, mut seen) = (Random(4), [0; 3]);
+    let mut random = Random(4);
+    let mut seen = [0; 3];
     for _ in 0..50_000 {
         // A side of whole length, so that a circle can touch it exactly.
-        let (m, n) = (i128::from(random.int(2, 1400)), i128::from(random.int(1, 1400)));
-        let (side, length) = ([m * m - n * n, 2 * m * n], m * m + n * n);
+        let m = i128::from(random.int(2, 1400));
+        let n = i128::from(random.int(1, 1400));
+        let side = [m * m - n * n, 2 * m * n];
+        let length = m * m + n * n;
         let ends = [side.map(|part| -part), minus(side, point(&mut random, 1))];
-        let (center, radius) = (minus([-side[1], side[0]], point(&mut random, 1)), length);
+        let center = minus([-side[1], side[0]], point(&mut random, 1));
+        let radius = length;
         let expected = Exact::around([center], radius).against(&Exact::around(ends, 0)).side();
         let place = |[x, y]: Point| v(x as f32, y as f32);
-        let (a, b) =
-            (Convex::segment(place(ends[0]), place(ends[1])), Circle::new(place(center), radius as f32));
+        let a = Convex::segment(place(ends[0]), place(ends[1]));
+        let b = Circle::new(place(center), radius as f32);
         assert_eq!((a.intersects(&b), a.overlaps(&b)), (expected.is_le(), expected.is_lt()), "{a:?} {b:?}");
         seen[(expected as i8 + 1) as usize] += 1;
     }

@@ -13,6 +13,8 @@ mod obstacles;
 mod pinned;
 mod push_out;
 mod queries;
+#[path = "../released/0.2.0/readme.rs"]
+mod readme_of_0_2_0;
 #[cfg(feature = "serde")]
 mod released;
 mod seams;

@@ -16,7 +16,8 @@ fn a_warm_broad_phase_allocates_nothing() {
     let mut random = Random(1);
     for (name, layout) in LAYOUTS {
         let fixed = Obstacles::new(lay_out(layout, COUNT / 10, &mut random));
-        let (mut boxes, mut broad) = (lay_out(layout, COUNT, &mut random), BroadPhase::new());
+        let mut boxes = lay_out(layout, COUNT, &mut random);
+        let mut broad = BroadPhase::new();
         let mut tick = |count: usize| {
             // Moving boxes about among the slots changes the sample and the strips, but not the number of pairs.
             boxes.rotate_left(7);
@@ -25,7 +26,10 @@ fn a_warm_broad_phase_allocates_nothing() {
         };
         assert!(measure(|| tick(COUNT - 100)).count_total > 0);
         assert_eq!(
-            measure(|| [COUNT, 10, COUNT / 2, COUNT].into_iter().for_each(tick)).count_total,
+            measure(|| for count in [COUNT, 10, COUNT / 2, COUNT] {
+                tick(count)
+            })
+            .count_total,
             0,
             "{name}"
         );
@@ -37,7 +41,9 @@ fn the_broad_phase_needs_under_100_bytes_a_box_plus_the_pairs() {
     let mut random = Random(2);
     let usual = LAYOUTS.map(|layout| (layout, COUNT));
     for ((name, layout), count) in usual.into_iter().chain([(LAYOUTS[0], 1000), (LAYOUTS[0], 300_000)]) {
-        let (boxes, mut broad, mut pairs) = (lay_out(layout, count, &mut random), BroadPhase::new(), 0);
+        let boxes = lay_out(layout, count, &mut random);
+        let mut broad = BroadPhase::new();
+        let mut pairs = 0;
         let held = measure(|| pairs = broad.pairs(&boxes).len()).bytes_current as usize;
         // A pair is eight bytes, and their list keeps an eighth spare.
         assert!(held < 100 * count + pairs * 9, "{name}: {held} bytes for {count} boxes and {pairs} pairs");
@@ -48,7 +54,8 @@ fn the_broad_phase_needs_under_100_bytes_a_box_plus_the_pairs() {
 fn obstacles_need_under_100_bytes_each() {
     let mut random = Random(3);
     for (name, layout) in LAYOUTS {
-        let (boxes, mut obstacles) = (lay_out(layout, COUNT, &mut random), None);
+        let boxes = lay_out(layout, COUNT, &mut random);
+        let mut obstacles = None;
         let held = measure(|| obstacles = Some(Obstacles::new(&boxes))).bytes_current as usize;
         assert!((size_of::<Aabb>() * COUNT..100 * COUNT).contains(&held), "{name}: {held} bytes");
     }
@@ -77,8 +84,10 @@ fn a_worlds_queries_and_a_movers_steps_allocate_nothing() {
         let mut room = Room::new(&mut random, 12);
         for _ in 0..200 {
             room.move_shuttles();
-            let (shape, motion) = (room.hero.shape(), random.point(20.0));
-            let (world, ray) = (&room.world, Ray::new(shape.bounds().min, motion));
+            let shape = room.hero.shape();
+            let motion = random.point(20.0);
+            let world = &room.world;
+            let ray = Ray::new(shape.bounds().min, motion);
             let allocations = measure(|| {
                 black_box(room.hero.step(world, motion, Filter::ALL));
                 black_box((world.sweep(&shape, motion, |_| true), world.nearest(&shape, 99.0, Filter::ALL)));
@@ -96,17 +105,36 @@ fn a_worlds_queries_and_a_movers_steps_allocate_nothing() {
 }
 
 #[test]
+#[cfg(feature = "std")]
+fn making_the_same_long_filter_again_allocates_nothing() {
+    let mut world = World::new();
+    let party: Vec<_> = (0..50).map(|_| world.insert(Aabb::EMPTY, 1)).collect();
+    let others = || party.iter().copied().fold(Filter::ALL, Filter::except);
+    let first = others();
+    assert_eq!(measure(|| assert_eq!(others(), first)).count_total, 0);
+}
+
+#[test]
 fn a_warm_world_moves_its_bodies_and_lists_their_pairs_without_allocating() {
-    let (mut random, mut world) = (Random(6), World::new());
+    let mut random = Random(6);
+    let mut world = World::new();
     let bodies: Vec<_> = (0..2000)
         .map(|_| (world.insert(random.shape(Vec2::ZERO, 30.0, 1.0), 1), random.point(0.1)))
         .collect();
     let mut there_and_back = || {
         for sign in [[1.0; 20], [-1.0; 20]].as_flattened() {
-            bodies.iter().for_each(|(body, speed)| world.translate(*body, *speed * *sign));
+            for (body, speed) in bodies.iter() {
+                world.translate(*body, *speed * *sign);
+            }
             assert!(world.pair_changes(1, 1).pairs.len() > 1000);
         }
     };
-    assert!(measure(|| (0..8).for_each(|_| there_and_back())).count_total > 0);
+    assert!(
+        measure(|| for _ in 0..8 {
+            there_and_back()
+        })
+        .count_total
+            > 0
+    );
     assert_eq!(measure(there_and_back).count_total, 0);
 }

@@ -16,7 +16,7 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 3] = [Self::Box, Self::Circle, Self::Capsule];
 
-    /// 12 wide, and 28 high unless it is a circle, with the middle of its base at (x, y).
+    /// A shape 12 wide, and 28 high unless it is a circle, with the middle of its base at (x, y).
     pub fn at(self, turn: Turn, x: f32, y: f32) -> Shape {
         match self {
             Self::Box => Shape::new(turn.rect([x - 6.0, x + 6.0], [y, y + 28.0])),
@@ -36,6 +36,7 @@ struct Game {
     kind: Kind,
     world: World,
     hero: Mover,
+    /// The hero's velocity along up.
     fall: f32,
 }
 
@@ -43,8 +44,10 @@ struct Game {
 fn play(test: impl Fn(&mut Game)) {
     for (turn, kind) in Turn::all().flat_map(|turn| Kind::ALL.map(|kind| (turn, kind))) {
         println!("{turn:?} {kind:?}");
-        let mut settings = MoverSettings::platformer(turn.v(0.0, 1.0));
-        (settings.max_slope, settings.step_height, settings.snap_distance) = (45f32.to_radians(), 5.0, 6.0);
+        let settings = MoverSettings::platformer(turn.v(0.0, 1.0))
+            .with_max_slope(45f32.to_radians())
+            .with_step_height(5.0)
+            .with_snap_distance(6.0);
         let hero = Mover::new(kind.at(turn, 0.0, 0.0), settings);
         test(&mut Game { turn, kind, world: World::new(), hero, fall: 0.0 });
     }
@@ -60,7 +63,9 @@ impl Game {
     }
 
     fn floor(&mut self) {
-        (-20..20).for_each(|x| _ = self.block([x as f32 * 16.0, x as f32 * 16.0 + 16.0], [-16.0, 0.0]));
+        for x in -20..20 {
+            self.block([x as f32 * 16.0, x as f32 * 16.0 + 16.0], [-16.0, 0.0]);
+        }
     }
 
     fn one_way(&mut self, x: [f32; 2], top: f32) -> BodyId {
@@ -69,14 +74,17 @@ impl Game {
         id
     }
 
+    /// Starts the hero afresh, with its feet at (x, y).
     fn put(&mut self, x: f32, y: f32) {
-        (self.hero, self.fall) = (Mover::new(self.kind.at(self.turn, x, y), self.hero.settings), 0.0);
+        self.hero = Mover::new(self.kind.at(self.turn, x, y), self.hero.settings);
+        self.fall = 0.0;
     }
 
     fn shift(&mut self, body: BodyId, x: f32, y: f32) {
         self.world.translate(body, self.turn.v(x, y));
     }
 
+    /// `vector` as it would be if y were up.
     fn upright(&self, vector: Vec2) -> Vec2 {
         v(vector.dot(self.turn.v(1.0, 0.0)), vector.dot(self.turn.v(0.0, 1.0)))
     }
@@ -138,7 +146,8 @@ fn the_ground_is_what_it_stands_on_afterwards() {
 #[test]
 fn it_reports_walls_ceilings_and_the_velocity_left() {
     play(|game| {
-        let (floor, wall) = (game.block([-99.0, 99.0], [-9.0, 0.0]), game.block([10.0, 20.0], [0.0, 99.0]));
+        let floor = game.block([-99.0, 99.0], [-9.0, 0.0]);
+        let wall = game.block([10.0, 20.0], [0.0, 99.0]);
         let ceiling = game.block([-99.0, 10.0], [40.0, 50.0]);
         let step = game.step(9.0, -3.0);
         assert_eq!((game.feet(), step.velocity, step.ceiling), (v(4.0, 0.0), Vec2::ZERO, None));
@@ -351,7 +360,9 @@ fn it_jumps_up_through_one_way_platforms_and_drops_back() {
 fn a_one_way_platform_beside_a_wall_does_not_snag() {
     play(|game| {
         game.floor();
-        (0..8).for_each(|y| _ = game.block([6.0, 22.0], [y as f32 * 16.0, y as f32 * 16.0 + 16.0]));
+        for y in 0..8 {
+            game.block([6.0, 22.0], [y as f32 * 16.0, y as f32 * 16.0 + 16.0]);
+        }
         game.one_way([-26.0, 6.0], 32.0);
         for tick in 1..=25 {
             assert_eq!(game.step(1.0, 2.0).moved, game.turn.v(0.0, 2.0), "tick {tick}");
@@ -370,13 +381,17 @@ fn its_ground_carries_it_in_any_direction() {
         for is_one_way in [false, true] {
             game.world = World::new();
             let lift = [-16.0, 0.0].map(|x| game.one_way([x, x + 16.0], 0.0));
-            lift.iter().filter(|_| !is_one_way).for_each(|tile| game.world.set_one_way(*tile, None));
+            for tile in lift.iter().filter(|_| !is_one_way) {
+                game.world.set_one_way(*tile, None);
+            }
             game.put(0.0, 0.0);
             game.run(0.0);
             for by in [v(0.7, 0.0), v(0.0, 1.3), v(-2.1, -9.0), v(15.0, 40.0), v(0.01, 0.003), v(-30.0, 0.1)]
             {
                 for _ in 0..20 {
-                    lift.iter().for_each(|tile| game.shift(*tile, by.x, by.y));
+                    for tile in lift.iter() {
+                        game.shift(*tile, by.x, by.y);
+                    }
                     let step = game.run(0.0);
                     assert!(step.ground.is_some() && !step.crushed, "{by} {step:?}");
                     assert_near(game.upright(step.moved), by, 1e-3);
@@ -407,7 +422,8 @@ fn it_is_not_carried_through_a_wall_or_by_ground_that_grows_or_leaps() {
 fn it_stays_on_a_plank_that_tilts() {
     play(|game| {
         for is_one_way in [false, true] {
-            let (turn, mut world) = (game.turn, World::new());
+            let turn = game.turn;
+            let mut world = World::new();
             let plank = |angle: f32| {
                 let along = turn.v(angle.cos(), angle.sin());
                 Convex::rectangle(turn.v(-30.0, -2.0), v(160.0, 4.0), along)

@@ -24,10 +24,8 @@ pub struct Room {
 
 impl Room {
     pub fn new(random: &mut Random, shuttles: usize) -> Self {
-        let (turn, center) = (
-            random.pick(&Turn::all().collect::<Vec<_>>()),
-            random.point(1.0) * random.pick(&[0.0, 300.0, 9000.0]),
-        );
+        let turn = random.pick(&Turn::all().collect::<Vec<_>>());
+        let center = random.point(1.0) * random.pick(&[0.0, 300.0, 9000.0]);
         let mut settings = MoverSettings::platformer(random.pick(&[
             turn.v(0.0, 1.0),
             turn.v(0.0, 1.0),
@@ -42,7 +40,9 @@ impl Room {
         let mut world = World::new();
         let corners =
             [v(-1.0, -1.0), v(1.0, -1.0), v(1.0, 1.0), v(-1.0, 1.0)].map(|corner| center + corner * ROOM);
-        (0..4).for_each(|at| _ = world.insert(Convex::segment(corners[at], corners[(at + 1) % 4]), WALLS));
+        for at in 0..4 {
+            world.insert(Convex::segment(corners[at], corners[(at + 1) % 4]), WALLS);
+        }
         let mut bodies = Vec::new();
         while bodies.len() < 40 {
             let tile =
@@ -63,7 +63,9 @@ impl Room {
     pub fn move_shuttles(&mut self) {
         self.ticks += 1;
         let sign = if self.ticks % 80 < 40 { 1.0 } else { -1.0 };
-        self.shuttles.iter().for_each(|(body, speed)| self.world.translate(*body, *speed * sign));
+        for (body, speed) in self.shuttles.iter() {
+            self.world.translate(*body, *speed * sign);
+        }
     }
 
     fn step(&mut self, motion: Vec2) -> Step {
@@ -81,12 +83,15 @@ impl Room {
         step
     }
 
+    /// Names the first promise that `step` has broken, if any.
     fn check(&self, before: &Mover, motion: Vec2, step: &Step) -> Result<(), &'static str> {
         let promise = |holds: bool, broken| holds.then_some(()).ok_or(broken);
-        let (world, shape, MoverSettings { up, max_slope, step_height, snap_distance, .. }) =
-            (&self.world, self.hero.shape(), self.hero.settings);
-        let (from, to, slack) =
-            (before.bounds(), shape.bounds(), 24.0 * ulp(&shape).max(ulp(&before.shape())));
+        let world = &self.world;
+        let shape = self.hero.shape();
+        let MoverSettings { up, max_slope, step_height, snap_distance, .. } = self.hero.settings;
+        let from = before.bounds();
+        let to = shape.bounds();
+        let slack = 24.0 * ulp(&shape).max(ulp(&before.shape()));
         promise((to.center() - self.center).abs().max_element() < ROOM, "it left the room")?;
         promise(to.size().abs_diff_eq(from.size(), slack), "its size changed")?;
         promise(step.moved.abs_diff_eq(to.center() - from.center(), slack), "`moved` is wrong")?;
@@ -99,7 +104,8 @@ impl Room {
         promise(step.velocity.length() <= motion.length() * 1.0001, "it gained speed")?;
 
         let own = step.moved - step.carried;
-        let (run, rise) = (motion.perp_dot(up).abs(), own.dot(up));
+        let run = motion.perp_dot(up).abs();
+        let rise = own.dot(up);
 
         promise(
             own.length() <= motion.length() + step_height + snap_distance + run * max_slope.tan() + slack,
@@ -142,10 +148,13 @@ impl Room {
 
 /// Plays 250 rooms for 1,000 steps each, and returns how many ended on the ground and how many crushed.
 fn play(seed: u64, shuttles: usize) -> [usize; 2] {
-    let (mut random, mut counts) = (Random(seed), [0; 2]);
+    let mut random = Random(seed);
+    let mut counts = [0; 2];
     for _ in 0..250 {
         let mut room = Room::new(&mut random, shuttles);
-        let (up, mut velocity, mut run) = (room.hero.settings.up, Vec2::ZERO, 0.0);
+        let up = room.hero.settings.up;
+        let mut velocity = Vec2::ZERO;
+        let mut run = 0.0;
         for _ in 0..1000 {
             room.move_shuttles();
             match random.int(0, 99) {
@@ -154,10 +163,12 @@ fn play(seed: u64, shuttles: usize) -> [usize; 2] {
                 7 => room.hero.drop_through(),
                 _ => {}
             }
-            let motion = match random.one_in(40) || (up == Vec2::ZERO && random.one_in(5)) {
-                true => random.point(1.0) * random.pick(&[1e-4, 3.0, 30.0, 500.0]),
-                false if up == Vec2::ZERO => velocity.clamp_length_max(9.0),
-                false => up * (velocity.dot(up).clamp(-12.0, 8.0) - 0.25) + up.perp() * run,
+            let motion = if random.one_in(40) || (up == Vec2::ZERO && random.one_in(5)) {
+                random.point(1.0) * random.pick(&[1e-4, 3.0, 30.0, 500.0])
+            } else if up == Vec2::ZERO {
+                velocity.clamp_length_max(9.0)
+            } else {
+                up * (velocity.dot(up).clamp(-12.0, 8.0) - 0.25) + up.perp() * run
             };
             let step = room.step(motion);
             velocity = step.velocity;
@@ -185,13 +196,15 @@ fn among_moving_shapes() {
 
 #[test]
 fn under_a_steady_motion_it_never_jitters() {
-    let (mut random, mut rests) = (Random(5), 0);
+    let mut random = Random(5);
+    let mut rests = 0;
     for _ in 0..2000 {
         let mut room = Room::new(&mut random, 0);
         let up = room.hero.settings.up;
-        let motion = match up == Vec2::ZERO {
-            true => random.direction() * 4.0,
-            false => up * -3.0 + up.perp() * random.pick(&[0.0, 3.0, -3.0]),
+        let motion = if up == Vec2::ZERO {
+            random.direction() * 4.0
+        } else {
+            up * -3.0 + up.perp() * random.pick(&[0.0, 3.0, -3.0])
         };
         let mut places = vec![room.hero.bounds()];
         for _ in 0..150 {
@@ -213,8 +226,10 @@ fn on_tiled_ramps_and_stairs_it_never_snags_or_loses_the_ground() {
     for (turn, kind) in
         Turn::all().flat_map(|turn| Kind::ALL.repeat(8).into_iter().map(move |kind| (turn, kind)))
     {
-        let (mut world, origin) = (World::new(), random.point(1.0) * random.pick(&[0.0, 5000.0]));
-        let (mut height, mut was_flat) = (origin.y, true);
+        let mut world = World::new();
+        let origin = random.point(1.0) * random.pick(&[0.0, 5000.0]);
+        let mut height = origin.y;
+        let mut was_flat = true;
         for column in 0..60 {
             let [left, right] = [column, column + 1].map(|column| origin.x + column as f32 * 16.0);
             let rise = if column < 2 { 0.0 } else { random.pick(&[0.0, 0.0, 8.0, -8.0, 16.0, -16.0, 3.3]) };
@@ -230,10 +245,11 @@ fn on_tiled_ramps_and_stairs_it_never_snags_or_loses_the_ground() {
                 ]),
                 1,
             );
-            (height, was_flat) = (height + rise, rise == 0.0);
+            height += rise;
+            was_flat = rise == 0.0;
         }
-        let mut settings = MoverSettings::platformer(turn.v(0.0, 1.0));
-        (settings.step_height, settings.snap_distance) = (5.0, 6.0);
+        let settings =
+            MoverSettings::platformer(turn.v(0.0, 1.0)).with_step_height(5.0).with_snap_distance(6.0);
         let mut hero = Mover::new(kind.at(turn, origin.x + 12.0, origin.y + 1.0), settings);
         hero.step(&world, turn.v(0.0, -2.0), Filter::ALL);
         let pace = random.float(0.5, 5.0);
@@ -257,12 +273,14 @@ fn hostile_input_makes_no_panic_and_no_nan() {
         let mut world = World::new();
         let ids: Vec<_> = (0..4).map(|_| world.insert(random.hostile_any_shape(), 1)).collect();
         world.set_one_way(ids[0], Some(random.hostile_point()));
-        let mut settings = MoverSettings::platformer(random.hostile_point());
-        (settings.max_slope, settings.step_height, settings.snap_distance) =
-            (random.hostile(), random.hostile(), random.hostile());
+        let settings = MoverSettings::platformer(random.hostile_point())
+            .with_max_slope(random.hostile())
+            .with_step_height(random.hostile())
+            .with_snap_distance(random.hostile());
         let mut hero = Mover::new(random.hostile_any_shape(), settings);
         for _ in 0..6 {
-            let (before, motion) = (hero.clone(), random.hostile_point());
+            let before = hero.clone();
+            let motion = random.hostile_point();
             let step = hero.step(&world, motion, Filter::ALL);
             let is_sound = [step.moved, step.carried, step.velocity].iter().all(|vector| vector.is_finite())
                 && step.touches().all(|touch| touch.normal.is_normalized())

@@ -2,21 +2,27 @@
 
 use collide::{Aabb, BroadPhase, Hit, ObstacleHit, Obstacles, Ray, Shape, Vec2};
 
-use crate::support::{Random, assert_first, sorted, v};
+use crate::support::{Random, assert_first, has_area, sorted, v};
 
 fn check(seed: u64, shape: impl Fn(&mut Random) -> Shape, vector: impl Fn(&mut Random) -> Vec2) {
-    let (mut random, mut hits) = (Random(seed), 0);
+    let mut random = Random(seed);
+    let mut hits = 0;
     for count in (0..20).chain([63, 64, 65, 300, 10_000]) {
         let shapes: Vec<Shape> = (0..count).map(|_| shape(&mut random)).collect();
         let obstacles: Obstacles = shapes.iter().collect();
         let those = |test: &dyn Fn(&Shape) -> bool| {
             (0..count).filter(|index| test(&shapes[*index])).collect::<Vec<_>>()
         };
-        assert_eq!(obstacles.shapes().len(), count);
+        assert_eq!(obstacles.len(), count);
+        assert_eq!(obstacles.shape(count), None);
+        // As text, since NaN equals nothing.
+        assert_eq!(format!("{:?}", obstacles.shapes().collect::<Vec<_>>()), format!("{shapes:?}"));
 
-        let (mut areas, mut pairs) = (Vec::new(), Vec::new());
+        let mut areas = Vec::new();
+        let mut pairs = Vec::new();
         for index in 0..400 {
-            let (probe, motion) = (shape(&mut random), vector(&mut random));
+            let probe = shape(&mut random);
+            let motion = vector(&mut random);
             let area = if random.one_in(10) {
                 probe.bounds().union(&shape(&mut random).bounds())
             } else {
@@ -40,14 +46,12 @@ fn check(seed: u64, shape: impl Fn(&mut Random) -> Shape, vector: impl Fn(&mut R
             // What has no area, or is sunk by a hair, meets seams as no single obstacle shows: see `seams.rs`.
             let size = probe.bounds().size();
             let is_modest = size.min_element() > 0.1 && size.max_element() < 99.0;
-            if size.min_element() > 0.0 && (is_modest || !obstacles.overlaps(&probe)) {
+            if has_area(&probe) && (is_modest || !obstacles.overlaps(&probe)) {
                 assert_first(found, all(&|shape| probe.sweep(motion, shape)), (probe, motion));
             }
             hits += usize::from(found.is_some());
-            let (ray, max_t) = (
-                Ray::new(probe.bounds().min, motion),
-                random.pick(&[0.0, 1.0, f32::INFINITY, f32::NAN, -1.0]),
-            );
+            let ray = Ray::new(probe.bounds().min, motion);
+            let max_t = random.pick(&[0.0, 1.0, f32::INFINITY, f32::NAN, -1.0]);
             let expected = all(&|shape| ray.cast(shape).filter(|hit| hit.t <= max_t));
             assert_first(obstacles.cast_ray(ray, max_t).map(named), expected, (ray, max_t));
         }
@@ -66,6 +70,11 @@ fn scattered_shapes_of_mixed_sizes() {
         random.shape(v(1000.0, -300.0), 40.0, most)
     };
     check(1, shape, |random| random.point(40.0));
+}
+
+#[test]
+fn scattered_shapes_of_every_kind() {
+    check(4, |random| random.any_shape(v(1000.0, -300.0), 40.0, 1.0), |random| random.point(40.0));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! `move_and_slide` for a shape that starts inside obstacles.
+//! `move_and_slide` and `find_room` for a shape that starts inside obstacles.
 
-use collide::{Obstacles, Shape, Vec2};
+use collide::{Filter, Obstacles, Shape, Vec2, World};
 
 use crate::support::{Random, Turn, assert_near, ulp, v};
 
@@ -13,14 +13,39 @@ fn assert_pushed(obstacles: &Obstacles, mover: Shape, expected: Vec2) {
     let slide = obstacles.move_and_slide(mover, Vec2::ZERO);
     assert!(!slide.stuck && !obstacles.overlaps(&slide.shape), "{mover:?} {slide:?}");
     assert_near(slide.moved, expected, 1e-4);
+
+    let mut world = World::new();
+    for shape in obstacles.shapes() {
+        world.insert(shape, 1);
+    }
+    assert_eq!(world.find_room(mover, f32::INFINITY, Filter::ALL), Some(slide.shape));
+    assert_eq!(world.find_room(mover, expected.length() * 0.99, Filter::ALL), None);
+    assert_eq!(world.find_room(slide.shape, 0.0, Filter::ALL), Some(slide.shape));
+}
+
+#[test]
+fn there_is_room_to_stand_up_under_a_one_way_platform_but_not_under_a_ceiling() {
+    for turn in Turn::all() {
+        let mut world = World::new();
+        world.insert(turn.rect([-9.0, 9.0], [-1.0, 0.0]), 1);
+        let overhead = world.insert(turn.rect([-9.0, 9.0], [1.5, 1.75]), 1);
+        let standing = turn.rect([0.0, 1.0], [0.0, 2.0]);
+        assert_eq!(world.find_room(standing, 0.0, Filter::ALL), None);
+        assert_eq!(world.find_room(standing, f32::NAN, Filter::ALL), None);
+        world.set_one_way(overhead, Some(turn.v(0.0, 1.0)));
+        assert_eq!(world.find_room(standing, 0.0, Filter::ALL), Some(standing));
+    }
 }
 
 #[test]
 fn leaves_one_obstacle_by_the_shortest_way() {
-    let (mut random, mut pushes) = (Random(1), 0);
+    let mut random = Random(1);
+    let mut pushes = 0;
     for _ in 0..30_000 {
-        let (about, most) = (random.point(1.0) * random.pick(&[0.0, 1000.0]), random.pick(&[2.0, 50.0]));
-        let (obstacle, mover) = (random.shape(about, 1.0, most), random.shape(about, 2.0, 1.0));
+        let about = random.point(1.0) * random.pick(&[0.0, 1000.0]);
+        let most = random.pick(&[2.0, 50.0]);
+        let obstacle = random.shape(about, 1.0, most);
+        let mover = random.shape(about, 2.0, 1.0);
         if let Some(contact) = obstacle.contact(&mover) {
             let slide = Obstacles::new([obstacle]).move_and_slide(mover, Vec2::ZERO);
             assert!(!slide.stuck && !slide.shape.overlaps(&obstacle), "{obstacle:?} {mover:?}");
@@ -91,7 +116,9 @@ fn is_not_pushed_through_a_wall() {
 
 #[test]
 fn finds_room_among_scattered_obstacles() {
-    let (mut random, mut inside, mut stuck) = (Random(2), 0, 0);
+    let mut random = Random(2);
+    let mut inside = 0;
+    let mut stuck = 0;
     for _ in 0..200 {
         let obstacles: Obstacles = (0..25).map(|_| random.shape(Vec2::ZERO, 10.0, 2.0)).collect();
         for _ in 0..100 {

@@ -10,7 +10,8 @@ const INF: f32 = f32::INFINITY;
 fn concrete_types_answer_as_shapes_do() {
     macro_rules! assert_same {
         ($a:expr, $b:expr, $motion:expr) => {
-            let (a, b) = (Shape::from($a), Shape::from($b));
+            let a = Shape::from($a);
+            let b = Shape::from($b);
             assert_eq!(
                 ($a.intersects(&$b), $a.overlaps(&b), a.contact(&$b)),
                 (a.intersects(&b), a.overlaps(&b), a.contact(&b))
@@ -66,14 +67,16 @@ fn tests_are_exact_near_touching() {
     for _ in 0..500_000 {
         // All of these are whole numbers, once scaled, and small enough to square in an i128.
         let [x, y, dx, dy] = [(); 4].map(|()| random.float(-1.0, 1.0) * (1u64 << random.int(24, 30)) as f32);
-        let (p, q) = (v(x, y), v(x + dx, y + dy));
+        let p = v(x, y);
+        let q = v(x + dx, y + dy);
         let r = (p.distance(q) * random.float(0.0, 1.0)).round();
         let s = (p.distance(q) * (1.0 + random.float(-2e-6, 2e-6)) - r).round().max(0.0);
         let square = |a: f32, b: f32| (a as i128 + b as i128).pow(2);
         let side = (square(p.x, -q.x) + square(p.y, -q.y)).cmp(&square(r, s));
 
         let scale = f32::from_bits(((127 + random.int(-120, 90)) as u32) << 23);
-        let (a, b) = (Circle::new(p * scale, r * scale), Circle::new(q * scale, s * scale));
+        let a = Circle::new(p * scale, r * scale);
+        let b = Circle::new(q * scale, s * scale);
         assert_eq!((a.intersects(&b), a.overlaps(&b)), (side.is_le(), side.is_lt()), "{a:?} {b:?}");
         assert_eq!(a.contact(&b).is_some_and(|contact| contact.depth > 0.0), side.is_lt(), "{a:?} {b:?}");
     }
@@ -112,7 +115,8 @@ fn infinite_sides_give_finite_answers() {
 
 #[test]
 fn a_sweep_from_an_overlap_hits_only_going_deeper() {
-    let (a, b) = (disc(0.0, 0.0, 1.0), rect([0.5, 9.0], [-9.0, 9.0]));
+    let a = disc(0.0, 0.0, 1.0);
+    let b = rect([0.5, 9.0], [-9.0, 9.0]);
     let hit = a.sweep(v(0.1, 5.0), &b).unwrap();
     assert_eq!((hit.t, hit.normal, hit.point), (0.0, Vec2::NEG_X, v(0.5, 0.0)));
     for motion in [Vec2::ZERO, Vec2::Y, v(-0.1, 5.0), v(INF, 0.0), v(1.0, f32::NAN)] {
@@ -135,7 +139,8 @@ fn a_ray_from_inside_hits_at_its_origin() {
 
 #[test]
 fn distances_and_closest_points() {
-    let (block, ball) = (rect([-2.0, 0.0], [-2.0, 0.0]), disc(6.0, 8.0, 5.0));
+    let block = rect([-2.0, 0.0], [-2.0, 0.0]);
+    let ball = disc(6.0, 8.0, 5.0);
     assert_eq!((block.distance(&ball), block.closest_points(&ball)), (5.0, Some([Vec2::ZERO, v(3.0, 4.0)])));
     assert_eq!(block.closest_points(&rect([1.0, 2.0], [-1.0, 5.0])), Some([v(0.0, -0.5), v(1.0, -0.5)]));
     assert_eq!(

@@ -5,13 +5,19 @@ use collide::{Aabb, Filter, Hit, Mover, MoverSettings, Obstacles, Ray, Shape, Ve
 use crate::support::{Random, Turn, v};
 
 /// The same shapes in both kinds of index. Each query asserts that they agree.
-struct Level(Obstacles, World);
+struct Level {
+    obstacles: Obstacles,
+    world: World,
+}
 
 impl Level {
     fn new(shapes: impl IntoIterator<Item = Shape>) -> Self {
-        let (obstacles, mut world) = (Obstacles::new(shapes), World::new());
-        obstacles.shapes().for_each(|shape| _ = world.insert(shape, 1));
-        Self(obstacles, world)
+        let obstacles = Obstacles::new(shapes);
+        let mut world = World::new();
+        for shape in obstacles.shapes() {
+            world.insert(shape, 1);
+        }
+        Self { obstacles, world }
     }
 
     /// Tiles 16 wide in the given columns and rows, listed forwards and backwards.
@@ -26,29 +32,32 @@ impl Level {
     }
 
     fn ray(&self, ray: Ray) -> Option<Hit> {
-        let hit = self.0.cast_ray(ray, 1e4).map(|found| found.hit);
-        assert_eq!(self.1.cast_ray(ray, 1e4, Filter::ALL).map(|found| found.hit), hit);
+        let hit = self.obstacles.cast_ray(ray, 1e4).map(|found| found.hit);
+        assert_eq!(self.world.cast_ray(ray, 1e4, Filter::ALL).map(|found| found.hit), hit);
         hit
     }
 
     fn ray_from_surface(&self, ray: Ray) -> Option<Hit> {
-        let hit = self.0.cast_ray_from_surface(ray, 1e4).map(|found| found.hit);
-        assert_eq!(self.1.cast_ray_from_surface(ray, 1e4, Filter::ALL).map(|found| found.hit), hit);
+        let hit = self.obstacles.cast_ray_from_surface(ray, 1e4).map(|found| found.hit);
+        assert_eq!(self.world.cast_ray_from_surface(ray, 1e4, Filter::ALL).map(|found| found.hit), hit);
         hit
     }
 
     fn sweep(&self, shape: Shape, motion: Vec2) -> Option<Hit> {
-        let hit = self.0.sweep(&shape, motion).map(|found| found.hit);
-        assert_eq!(self.1.sweep(&shape, motion, Filter::ALL).map(|found| found.hit), hit);
+        let hit = self.obstacles.sweep(&shape, motion).map(|found| found.hit);
+        assert_eq!(self.world.sweep(&shape, motion, Filter::ALL).map(|found| found.hit), hit);
         hit
     }
 
     /// Where `shape` ends after `motions`, by `move_and_slide` and as each kind of `Mover`.
     fn ends(&self, shape: Shape, up: Vec2, motions: &[Vec2]) -> [Aabb; 3] {
-        let slid = motions.iter().fold(shape, |shape, motion| self.0.move_and_slide(shape, *motion).shape);
+        let slid =
+            motions.iter().fold(shape, |shape, motion| self.obstacles.move_and_slide(shape, *motion).shape);
         let [above, beside] = [MoverSettings::top_down(), MoverSettings::platformer(up)].map(|settings| {
             let mut mover = Mover::new(shape, settings);
-            motions.iter().for_each(|motion| assert!(!mover.step(&self.1, *motion, Filter::ALL).crushed));
+            for motion in motions.iter() {
+                assert!(!mover.step(&self.world, *motion, Filter::ALL).crushed);
+            }
             mover.bounds()
         });
         [slid.bounds(), above, beside]
@@ -82,7 +91,8 @@ fn no_shot_in_a_tiled_room_hits_a_buried_face() {
             .flat_map(|x| (-5..5).map(move |y| (x, y)))
             .filter(|(x, y)| (2 * x + 1i32).abs().max((2 * y + 1i32).abs()) > 6)
     };
-    let (room, mut random) = (Aabb::from_center(Vec2::ZERO, Vec2::splat(48.0)), Random(1));
+    let room = Aabb::from_center(Vec2::ZERO, Vec2::splat(48.0));
+    let mut random = Random(1);
     for turn in Turn::all() {
         for level in Level::of_tiles(turn, walls()) {
             for _ in 0..2000 {
@@ -95,7 +105,7 @@ fn no_shot_in_a_tiled_room_hits_a_buried_face() {
                     assert_eq!(hit.point.dot(hit.normal), -48.0, "{ray:?} {half} {hit:?}");
                     assert!(room.contains_point(hit.point));
                 }
-                for found in level.1.ray_hits(ray, 1e4, Filter::ALL) {
+                for found in level.world.ray_hits(ray, 1e4, Filter::ALL) {
                     let Hit { point, normal, .. } = found.hit;
                     let is_exposed = point.dot(normal) == -48.0 && room.contains_point(point);
                     assert!(
@@ -145,10 +155,12 @@ fn a_reflected_ray_leaves_the_surface_that_it_starts_on() {
     let mut bounces = 0;
     for _ in 0..20_000 {
         let ray = Ray::new(v(300.0, 0.0) + random.point(40.0), random.direction());
-        let Some(first) = level.0.cast_ray(ray, 1e4).filter(|first| first.hit.t > 0.0) else { continue };
+        let Some(first) = level.obstacles.cast_ray(ray, 1e4).filter(|first| first.hit.t > 0.0) else {
+            continue;
+        };
         let normal = first.hit.normal;
         let bounce = Ray::new(first.hit.point, ray.direction - normal * 2.0 * normal.dot(ray.direction));
-        let second = level.0.cast_ray_from_surface(bounce, 1e4);
+        let second = level.obstacles.cast_ray_from_surface(bounce, 1e4);
         assert!(second.is_none_or(|second| second.obstacle != first.obstacle), "{ray:?} {second:?}");
         assert_eq!(level.ray_from_surface(bounce), second.map(|second| second.hit));
         bounces += usize::from(second.is_some());
@@ -198,11 +210,12 @@ fn a_squeezed_shape_is_not_thrown_through_what_it_was_not_in() {
             (heap.collect(), -6.0),
         ];
         for (shapes, x) in cases {
-            let (level, body) = (Level::new(floor().chain(shapes)), turn.rect([x, x + 12.0], [0.0, 28.0]));
-            let slide = level.0.move_and_slide(body, Vec2::ZERO);
+            let level = Level::new(floor().chain(shapes));
+            let body = turn.rect([x, x + 12.0], [0.0, 28.0]);
+            let slide = level.obstacles.move_and_slide(body, Vec2::ZERO);
             let center = body.bounds().center();
             let path = Ray::new(center, slide.moved);
-            for obstacle in level.0.shapes().filter(|obstacle| !obstacle.overlaps(&body)) {
+            for obstacle in level.obstacles.shapes().filter(|obstacle| !obstacle.overlaps(&body)) {
                 assert!(path.cast(&obstacle).is_none_or(|hit| hit.t > 1.0), "{slide:?} through {obstacle:?}");
             }
             assert!(slide.stuck, "{slide:?}");
@@ -210,7 +223,7 @@ fn a_squeezed_shape_is_not_thrown_through_what_it_was_not_in() {
             for settings in [MoverSettings::top_down(), MoverSettings::platformer(turn.v(0.0, 1.0))] {
                 let mut mover = Mover::new(body, settings);
                 for _ in 0..5 {
-                    let step = mover.step(&level.1, turn.v(0.0, -0.5), Filter::ALL);
+                    let step = mover.step(&level.world, turn.v(0.0, -0.5), Filter::ALL);
                     assert_eq!((step.crushed, step.moved), (true, Vec2::ZERO));
                 }
             }

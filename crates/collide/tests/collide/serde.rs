@@ -1,9 +1,11 @@
+//! Stored forms, and copies made through them against copies that were never saved.
+
 use collide::{Aabb, Convex, Filter, Shape, Vec2, World};
 use serde_json::json;
 
 use crate::mover_at_random::Room;
 use crate::support::{Random, disc, rect, v};
-use crate::world::{SCATTERED, Twins};
+use crate::world::{Checked, SCATTERED};
 
 #[test]
 fn shapes_have_a_plain_form() {
@@ -23,6 +25,33 @@ fn through_json<T: ::serde::Serialize + ::serde::de::DeserializeOwned>(value: &T
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
+fn through_postcard<T: ::serde::Serialize + ::serde::de::DeserializeOwned>(value: &T) -> T {
+    let bytes = postcard::to_allocvec(value).unwrap();
+    let (copy, rest) = postcard::take_from_bytes(&bytes).unwrap();
+    assert!(rest.is_empty());
+    copy
+}
+
+#[test]
+fn listing_pairs_changes_nothing_that_is_stored() {
+    let mut random = Random(5);
+    let mut world = World::new();
+    for _ in 0..100 {
+        world.insert(random.any_shape(Vec2::ZERO, 9.0, 1.0), 1);
+    }
+    let before = serde_json::to_string(&world).unwrap();
+    assert!(world.pairs(1, 1).len() > 10);
+    assert!(serde_json::to_string(&world).unwrap() == before);
+}
+
+#[test]
+fn a_world_of_one_vacant_slot_is_not_taken_for_a_version() {
+    let mut world = World::new();
+    let gone = world.insert(disc(0.0, 0.0, 1.0), 1);
+    world.remove(gone);
+    assert_eq!(through_postcard(&world).insert(Aabb::EMPTY, 1), world.insert(Aabb::EMPTY, 1));
+}
+
 #[test]
 fn a_convex_comes_back_the_same() {
     let mut random = Random(1);
@@ -37,42 +66,45 @@ fn a_convex_comes_back_the_same() {
 
 #[test]
 fn a_world_that_was_saved_and_loaded_goes_on_as_the_original_does() {
-    let (mut random, mut twins) = (Random(2), Twins::default());
+    let mut random = Random(2);
+    let mut checked = Checked::default();
     for _ in 0..30 {
         for _ in 0..200 {
-            twins.change(&mut random, SCATTERED, 300);
+            checked.change(&mut random, SCATTERED, 300);
         }
         let speed = random.pick(&[0.003, 0.03, 0.5]);
         for _ in 0..random.int(1, 30) {
-            twins
-                .world
-                .bodies()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|body| twins.world.translate(body, random.point(speed)));
-            twins.world.pairs(1, 1);
-        }
-        twins.world.pair_changes(1, 3);
-        twins.change(&mut random, SCATTERED, 300);
-        let futures = [twins.world.clone(), through_json(&twins.world)].map(|mut world| {
-            let (mut random, mut seen) = (Random(3), Vec::new());
-            for _ in 0..20 {
-                let body = random.pick(&world.bodies().collect::<Vec<_>>());
-                world.translate(body, random.point(9.0));
-                seen.push(world.insert(random.any_shape(v(20.0, -300.0), 30.0, 2.0), 1));
-                world.remove(random.pick(&[body, seen[0]]));
-                world.for_each_near(&Aabb::from_xywh(0.0, -320.0, 30.0, 30.0), Filter::ALL, |id| {
-                    seen.push(id)
-                });
-                seen.extend(world.pairs(1, 1).as_flattened());
-                let changes = world.pair_changes(1, 3);
-                seen.extend([changes.pairs, changes.began, changes.ended].concat().as_flattened());
+            for body in checked.world.bodies().collect::<Vec<_>>() {
+                checked.world.translate(body, random.point(speed));
             }
-            (seen, serde_json::to_string(&world).unwrap())
-        });
-        assert!(futures[0].0.len() > 100);
-        assert!(futures[0].0 == futures[1].0, "they answer differently");
-        assert!(futures[0].1 == futures[1].1, "they are saved differently");
+            checked.world.pairs(1, 1);
+        }
+        checked.world.pair_changes(1, 3);
+        checked.change(&mut random, SCATTERED, 300);
+        let futures = [checked.world.clone(), through_json(&checked.world), through_postcard(&checked.world)]
+            .map(|mut world| {
+                let mut random = Random(3);
+                let mut seen = Vec::new();
+                for _ in 0..20 {
+                    let body = random.pick(&world.bodies().collect::<Vec<_>>());
+                    world.translate(body, random.point(9.0));
+                    seen.push(world.insert(random.any_shape(v(20.0, -300.0), 30.0, 2.0), 1));
+                    world.remove(random.pick(&[body, seen[0]]));
+                    world.for_each_near(&Aabb::from_xywh(0.0, -320.0, 30.0, 30.0), Filter::ALL, |id| {
+                        seen.push(id)
+                    });
+                    seen.extend(world.pairs(1, 1).as_flattened());
+                    let changes = world.pair_changes(1, 3);
+                    seen.extend([changes.pairs, changes.began, changes.ended].concat().as_flattened());
+                }
+                (seen, serde_json::to_string(&world).unwrap())
+            });
+        let [(expected_answers, expected_text), copies @ ..] = futures;
+        assert!(expected_answers.len() > 100);
+        for (answers, text) in copies {
+            assert!(answers == expected_answers, "they answer differently");
+            assert!(text == expected_text, "they are saved differently");
+        }
     }
 }
 
@@ -86,8 +118,8 @@ fn a_game_can_roll_back_at_any_point_of_a_tick() {
             if random.one_in(9) {
                 room.hero.drop_through();
             }
-            let (motion, (world, mut hero)) =
-                (random.point(9.0), through_json(&(room.world.clone(), room.hero.clone())));
+            let motion = random.point(9.0);
+            let (world, mut hero) = through_json(&(room.world.clone(), room.hero.clone()));
             assert_eq!(
                 hero.step(&world, motion, Filter::ALL),
                 room.hero.step(&room.world, motion, Filter::ALL)
@@ -120,7 +152,8 @@ fn a_damaged_world_is_refused() {
 #[test]
 fn a_slot_that_has_run_out_of_generations_is_not_used_again() {
     let mut stored = serde_json::to_value(World::new()).unwrap();
-    (stored["slots"], stored["vacant"]) = (json!([{ "generation": u32::MAX - 1, "body": null }]), json!([0]));
+    stored["slots"] = json!([{ "generation": u32::MAX - 1, "body": null }]);
+    stored["vacant"] = json!([0]);
     let mut world: World = serde_json::from_value(stored).unwrap();
     let last = world.insert(disc(0.0, 0.0, 1.0), 1);
     world.remove(last);

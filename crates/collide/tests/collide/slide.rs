@@ -1,6 +1,6 @@
 //! The promises of `move_and_slide` for a shape that starts clear or touching.
 
-use collide::{Aabb, Obstacles, Shape, Vec2};
+use collide::{Aabb, Filter, Mover, MoverSettings, Obstacles, Shape, Vec2, World};
 
 use crate::support::{Random, Turn, assert_near, disc, rect, shrunk, ulp, v};
 
@@ -10,14 +10,17 @@ const PLACES: [Vec2; 4] =
 
 #[test]
 fn never_ends_in_an_overlap_or_beyond_its_motion() {
-    let (mut random, mut blocked) = (Random(1), 0);
+    let mut random = Random(1);
+    let mut blocked = 0;
     for round in 0..1500 {
-        let (about, whole) = (random.pick(&PLACES), round % 3 == 0);
+        let about = random.pick(&PLACES);
+        let whole = round % 3 == 0;
         let shape = |random: &mut Random, most: f32| {
             if whole { random.whole_shape(10, most as i32) } else { random.shape(about, 10.0, most) }
         };
         let shapes: Vec<Shape> = (0..30).map(|_| shape(&mut random, 2.0)).collect();
-        let (obstacles, mut mover) = (Obstacles::new(&shapes), shape(&mut random, 1.0));
+        let obstacles = Obstacles::new(&shapes);
+        let mut mover = shape(&mut random, 1.0);
         if shapes.iter().any(|shape| shape.overlaps(&mover)) {
             continue;
         }
@@ -26,8 +29,8 @@ fn never_ends_in_an_overlap_or_beyond_its_motion() {
             let motion = home + random.point(1.0) * random.pick(&[0.01, 1.0, 10.0]);
             let motion = if whole { motion.round() } else { motion };
             let slide = obstacles.move_and_slide(mover, motion);
-            let (case, tolerance) =
-                ((round, mover, motion, slide), 16.0 * ulp(&mover).max(ulp(&slide.shape)));
+            let case = (round, mover, motion, slide);
+            let tolerance = 16.0 * ulp(&mover).max(ulp(&slide.shape));
 
             assert!(!slide.stuck && !shapes.iter().any(|shape| shape.overlaps(&slide.shape)), "{case:?}");
             assert!(
@@ -53,10 +56,36 @@ fn never_ends_in_an_overlap_or_beyond_its_motion() {
 }
 
 #[test]
+fn a_shape_of_any_kind_slides_as_a_mover_seen_from_above_does() {
+    let mut random = Random(6);
+    let mut blocked = 0;
+    for _ in 0..200 {
+        let about = random.pick(&PLACES);
+        let mut mover = Mover::new(random.any_shape(about, 1.0, 1.0), MoverSettings::top_down());
+        let shapes = (0..40).map(|_| random.any_shape(about, 10.0, 2.0));
+        let obstacles: Obstacles = shapes.filter(|shape| !shape.intersects(&mover.shape())).collect();
+        let mut world = World::new();
+        for shape in obstacles.shapes() {
+            world.insert(shape, 1);
+        }
+        for _ in 0..100 {
+            let motion = (about - mover.bounds().center()) * 0.2 + random.point(3.0);
+            let slide = obstacles.move_and_slide(mover.shape(), motion);
+            mover.step(&world, motion, Filter::ALL);
+            assert_eq!(slide.shape, mover.shape());
+            assert!(!obstacles.overlaps(&slide.shape));
+            blocked += usize::from(slide.touches().next().is_some());
+        }
+    }
+    assert!(blocked > 5000, "only {blocked} slides were blocked");
+}
+
+#[test]
 fn never_leaves_a_room_with_thin_walls() {
     let mut random = Random(2);
     for round in 0..300 {
-        let (about, thickness) = (random.pick(&PLACES), random.pick(&[0.0, 0.001, 1.0]));
+        let about = random.pick(&PLACES);
+        let thickness = random.pick(&[0.0, 0.001, 1.0]);
         let tiles = (-5..5).flat_map(|x| {
             Turn::all().take(4).map(move |turn| {
                 turn.rect([x as f32, x as f32 + 1.0], [5.0, 5.0 + thickness]).translated(about)
@@ -83,8 +112,9 @@ fn never_leaves_a_room_with_thin_walls() {
 fn runs_along_tiles_of_any_size_without_snagging() {
     let mut random = Random(3);
     for round in 0..800 {
-        let (about, width, turn) =
-            (random.pick(&PLACES), random.float(0.3, 3.0), random.pick(&Turn::all().collect::<Vec<_>>()));
+        let about = random.pick(&PLACES);
+        let width = random.float(0.3, 3.0);
+        let turn = random.pick(&Turn::all().collect::<Vec<_>>());
         let edge = |index: i32| about.x + index as f32 * width;
         // Some floors are uneven by an ulp, as when each top is worked out differently.
         let uneven = round % 2 == 0;
@@ -94,7 +124,8 @@ fn runs_along_tiles_of_any_size_without_snagging() {
         let start = turn.shape(random.shape(about + v(0.0, 3.0), 0.5, 1.0));
         let mut mover = floor.move_and_slide(start, turn.v(0.0, -9.0)).shape;
         for _ in 0..30 {
-            let (ahead, down) = (random.float(0.1, 2.0), random.pick(&[0.0, 1e-7, 1e-3, 0.1, 1.0, 50.0]));
+            let ahead = random.float(0.1, 2.0);
+            let down = random.pick(&[0.0, 1e-7, 1e-3, 0.1, 1.0, 50.0]);
             let slide = floor.move_and_slide(mover, turn.v(ahead, -down));
             let mut tolerance = 4.0 * ulp(&mover).max(ulp(&slide.shape));
             if let (Shape::Circle(ball), true) = (mover, uneven) {
@@ -148,7 +179,8 @@ fn fits_a_corridor_of_exactly_its_width_and_no_narrower() {
             (disc(0.5, 7.25, 0.5), 6.75, 7.75),
         ];
         for (mover, low, high) in movers {
-            let (exact, mover) = (corridor(low, high), turn.shape(mover));
+            let exact = corridor(low, high);
+            let mover = turn.shape(mover);
             let mut slide = exact.move_and_slide(mover, turn.v(5.0, 0.0));
             assert_eq!(slide.moved, turn.v(5.0, 0.0));
             for aside in [0.0, 0.3, -0.3, 9.0, -1e-8] {
@@ -175,7 +207,8 @@ fn comes_to_rest_in_any_corner() {
             _ => [rect([-9.0, -gap], [-9.0, 9.0]), disc(4.0, 0.0, 4.0)],
         };
         let obstacles = Obstacles::new(corner.map(|shape| shape.translated(about)));
-        let (start, half) = (about + v(1.0, 6.0), random.float(0.5, 0.9));
+        let start = about + v(1.0, 6.0);
+        let half = random.float(0.5, 0.9);
         let mut mover = if random.one_in(2) {
             disc(start.x, start.y, half)
         } else {

@@ -27,6 +27,13 @@ pub fn ulp(shape: &impl Geometry) -> f32 {
     bounds.min.abs().max(bounds.max.abs()).max_element() * f32::EPSILON
 }
 
+/// Whether `shape` is more than a point or a segment.
+pub fn has_area(shape: &Shape) -> bool {
+    let is_segment =
+        matches!(shape, Shape::Convex(convex) if convex.radius() == 0.0 && convex.corners().len() < 3);
+    shape.bounds().size().min_element() > 0.0 && !is_segment
+}
+
 /// `shape` less `margin` all round.
 pub fn shrunk(shape: Shape, margin: f32) -> Shape {
     match shape {
@@ -78,7 +85,8 @@ impl Turn {
     pub fn shape(self, shape: Shape) -> Shape {
         match shape {
             Shape::Aabb(Aabb { min, max }) => {
-                let (a, b) = (self.v(min.x, min.y), self.v(max.x, max.y));
+                let a = self.v(min.x, min.y);
+                let b = self.v(max.x, max.y);
                 Aabb::new(a.min(b), a.max(b)).into()
             }
             Shape::Circle(Circle { center, radius }) => {
@@ -101,7 +109,7 @@ impl Turn {
     }
 }
 
-/// splitmix64.
+/// Seeded random numbers, by splitmix64.
 pub struct Random(pub u64);
 
 impl Random {
@@ -112,7 +120,7 @@ impl Random {
         mixed ^ (mixed >> 31)
     }
 
-    /// From `low` to `high`, both included.
+    /// A whole number from `low` to `high`, both included.
     pub fn int(&mut self, low: i32, high: i32) -> i32 {
         low + (self.bits() % (high - low + 1) as u64) as i32
     }
@@ -135,8 +143,8 @@ impl Random {
 
     /// A box or a circle within `reach` of `about`, from a tenth of `most` to `most` in radius.
     pub fn shape(&mut self, about: Vec2, reach: f32, most: f32) -> Shape {
-        let (center, half) =
-            (about + self.point(reach), v(self.float(0.1, 1.0), self.float(0.1, 1.0)) * most);
+        let center = about + self.point(reach);
+        let half = v(self.float(0.1, 1.0), self.float(0.1, 1.0)) * most;
         if self.one_in(2) {
             Aabb::from_center(center, half).into()
         } else {
@@ -152,7 +160,8 @@ impl Random {
 
     /// A segment, a capsule, a turned box or a polygon, some of them rounded, placed and sized as by `shape`.
     pub fn convex(&mut self, about: Vec2, reach: f32, most: f32) -> Convex {
-        let (center, arm) = (about + self.point(reach), self.direction() * self.float(0.1, 1.0) * most);
+        let center = about + self.point(reach);
+        let arm = self.direction() * self.float(0.1, 1.0) * most;
         let core = match self.int(0, 2) {
             0 => Convex::segment(center - arm, center + arm),
             1 => Convex::rectangle(
@@ -168,11 +177,9 @@ impl Random {
         core.rounded(self.float(0.1, 0.5) * self.pick(&[0.0, most]))
     }
 
+    /// A shape of any kind, placed and sized as by `shape`.
     pub fn any_shape(&mut self, about: Vec2, reach: f32, most: f32) -> Shape {
-        match self.one_in(2) {
-            true => Shape::new(self.shape(about, reach, most)),
-            false => Shape::new(self.convex(about, reach, most)),
-        }
+        if self.one_in(2) { self.shape(about, reach, most) } else { self.convex(about, reach, most).into() }
     }
 
     /// A box or a circle of positive size with whole coordinates.
@@ -208,16 +215,19 @@ impl Random {
         v(self.hostile(), self.hostile())
     }
 
-    /// Mostly the right way round, so that not nearly all are empty.
+    /// A box of hostile numbers. Most are the right way round, so that not nearly all are empty.
     pub fn hostile_box(&mut self) -> Aabb {
-        let (a, b) = (self.hostile_point(), self.hostile_point());
+        let a = self.hostile_point();
+        let b = self.hostile_point();
         if self.one_in(8) { Aabb::new(a, b) } else { Aabb::new(a.min(b), a.max(b)) }
     }
 
     pub fn hostile_any_shape(&mut self) -> Shape {
-        let (a, b, radius) = (self.hostile_point(), self.hostile_point(), self.hostile());
+        let a = self.hostile_point();
+        let b = self.hostile_point();
+        let radius = self.hostile();
         let convex = match self.int(0, 7) {
-            0..=2 => return Shape::new(self.hostile_shape()),
+            0..=2 => return self.hostile_shape(),
             3 => Convex::segment(a, b),
             4 => Convex::rectangle(a, b.abs(), self.direction()),
             5 => Convex::hull(&[a, b, self.hostile_point(), self.point(3.0)]).unwrap(),

@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use collide::{Aabb, BodyId, Circle, Convex, Filter, Hit, Ray, Shape, Vec2, World, WorldHit};
 
-use crate::support::{Random, Turn, assert_first, disc, sorted, v};
+use crate::support::{Random, Turn, assert_first, disc, has_area, sorted, v};
 
 /// A world, and what it should hold.
 #[derive(Default)]
-pub struct Twins {
+pub struct Checked {
     pub world: World,
     bodies: BTreeMap<BodyId, (Shape, u32)>,
-    /// Removed ones too.
+    /// Every id that there has been, removed ones too.
     ids: Vec<BodyId>,
+    /// What `pair_changes` last listed for each two masks.
     reported: BTreeMap<[u32; 2], Vec<[BodyId; 2]>>,
 }
 
+/// How to make random shapes, and random moves for them.
 #[derive(Clone, Copy)]
 pub struct Style {
     shape: fn(&mut Random) -> Shape,
@@ -40,13 +42,15 @@ const HOSTILE: Style = Style { shape: Random::hostile_any_shape, vector: Random:
 /// Heaps on a few spots, some of them too fine and some too far out for the tree's squares.
 const HEAPS: Style = Style {
     shape: |random| {
-        let (spot, spread) = (random.pick(&[0.0, 1.0, -77.0, 1e6, -1e12]), random.pick(&[0.0, 1e-7, 1e-3]));
+        let spot = random.pick(&[0.0, 1.0, -77.0, 1e6, -1e12]);
+        let spread = random.pick(&[0.0, 1e-7, 1e-3]);
         Shape::new(Aabb::from_center(Vec2::splat(spot) + random.point(spread), Vec2::splat(spread)))
     },
     vector: |random| random.point(random.0 as u8 as f32 * 1e-6),
 };
 
-impl Twins {
+impl Checked {
+    /// Makes one random change, which tends towards `wanted` bodies.
     pub fn change(&mut self, random: &mut Random, style: Style, wanted: usize) {
         let layers = random.pick(&[1, 1, 2, 3, 4, 0, 1 << 31]);
         if self.ids.is_empty() || (self.bodies.len() < wanted && !random.one_in(4)) {
@@ -81,9 +85,11 @@ impl Twins {
         }
     }
 
-    /// Returns how many casts hit.
+    /// Checks each kind of query once, and returns how many casts hit.
     fn check_queries(&self, random: &mut Random, style: Style) -> usize {
-        let (world, mask, left_out) = (&self.world, random.pick(&[1, 6, u32::MAX]), random.pick(&self.ids));
+        let world = &self.world;
+        let mask = random.pick(&[1, 6, u32::MAX]);
+        let left_out = random.pick(&self.ids);
         let filter = Filter::layers(mask).except(left_out);
         let seen = || {
             let is_seen =
@@ -93,8 +99,10 @@ impl Twins {
         let those = |test: &dyn Fn(&Shape) -> bool| -> Vec<BodyId> {
             seen().filter(|(_, (shape, _))| test(shape)).map(|(id, _)| *id).collect()
         };
-        let (probe, motion) = ((style.shape)(random), (style.vector)(random));
-        let (area, point) = (probe.bounds().union(&(style.shape)(random).bounds()), probe.bounds().min);
+        let probe = (style.shape)(random);
+        let motion = (style.vector)(random);
+        let area = probe.bounds().union(&(style.shape)(random).bounds());
+        let point = probe.bounds().min;
         let near = those(&|shape| shape.bounds().intersects(&area));
         assert_eq!(sorted(|visit| world.for_each_near(&area, filter, visit)), near, "{area:?}");
         let meeting = those(&|shape| shape.intersects(&probe));
@@ -131,15 +139,13 @@ impl Twins {
 
         // What has no area, or is sunk by a hair, meets seams as no single body shows: see `seams.rs`.
         let found = world.sweep(&probe, motion, filter).map(named);
-        let has_area = probe.bounds().size().min_element() > 0.0
-            && !matches!(probe, Shape::Convex(convex) if convex.radius() == 0.0 && convex.corners().len() < 3);
-        if has_area && !world.overlaps(&probe, filter) {
+        if has_area(&probe) && !world.overlaps(&probe, filter) {
             assert_first(found, all(&|shape| probe.sweep(motion, shape)), (probe, motion));
         }
         usize::from(found.is_some()) + usize::from(!hits.is_empty())
     }
 
-    /// Returns how many pairs there are.
+    /// Checks the pairs between two masks, and returns how many there are.
     fn check_pairs(&mut self, [a, b]: [u32; 2]) -> usize {
         let mut expected = Vec::new();
         for (first, (shape, layers)) in &self.bodies {
@@ -150,7 +156,11 @@ impl Twins {
                 }
             }
         }
-        assert_eq!(sorted(|visit| self.world.pairs(a, b).iter().copied().for_each(visit)), expected);
+        let mut listed = self.world.pairs(a, b).to_vec();
+        if listed.len() > 4096 {
+            listed.sort_unstable();
+        }
+        assert_eq!(listed, expected);
 
         let before = self.reported.insert([a, b], expected.clone()).unwrap_or_default();
         let lacking = |some: &[[BodyId; 2]], others: &[[BodyId; 2]]| -> Vec<_> {
@@ -166,22 +176,25 @@ impl Twins {
 }
 
 fn check(seed: u64, style: Style) {
-    let (mut random, mut twins, mut hits, mut pairs) = (Random(seed), Twins::default(), 0, 0);
+    let mut random = Random(seed);
+    let mut checked = Checked::default();
+    let mut hits = 0;
+    let mut pairs = 0;
     for wanted in [3, 40, 400, 10, 0, 200] {
         for round in 0..150 {
             for _ in 0..random.pick(&[1, 3, 60]) {
-                twins.change(&mut random, style, wanted);
+                checked.change(&mut random, style, wanted);
             }
-            hits += (0..8).map(|_| twins.check_queries(&mut random, style)).sum::<usize>();
+            hits += (0..8).map(|_| checked.check_queries(&mut random, style)).sum::<usize>();
             let usual = [[u32::MAX; 2], [1, 2], [1, 1], [3, 6]];
-            pairs += twins.check_pairs(if round % 50 == 0 { [0, 4] } else { random.pick(&usual) });
+            pairs += checked.check_pairs(if round % 50 == 0 { [0, 4] } else { random.pick(&usual) });
         }
-        assert!(twins.world.bodies().eq(twins.bodies.keys().copied()));
-        assert_eq!(twins.world.len(), twins.bodies.len());
-        for id in &twins.ids {
-            let stored = twins.world.shape(*id).zip(twins.world.layers(*id));
+        assert!(checked.world.bodies().eq(checked.bodies.keys().copied()));
+        assert_eq!(checked.world.len(), checked.bodies.len());
+        for id in &checked.ids {
+            let stored = checked.world.shape(*id).zip(checked.world.layers(*id));
             // As text, since NaN equals nothing.
-            assert_eq!(format!("{stored:?}"), format!("{:?}", twins.bodies.get(id)));
+            assert_eq!(format!("{stored:?}"), format!("{:?}", checked.bodies.get(id)));
         }
     }
     assert!(hits > 500 && pairs > 5000, "only {hits} hits and {pairs} pairs");
@@ -209,37 +222,42 @@ fn heaps_of_shapes_on_a_few_spots() {
 
 #[test]
 fn pairs_of_a_crowd_that_drifts_turns_and_stops() {
-    let (mut random, mut twins) = (Random(5), Twins::default());
-    while twins.bodies.len() < 300 {
-        twins.change(&mut random, LATTICE, 300);
+    let mut random = Random(5);
+    let mut checked = Checked::default();
+    while checked.bodies.len() < 300 {
+        checked.change(&mut random, LATTICE, 300);
     }
-    let mut velocities = vec![Vec2::ZERO; twins.ids.len()];
+    let mut velocities = vec![Vec2::ZERO; checked.ids.len()];
     for (tick, speed) in
         [0.01, 0.1, 0.0, 2.0, 0.03].into_iter().flat_map(|speed| (0..60).map(move |tick| (tick, speed)))
     {
-        for ((id, (shape, _)), velocity) in twins.bodies.iter_mut().zip(&mut velocities) {
+        for ((id, (shape, _)), velocity) in checked.bodies.iter_mut().zip(&mut velocities) {
             if tick == 0 || random.one_in(200) {
                 *velocity = random.point(speed);
             }
             *shape = shape.translated(*velocity);
-            twins.world.translate(*id, *velocity);
+            checked.world.translate(*id, *velocity);
         }
-        assert!(twins.check_pairs([u32::MAX; 2]) > 10);
+        assert!(checked.check_pairs([u32::MAX; 2]) > 10);
         if tick % 7 == 0 {
-            twins.change(&mut random, LATTICE, 0);
-            twins.check_pairs([2, 1]);
+            checked.change(&mut random, LATTICE, 0);
+            checked.check_pairs([2, 1]);
         }
     }
 }
 
 #[test]
 fn the_order_of_a_search_depends_only_on_where_bodies_are() {
-    let (mut random, mut moved, mut placed) = (Random(6), World::new(), World::new());
+    let mut random = Random(6);
+    let mut moved = World::new();
+    let mut placed = World::new();
     let ids: Vec<_> = (0..3000).map(|_| moved.insert(random.shape(Vec2::ZERO, 5.0, 1.0), 1)).collect();
     for _ in 0..100_000 {
         moved.translate(random.pick(&ids), random.point(9.0));
     }
-    ids.iter().for_each(|id| assert_eq!(placed.insert(moved.shape(*id).unwrap(), 1), *id));
+    for id in ids.iter() {
+        assert_eq!(placed.insert(moved.shape(*id).unwrap(), 1), *id);
+    }
     let [first, second] = [&moved, &placed].map(|world| {
         let mut found = Vec::new();
         world.for_each_near(&Aabb::from_center(Vec2::ZERO, Vec2::splat(1e4)), Filter::ALL, |id| {
@@ -248,6 +266,19 @@ fn the_order_of_a_search_depends_only_on_where_bodies_are() {
         found
     });
     assert!(first.len() == 3000 && first == second);
+}
+
+#[test]
+fn a_filter_leaves_out_any_number_of_bodies() {
+    let mut world = World::new();
+    let row: Vec<BodyId> = (0..100).map(|x| world.insert(disc(x as f32 * 3.0, 0.0, 1.0), 1)).collect();
+    let laser = Ray::new(v(-9.0, 0.0), Vec2::X);
+    let mut filter = Filter::ALL;
+    for &body in &row {
+        assert_eq!(world.cast_ray(laser, 999.0, filter).unwrap().body, body);
+        filter = filter.except(body);
+    }
+    assert_eq!(world.cast_ray(laser, 999.0, filter), None);
 }
 
 #[test]
@@ -283,7 +314,8 @@ fn a_one_way_body_stops_only_what_comes_from_its_side() {
             let sweep =
                 |x, y, dx, dy| world.sweep(&Circle::new(turn.v(x, y), 1.0), turn.v(dx, dy), Filter::ALL);
             let hits = [ray(0.0, 4.0, 0.0, -8.0), sweep(0.0, 5.0, 0.0, -8.0), sweep(0.0, 1.0, 1.0, -8.0)];
-            let (up, times) = (turn.v(0.0, 1.0), [0.5, 0.5, 0.0]);
+            let up = turn.v(0.0, 1.0);
+            let times = [0.5, 0.5, 0.0];
             assert_eq!(
                 hits.map(|found| found.map(|found| (found.hit.t, found.hit.normal))),
                 times.map(|t| Some((t, up)))
