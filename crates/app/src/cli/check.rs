@@ -56,7 +56,9 @@ impl Command {
         };
         drop(bar);
         for path in imports {
-            findings.extend(check_asset(&assets.model(&path.to_string_lossy(), "".as_ref(), None)?));
+            findings.extend(check_asset(
+                &crate::content::Choice::of(&path.to_string_lossy()).open(&assets)?.asset,
+            ));
             files += 1;
         }
         findings.retain(|finding| self.engine == Engine::Ioquake3 || !finding.only_ioquake3);

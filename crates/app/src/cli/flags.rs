@@ -61,6 +61,7 @@ impl OutfitFlags {
             attachments: self.attach.clone(),
             image_alpha: self.image_alpha,
             insists_on_weapon: true,
+            ..Choice::default()
         }
     }
 

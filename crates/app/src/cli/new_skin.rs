@@ -23,7 +23,7 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let asset = self.assets.open()?.model(&self.player, Path::new(""), None)?;
+        let asset = crate::content::Choice::of(&self.player).open(&self.assets.open()?)?.asset;
         let copy = md3::pack::new_skin(&asset, &self.name)?;
         if asset
             .player()

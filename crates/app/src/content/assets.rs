@@ -3,10 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use md3::is_game_folder;
-use md3::{Asset, GameFiles, GamePath};
+use md3::{Asset, GameFiles, GamePath, Part, is_game_folder};
 
-use super::read_skin;
 use crate::platform::error::{Error, Result};
 use crate::platform::files::extension;
 use crate::platform::terminal;
@@ -14,9 +12,10 @@ use crate::platform::terminal;
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 pub(crate) const DEFAULT_PLAYER: &str = "vanguard";
 pub(crate) const DEFAULT_WEAPON: &str = "models/weapons2/pulser/pulser.md3";
-/// What a scene or a flag says for empty hands.
-pub(crate) const NO_WEAPON: &str = "none";
+/// How many of the user's players the first bots share, before more bots bring as many again.
+const BOT_MODELS_AT_A_TIME: usize = 4;
 
+/// The game files that names are sought in.
 #[derive(Clone)]
 pub(crate) struct Assets {
     pub files: GameFiles,
@@ -31,17 +30,19 @@ pub(crate) fn bundled_files() -> GameFiles {
 }
 
 impl Assets {
+    /// Mounts the user's game folders and pk3s over the bundled one, and gives their warnings.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
         let mut files = bundled_files();
-        paths.iter().try_for_each(|path| files.mount(path))?;
-        files.warnings().iter().for_each(terminal::warn);
-        paths.iter().for_each(|path| warn_if_too_high(path));
+        for path in paths {
+            files.mount(path)?;
+        }
+        for warning in files.warnings() {
+            terminal::warn(warning);
+        }
+        for path in paths {
+            warn_if_too_high(path);
+        }
         Ok(Self { files, paths: paths.to_vec() })
-    }
-
-    /// Opens a MODEL, with paths on disk taken from `base`, and gives its warnings.
-    pub fn model(&self, name: &str, base: &Path, texture: Option<&Path>) -> Result<Asset> {
-        dressed(super::open_model(&self.files, name, base)?, texture)
     }
 
     /// Every MD3 that is not a part of a player.
@@ -57,45 +58,28 @@ impl Assets {
         let mature: HashSet<_> = packs.flat_map(GameFiles::open).flat_map(|pack| pack.players()).collect();
         self.files.players().into_iter().filter(|player| !mature.contains(player)).collect()
     }
-}
 
-/// Puts `texture` on it, and gives its warnings.
-pub(super) fn dressed(mut asset: Asset, texture: Option<&Path>) -> Result<Asset> {
-    if let Some(texture) = texture {
-        asset = asset.with_skin(&read_skin(texture, asset.files())?);
+    /// The MODELs that bots take in turn: the user's players if there are any, or else the bundled ones in every
+    /// skin but the default player's.
+    pub(super) fn bot_models(&self) -> Vec<String> {
+        let bundled = bundled_files().players();
+        let (ours, theirs): (Vec<_>, Vec<_>) =
+            self.players_for_all_ages().into_iter().partition(|name| bundled.contains(name));
+        if !theirs.is_empty() {
+            // Each takes tens of milliseconds to inflate, so a few bots share a few models, and more bring the rest.
+            return theirs.chunks(BOT_MODELS_AT_A_TIME).flat_map(|few| [few, few].concat()).collect();
+        }
+        // Every player's first skin comes before any player's second.
+        let mut ranked = Vec::new();
+        for player in ours {
+            for (rank, skin) in self.files.skins(&player).into_iter().enumerate() {
+                ranked.push((rank, format!("{player}/{skin}")));
+            }
+        }
+        ranked.sort();
+        let worn_by_the_user = format!("{DEFAULT_PLAYER}/default");
+        ranked.into_iter().map(|(_, model)| model).filter(|model| *model != worn_by_the_user).collect()
     }
-    asset.warnings().iter().for_each(terminal::warn);
-    Ok(asset)
-}
-
-/// A MODEL that means `asset`, which was opened as `name`, from any folder.
-pub(crate) fn anchored(name: &str, asset: &Asset) -> Result<String> {
-    asset.path().map_or(Ok(name.into()), absolute_name)
-}
-
-/// A path as a recording holds it.
-fn absolute_name(path: &Path) -> Result<String> {
-    let absolute = std::path::absolute(path).map_err(|error| Error::in_file(path, error))?;
-    let not_text = |path| {
-        Error::in_file(Path::new(&path), "this path is not UTF-8, so a scene cannot name it; rename it")
-    };
-    absolute.into_os_string().into_string().map_err(not_text)
-}
-
-/// What is in a folder; nothing if it is none.
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-fn lowercase_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// The game folder or the pk3 of a player that was opened from disk.
-pub(crate) fn game_folder_of(asset: &Asset) -> Option<PathBuf> {
-    asset.path()?;
-    let legs = asset.files().disk_path(&format!("{}/lower.md3", asset.folder()))?;
-    Some(if extension(&legs) == "md3" { GamePath::of(legs.parent()?).root } else { legs })
 }
 
 /// People name a game's own folder, or the one that an archive was unpacked in, for the one inside it.
@@ -112,50 +96,45 @@ fn warn_if_too_high(path: &Path) {
     }
 }
 
-/// The folder of a file that is named as a player's part is.
-fn player_part_folder(name: &str) -> Option<&str> {
-    let (folder, file) = name.rsplit_once(['/', '\\'])?;
-    let file = file.to_lowercase();
-    let stem = file.strip_suffix(".md3")?.trim_end_matches("_1").trim_end_matches("_2");
-    md3::Part::ALL.iter().any(|part| part.file_stem() == stem).then_some(folder)
+/// The game folder or the pk3 of a player that was opened from disk.
+pub(crate) fn game_folder_of(asset: &Asset) -> Option<PathBuf> {
+    asset.path()?;
+    let legs = asset.files().disk_path(&format!("{}/lower.md3", asset.folder()))?;
+    Some(if extension(&legs) == "md3" { GamePath::of(legs.parent()?).root } else { legs })
+}
+
+/// A path as a MODEL that means it from any folder.
+pub(crate) fn absolute_name(path: &Path) -> Result<String> {
+    let absolute = std::path::absolute(path).map_err(|error| Error::in_file(path, error))?;
+    let name = absolute.to_str().map(String::from);
+    name.ok_or_else(|| {
+        Error::in_file(&absolute, "this path is not UTF-8, so a scene cannot name it; rename it")
+    })
 }
 
 /// The MODEL that a file dropped on the window means. A player's part stands for the whole player.
 pub(crate) fn name_of_dropped(path: &Path) -> Result<String> {
     let name = path.to_str().ok_or_else(|| Error::in_file(path, "its name is not UTF-8; rename it"))?;
-    let whole = player_part_folder(name)
-        .filter(|folder| entries(Path::new(folder)).any(|file| lowercase_name(&file) == "animation.cfg"));
-    Ok(whole.unwrap_or(name).into())
+    let has_animations =
+        |folder: &&str| entries(Path::new(folder)).any(|file| lowercase_name(&file) == "animation.cfg");
+    Ok(folder_of_part(name).filter(has_animations).unwrap_or(name).into())
 }
 
-/// A weapon, and the files that its materials are in.
-#[derive(Clone)]
-pub(crate) struct Held {
-    pub weapon: md3::Weapon,
-    pub files: GameFiles,
+/// The folder of a file that is named as a player's part is, at any level of detail.
+fn folder_of_part(name: &str) -> Option<&str> {
+    let (folder, file) = name.rsplit_once(['/', '\\'])?;
+    let file = file.to_lowercase();
+    let stem = file.strip_suffix(".md3")?.trim_end_matches("_1").trim_end_matches("_2");
+    Part::ALL.iter().any(|part| part.file_stem() == stem).then_some(folder)
 }
 
-impl Held {
-    /// The weapon that `holder` is given: the one named, or else `fallback` if its text file names none.
-    /// `open` finds a MODEL among some files.
-    pub fn by(
-        holder: &Asset,
-        name: Option<&str>,
-        fallback: Option<&str>,
-        open: impl Fn(&GameFiles, &str) -> Result<Asset, md3::Error>,
-    ) -> Result<Option<Self>> {
-        let Some(player) = holder.player() else { return Ok(None) };
-        let (name, asset) = match (name, player.muzzle(), fallback) {
-            (Some(name), ..) if name.eq_ignore_ascii_case(NO_WEAPON) => return Ok(None),
-            (Some(name), ..) => (name, open(holder.files(), name)?),
-            (None, Some(_), _) => return Ok(None),
-            (None, None, Some(fallback)) => (fallback, Asset::load(holder.files(), fallback)?),
-            (None, None, None) => return Ok(None),
-        };
-        asset.warnings().iter().for_each(terminal::warn);
-        let weapon = asset.to_weapon().map_err(|error| Error::new(format!("{name}: {}", error.message())))?;
-        Ok(Some(Self { weapon, files: asset.files().clone() }))
-    }
+/// What is in a folder; nothing if it is none.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn lowercase_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 #[cfg(test)]

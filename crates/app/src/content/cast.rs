@@ -1,135 +1,100 @@
-//! The characters in an arena. Models load when the simulation asks; materials and images, only when drawn.
+//! The characters in an arena: which [`Subject`] each of the simulation's ids stands for.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use md3::{Assembly, Asset, GameFiles};
+use arena::{CharacterId, Control, ModelSource, Rig, Scene};
 use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
 
-use super::art::warn_of;
-use super::assets::{anchored, dressed};
-use super::choice::figure_of;
+use super::art::Art;
+use super::choice::read_skin;
 use super::{
-    Art, Assets, DEFAULT_PLAYER, DEFAULT_WEAPON, Held, NO_WEAPON, SceneryImages, bundled_files, read_skin,
+    Assets, Choice, DEFAULT_PLAYER, DEFAULT_WEAPON, NO_WEAPON, SceneryImages, Search, Subject, absolute_name,
 };
 use crate::platform::error::{Error, Result};
 use crate::platform::terminal;
-use arena::{CharacterId, ModelSource, Rig};
 
-const MODELS_AT_A_TIME: usize = 4;
-
-/// A model and a weapon, as a scene names them.
-type Names = (Option<String>, Option<String>);
-
-/// What the simulation asks for.
+/// What the simulation asks for: a model and a weapon as a scene names them. `None` is the default.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Request {
-    names: Names,
-    /// A bot's model is one of the assets, whatever lies on disk under that name.
-    for_bot: bool,
+    model: Option<String>,
+    weapon: Option<String>,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Role {
+    /// An actor that the user controls, who alone wears `--texture`.
+    Player,
+    /// Any other actor that the scene lists.
+    Listed,
+    /// A bot, whose model is one of the assets whatever lies on disk under that name.
+    Bot,
 }
 
 impl Request {
-    fn bot(model: &str) -> Self {
-        Self { names: (Some(model.into()), None), for_bot: true }
+    fn new(model: Option<&str>, weapon: Option<&str>, role: Role) -> Self {
+        Self { model: model.map(String::from), weapon: weapon.map(String::from), role }
     }
 }
 
-/// A model in one skin, with one weapon.
-pub(crate) struct Character {
-    /// The MODEL that it was opened as.
-    pub name: String,
-    pub player: Assembly,
-    asset: Asset,
-    weapon: Option<String>,
-    held: Option<Held>,
+/// A subject, and what the simulation takes from it.
+struct Character {
+    subject: Subject,
     rig: Rig,
-    drawable: OnceLock<Drawable>,
 }
 
-impl Character {
-    pub fn short_name(&self) -> &str {
-        self.asset.name()
-    }
-
-    /// False for a single model that stands in for one.
-    pub fn is_a_player(&self) -> bool {
-        self.asset.player().is_some()
-    }
-
-    /// The MODEL of its weapon, unless that comes from its own text file.
-    pub fn weapon_name(&self) -> Option<&str> {
-        self.weapon.as_deref().or(self.player.muzzle().is_none().then_some(DEFAULT_WEAPON))
-    }
-
-    /// The MODEL for its next skin, if it has more than one.
-    pub fn next_skin(&self) -> Option<String> {
-        let (skins, worn) = (self.player.skins(), self.player.skin_name());
-        let next = after(skins, worn).filter(|_| skins.len() > 1)?;
-        Some(self.in_skin(next))
-    }
-
-    /// The MODEL for another of its skins.
-    pub fn in_skin(&self, skin: &str) -> String {
-        let worn = self.player.skin_name();
-        let skin_given = self.name.rsplit_once('/').filter(|(_, skin)| skin.eq_ignore_ascii_case(worn));
-        format!("{}/{skin}", skin_given.map_or(self.name.as_str(), |(model, _)| model))
-    }
-}
-
-/// The name after `current`, going round; the first if `current` is not there.
-fn after<'a>(names: &'a [String], current: &str) -> Option<&'a String> {
-    names.iter().skip_while(|name| !name.eq_ignore_ascii_case(current)).nth(1).or(names.first())
-}
-
+/// All that an arena loads. Models load when the simulation asks; materials and images, only when they are drawn.
 pub(crate) struct Content {
     pub assets: Assets,
-    /// Where relative paths start: the scene's folder.
-    base: PathBuf,
-    /// Whether a name in the assets wins over a path on disk. It does in a scene that the program wrote,
-    /// whose own paths start with a dot, and which may have been saved beside anything.
-    pub prefer_assets: bool,
-    /// A MODEL, and the image or skin file that it wears in place of its own.
-    pub retextured: Option<(String, PathBuf)>,
+    /// Where the scene's MODELs are sought.
+    pub search: Search,
+    /// The MODEL that the user began as, and the image or skin file that they wear on it.
+    player_texture: Option<(String, PathBuf)>,
+    /// Each character, at the index of its id.
     characters: Vec<Character>,
     ids: HashMap<Request, CharacterId>,
-    /// Loaded ahead, but given an id only when asked for.
+    /// Characters that were loaded ahead. Each gets its id only when the simulation asks for it.
     waiting: HashMap<Request, Character>,
     bot_models: Vec<String>,
-    art: OnceLock<Art>,
+    art: Arc<Art>,
 }
 
 impl Content {
-    pub fn new(assets: Assets, base: PathBuf) -> Self {
+    pub fn new(assets: Assets, search: Search) -> Self {
         Self {
-            bot_models: bot_models(&assets),
+            bot_models: assets.bot_models(),
+            art: Arc::new(Art::new(&assets.files, false)),
             assets,
-            base,
-            prefer_assets: false,
-            retextured: None,
+            search,
+            player_texture: None,
             characters: Vec::new(),
             ids: HashMap::new(),
             waiting: HashMap::new(),
-            art: OnceLock::new(),
         }
     }
 
-    /// Has a MODEL wear what `--texture` names, which may be a material of the model's own game folder.
-    pub fn retexture(&mut self, model: String, texture: &Path) -> Result<()> {
-        let asset = self.open(&self.assets.files, &model);
-        read_skin(texture, asset.as_ref().map_or(&self.assets.files, Asset::files))?;
-        self.retextured = Some((model, texture.into()));
+    /// Has the user wear what `--texture` names while they play as `model`.
+    pub fn dress_player(&mut self, model: String, texture: &Path) -> Result<()> {
+        // The texture may be a material of the model's own game folder. If the model is at fault, the scene says so.
+        let asset = self.search.open(&self.assets.files, &model, None);
+        read_skin(texture, asset.as_ref().map_or(&self.assets.files, |asset| asset.files()))?;
+        self.player_texture = Some((model, texture.into()));
         Ok(())
     }
 
-    /// Loads these and the first bots' models side by side. Errors wait until the simulation asks.
-    pub fn load_ahead(&mut self, actors: impl Iterator<Item = Names>, bots: usize) {
-        let bots = self.bot_models.iter().take(bots).map(|model| Request::bot(model));
-        let mut wanted: Vec<_> = actors.map(|names| Request { names, for_bot: false }).chain(bots).collect();
-        wanted.sort();
-        wanted.dedup();
+    /// Loads a scene's actors and its first bots side by side. Errors wait until the simulation asks.
+    pub fn load_ahead(&mut self, scene: &Scene) {
+        let mut wanted = BTreeSet::new();
+        for actor in &scene.actors {
+            let role = if actor.control == Control::Player { Role::Player } else { Role::Listed };
+            wanted.insert(self.plainest(Request::new(actor.model.as_deref(), actor.weapon.as_deref(), role)));
+        }
+        for model in self.bot_models.iter().take(scene.bots as usize) {
+            wanted.insert(Request::new(Some(model), None, Role::Bot));
+        }
         let load = |request: Request| self.load(&request).ok().map(|character| (request, character));
         self.waiting = wanted.into_par_iter().filter_map(load).collect();
     }
@@ -137,165 +102,173 @@ impl Content {
     /// Reads every file that drawing these models, or any character so far, would read.
     pub fn read_everything<'a>(&self, models: impl Iterator<Item = &'a str>) {
         for model in models.collect::<BTreeSet<_>>() {
-            if let Ok(character) = self.load(&Request { names: (Some(model.into()), None), for_bot: false }) {
-                self.drawable_of(&character);
+            if let Ok(character) = self.load(&Request::new(Some(model), None, Role::Player)) {
+                character.subject.drawable();
             }
         }
-        self.characters.par_iter().for_each(|character| _ = self.drawable_of(character));
+        self.make_ready_to_draw();
         SceneryImages::load(|name| self.texture(name));
-    }
-
-    /// Finds a MODEL that the scene names.
-    fn open(&self, files: &GameFiles, name: &str) -> Result<Asset, md3::Error> {
-        let in_assets = self.prefer_assets && Path::new(name).is_relative() && !name.starts_with('.');
-        let found = in_assets.then(|| Asset::load(files, name).ok()).flatten();
-        found.map_or_else(|| super::open_model(files, name, &self.base), Ok)
-    }
-
-    fn load(&self, Request { names: (model, weapon), for_bot }: &Request) -> Result<Character> {
-        let (name, files) = (model.as_deref().unwrap_or(DEFAULT_PLAYER), &self.assets.files);
-        let asset =
-            if *for_bot || model.is_none() { Asset::load(files, name) } else { self.open(files, name) };
-        let texture =
-            self.retextured.as_ref().filter(|(model, _)| model == name).map(|(_, texture)| texture.as_path());
-        let asset = dressed(asset?, texture)?;
-        let held =
-            Held::by(&asset, weapon.as_deref(), Some(DEFAULT_WEAPON), |files, name| self.open(files, name))?;
-        let player = asset.assembly().clone();
-        let muzzle = match asset.player() {
-            Some(player) if held.is_some() || weapon.is_some() => {
-                player.holding(held.as_ref().map(|held| &held.weapon)).muzzle()
-            }
-            _ => player.muzzle(),
-        };
-        let rig = Rig::new(&player, muzzle);
-        Ok(Character {
-            name: name.into(),
-            player,
-            asset,
-            weapon: weapon.clone(),
-            held,
-            rig,
-            drawable: OnceLock::new(),
-        })
     }
 
     /// Makes the next request for `model` read it, and its materials, from disk again.
     pub fn forget(&mut self, model: &str) {
         let known = self.ids.len();
-        self.ids.retain(|request, _| request.names.0.as_deref() != Some(model));
+        self.ids.retain(|request, _| request.model.as_deref() != Some(model));
         if self.ids.len() < known {
-            self.art.take();
+            self.art = Arc::new(Art::new(&self.assets.files, false));
         }
     }
 
-    /// A name for the same model that means it from any folder. One that does not open stays as it is.
+    /// Where on disk a MODEL of the scene's lies, in full. `None` for one in the assets, or one that does not open.
+    pub fn path_of(&self, model: &str) -> Option<PathBuf> {
+        if model.eq_ignore_ascii_case(NO_WEAPON) {
+            return None;
+        }
+        let asset = self.search.open(&self.assets.files, model, None).ok()?;
+        std::path::absolute(asset.path()?).ok()
+    }
+
+    /// A name for one of the scene's MODELs that means it from any folder.
     pub fn anchored(&self, model: &str) -> Result<String> {
-        let asset =
-            self.open(&self.assets.files, model).ok().filter(|_| !model.eq_ignore_ascii_case(NO_WEAPON));
-        asset.map_or(Ok(model.into()), |asset| anchored(model, &asset))
+        self.path_of(model).map_or(Ok(model.into()), |path| absolute_name(&path))
     }
 
-    fn fulfil(&mut self, request: Request) -> Result<(CharacterId, Rig)> {
-        if !self.ids.contains_key(&request) {
-            let character = self.waiting.remove(&request).map_or_else(|| self.load(&request), Ok)?;
-            // A bot and a listed actor who wear the same asset are one character.
-            let twin = self.ids.get(&Request { for_bot: !request.for_bot, ..request.clone() }).copied();
-            let twin = twin.filter(|&twin| self.get(twin).asset.path() == character.asset.path());
-            let id = twin.unwrap_or_else(|| {
-                self.characters.push(character);
-                CharacterId(self.characters.len() as u32 - 1)
-            });
-            self.ids.insert(request.clone(), id);
-        }
-        let id = self.ids[&request];
-        Ok((id, self.get(id).rig.clone()))
+    /// The choice that shows a character in the viewer, where names start from the current folder.
+    pub fn choice_to_view(&self, subject: &Subject) -> Result<Choice> {
+        let Choice { model, texture, weapon, .. } = &subject.choice;
+        let has_own_weapon = subject.asset.assembly().muzzle().is_some();
+        let weapon = weapon.as_deref().or((!has_own_weapon).then_some(DEFAULT_WEAPON));
+        Ok(Choice {
+            texture: texture.clone(),
+            weapon: weapon.map(|weapon| self.anchored(weapon)).transpose()?,
+            ..Choice::of(&self.anchored(model)?)
+        })
     }
 
-    pub fn get(&self, id: CharacterId) -> &Character {
-        &self.characters[id.0 as usize]
+    pub fn get(&self, id: CharacterId) -> &Subject {
+        &self.characters[id.0 as usize].subject
     }
 
     /// The players to try in place of `current`, from the next one on.
-    pub fn players_after(&self, current: Option<&Character>) -> Vec<String> {
+    pub fn players_after(&self, current: Option<&Subject>) -> Vec<String> {
         let mut players = self.assets.players_for_all_ages();
         let current =
-            players.iter().position(|name| Some(name.as_str()) == current.map(Character::short_name));
+            current.and_then(|current| players.iter().position(|name| name == current.asset.name()));
         players.rotate_left(current.map_or(0, |index| index + 1));
         players
     }
 
-    fn art(&self) -> &Art {
-        self.art.get_or_init(|| Art::new(&self.assets.files))
-    }
-
+    /// An image of the scenery, by its name in the assets.
     pub fn texture(&self, name: &str) -> Texture {
-        self.art().texture(&self.assets.files, name)
+        self.art.texture(name)
     }
 
     #[inline]
     pub fn drawable(&self, id: CharacterId) -> &Drawable {
-        self.drawable_of(self.get(id))
+        self.get(id).drawable()
     }
 
-    #[inline]
-    fn drawable_of<'a>(&self, character: &'a Character) -> &'a Drawable {
-        character.drawable.get_or_init(|| {
-            let Art { materials, loader } = self.art();
-            loader.load(figure_of(
-                materials,
-                &character.asset,
-                character.held.as_ref(),
-                character.weapon.is_some(),
-            ))
-        })
-    }
-
-    /// Makes every character ready to draw, side by side, and gives the warnings.
+    /// Makes every character ready to draw, and gives the warnings.
     pub fn load_drawables(&self) {
-        if self.characters.iter().any(|character| character.drawable.get().is_none()) {
-            self.art();
-            self.characters.par_iter().for_each(|character| _ = self.drawable_of(character));
-            // Only now, since one character's images may have scaled down another's.
-            self.characters
-                .iter()
-                .for_each(|character| warn_of(self.drawable_of(character), character.short_name()));
+        if self.subjects().all(Subject::is_ready_to_draw) {
+            return;
+        }
+        self.make_ready_to_draw();
+        // The warnings come last, since one character's images may have scaled down another's.
+        for subject in self.subjects() {
+            subject.give_drawing_warnings();
         }
     }
 
     /// No actor draws anything farther than this from its origin.
     pub fn greatest_radius(&self) -> f32 {
-        self.characters.iter().map(|character| self.drawable_of(character).radius()).fold(0.0, f32::max)
+        self.subjects().map(|subject| subject.drawable().radius()).fold(0.0, f32::max)
+    }
+
+    fn subjects(&self) -> impl Iterator<Item = &Subject> {
+        self.characters.iter().map(|character| &character.subject)
+    }
+
+    fn make_ready_to_draw(&self) {
+        self.characters.par_iter().for_each(|character| {
+            character.subject.drawable();
+        });
+    }
+
+    /// The texture that a request is to wear, if any.
+    fn texture_for(&self, request: &Request) -> Option<&PathBuf> {
+        let (model, texture) = self.player_texture.as_ref()?;
+        let is_that_model = request.model.as_deref().unwrap_or(DEFAULT_PLAYER) == model;
+        (request.role == Role::Player && is_that_model).then_some(texture)
+    }
+
+    /// A player with no texture to wear is like any other listed actor, and shares its character.
+    fn plainest(&self, request: Request) -> Request {
+        let is_plain = request.role == Role::Player && self.texture_for(&request).is_none();
+        if is_plain { Request { role: Role::Listed, ..request } } else { request }
+    }
+
+    fn load(&self, request: &Request) -> Result<Character> {
+        let choice = Choice {
+            texture: self.texture_for(request).cloned(),
+            weapon: request.weapon.clone(),
+            fallback_weapon: Some(DEFAULT_WEAPON),
+            search: self.search.clone(),
+            is_in_assets: request.role == Role::Bot || request.model.is_none(),
+            ..Choice::of(request.model.as_deref().unwrap_or(DEFAULT_PLAYER))
+        };
+        let subject = choice.open_with(&self.assets, self.art.clone())?;
+        let rig = Rig::new(subject.assembly(), subject.assembly().muzzle());
+        Ok(Character { subject, rig })
+    }
+
+    fn fulfil(&mut self, request: Request) -> Result<(CharacterId, Rig)> {
+        let request = self.plainest(request);
+        let id = match self.ids.get(&request) {
+            Some(&id) => id,
+            None => self.admit(request)?,
+        };
+        Ok((id, self.characters[id.0 as usize].rig.clone()))
+    }
+
+    /// Gives a request that is new its id.
+    fn admit(&mut self, request: Request) -> Result<CharacterId> {
+        let character = match self.waiting.remove(&request) {
+            Some(character) => character,
+            None => self.load(&request)?,
+        };
+        let id = self.twin_of(&request, &character.subject).unwrap_or_else(|| {
+            self.characters.push(character);
+            CharacterId(self.characters.len() as u32 - 1)
+        });
+        self.ids.insert(request, id);
+        Ok(id)
+    }
+
+    /// A bot and a listed actor that turn out to be the same asset are one character, and so are drawn together.
+    fn twin_of(&self, request: &Request, subject: &Subject) -> Option<CharacterId> {
+        let other_role = match request.role {
+            Role::Listed => Role::Bot,
+            Role::Bot => Role::Listed,
+            Role::Player => return None,
+        };
+        let twin = *self.ids.get(&Request { role: other_role, ..request.clone() })?;
+        (self.get(twin).asset.path() == subject.asset.path()).then_some(twin)
     }
 }
 
-/// The user's players if there are any, or else the bundled ones in every skin but the default player's.
-fn bot_models(assets: &Assets) -> Vec<String> {
-    let bundled = bundled_files().players();
-    let (ours, theirs): (Vec<_>, Vec<_>) =
-        assets.players_for_all_ages().into_iter().partition(|name| bundled.contains(name));
-    if !theirs.is_empty() {
-        // Each takes tens of milliseconds to inflate, so a few bots share a few models, and more bring the rest.
-        return theirs.chunks(MODELS_AT_A_TIME).flat_map(|few| [few, few].concat()).collect();
-    }
-    let skins = |player: String| {
-        (0..).zip(assets.files.skins(&player)).map(move |(rank, skin)| (rank, format!("{player}/{skin}")))
-    };
-    let mut models: Vec<(u32, String)> = ours.into_iter().flat_map(skins).collect();
-    models.sort();
-    let worn_by_the_user = format!("{DEFAULT_PLAYER}/default");
-    models.into_iter().map(|(_, model)| model).filter(|model| *model != worn_by_the_user).collect()
-}
-
-impl ModelSource for Content {
-    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig), String> {
-        let names = (model.map(String::from), weapon.map(String::from));
-        self.fulfil(Request { names, for_bot: false }).map_err(|error| error.to_string())
+impl ModelSource<Error> for Content {
+    fn character(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig)> {
+        self.fulfil(Request::new(model, weapon, Role::Listed))
     }
 
-    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig), String> {
-        let warn = |error: &Error| terminal::warn(format_args!("bots do without a player: {error}"));
-        self.fulfil(Request::bot(model)).inspect_err(warn).map_err(|error| error.to_string())
+    fn player(&mut self, model: Option<&str>, weapon: Option<&str>) -> Result<(CharacterId, Rig)> {
+        self.fulfil(Request::new(model, weapon, Role::Player))
+    }
+
+    fn bot(&mut self, model: &str) -> Result<(CharacterId, Rig)> {
+        self.fulfil(Request::new(Some(model), None, Role::Bot))
+            .inspect_err(|error| terminal::warn(format_args!("bots do without a player: {error}")))
     }
 
     fn bot_models(&mut self) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use md3::{Asset, Error, GameFiles};
 use md3_import::{Import, Options, Recipe, is_gltf};
@@ -10,44 +10,41 @@ use md3_import::{Import, Options, Recipe, is_gltf};
 use crate::platform::exit::lock;
 use crate::platform::terminal;
 
-/// The arena opens a model several times as it puts it on, so the last few imports are kept.
-static RECENT: Mutex<Vec<Cached>> = Mutex::new(Vec::new());
-const MOST_KEPT: usize = 4;
+/// The arena opens a model several times as it puts it on, so the last few imports are kept, newest first.
+static RECENT: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
+const MAX_KEPT: usize = 4;
+/// An import that ends sooner than this shows no progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
-struct Cached {
+/// A file's length and time, which show whether it has changed. A missing file has none.
+type Stamp = Option<(u64, SystemTime)>;
+
+/// An import, and what shows whether it still holds.
+struct Kept {
+    model: PathBuf,
     recipe: PathBuf,
-    stamps: Vec<Option<(u64, SystemTime)>>,
+    /// The stamp of each of the import's sources when it was made.
+    stamps: Vec<Stamp>,
     import: Arc<Import>,
 }
 
-/// Opens any MODEL, with paths on disk taken from `base`.
-pub(crate) fn open_model(files: &GameFiles, model: &str, base: &Path) -> Result<Asset, Error> {
-    open_with_recipe(files, model, base, None).unwrap_or_else(|| Asset::open_relative(files, model, base))
-}
-
-/// `None` unless `model` is a glTF file, or `FILE/SKIN` for one.
-pub(super) fn open_with_recipe(
-    files: &GameFiles,
-    model: &str,
-    base: &Path,
-    recipe: Option<&Path>,
-) -> Option<Result<Asset, Error>> {
-    let named = base.join(model);
+/// Opens a glTF file, or `FILE/SKIN` for one. `None` if `named` is neither.
+pub(super) fn open(files: &GameFiles, named: &Path, recipe: Option<&Path>) -> Option<Result<Asset, Error>> {
     let path = named.ancestors().take(2).find(|path| is_gltf(path) && path.is_file())?;
-    let open = || {
-        let import = cached(path, recipe)?;
-        import.warnings.iter().for_each(terminal::warn);
+    let skin = named.file_name().filter(|_| path != named);
+    Some(import_or_recall(path, recipe).and_then(|import| {
+        for warning in &import.warnings {
+            terminal::warn(warning);
+        }
         for source in &import.sources {
             files.read_log().note(source);
         }
-        let asset = import.to_asset(files)?;
-        let asset = match named.file_name().filter(|_| path != named) {
-            Some(skin) => asset.with_skin_named(&skin.to_string_lossy())?,
-            None => asset,
-        };
-        Ok(asset.converted_from(named.clone(), import.sources.clone()))
-    };
-    Some(open())
+        let mut asset = import.to_asset(files)?;
+        if let Some(skin) = skin {
+            asset = asset.with_skin_named(&skin.to_string_lossy())?;
+        }
+        Ok(asset.converted_from(named.into(), import.sources.clone()))
+    }))
 }
 
 /// The recipe that a glTF file follows unasked: `knight.recipe.toml` for `knight.glb`.
@@ -57,9 +54,10 @@ pub(crate) fn recipe_beside(model: &Path) -> PathBuf {
 
 /// Imports with a progress bar, which shows on a terminal once that has taken a moment.
 pub(crate) fn import_with_progress(paths: &[PathBuf], options: &Options) -> Result<Import, Error> {
-    let (started, mut bar) = (std::time::Instant::now(), None);
+    let started = Instant::now();
+    let mut bar = None;
     md3_import::import(paths, options, |progress| {
-        if started.elapsed().as_secs_f32() > 0.3 {
+        if started.elapsed() > PROGRESS_DELAY {
             let bar = bar.get_or_insert_with(|| terminal::progress(100, ""));
             bar.set_message(progress.stage);
             bar.set_position((100.0 * progress.fraction) as u64);
@@ -67,33 +65,42 @@ pub(crate) fn import_with_progress(paths: &[PathBuf], options: &Options) -> Resu
     })
 }
 
-fn cached(path: &Path, recipe: Option<&Path>) -> Result<Arc<Import>, Error> {
-    let stamps = |import: &Import| -> Vec<_> {
-        let stamp = |path: &PathBuf| path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        import.sources.iter().map(stamp).collect()
-    };
-    let recipe_path = recipe.map_or_else(|| recipe_beside(path), PathBuf::from);
-    let is_same = |known: &Cached| known.import.sources[0] == path && known.recipe == recipe_path;
-    if let Some(known) =
-        lock(&RECENT).iter().find(|known| is_same(known) && known.stamps == stamps(&known.import))
-    {
-        return Ok(known.import.clone());
+fn import_or_recall(model: &Path, given_recipe: Option<&Path>) -> Result<Arc<Import>, Error> {
+    let recipe = given_recipe.map_or_else(|| recipe_beside(model), PathBuf::from);
+    let is_same = |kept: &Kept| kept.model == model && kept.recipe == recipe;
+    let still_holds = |kept: &Kept| kept.stamps == stamps_of(&kept.import);
+    if let Some(kept) = lock(&RECENT).iter().find(|kept| is_same(kept) && still_holds(kept)) {
+        return Ok(kept.import.clone());
     }
+
     let started = SystemTime::now();
-    let mut options = Options::new(&path.file_stem().unwrap_or_default().to_string_lossy());
-    let has_recipe = recipe.is_some() || recipe_path.exists();
+    let mut options = Options::new(&model.file_stem().unwrap_or_default().to_string_lossy());
+    let has_recipe = given_recipe.is_some() || recipe.symlink_metadata().is_ok();
     if has_recipe {
-        options.recipe = Recipe::open(&recipe_path)?;
+        options.recipe = Recipe::open(&recipe)?;
     }
-    let mut import = import_with_progress(&[path.into()], &options)?;
-    // The viewer watches for a recipe to appear, too.
-    import.sources.extend((!has_recipe).then(|| recipe_path.clone()));
-    let (stamps, import, mut recent) = (stamps(&import), Arc::new(import), lock(&RECENT));
-    recent.retain(|known| !is_same(known));
+    let mut import = import_with_progress(&[model.into()], &options)?;
+    if !has_recipe {
+        // The viewer watches for a recipe to appear, too.
+        import.sources.push(recipe.clone());
+    }
+    let import = Arc::new(import);
+
+    let stamps = stamps_of(&import);
+    let mut recent = lock(&RECENT);
+    recent.retain(|kept| !is_same(kept));
     // A file that was saved meanwhile may have been read as it was before.
     if stamps.iter().flatten().all(|&(_, modified)| modified < started) {
-        recent.insert(0, Cached { recipe: recipe_path, stamps, import: import.clone() });
-        recent.truncate(MOST_KEPT);
+        recent.insert(0, Kept { model: model.into(), recipe, stamps, import: import.clone() });
+        recent.truncate(MAX_KEPT);
     }
     Ok(import)
+}
+
+fn stamps_of(import: &Import) -> Vec<Stamp> {
+    let stamp = |path: &PathBuf| {
+        let metadata = path.metadata().ok()?;
+        Some((metadata.len(), metadata.modified().ok()?))
+    };
+    import.sources.iter().map(stamp).collect()
 }

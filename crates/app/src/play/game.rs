@@ -9,7 +9,7 @@ use arena::{Control, Event, Input, Run, Scene, Sim, Undo};
 
 use super::saving::Portable;
 use super::scene_files::open_scene;
-use crate::content::{Assets, Character, Content, DEFAULT_PLAYER, anchored};
+use crate::content::{Assets, Choice, Content, DEFAULT_PLAYER, Search, Subject, absolute_name};
 use crate::platform::error::{Error, Result};
 use crate::platform::output::Output;
 use crate::platform::{files, terminal};
@@ -57,26 +57,25 @@ impl Game {
         }
         let asset_paths = asset_paths(&scene, setup);
         let assets = open_assets(&asset_paths, &scene, setup)?;
-        let mut content = Content::new(assets, setup.scene_folder().into());
-        content.prefer_assets = scene.asset_paths().is_some();
+        let search =
+            Search { base: setup.scene_folder().into(), prefers_assets: scene.asset_paths().is_some() };
+        let mut content = Content::new(assets, search);
 
         scene.bots = setup.bots.unwrap_or(scene.bots);
         scene.seed = setup.seed.unwrap_or(scene.seed);
         if let Some(player) = &setup.player {
-            scene.set_player_model(&player_name(player, setup, &content)?);
+            scene.set_player_model(&player_name(player, &content)?);
         }
         if let Some(texture) = &setup.texture {
             let player = scene.actors.iter().find(|actor| actor.control == Control::Player);
             let model = player.and_then(|player| player.model.clone()).unwrap_or(DEFAULT_PLAYER.into());
-            content.retexture(model, texture)?;
+            content.dress_player(model, texture)?;
         }
 
-        let actors = scene.actors.iter().map(|actor| (actor.model.clone(), actor.weapon.clone()));
-        content.load_ahead(actors, scene.bots as usize);
+        content.load_ahead(&scene);
         let mut run = Run::new(scene, &mut content).map_err(|error| {
             // If --player is at fault, the error should not blame a line of the scene.
-            let opened =
-                setup.player.as_ref().map(|player| content.assets.model(player, Path::new(""), None));
+            let opened = setup.player.as_ref().map(|player| Choice::of(player).open(&content.assets));
             opened.and_then(Result::err).unwrap_or(Error::new(error))
         })?;
         run.set_clock(|| STARTED.elapsed());
@@ -102,7 +101,7 @@ impl Game {
     }
 
     /// The character that the user plays as.
-    pub fn player(&self) -> Option<&Character> {
+    pub fn player(&self) -> Option<&Subject> {
         let sim = self.sim();
         Some(self.content.get(sim.summary(sim.player()?, 1.0).character))
     }
@@ -154,8 +153,7 @@ impl Game {
     fn portable(&mut self, mut scene: Scene) -> Portable {
         for name in scene.model_names_mut() {
             if !self.model_paths.contains_key(name) {
-                let on_disk =
-                    self.content.anchored(name).ok().map(PathBuf::from).filter(|path| path.is_absolute());
+                let on_disk = self.content.path_of(name);
                 // A recording plays on without a model that has gone, and must still say where that was.
                 let gone = || is_path(name).then(|| self.setup.scene_folder().join(&name));
                 self.model_paths.insert(name.clone(), on_disk.or_else(gone));
@@ -180,11 +178,12 @@ fn is_path(name: &str) -> bool {
 }
 
 /// What the scene is to call the model of `--player`, whose path starts from the current folder.
-fn player_name(player: &str, setup: &Setup, content: &Content) -> Result<String> {
-    if setup.scene_folder() == Path::new("") && !content.prefer_assets {
+fn player_name(player: &str, content: &Content) -> Result<String> {
+    if content.search == Search::default() {
         return Ok(player.into());
     }
-    anchored(player, &content.assets.model(player, Path::new(""), None)?)
+    let subject = Choice::of(player).open(&content.assets)?;
+    subject.asset.path().map_or(Ok(player.into()), absolute_name)
 }
 
 /// The game folders that the scene names, and over them those of `--assets`.

@@ -133,7 +133,7 @@ impl Viewer {
     }
 
     fn replace(&mut self, document: Document) {
-        self.viewport.preview.set_drawable(document.subject.drawable.clone());
+        self.viewport.preview.set_drawable(document.subject.drawable().clone());
         self.uv.forget_image();
         self.document = document;
         self.error = None;

@@ -161,7 +161,7 @@ impl Command {
 
     /// Fails if a flag asks for something that the model does not have.
     fn preview(&self, subject: Subject) -> Result<Preview> {
-        let mut preview = Preview::new(subject.drawable);
+        let mut preview = Preview::new(subject.drawable().clone());
         let model = &self.model;
         if self.flash && !preview.has_flash() {
             let remedy = if subject.asset.player().is_some() {

@@ -128,15 +128,15 @@ impl Menu {
         let player = hud.game.player();
         if let Some(player) = player {
             heading(ui, "Skin");
-            for skin in player.player.skins() {
-                if row(ui, skin == player.player.skin_name(), skin) {
+            for skin in player.asset.skins() {
+                if row(ui, skin == player.asset.skin_name(), skin) {
                     commands.push(Command::PlayAs(player.in_skin(skin)));
                 }
             }
         }
         heading(ui, "Model");
         for name in &self.players {
-            if row(ui, player.is_some_and(|player| player.short_name() == name), name) {
+            if row(ui, player.is_some_and(|player| player.asset.name() == name), name) {
                 commands.push(Command::PlayAs(name.clone()));
             }
         }

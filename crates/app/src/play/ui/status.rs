@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut egui::Ui, hud: &Hud<'_>) {
     if let Some(player) = hud.game.player() {
         let score = sim.score();
         ui.add_space(3.0);
-        ui.colored_label(DIM, format!("You are {}", player.short_name()));
+        ui.colored_label(DIM, format!("You are {}", player.asset.name()));
         ui.label(format!("Kills {}   Deaths {}", score.kills, score.deaths));
     }
     unusual_states(ui, hud);

@@ -72,7 +72,7 @@ impl Document {
 
     /// The error of each image that cannot be read.
     fn broken_images(&self) -> Vec<String> {
-        let mut warnings = self.subject.drawable.warnings();
+        let mut warnings = self.subject.drawable().warnings();
         warnings.retain(|warning| matches!(warning, Warning::Image(_)));
         warnings.iter().map(Warning::to_string).collect()
     }
@@ -90,7 +90,7 @@ impl Document {
 
     /// Each surface's material, keyed by the surface's piece and name.
     fn materials(&self) -> BTreeMap<(PieceKind, &str), &Material> {
-        let figure = self.subject.drawable.figure();
+        let figure = self.subject.drawable().figure();
         let surfaces = (0..figure.pieces().len()).flat_map(|piece| ListedSurface::all_of(figure, piece, 0));
         surfaces.map(|listed| ((listed.piece_kind, listed.surface.name()), listed.material)).collect()
     }

@@ -2,7 +2,7 @@
 
 use md3::gltf::Options;
 
-use crate::content::Models;
+use crate::content::Subject;
 use crate::platform::error::{Error, Result};
 use crate::platform::output::Output;
 
@@ -10,12 +10,12 @@ use crate::platform::output::Output;
 ///
 /// # Errors
 /// If the options do not suit the model, or the file cannot be written.
-pub(crate) fn export_gltf(models: &Models, options: &Options, mut output: Output) -> Result<Vec<String>> {
-    if options.whole_body && models.asset.player().is_none() {
+pub(crate) fn export_gltf(subject: &Subject, options: &Options, mut output: Output) -> Result<Vec<String>> {
+    if options.whole_body && subject.asset.player().is_none() {
         let cause = "is one model, so each clip moves all of it already; leave out --whole-body";
-        return Err(Error::new(format!("{}: {cause}", models.asset.name())));
+        return Err(Error::new(format!("{}: {cause}", subject.asset.name())));
     }
-    let export = models.export(options)?;
+    let export = subject.export(options)?;
     output.write(&export.glb)?;
     Ok(export.warnings.iter().map(ToString::to_string).collect())
 }

@@ -44,7 +44,7 @@ pub(super) struct Viewport {
 
 impl Viewport {
     pub fn new(subject: &Subject) -> Self {
-        let preview = Preview::new(subject.drawable.clone());
+        let preview = Preview::new(subject.drawable().clone());
         let assembly = subject.asset.assembly();
         let at_rest = Playhead::at_rest(assembly);
         let bounds = Bounds::of(preview.points(at_rest));

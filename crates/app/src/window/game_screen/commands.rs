@@ -3,8 +3,8 @@
 use arena::{Event, ModelSource};
 
 use super::GameScreen;
-use crate::content::{Character, Choice, DEFAULT_PLAYER};
-use crate::platform::error::{Error, Result};
+use crate::content::{Choice, DEFAULT_PLAYER, Subject};
+use crate::platform::error::Result;
 use crate::platform::exit::lock;
 use crate::play::Command;
 use crate::play::editor::Edit;
@@ -34,7 +34,7 @@ impl GameScreen {
             Command::AddBots => game.apply(Event::AddBots(handful(game)))?,
             Command::RemoveBots => game.apply(Event::RemoveBots(handful(game)))?,
             Command::NextModel => self.play_as_next_model(game),
-            Command::NextSkin => match game.player().and_then(Character::next_skin) {
+            Command::NextSkin => match game.player().and_then(Subject::next_skin) {
                 Some(name) => self.play_as(game, name)?,
                 None => self.notices.tell("This model has no other skin."),
             },
@@ -108,9 +108,9 @@ impl GameScreen {
         if index.is_some() {
             // A single model has no tags to show.
             let own = game.sim().player().map(|player| game.sim().summary(player, 1.0).character);
-            self.tutor = match own.filter(|&own| game.content.get(own).is_a_player()) {
+            self.tutor = match own.filter(|&own| game.content.get(own).asset.player().is_some()) {
                 Some(own) => own,
-                None => game.content.character(None, None).map_err(Error::new)?.0,
+                None => game.content.character(None, None)?.0,
             };
         }
         self.lesson = index.map(LessonView::open);
@@ -150,10 +150,9 @@ fn handful(game: &Game) -> u32 {
 
 fn viewer_on_player(game: &Game) -> Result<Viewer> {
     let content = &game.content;
-    let model = game.player().map_or(DEFAULT_PLAYER, |player| &player.name);
-    let texture = content.retextured.clone().filter(|(name, _)| name == model).map(|(_, texture)| texture);
-    let anchored = |name: &str| content.anchored(name).unwrap_or(name.into());
-    let weapon = game.player().and_then(|player| player.weapon_name()).map(anchored);
-    let choice = Choice { model: anchored(model), texture, weapon, ..Choice::default() };
+    let choice = match game.player() {
+        Some(player) => content.choice_to_view(player)?,
+        None => Choice::of(DEFAULT_PLAYER),
+    };
     Viewer::open(content.assets.clone(), choice).map(Viewer::returning_to_arena)
 }

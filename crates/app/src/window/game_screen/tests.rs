@@ -11,7 +11,7 @@ fn drop_on(screen: &mut GameScreen, game: &mut Game, path: std::path::PathBuf) -
     let tick = game.sim().tick_count();
     screen.update_arena(game, 0.05, SIZE);
     assert!(game.sim().tick_count() > tick, "the arena stopped");
-    (game.player().unwrap().short_name().into(), screen.notices.current().unwrap().0.is_error)
+    (game.player().unwrap().asset.name().into(), screen.notices.current().unwrap().0.is_error)
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn the_model_and_skin_keys_go_round_them_all() {
     let mut screen = GameScreen::new(game, Arc::default(), u64::MAX);
     let mut press = |command| {
         screen.obey(game, command);
-        game.player().unwrap().name.clone()
+        game.player().unwrap().choice.model.clone()
     };
     assert_eq!([const { Command::NextModel }; 3].map(&mut press), ["wisp", "bastion", "vanguard"]);
     assert_eq!(
