@@ -2,11 +2,12 @@
 
 use std::{
     alloc::System,
+    collections::HashSet,
     hint::black_box,
     time::{Duration, Instant},
 };
 
-use md3::{Animation, Asset, GameFiles, Materials, Model, Part, Track};
+use md3::{Animation, Asset, Figure, GameFiles, Materials, Model, Track};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -80,19 +81,13 @@ fn memory(models: &[(&str, Vec<u8>)]) -> Outcome {
 fn start_up(folder: &str) -> Outcome {
     let load = || -> Outcome {
         let asset = Asset::open(&GameFiles::open(folder)?, "sarge")?;
-        let (player, materials) = (asset.assembly(), Materials::new(asset.files()));
-        let mut images = std::collections::HashSet::new();
-        for part in Part::ALL {
-            for surface in player.model(part).surfaces() {
-                images.extend(
-                    materials
-                        .resolve(asset.files(), asset.folder(), player.skin(part), surface)
-                        .images()
-                        .cloned(),
-                );
-            }
+        let figure = Figure::of_asset(&Materials::new(asset.files()), &asset);
+        let in_full_detail = (0..figure.pieces().len()).flat_map(|piece| figure.materials(piece, 0));
+        let images: HashSet<_> = in_full_detail.flat_map(|material| material.images()).collect();
+        for image in images {
+            image.load()?;
         }
-        Ok(images.iter().try_for_each(|image| image.load().map(drop))?)
+        Ok(())
     };
     load()?;
     let best = (0..ROUNDS).map(|_| timed(load)).min().unwrap_or_default();

@@ -28,7 +28,7 @@ pub use self::assets::{
 };
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
-pub use self::assets::{dialect::fuzz_dialects, load::fuzz_player_text};
+pub use self::assets::{fuzz::fuzz_dialects, load::fuzz_player_text};
 #[cfg(feature = "assets")]
 pub use self::tools::check;
 #[cfg(feature = "gltf")]

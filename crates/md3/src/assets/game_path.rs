@@ -11,7 +11,7 @@ use crate::{
             disk::{entries, file_name, or_current, parent},
             name::{join, normalize, split, split_extension},
         },
-        player::skin_of_file,
+        player::{CUBE_CONFIG, skin_of_file},
     },
 };
 
@@ -175,7 +175,7 @@ fn is_plainly_a_game(root: &Path) -> bool {
 /// Whether the paths that the files under `folder` name lead from `root`. `None` if they do not tell.
 fn files_belong_in(root: &Path, folder: &Path) -> Option<bool> {
     let names: Vec<String> = entries(folder).map(|entry| file_name(&entry)).collect();
-    if names.iter().any(|name| name == cube::FILE_NAME) {
+    if names.iter().any(|name| name == CUBE_CONFIG) {
         return Some(true);
     }
     let mut paths: Vec<String> = some_models_and_skins(folder).iter().flat_map(material_names).collect();
@@ -242,6 +242,6 @@ fn with_modeldef(folder: &Path) -> Option<&Path> {
 }
 
 fn of_cube_config(folder: &Path) -> Option<&Path> {
-    let levels = cube::levels_up(&FileRef::on_disk(&folder.join(cube::FILE_NAME)));
+    let levels = cube::levels_up(&FileRef::on_disk(&folder.join(CUBE_CONFIG)));
     folder.ancestors().nth(levels).filter(|_| (1..=MAX_LEVELS_UP).contains(&levels))
 }

@@ -17,6 +17,8 @@ pub(crate) mod asset;
 pub(crate) mod dialect;
 pub(crate) mod figure;
 pub(crate) mod files;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 pub(crate) mod game_path;
 pub(crate) mod load;
 pub(crate) mod log;

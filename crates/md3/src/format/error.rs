@@ -17,7 +17,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     report: Report,
-    /// It is only ever read, so a panic cannot leave it half changed.
+    /// The error beneath. It is only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>,
 }
 
@@ -33,13 +33,16 @@ pub enum ErrorKind {
     Archive,
     /// The contents are wrong.
     Invalid,
-    /// It is over one of the [`limits`](crate::limits).
+    /// Something is over one of the [`limits`](crate::limits).
     TooLarge,
 }
 
 /// Trouble that was worked around while loading. Displays as `file: place: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Warning(Code, Report);
+pub struct Warning {
+    code: Code,
+    report: Report,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Report {
@@ -58,7 +61,7 @@ impl Report {
         Self { line: Some(line), ..Self::new(&format!("line {line}: {cause}")) }
     }
 
-    /// The innermost caller that knows a file name has the right one.
+    /// Names the file, unless it has a name. The innermost caller that knows a file name has the right one.
     fn name_file(&mut self, file: impl fmt::Display) {
         if self.file.is_empty() {
             self.file = file.to_string();
@@ -116,7 +119,7 @@ impl Error {
         self
     }
 
-    /// The message should give the offset too.
+    /// Records the offset for code to read. The message should give it too.
     pub(crate) fn at_offset(mut self, offset: usize) -> Self {
         self.0.report.offset = Some(offset);
         self
@@ -167,63 +170,63 @@ impl Error {
         self.0.report.offset
     }
 
-    /// For a failure that costs only a part of what is being loaded.
+    /// The same report as a warning, for a failure that costs only a part of what is being loaded.
     pub(crate) fn into_warning(self, code: Code) -> Warning {
-        Warning(code, self.0.report)
+        Warning { code, report: self.0.report }
     }
 }
 
 impl Warning {
     pub(crate) fn new(code: Code, message: impl AsRef<str>) -> Self {
-        Self(code, Report::new(message.as_ref()))
+        Self { code, report: Report::new(message.as_ref()) }
     }
 
     pub(crate) fn on_line(code: Code, line: usize, cause: impl fmt::Display) -> Self {
-        Self(code, Report::on_line(line, cause))
+        Self { code, report: Report::on_line(line, cause) }
     }
 
-    /// The message should give the offset too.
+    /// Records the offset for code to read. The message should give it too.
     pub(crate) fn at_offset(mut self, offset: usize) -> Self {
-        self.1.offset = Some(offset);
+        self.report.offset = Some(offset);
         self
     }
 
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.1.name_file(file);
+        self.report.name_file(file);
         self
     }
 
     /// Adds this to `list`, unless a file of garbage has filled it already.
     pub(crate) fn add_to(self, list: &mut Vec<Warning>) {
-        const MOST_FROM_ONE_FILE: usize = 32;
-        if list.len() < MOST_FROM_ONE_FILE {
+        const MAX_FROM_ONE_FILE: usize = 32;
+        if list.len() < MAX_FROM_ONE_FILE {
             list.push(self);
         }
     }
 
     /// The kind of trouble.
     pub fn code(&self) -> Code {
-        self.0
+        self.code
     }
 
     /// The file; empty if the bytes came from memory.
     pub fn file(&self) -> &str {
-        &self.1.file
+        &self.report.file
     }
 
     /// The place and the cause, without the file.
     pub fn message(&self) -> &str {
-        &self.1.message
+        &self.report.message
     }
 
     /// The line of a text file at which the trouble is, counting from 1.
     pub fn line(&self) -> Option<usize> {
-        self.1.line
+        self.report.line
     }
 
     /// The offset in a binary file at which the trouble is, in bytes.
     pub fn offset(&self) -> Option<usize> {
-        self.1.offset
+        self.report.offset
     }
 }
 
@@ -236,7 +239,7 @@ impl fmt::Display for Error {
 impl PartialEq for Error {
     /// Compares what the errors say, and not their sources.
     fn eq(&self, other: &Self) -> bool {
-        (self.0.kind, &self.0.report) == (other.0.kind, &other.0.report)
+        self.0.kind == other.0.kind && self.0.report == other.0.report
     }
 }
 
@@ -251,6 +254,6 @@ impl std::error::Error for Error {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.fmt(f)
+        self.report.fmt(f)
     }
 }

@@ -28,7 +28,8 @@ pub(crate) const SECTOR_EDGES: [Vec2; SECTORS + 1] = {
     let mut edges = [Vec2::X; SECTORS + 1];
     let mut i = 0;
     while i < SECTORS {
-        let (cos, sin) = (COS[i % 8], COS[8 - i % 8]);
+        let cos = COS[i % 8];
+        let sin = COS[8 - i % 8];
         edges[i] = match i / 8 {
             0 => Vec2::new(cos, sin),
             1 => Vec2::new(-sin, cos),
@@ -48,7 +49,8 @@ pub(crate) const SECTOR_EDGES: [Vec2; SECTORS + 1] = {
 /// use md3::{Angle, glam::Vec2};
 ///
 /// let heading = Angle::from_degrees(350.0) + Angle::from_degrees(100.0);
-/// assert_eq!((heading.degrees(), Angle::of(Vec2::Y).direction()), (90.0, Vec2::Y));
+/// assert_eq!(heading.degrees(), 90.0);
+/// assert_eq!(Angle::of(Vec2::Y).direction(), Vec2::Y);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Angle(u32);
@@ -62,11 +64,13 @@ pub(crate) struct Sector {
 }
 
 impl Sector {
-    /// Two angles cost the same as one, since their four weights fill one vector.
+    /// The sectors of two angles. Two cost the same as one, since their four weights fill one vector.
     #[inline]
     pub fn of_two(a: Angle, b: Angle) -> [Self; 2] {
         const STEPS: u32 = 1 << SECTOR_BITS;
-        let (past_a, past_b) = (a.0 % STEPS, b.0 % STEPS);
+        // How far each angle is past the start of its sector.
+        let past_a = a.0 % STEPS;
+        let past_b = b.0 % STEPS;
         let fractions =
             [STEPS - past_a, past_a, STEPS - past_b, past_b].map(|steps| steps.cast_signed() as f32);
         let weights = edge_weights(Vec4::from_array(fractions) * (1.0 / STEPS as f32));
@@ -95,10 +99,10 @@ fn edge_weights(t: Vec4) -> Vec4 {
 }
 
 impl Angle {
-    /// Along +X, or no turn.
+    /// The heading of +X, or no turn.
     pub const ZERO: Self = Self(0);
 
-    /// From a number of 2³²ths of a circle.
+    /// The angle of a number of 2³²ths of a circle.
     #[inline]
     pub const fn from_steps(steps: u32) -> Self {
         Self(steps)
@@ -109,12 +113,12 @@ impl Angle {
         Self(((degrees * STEPS_PER_DEGREE) as i32).cast_unsigned())
     }
 
-    /// From any number of degrees. NaN and infinity give zero.
+    /// The angle of any number of degrees. NaN and infinity give zero.
     pub fn from_degrees(degrees: f32) -> Self {
         Self(libm::round(libm::fmod(degrees.into(), 360.0) * STEPS_PER_DEGREE) as i64 as u32)
     }
 
-    /// From any number of radians.
+    /// The angle of any number of radians.
     pub fn from_radians(radians: f32) -> Self {
         Self::from_degrees(radians.to_degrees())
     }
@@ -130,7 +134,8 @@ impl Angle {
         self.0
     }
 
-    /// From 0 up to 360, rounded to four places so that a number written in a file reads back as written.
+    /// The degrees, from 0 up to 360. They are rounded to four places, so that a number written in a file reads back
+    /// as written.
     pub fn degrees(self) -> f32 {
         (libm::round(f64::from(self.0) / STEPS_PER_DEGREE * 1e4) / 1e4 % 360.0) as f32
     }
@@ -163,18 +168,19 @@ impl Angle {
         const ONE: f32 = 65_536.0;
         let left = i64::from((goal - self).signed());
         let step = (left >> 2).abs().max(slowest.size().into()).min(fastest.size().into());
-        // In fixed point, so that a sixtieth of a second leaves every bit of the step.
-        let step = (step * i64::from((seconds * 60.0 * ONE) as u32).min(1 << 30)) / ONE as i64;
+        // Time is in fixed point, so that a sixtieth of a second leaves every bit of the step.
+        let sixtieths = i64::from((seconds * 60.0 * ONE) as u32).min(1 << 30);
+        let step = step * sixtieths / ONE as i64;
         self + Self(left.max(-step).min(step) as u32)
     }
 
-    /// In steps, the short way round.
+    /// The turn in steps, the short way round.
     #[inline]
     pub(crate) const fn signed(self) -> i32 {
         self.0.cast_signed()
     }
 
-    /// In steps, the short way round, whichever way that is.
+    /// The size of the turn in steps, the short way round, whichever way that is.
     #[inline]
     pub(crate) const fn size(self) -> u32 {
         self.signed().unsigned_abs()

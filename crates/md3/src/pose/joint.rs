@@ -14,6 +14,7 @@ const SHORTEST_SQUARED: f32 = 0.01;
 /// A transform as its X, Y and Z rows. The lanes of each are the three axes and the origin.
 pub type Rows = [Vec4; 3];
 
+/// A tag that a player is joined by, with its transform in every frame ready to blend.
 pub struct Joint {
     frames: Vec<Rows>,
     /// The model and the tag's index in it. A missing tag is the identity.
@@ -44,7 +45,7 @@ pub fn lerp(from: Vec4, to: Vec4, weight: Vec4) -> Vec4 {
     from + (to - from) * weight
 }
 
-/// Older versions of glam lack `Vec4::sqrt`. This compiles to the same instruction.
+/// The root of each lane. Older versions of glam lack `Vec4::sqrt`. This compiles to the same instruction.
 #[inline(always)]
 pub fn sqrt(vector: Vec4) -> Vec4 {
     let [x, y, z, w] = vector.to_array();
@@ -64,17 +65,16 @@ impl Joint {
         let source = index.map(|index| (Arc::clone(model), index));
         let mut joint = Self { frames: Vec::new(), source, regular: true };
         let count = model.frame_count().max(1) as u32;
-        joint.frames =
-            (0..count).map(|frame| joint.ask_model(Blend { from: frame, to: frame, weight: 0.0 })).collect();
-        joint.regular =
-            (1..count).flat_map(|to| [0, to / 2, to - 1].map(|from| (from, to))).all(|(from, to)| {
-                let blend = Blend { from, to, weight: 0.5 };
-                let mut pairs = joint.rows(blend).into_iter().zip(joint.ask_model(blend));
-                pairs.all(|(ours, theirs)| {
-                    ours.truncate().abs_diff_eq(theirs.truncate(), AXIS_TOLERANCE / 2.0)
-                })
-            });
+        joint.frames = (0..count).map(|frame| joint.ask_model(frame.into())).collect();
+        // Each frame is tried against the first, one half way back, and the one before.
+        let mut samples = (1..count).flat_map(|to| [0, to / 2, to - 1].map(|from| Blend::new(from, to, 0.5)));
+        joint.regular = samples.all(|blend| joint.agrees_with_model(blend));
         joint
+    }
+
+    fn agrees_with_model(&self, blend: Blend) -> bool {
+        let mut pairs = self.rows(blend).into_iter().zip(self.ask_model(blend));
+        pairs.all(|(ours, theirs)| ours.truncate().abs_diff_eq(theirs.truncate(), AXIS_TOLERANCE / 2.0))
     }
 
     pub fn is_regular(&self) -> bool {
@@ -100,12 +100,15 @@ impl Joint {
         rows_of(self.source.as_ref().map_or(Affine3A::IDENTITY, |(model, index)| model.tag_at(*index, blend)))
     }
 
-    /// With rows, one square root and one division make all three axes unit length.
+    /// The tag between two frames. With rows, one square root and one division make all three axes unit length.
     #[inline(always)]
     pub fn rows(&self, blend: Blend) -> Rows {
-        let ((from, to), weight) = (frames_of(&self.frames, blend), Vec4::splat(blend.weight));
-        let [x, y, z] =
-            [lerp(from[0], to[0], weight), lerp(from[1], to[1], weight), lerp(from[2], to[2], weight)];
+        let (from, to) = frames_of(&self.frames, blend);
+        let weight = Vec4::splat(blend.weight);
+        let x = lerp(from[0], to[0], weight);
+        let y = lerp(from[1], to[1], weight);
+        let z = lerp(from[2], to[2], weight);
+        // The squared length of each axis, and 1 in the origin's lane, which must not be scaled.
         let squares = (x * x + y * y + z * z) * Vec4::new(1.0, 1.0, 1.0, 0.0) + Vec4::W;
         if !self.regular || squares.cmplt(Vec4::splat(SHORTEST_SQUARED)).any() {
             return self.ask_model(blend);

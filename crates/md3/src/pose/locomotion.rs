@@ -34,7 +34,7 @@ const STANDING_SPEED: f32 = 24.0;
 /// Slower strides would take too long to blend into the next animation.
 const SLOWEST_RATE: f32 = 0.3;
 const FASTEST_RATE: f32 = 2.0;
-/// In sixtieths of a second.
+/// How long a landing lasts, in sixtieths of a second.
 const LANDING: f32 = 8.0;
 
 /// A way of going on foot.
@@ -62,36 +62,67 @@ impl Gait {
     }
 }
 
-/// What a character is doing at one moment. Make one with [`new`](Self::new), then set the fields that differ.
+/// What a character is doing at one moment.
+///
+/// ```
+/// use md3::{Angle, Gait, Motion, glam::Vec2};
+///
+/// let sneaking = Motion::new(Vec2::new(80.0, 0.0), Angle::ZERO)
+///     .with_gait(Gait::Crouch)
+///     .with_pitch(Angle::from_degrees(10.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motion {
-    /// Which way it is going, or trying to go; `None` if it stands.
+    /// Which way the character is going, or trying to go; `None` if it stands.
     pub heading: Option<Angle>,
-    /// Over the ground, in units a second.
+    /// The speed over the ground, in units a second.
     pub speed: f32,
-    /// Where it aims.
+    /// Where the character aims.
     pub aim: Angle,
-    /// How far above the level it aims.
+    /// How far above the level the character aims.
     pub pitch: Angle,
-    /// Whether it runs, walks or crouches.
+    /// Whether the character runs, walks or crouches.
     pub gait: Gait,
-    /// Whether its feet are off the ground.
+    /// Whether the character's feet are off the ground.
     pub airborne: bool,
 }
 
 impl Motion {
-    /// Upright and on the ground, with a level aim.
+    /// A motion that is upright and on the ground, with a level aim.
     #[inline]
     pub fn new(velocity: Vec2, aim: Angle) -> Self {
         let heading = (velocity != Vec2::ZERO).then(|| Angle::of(velocity));
         Self { heading, speed: velocity.length(), aim, pitch: Angle::ZERO, gait: Gait::Run, airborne: false }
     }
 
-    /// Which eighth of a turn, counter-clockwise from the aim, it moves in.
+    /// The same motion, running, walking or crouching.
+    #[inline]
+    #[must_use]
+    pub fn with_gait(self, gait: Gait) -> Self {
+        Self { gait, ..self }
+    }
+
+    /// The same motion, aiming `pitch` above the level.
+    #[inline]
+    #[must_use]
+    pub fn with_pitch(self, pitch: Angle) -> Self {
+        Self { pitch, ..self }
+    }
+
+    /// The same motion, with the feet off the ground or on it.
+    #[inline]
+    #[must_use]
+    pub fn with_airborne(self, airborne: bool) -> Self {
+        Self { airborne, ..self }
+    }
+
+    /// Which eighth of a turn, counter-clockwise from the aim, the character moves in.
     #[inline]
     fn octant(&self) -> usize {
-        (self.heading.unwrap_or(self.aim) - self.aim + degrees(22.5)).steps() as usize >> 29
+        let from_aim = self.heading.unwrap_or(self.aim) - self.aim;
+        // An angle's top three bits count eighths. Adding half an eighth rounds to the nearest.
+        ((from_aim + degrees(22.5)).steps() >> (u32::BITS - 3)) as usize
     }
 
     #[inline]
@@ -112,18 +143,20 @@ pub struct Stride {
 
 /// Where a character's legs and torso point as they swing after its aim, and how its last jump went.
 ///
-/// It is plain data, to copy, save or hash. The same calls give the same bits on every machine.
+/// It is plain data, with public fields to copy, save or hash. The same calls give the same bits on every machine.
 ///
 /// ```no_run
-/// # let sarge = md3::Player::load(&md3::GameFiles::new(), "sarge")?;
+/// # fn example(sarge: &md3::Player) {
 /// use md3::{Angle, Locomotion, Motion, glam::Vec2};
 ///
-/// let (mut animator, mut locomotion) = (sarge.animator(), Locomotion::new(Angle::ZERO));
+/// let mut animator = sarge.animator();
+/// let mut locomotion = Locomotion::new(Angle::ZERO);
+///
 /// // Each frame: here it runs along +Y while it aims along +X.
 /// let motion = Motion::new(Vec2::new(0.0, 320.0), Angle::ZERO);
 /// locomotion.animate(&mut animator, &motion, 1.0 / 60.0);
-/// let pose = locomotion.pose(&sarge, &animator, &motion);
-/// # Ok::<(), md3::Error>(())
+/// let pose = locomotion.pose(sarge, &animator, &motion);
+/// # }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -134,18 +167,18 @@ pub struct Locomotion {
     pub torso_yaw: Angle,
     /// Whether the legs are on their way to a new facing.
     pub legs_swinging: bool,
-    /// Whether the torso is.
+    /// Whether the torso is on its way to a new facing.
     pub torso_swinging: bool,
-    /// Whether it was off the ground at the last update.
+    /// Whether the character was off the ground at the last update.
     pub airborne: bool,
-    /// Whether it last left the ground going backwards.
+    /// Whether the character last left the ground going backwards.
     pub jumped_backward: bool,
     /// What is left of a landing, in sixtieths of a second.
     pub landing: f32,
 }
 
 impl Locomotion {
-    /// At rest, with legs and torso facing one way.
+    /// A character at rest, with legs and torso facing one way.
     pub fn new(facing: Angle) -> Self {
         Self {
             legs_yaw: facing,
@@ -170,13 +203,15 @@ impl Locomotion {
     pub fn pose<'a>(&self, player: &'a Assembly, animator: &Animator, motion: &Motion) -> Pose<'a> {
         let torso_pitch =
             if player.config().fixed_torso() { Angle::ZERO } else { motion.pitch.scaled(TORSO_PITCH) };
-        (player.pose(animator).facing(self.legs_yaw))
+        player
+            .pose(animator)
+            .facing(self.legs_yaw)
             .aiming(self.torso_yaw - self.legs_yaw, torso_pitch)
             .looking(motion.aim - self.torso_yaw, motion.pitch - torso_pitch)
     }
 
-    /// [`animate`](Self::animate) for crowds that keep their own [`Track`](crate::Track)s: moves on by
-    /// `seconds`, and returns what the legs should play. `torso` is what the torso plays.
+    /// Does what [`animate`](Self::animate) does, for crowds that keep their own [`Track`](crate::Track)s. It moves on
+    /// by `seconds`, and returns what the legs should play. `torso` is what the torso plays.
     #[inline]
     pub fn update(
         &mut self,
@@ -192,6 +227,7 @@ impl Locomotion {
         if config.fixed_torso() {
             self.torso_yaw = motion.aim;
         } else {
+            // The torso goes a quarter of the way with the legs.
             let goal = motion.aim + Angle::from_steps((offset.signed() / 4).cast_unsigned());
             TORSO.follow(&mut self.torso_yaw, &mut self.torso_swinging, goal, resting, seconds);
         }
@@ -213,11 +249,12 @@ impl Locomotion {
 
     #[inline]
     fn note_ground(&mut self, motion: &Motion) {
-        match (std::mem::replace(&mut self.airborne, motion.airborne), motion.airborne) {
-            (false, true) => self.jumped_backward = motion.backpedals(),
-            (true, false) => self.landing = LANDING,
-            _ => {}
+        if motion.airborne && !self.airborne {
+            self.jumped_backward = motion.backpedals();
+        } else if self.airborne && !motion.airborne {
+            self.landing = LANDING;
         }
+        self.airborne = motion.airborne;
     }
 
     #[inline]
@@ -250,9 +287,9 @@ impl Locomotion {
 
 /// How a part follows the aim.
 struct Swing {
-    /// At rest it waits for the aim to be this far off, and then goes all the way.
+    /// At rest the part waits for the aim to be this far off, and then goes all the way.
     tolerance: Angle,
-    /// The most that it turns in a sixtieth of a second.
+    /// The most that the part turns in a sixtieth of a second.
     fastest: Angle,
 }
 

@@ -12,6 +12,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 use crate::Model;
 
+/// The error is summed over this many frames, spread through the model.
 const SAMPLED_FRAMES: usize = 4;
 /// How much more it costs to move an open edge, such as a cape's hem, than a face.
 const BORDER_WEIGHT: f32 = 2.0;
@@ -19,7 +20,7 @@ const BORDER_WEIGHT: f32 = 2.0;
 const LENGTH_WEIGHT: f32 = 0.002;
 /// A collapse that would gather more faces than this at one point waits for all others. Each costs as much as
 /// its point has faces, so a growing hub would make the whole quadratic.
-const MOST_FACES_AT_A_POINT: usize = 32;
+const MAX_FACES_AT_A_POINT: usize = 32;
 
 /// A triangle's corner. It may take its position from another vertex than its texture coordinates,
 /// which lets an edge collapse across a seam without smearing the skin.
@@ -32,26 +33,26 @@ pub struct Corner {
     pub position: (u32, u32),
 }
 
-/// For each surface, its triangles.
+/// The triangles of each surface.
 pub type Triangles = Vec<Vec<[Corner; 3]>>;
 
 /// The model as it is stored.
 pub fn all_triangles(model: &Model) -> Triangles {
-    let corners =
-        |surface: u32, triangle: &[u32; 3]| triangle.map(|v| Corner { uv: v, position: (surface, v) });
-    (0..)
-        .zip(model.surfaces())
-        .map(|(s, surface)| surface.triangles().iter().map(|t| corners(s, t)).collect())
-        .collect()
+    let mut triangles = Vec::new();
+    for (index, surface) in (0..).zip(model.surfaces()) {
+        let corner = |vertex| Corner { uv: vertex, position: (index, vertex) };
+        triangles.push(surface.triangles().iter().map(|triangle| triangle.map(corner)).collect());
+    }
+    triangles
 }
 
 /// The model with at most `budget` triangles, where it can be brought that low.
 pub fn simplified(model: &Model, budget: usize) -> Triangles {
-    let mut shape = Shape::weld(model);
-    shape.add_quadrics();
-    shape.collapse_to(budget);
+    let mut mesh = Mesh::weld(model);
+    mesh.add_quadrics();
+    mesh.collapse_to(budget);
     let mut triangles = vec![Vec::new(); model.surfaces().len()];
-    for face in shape.faces.iter().filter(|face| face.alive) {
+    for face in mesh.faces.iter().filter(|face| face.alive) {
         triangles[face.surface].push(face.corners);
     }
     triangles
@@ -74,6 +75,7 @@ struct Face {
     alive: bool,
 }
 
+/// A move of one point onto another. The least is made first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Collapse {
     makes_a_hub: bool,
@@ -84,16 +86,17 @@ struct Collapse {
     revisions: (u32, u32),
 }
 
-struct Shape {
+/// The model as one mesh, whose surfaces are welded where they meet.
+struct Mesh {
     points: Vec<Point>,
     faces: Vec<Face>,
 }
 
-impl Shape {
+impl Mesh {
     fn weld(model: &Model) -> Self {
         let frames: [usize; SAMPLED_FRAMES] =
             std::array::from_fn(|i| model.frame_count() * (2 * i + 1) / (2 * SAMPLED_FRAMES));
-        let mut shape = Self { points: Vec::new(), faces: Vec::new() };
+        let mut mesh = Self { points: Vec::new(), faces: Vec::new() };
         let mut known = HashMap::new();
         for (surface, triangles) in all_triangles(model).into_iter().enumerate() {
             for corners in triangles {
@@ -101,26 +104,29 @@ impl Shape {
                     let samples =
                         frames.map(|frame| model.surfaces()[surface].frame(frame)[corner.uv as usize]);
                     *known.entry(samples.map(|vertex| vertex.position)).or_insert_with(|| {
-                        shape.points.push(Point {
+                        mesh.points.push(Point {
                             at: samples.map(|vertex| vertex.position()),
                             quadrics: [Mat4::ZERO; SAMPLED_FRAMES],
                             vertex: corner.position,
                             faces: Vec::new(),
                             revision: 0,
                         });
-                        shape.points.len() - 1
+                        mesh.points.len() - 1
                     })
                 });
                 let [a, b, c] = points;
                 if a != b && b != c && c != a {
-                    points.iter().for_each(|&point| shape.points[point].faces.push(shape.faces.len()));
-                    shape.faces.push(Face { surface, points, corners, alive: true });
+                    for point in points {
+                        mesh.points[point].faces.push(mesh.faces.len());
+                    }
+                    mesh.faces.push(Face { surface, points, corners, alive: true });
                 }
             }
         }
-        shape
+        mesh
     }
 
+    /// Gives each point the planes of its faces, and a fence along each open edge that it is on.
     fn add_quadrics(&mut self) {
         let mut uses = HashMap::new();
         for (a, b) in self.faces.iter().flat_map(|face| edges(face.points)) {
@@ -162,15 +168,16 @@ impl Shape {
                 self.points[onto].faces.iter().flat_map(|&face| self.faces[face].points).collect();
             neighbours.sort_unstable();
             neighbours.dedup();
-            queue.extend(
-                neighbours.iter().filter(|&&n| n != onto).map(|&n| Reverse(self.cheaper_collapse(onto, n))),
-            );
+            for neighbour in neighbours.into_iter().filter(|&neighbour| neighbour != onto) {
+                queue.push(Reverse(self.cheaper_collapse(onto, neighbour)));
+            }
         }
     }
 
     fn cheaper_collapse(&self, a: usize, b: usize) -> Collapse {
         let price = |from: usize, onto: usize| {
-            let (moved, kept) = (&self.points[from], &self.points[onto]);
+            let moved = &self.points[from];
+            let kept = &self.points[onto];
             let error = |frame: usize| {
                 let at = kept.at[frame].extend(1.0);
                 let length_squared = moved.at[frame].distance_squared(kept.at[frame]);
@@ -178,31 +185,38 @@ impl Shape {
                     + LENGTH_WEIGHT * length_squared * length_squared
             };
             let cost = (0..SAMPLED_FRAMES).map(error).sum::<f32>().to_bits();
-            let makes_a_hub = moved.faces.len() + kept.faces.len() > MOST_FACES_AT_A_POINT;
+            let makes_a_hub = moved.faces.len() + kept.faces.len() > MAX_FACES_AT_A_POINT;
             Collapse { makes_a_hub, cost, from, onto, revisions: (moved.revision, kept.revision) }
         };
         price(a, b).min(price(b, a))
     }
 
-    /// Returns how many faces it removed.
+    /// Moves one point onto another, and returns how many faces that removed.
     fn collapse(&mut self, from: usize, onto: usize) -> usize {
         let faces = std::mem::take(&mut self.points[from].faces);
         // A vanishing face shows which corner at `onto` continues the texture of a corner at `from`.
         let mut successors = Vec::new();
         for &index in &faces {
             let face = &mut self.faces[index];
-            if let (true, Some(old), Some(new)) = (face.alive, face.slot_of(from), face.slot_of(onto)) {
+            if face.alive
+                && let Some(old) = face.slot_of(from)
+                && let Some(new) = face.slot_of(onto)
+            {
                 successors.push(((face.surface, face.corners[old].uv), face.corners[new]));
                 face.alive = false;
             }
         }
         for &index in &faces {
             let face = &mut self.faces[index];
-            if let (true, Some(slot)) = (face.alive, face.slot_of(from)) {
+            if face.alive
+                && let Some(slot) = face.slot_of(from)
+            {
                 let uv = face.corners[slot].uv;
                 let successor = successors.iter().find(|(old, _)| *old == (face.surface, uv));
-                face.corners[slot] =
-                    successor.map_or(Corner { uv, position: self.points[onto].vertex }, |s| s.1);
+                face.corners[slot] = match successor {
+                    Some(&(_, corner)) => corner,
+                    None => Corner { uv, position: self.points[onto].vertex },
+                };
                 face.points[slot] = onto;
                 self.points[onto].faces.push(index);
             }
@@ -210,7 +224,9 @@ impl Shape {
         let quadrics = self.points[from].quadrics;
         self.points[from].revision += 1;
         let kept = &mut self.points[onto];
-        kept.quadrics.iter_mut().zip(quadrics).for_each(|(sum, quadric)| *sum += quadric);
+        for (sum, quadric) in kept.quadrics.iter_mut().zip(quadrics) {
+            *sum += quadric;
+        }
         kept.faces.retain(|&face| self.faces[face].alive);
         kept.revision += 1;
         successors.len()

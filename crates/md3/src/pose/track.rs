@@ -12,8 +12,9 @@ const CHANGE_FPS: f32 = 15.0;
 /// bits on every machine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Track {
+    /// How far the blend is from frame `from` to frame `to`.
     weight: f32,
-    /// Weight per second.
+    /// How much the weight grows in a second.
     rate: f32,
     from: u16,
     to: u16,
@@ -29,6 +30,7 @@ enum Phase {
     Leaving,
     /// Blending to the first frame.
     Entering,
+    /// Blending from one step of the clip to the next.
     Playing,
     /// On the last frame of a clip that does not loop.
     Holding,
@@ -86,13 +88,13 @@ impl Track {
         Blend::new(self.from.into(), self.to.into(), self.weight)
     }
 
-    /// Whether it has reached the last frame of a clip that does not loop.
+    /// Whether the track has reached the last frame of a clip that does not loop.
     #[inline]
     pub fn finished(&self, config: &AnimationConfig) -> bool {
         self.phase == Phase::Holding && config.clip(self.animation).looping == 0
     }
 
-    /// `weight` has reached 1 or more. Only a change of animation, or a leap past a loop's end, divides.
+    /// Moves on to later frames, since `weight` has reached 1 or more. Only a change of animation, or a leap past a loop's end, divides.
     fn pass_frames(&mut self, clip: &Clip, mut weight: f32) {
         if self.phase == Phase::Leaving {
             let seconds_over = (weight - 1.0) / self.rate;
@@ -109,25 +111,38 @@ impl Track {
         }
         let whole = steps_over as u32;
         let fraction = steps_over - whole as f32;
-        self.go_to_step(
-            clip,
-            whole.saturating_add(self.step.into()),
-            if fraction < 1.0 { fraction } else { 0.0 },
-        );
+        // A leap too long for a `u32` leaves more than a fraction.
+        let weight = if fraction < 1.0 { fraction } else { 0.0 };
+        self.go_to_step(clip, whole.saturating_add(self.step.into()), weight);
     }
 
+    /// Starts the blend from a frame of the old animation to the first of `clip`.
     fn enter(&mut self, clip: &Clip, from: u16) {
-        (self.from, self.to, self.step) = (from, narrow(clip.frame(0)), 0);
-        (self.weight, self.rate, self.phase) = (0.0, clip.fps.max(CHANGE_FPS), Phase::Entering);
+        self.from = from;
+        self.to = narrow(clip.frame(0));
+        self.step = 0;
+        self.weight = 0.0;
+        self.rate = clip.fps.max(CHANGE_FPS);
+        self.phase = Phase::Entering;
     }
 
+    /// Starts the blend from a step of `clip` to the next, or holds the step if it is the last.
     #[inline]
     fn go_to_step(&mut self, clip: &Clip, step: u32, weight: f32) {
         let step = clip.wrap(step);
         let next = clip.wrap(step + 1);
-        (self.from, self.to, self.step) = (narrow(clip.frame(step)), narrow(clip.frame(next)), narrow(next));
-        (self.weight, self.rate, self.phase) =
-            if next == step { (0.0, 0.0, Phase::Holding) } else { (weight, clip.fps, Phase::Playing) };
+        self.from = narrow(clip.frame(step));
+        self.to = narrow(clip.frame(next));
+        self.step = narrow(next);
+        if next == step {
+            self.weight = 0.0;
+            self.rate = 0.0;
+            self.phase = Phase::Holding;
+        } else {
+            self.weight = weight;
+            self.rate = clip.fps;
+            self.phase = Phase::Playing;
+        }
     }
 }
 

@@ -238,3 +238,22 @@ fn the_read_log_holds_what_was_read_by_any_route_and_nothing_else() {
     assert_eq!(files.read_log().paths(), expected.map(|name| folder.path().join(name)));
     assert!(GameFiles::new().read_log().paths().is_empty());
 }
+
+#[cfg(unix)]
+#[test]
+fn what_cannot_be_read_never_falls_back_to_a_namesake_beneath() {
+    for broken in ["models/players/ada/lower.md3", "models/players/ada", "models"] {
+        let folder = Tree::default().on_disk();
+        let link = folder.path().join(broken);
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink("gone", &link).unwrap();
+        let mut files = Tree::ada().files();
+        files.mount(folder.path()).unwrap();
+        assert_fails(Asset::load(&files, "ada"), &[&format!("{broken}: is a link that leads nowhere")]);
+        assert!(!files.contains("models/players/ada/absent.md3"));
+    }
+
+    let folder = Tree::default().on_disk();
+    std::os::unix::fs::symlink("gone", folder.path().join("ada")).unwrap();
+    assert_fails(Asset::open_relative(&Tree::ada().files(), "ada", folder.path()), &["leads nowhere"]);
+}

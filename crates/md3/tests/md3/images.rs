@@ -95,3 +95,51 @@ fn a_dds_is_found_and_only_quake_3_minds_it() {
         assert_eq!((found.len(), found[0].code, found[0].only_ioquake3), (1, md3::Code::ImageFormat, true));
     }
 }
+
+#[test]
+fn a_grey_dds_whose_masks_miss_its_pixels_is_still_grey() {
+    let grey = 0x2_0000;
+    let with_alpha = 0x2_0001;
+    let high = 0xff00_0000;
+    assert_eq!(rgba(&dds([1, 1], [grey, 0, 8, high, high, high, 0], &[200])), [200, 200, 200, 255]);
+    assert_eq!(
+        rgba(&dds([1, 1], [with_alpha, 0, 16, 0xff, 0xff, 0xff, high], &[200, 9])),
+        [200, 200, 200, 9]
+    );
+}
+
+/// A PCX of two pixels in one row of two bytes for each plane.
+fn pcx(bits: u8, planes: u8, data: &[u8]) -> Vec<u8> {
+    let mut header = [0; 128];
+    header[..4].copy_from_slice(&[10, 5, 1, bits]);
+    header[8] = 1;
+    header[65] = planes;
+    header[66] = 2;
+    [&header, data].concat()
+}
+
+#[test]
+fn a_pcx_is_read_with_a_palette_or_in_planes_and_damage_never_panics() {
+    let palette: Vec<u8> = (0..=255).flat_map(|index| [index, 0, 7]).collect();
+    let files = [
+        pcx(8, 1, &[&[0xc2, 200, 12], &palette[..]].concat()),
+        pcx(8, 3, &[1, 2, 3, 4, 5, 6]),
+        pcx(1, 1, &[0x80, 0]),
+    ];
+    assert_eq!(rgba(&files[0]), [200, 0, 7, 255, 200, 0, 7, 255]);
+    assert_eq!(rgba(&files[1]), [1, 3, 5, 255, 2, 4, 6, 255]);
+    assert_eq!(rgba(&files[2]), [255, 255, 255, 255, 0, 0, 0, 255]);
+
+    let mut random = fastrand::Rng::with_seed(3);
+    for round in 0..30_000 {
+        let mut file = files[round % 3].clone();
+        for _ in 0..2 {
+            let field = random.choice([3, 4, 6, 8, 9, 10, 11, 65, 66, 67, 128, 129]).unwrap();
+            file[field] = if random.bool() { random.u8(..9) } else { random.u8(..) };
+        }
+        file.truncate(random.usize(100..2 * file.len()));
+        if let Ok(image) = Image::decode(&file) {
+            assert_eq!(image.rgba.len() as u32, 4 * image.width * image.height);
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod angle;
 mod animation;
+mod assemblies;
 mod assets;
 mod check;
 mod dialects;

@@ -2,7 +2,11 @@
 
 use md3::{AnimationConfig, Asset, ErrorKind, Materials, Skin};
 
-use crate::support::{Tree, bytes::pixel, config_rows, materials_of, open_on_disk, red_of};
+use crate::support::{
+    Tree, assert_fails, assert_mentions,
+    bytes::{RawModel, pixel},
+    config_rows, config_text, config_with, materials_of, open_on_disk, red_of,
+};
 
 /// `text` saved in every way. It holds an `é` in a comment, and its paths have single slashes.
 fn saved_every_way(text: &str) -> Vec<(&'static str, Vec<u8>)> {
@@ -111,4 +115,64 @@ fn skin_lines() {
     let many: String = (0..33).map(|n| format!("part{n},skin{n}\n")).collect();
     assert_eq!(material(&many, "part32").as_deref(), Some("skin32"));
     assert_eq!(Skin::parse("a,b\n\nnonsense").unwrap().warnings()[0].message().get(..6), Some("line 3"));
+}
+
+/// `text` in Latin-1, and in UTF-16 with no byte order mark.
+fn misencoded(text: &str) -> [Vec<u8>; 2] {
+    [text.chars().map(|c| c as u8).collect(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+}
+
+#[test]
+fn a_word_in_another_encoding_says_how_to_save_the_file() {
+    const ADVICE: &str = "save it as UTF-8";
+    for bytes in misencoded(&format!("sex\u{a0}f\n{}", config_text())) {
+        assert_fails(AnimationConfig::parse(bytes), &["line 1", ADVICE]);
+    }
+    for bytes in misencoded("h_head,tête.tga") {
+        let skin = Skin::parse(bytes).unwrap();
+        assert_eq!(skin.entries().len(), 0);
+        assert_mentions(&skin.warnings()[0], &["line 1", ADVICE]);
+    }
+    for bytes in misencoded("lower = tête.md3") {
+        let folder = Tree::of("ada.txt", bytes).on_disk();
+        assert_fails(open_on_disk(folder.path(), "ada.txt"), &["ada.txt", "line 1", ADVICE]);
+    }
+    let beside_a_model = [
+        ("a.md3.framegroups", "0 1 10 1 tête"),
+        ("md3.cfg", "md3load tête.md3"),
+        ("modeldef", "Model Tête { }"),
+    ];
+    for (name, text) in beside_a_model {
+        for bytes in misencoded(text) {
+            let files = Tree::of("a.md3", RawModel::triangle(1, "s", "").bytes()).with(name, bytes).files();
+            assert_mentions(&Asset::load(&files, "a.md3").unwrap().warnings()[0], &[name, "line 1", ADVICE]);
+        }
+    }
+    let [script, _] = misencoded("hair\n{\n{\nmap tête.tga\n}\n}");
+    let files = Tree::of("scripts/a.shader", script).files();
+    assert_mentions(
+        &Materials::new(&files).named(&files, "hair").warnings[0],
+        &["a.shader", "line 4", ADVICE],
+    );
+}
+
+#[test]
+fn a_name_outside_ascii_is_read_as_it_was_written() {
+    let line = "h_head,модели/kılıç.tga";
+    let utf16: Vec<u8> = format!("\u{feff}{line}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [line.into(), utf16, format!("{line}\n\0\0").into()] {
+        let skin = Skin::parse(bytes).unwrap();
+        assert_eq!(skin.material("h_head"), Some("модели/kılıç.tga"));
+        assert_eq!(skin.warnings(), []);
+    }
+}
+
+#[test]
+fn a_written_config_reads_back_with_the_same_clips() {
+    let config = AnimationConfig::parse(config_with(md3::Animation::LegsBack, "64 -4 4 12.5")).unwrap();
+    let rows = config.listed().iter().map(|&animation| (animation, config.clip(animation)));
+    let written = AnimationConfig::write("fixedlegs", rows, 28);
+    let read_back = AnimationConfig::parse(&written).unwrap();
+    assert_eq!(read_back.clips(), config.clips());
+    assert!(read_back.fixed_legs() && written.contains("64\t-4\t4\t12.5\t// LEGS_BACK\n"), "{written}");
 }

@@ -11,10 +11,7 @@ use crate::{
         log::Log,
         player::{holds_player, one_piece},
     },
-    format::{
-        animation::rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
-        text::decode,
-    },
+    format::animation::rows::{MAX_ROWS, REQUIRED_ROWS, Rows},
 };
 
 /// The rows of a `nonsegmented` player, for a file that does not name them.
@@ -40,16 +37,17 @@ pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mu
         (fits || is_player || is_main_model(subject)).then_some((rows, file))
     };
     if let Some((rows, file)) = own.or_else(shared) {
-        (description.clips, description.clips_file) = (clips(&rows), Some(file));
+        description.clips = clips(&rows);
+        description.clips_file = Some(file);
         description.is_foreign = true;
     }
 }
 
 fn load(file: &FileRef) -> Result<Rows, Error> {
-    Rows::of_model(&decode(&file.read_text()?)?).map_err(|error| error.in_file(file))
+    Rows::of_model(&file.read_decoded()?).map_err(|error| error.in_file(file))
 }
 
-/// Whether it is named after its folder, or is alone there.
+/// Whether the model is named after its folder, or is alone there.
 fn is_main_model(subject: Subject<'_>) -> bool {
     let others = || subject.files.names_in(subject.folder(), 0).into_iter();
     split(subject.stem()).1 == split(subject.folder()).1
@@ -59,7 +57,7 @@ fn is_main_model(subject: Subject<'_>) -> bool {
 fn clips(rows: &Rows) -> Vec<NamedClip> {
     let by_position = |index: usize| match rows.list.len() {
         _ if rows.nonsegmented => ONE_PIECE_ROWS.split(' ').nth(index),
-        REQUIRED_ROWS | MOST_ROWS => Some(Animation::ALL[index].name()),
+        REQUIRED_ROWS | MAX_ROWS => Some(Animation::ALL[index].name()),
         _ => None,
     };
     let named = rows.list.iter().enumerate().map(|(index, row)| {

@@ -6,6 +6,7 @@ use crate::{Clip, NamedClip, format::animation::roles};
 /// Quake's monsters change frame ten times a second.
 const FPS: f32 = 10.0;
 
+/// Frames in a row whose names differ only by a number that counts up.
 struct Run {
     name: String,
     first: usize,
@@ -24,13 +25,13 @@ pub(super) fn read(subject: Subject<'_>, description: &mut Description) {
     let names_differ = runs.iter().any(|run| run.name != runs[0].name);
     let is_numbered = runs.iter().any(|run| run.count > 1 && run.last_number.is_some());
     let is_known = runs.iter().any(|run| run.count > 1 && roles::is_known(&run.name));
-    if (is_known || (names_differ && is_numbered)) && runs.len() <= Clip::MOST_IN_A_FILE {
+    if (is_known || (names_differ && is_numbered)) && runs.len() <= Clip::MAX_IN_A_FILE {
         let clip = |run: &Run| Clip::from_numbers(run.first as f32, run.count as f32, 0.0, FPS);
         description.clips = runs.iter().map(|run| NamedClip::looping_by_name(&run.name, clip(run))).collect();
     }
 }
 
-/// `None` if any name is empty or is junk, as many are.
+/// Splits the frames into runs. `None` if any name is empty or is junk, as many are.
 fn runs(names: impl Iterator<Item = String>) -> Option<Vec<Run>> {
     let mut runs: Vec<Run> = Vec::new();
     for (first, name) in names.enumerate() {
@@ -48,7 +49,10 @@ fn runs(names: impl Iterator<Item = String>) -> Option<Vec<Run>> {
             (last, next) => last == next,
         };
         match runs.last_mut().filter(follows) {
-            Some(run) => (run.count, run.last_number) = (run.count + 1, number),
+            Some(run) => {
+                run.count += 1;
+                run.last_number = number;
+            }
             None => runs.push(Run { name: stem.into(), first, count: 1, last_number: number }),
         }
     }

@@ -4,11 +4,14 @@
 
 mod animation_cfg;
 pub(crate) mod cube;
+mod cubescript;
 mod frame_names;
 mod framegroups;
 mod images;
 pub(crate) mod modeldef;
 mod skin_files;
+
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -21,10 +24,13 @@ use crate::{
             name::{split, split_extension},
         },
         log::Log,
-        player::DEFAULT_SKIN,
+        player::{CUBE_CONFIG, DEFAULT_SKIN},
     },
     format::{animation::number_repeats, text::quoted},
 };
+
+/// A warning lists at most this many clips.
+const MAX_CLIPS_LISTED: usize = 32;
 
 /// A model's clips, skins and attachments.
 #[derive(Default)]
@@ -32,22 +38,22 @@ pub(crate) struct Description {
     pub clips: Vec<NamedClip>,
     /// The file that the clips come from, unless that is the model.
     pub clips_file: Option<FileRef>,
-    /// By name. The first is worn unless another is asked for.
+    /// Each skin with its name. The first is worn unless another is asked for.
     pub skins: Vec<(String, Skin)>,
-    pub links: Vec<Link>,
-    /// Whether its engine is known not to be Quake 3's.
+    pub links: Vec<LinkedModel>,
+    /// Whether the model's engine is known not to be Quake 3's.
     pub is_foreign: bool,
     /// Whether a file lists all that belongs to it, so that `NAME_1.md3` and the like are other models.
     pub is_declared: bool,
 }
 
 /// A model that hangs from a tag of the one described.
-pub(crate) struct Link {
+pub(crate) struct LinkedModel {
     pub tag: String,
-    /// In the tag's space.
+    /// The way from the tag to the model's origin, in the tag's space.
     pub offset: Vec3,
     pub name: String,
-    pub model: std::sync::Arc<Model>,
+    pub model: Arc<Model>,
     pub description: Description,
 }
 
@@ -55,7 +61,7 @@ pub(crate) struct Link {
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub files: &'a GameFiles,
-    /// Its normalised name in `files`.
+    /// The model's normalised name in `files`.
     pub name: &'a str,
     pub model: &'a Model,
 }
@@ -65,7 +71,7 @@ impl<'a> Subject<'a> {
         split(self.name).0
     }
 
-    /// Its name without the extension.
+    /// The model's name without the extension.
     fn stem(self) -> &'a str {
         split_extension(self.name).0
     }
@@ -82,6 +88,7 @@ impl<'a> Subject<'a> {
         self.complete(description, log)
     }
 
+    /// Adds what every model gets, whoever described it: images by name, at least one skin, and unique names.
     fn complete(self, mut description: Description, log: &mut Log) -> Description {
         images::read(self, &mut description);
         if description.skins.is_empty() {
@@ -100,8 +107,10 @@ impl<'a> Subject<'a> {
     fn past_the_end(self, clips: &[NamedClip]) -> Option<Warning> {
         let last = self.model.frame_count() - 1;
         let past = clips.iter().filter(|named| named.clip.count > 0 && named.clip.end() as usize > last);
-        let past: Vec<_> =
-            past.take(32).map(|named| format!("{} (to frame {})", named.name, named.clip.end())).collect();
+        let past: Vec<_> = past
+            .take(MAX_CLIPS_LISTED)
+            .map(|named| format!("{} (to frame {})", named.name, named.clip.end()))
+            .collect();
         let name = quoted(split(self.name).1);
         let message = format!("{name} ends at frame {last}, which is held in {}", past.join(", "));
         (!past.is_empty()).then(|| Warning::new(Code::AnimationRange, message))
@@ -112,27 +121,7 @@ impl<'a> Subject<'a> {
 pub(crate) fn described_by(files: &GameFiles, name: &str) -> Vec<String> {
     match split(name) {
         ("", file) if modeldef::is_modeldef(file) => files.modeldefs().models(),
-        (folder, cube::FILE_NAME) => cube::main_model(files, folder).into_iter().collect(),
+        (folder, CUBE_CONFIG) => cube::main_model(files, folder).into_iter().collect(),
         _ => name.strip_suffix(".framegroups").map(String::from).into_iter().collect(),
     }
-}
-
-/// Runs each reader of text on `bytes`, for a model of a few frames. Returns how much was understood.
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub fn fuzz_dialects(bytes: &[u8]) -> usize {
-    let vertices = vec![crate::Vertex::new(Vec3::ZERO, Vec3::Z); 8];
-    let model = crate::ModelBuilder::new("a", 8).surface("body", "", vec![], vec![[0.0; 2]], vertices);
-    let model = model.build().map(|model| model.to_bytes()).unwrap_or_default();
-    let understood = |text_file: &str| {
-        let mut files = GameFiles::new();
-        let contents = [("a.md3", model.clone()), ("b.md3", model.clone()), (text_file, bytes.to_vec())];
-        files.mount_memory("fuzz", contents);
-        crate::Asset::load(&files, "a.md3").map_or(0, |asset| {
-            let figure = crate::Figure::of_asset(&crate::Materials::new(&files), &asset);
-            let pose = figure.assembly().rest_pose();
-            asset.clips().len() + asset.skins().len() + figure.place(&pose).count()
-        })
-    };
-    ["animation.cfg", "a.md3.framegroups", "a.md3.skin", "md3.cfg", "modeldef"].map(understood).iter().sum()
 }

@@ -10,7 +10,10 @@
 //! }
 //! ```
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use super::{Description, Subject};
 use crate::{
@@ -22,13 +25,14 @@ use crate::{
         },
         log::Log,
     },
-    format::text::{Lexer, Token, check_words, decode, quoted},
+    format::text::{Lexer, Token, check_words, quoted},
     material::Place,
 };
 
 /// A sprite's time comes from its actor's code, in tics of 1/35 s. Four tics is usual.
 const FPS: f32 = 35.0 / 4.0;
-const MOST_SKINS: usize = 256;
+const MAX_SKINS: usize = 256;
+const MAX_FAULTS_IN_A_FILE: usize = 32;
 
 /// Every MODELDEF of some game files, by the model that it is about.
 #[derive(Default)]
@@ -46,13 +50,19 @@ struct Use {
     model: Option<String>,
     skin: Option<Image>,
     surface_skins: BTreeMap<usize, Image>,
-    /// Each sprite, with the frame that it shows.
-    frames: Vec<(String, u32)>,
+    frames: Vec<Shown>,
+}
+
+/// A sprite, and the frame of the model that stands for it.
+#[derive(Clone)]
+struct Shown {
+    sprite: String,
+    frame: u32,
 }
 
 #[derive(Clone)]
 struct Image {
-    /// The `Path` in force, and the name after it.
+    /// The `Path` that was in force.
     folder: String,
     name: String,
     line: usize,
@@ -63,19 +73,25 @@ pub(crate) fn is_modeldef(name: &str) -> bool {
     name.starts_with("modeldef") && !matches!(split_extension(name).1, "bak" | "md3" | "png" | "pk3" | "zip")
 }
 
+impl GameFiles {
+    /// What the MODELDEF files say. The first call reads them.
+    pub(crate) fn modeldefs(&self) -> Arc<Index> {
+        self.derived(Index::new)
+    }
+}
+
 impl Index {
-    pub fn new(files: &GameFiles) -> Self {
+    fn new(files: &GameFiles) -> Self {
         let mut index = Self::default();
+        // This is a stack, so that what a file includes is read before the next file.
         let mut waiting = files.names_starting("modeldef");
         waiting.retain(|name| is_modeldef(name));
-        let mut seen: HashSet<_> = waiting.iter().cloned().collect();
         waiting.reverse();
+        let mut seen: HashSet<String> = waiting.iter().cloned().collect();
         while let Some(name) = waiting.pop() {
-            let text = files.require(&name).and_then(|file| Ok((decode(&file.read_text()?)?, file)));
-            match text {
-                Ok((text, file)) => {
-                    let included = index.add(&text, &file);
-                    waiting.extend(included.into_iter().rev().filter(|name| seen.insert(name.clone())));
+            match files.require(&name).and_then(|file| index.add(&file)) {
+                Ok(included) => {
+                    waiting.extend(included.into_iter().rev().filter(|name| seen.insert(name.clone())))
                 }
                 Err(error) => index.faults.push((None, error.into_warning(Code::DefinitionSyntax))),
             }
@@ -88,37 +104,45 @@ impl Index {
         self.uses.keys().cloned().collect()
     }
 
-    /// Returns the names of the files that it includes.
-    fn add(&mut self, text: &str, file: &FileRef) -> Vec<String> {
-        let (mut tokens, mut included, mut faults) = (Lexer::new(text, 1), Vec::new(), Vec::new());
-        faults.extend(check_words(tokens.clone()).err().map(|error| (None, error)));
+    /// Reads one file, and returns the names of the files that it includes.
+    fn add(&mut self, file: &FileRef) -> Result<Vec<String>, Error> {
+        let text = file.read_decoded()?;
+        let mut tokens = Lexer::new(&text, 1);
+        let mut included = Vec::new();
+        let mut faults = Vec::from_iter(check_words(tokens.clone()).err().map(|error| (None, error)));
         while let Some(token) = tokens.next() {
             if token.text.eq_ignore_ascii_case("#include") {
                 included.extend(tokens.next().and_then(|name| normalize(name.text)));
             } else if token.text.eq_ignore_ascii_case("model") {
                 let mut block = Block::default();
-                let fault = block.read(token.line, &mut tokens).err();
-                let models =
-                    block.models.into_values().filter_map(|model| Some((model.model.clone()?, model)));
-                let models: Vec<_> = models.collect();
-                faults.extend(fault.map(|fault| (models.first().map(|(name, _)| name.clone()), fault)));
-                for (name, model) in models {
-                    let model = Use { class: block.class.to_lowercase(), file: Some(file.clone()), ..model };
-                    self.uses.entry(name).or_default().push(model);
+                if let Err(error) = block.read(token.line, &mut tokens) {
+                    let first_model = block.models.values().find_map(|used| used.model.clone());
+                    faults.push((first_model, error));
                 }
+                self.add_block(block, file);
             }
         }
-        let warning = |error: Error| error.in_file(file).into_warning(Code::DefinitionSyntax);
-        self.faults.extend(faults.into_iter().take(32).map(|(model, error)| (model, warning(error))));
-        included
+        for (model, error) in faults.into_iter().take(MAX_FAULTS_IN_A_FILE) {
+            self.faults.push((model, error.in_file(file).into_warning(Code::DefinitionSyntax)));
+        }
+        Ok(included)
+    }
+
+    fn add_block(&mut self, block: Block<'_>, file: &FileRef) {
+        for used in block.models.into_values() {
+            let Some(model) = used.model.clone() else { continue };
+            let used = Use { class: block.class.to_lowercase(), file: Some(file.clone()), ..used };
+            self.uses.entry(model).or_default().push(used);
+        }
     }
 }
 
+/// One `Model CLASS { ... }`.
 #[derive(Default)]
 struct Block<'a> {
     class: &'a str,
     path: String,
-    /// By the index that the block gives each.
+    /// What the block says of each model, by the index that it gives the model.
     models: BTreeMap<usize, Use>,
 }
 
@@ -155,27 +179,39 @@ impl<'a> Block<'a> {
         match &*keyword.text.to_ascii_lowercase() {
             "path" => self.path = values.word("a folder")?.into(),
             "model" => {
-                let (index, name) = (values.index("a model's index")?, values.word("a file")?);
+                let index = values.index("a model's index")?;
+                let name = values.word("a file")?;
                 self.models.entry(index).or_default().model = normalize(&format!("{}/{name}", self.path));
             }
             "skin" => {
-                let (index, image) = (values.index("a model's index")?, values.image(&self.path)?);
+                let index = values.index("a model's index")?;
+                let image = values.image(&self.path)?;
                 self.models.entry(index).or_default().skin = image;
             }
             "surfaceskin" => {
-                let (index, surface) = (values.index("a model's index")?, values.index("a surface's index")?);
+                let index = values.index("a model's index")?;
+                let surface = values.index("a surface's index")?;
                 let image = values.image(&self.path)?.map(|image| (surface, image));
                 self.models.entry(index).or_default().surface_skins.extend(image);
             }
             "frameindex" => {
-                let (sprite, _) = (values.word("a sprite")?, values.word("a sprite's frame")?);
-                let (index, frame) = (values.index("a model's index")?, values.word("a frame's number")?);
+                let sprite = values.word("a sprite")?.to_uppercase();
+                values.word("a sprite's frame")?;
+                let index = values.index("a model's index")?;
                 // Frame -1 hides the model.
-                let frame = frame.parse().ok().map(|frame| (sprite.to_uppercase(), frame));
-                self.models.entry(index).or_default().frames.extend(frame);
+                let frame = values.word("a frame's number")?.parse().ok();
+                self.models
+                    .entry(index)
+                    .or_default()
+                    .frames
+                    .extend(frame.map(|frame| Shown { sprite, frame }));
             }
-            // Its last word is a frame's name, which could be `skin` or `path`.
-            "frame" => (0..4).try_for_each(|_| values.word("four values").map(drop))?,
+            // The last of its words is a frame's name, which could be `skin` or `path`.
+            "frame" => {
+                for _ in 0..4 {
+                    values.word("four values")?;
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -206,9 +242,10 @@ impl<'a> Values<'a, '_> {
         Ok(self.take(what, |word| word.parse::<usize>().is_ok())?.parse().unwrap_or_default())
     }
 
-    /// An empty name means none.
+    /// The image that is named next. An empty name means none.
     fn image(&mut self, folder: &str) -> Result<Option<Image>, Error> {
-        let (name, line) = (self.word("an image")?, self.keyword.line);
+        let name = self.word("an image")?;
+        let line = self.keyword.line;
         Ok((!name.is_empty()).then(|| Image { folder: folder.into(), name: name.into(), line }))
     }
 }
@@ -222,17 +259,19 @@ pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mu
     });
     log.warnings.extend(faults.map(|(_, warning)| warning.clone()));
     let Some(uses) = uses else { return };
-    (description.is_declared, description.is_foreign) = (true, true);
+    description.is_declared = true;
+    description.is_foreign = true;
     let mut skins: Vec<(String, Skin)> = Vec::new();
     for used in uses {
         let skin = skin(subject, used);
-        if skins.len() < MOST_SKINS && !skins.iter().any(|(_, known)| *known == skin) {
+        if skins.len() < MAX_SKINS && !skins.iter().any(|(_, known)| *known == skin) {
             skins.push((used.class.clone(), skin));
         }
     }
     description.skins.extend(skins);
     if description.clips.is_empty() {
-        (description.clips, description.clips_file) = (clips(subject, uses), uses[0].file.clone());
+        description.clips = clips(subject, uses);
+        description.clips_file.clone_from(&uses[0].file);
     }
 }
 
@@ -253,13 +292,16 @@ fn skin(subject: Subject<'_>, used: &Use) -> Skin {
 
 /// Each run of consecutive frames that one sprite shows. There are none if all are single frames.
 fn clips(subject: Subject<'_>, uses: &[Use]) -> Vec<NamedClip> {
-    let (mut clips, mut seen) = (Vec::new(), HashSet::new());
+    let mut clips = Vec::new();
+    let mut seen = HashSet::new();
     for used in uses {
-        let runs =
-            used.frames.chunk_by(|a, b| a.0 == b.0 && b.1.checked_sub(a.1).is_some_and(|step| step <= 1));
-        for run in runs.take(Clip::MOST_IN_A_FILE - clips.len()) {
-            let ((sprite, first), (_, last)) = (&run[0], &run[run.len() - 1]);
-            if (*last as usize) < subject.model.frame_count() && seen.insert((sprite, first, last)) {
+        let goes_on = |a: &Shown, b: &Shown| {
+            a.sprite == b.sprite && matches!(b.frame.checked_sub(a.frame), Some(0 | 1))
+        };
+        for run in used.frames.chunk_by(goes_on).take(Clip::MAX_IN_A_FILE - clips.len()) {
+            let Shown { sprite, frame: first } = &run[0];
+            let last = run[run.len() - 1].frame;
+            if (last as usize) < subject.model.frame_count() && seen.insert((sprite, first, last)) {
                 let count = (last - first + 1) as f32;
                 clips.push(NamedClip::new(sprite, Clip::from_numbers(*first as f32, count, count, FPS)));
             }

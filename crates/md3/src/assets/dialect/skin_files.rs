@@ -7,62 +7,82 @@
 //! | `NAME.md3.skin`, `NAME.skin` | `default` or, if its lines are `surface,skin0,skin1`, one for each column |
 
 use super::{Description, Subject};
-use crate::{
-    Code, GameFiles, Skin,
-    assets::{log::Log, player::DEFAULT_SKIN},
-};
+use crate::{Code, GameFiles, Skin, assets::log::Log, format::skin::DEFAULT_SKIN};
 
-pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mut Log) {
-    let Subject { files, name, model } = subject;
-    let mut skins = Vec::new();
-    for file_name in files.names_starting(subject.stem()) {
-        let Some(label) = label(subject, &file_name) else { continue };
-        let Some(file) = files.find(&file_name) else { continue };
-        let Some(columns) = log.tolerate(Skin::load_columns(&file), Code::BadSkin) else { continue };
-        description.is_foreign |= file_name.starts_with(name) || columns.len() > 1;
-        match label {
-            "" if columns.len() > 1 => {
-                skins.extend(columns.into_iter().enumerate().map(|(n, skin)| (0, n.to_string(), skin)));
-            }
-            // Of a model's several defaults, the plain `NAME.skin` is the last resort.
-            "" => skins.extend(columns.into_iter().map(|skin| (1, DEFAULT_SKIN.into(), skin))),
-            _ => skins.extend(columns.into_iter().take(1).map(|skin| (0, label.into(), skin))),
-        }
-    }
-    skins.sort_by_cached_key(|(rank, label, _)| {
-        let number = label.parse::<u32>().ok();
-        let is_usual = label == DEFAULT_SKIN || number == Some(0);
-        (!is_usual, *rank, label != DEFAULT_SKIN, number.is_none(), number, label.clone())
-    });
-    // With only `NAME_red.skin`, it wears its own materials until that is asked for.
-    let lacks_usual = skins.first().is_some_and(|(_, label, _)| label != DEFAULT_SKIN && label != "0");
-    let has_own = model.surfaces().iter().any(|surface| !surface.shader().is_empty());
-    if lacks_usual && has_own && description.skins.is_empty() {
-        let name = if skins[0].1.parse::<u32>().is_ok() { "0" } else { DEFAULT_SKIN };
-        description.skins.push((name.into(), Skin::default()));
-    }
-    description.skins.extend(skins.into_iter().map(|(_, label, skin)| (label, skin)));
+/// A skin that was found, before they are put in order.
+struct Found {
+    name: String,
+    skin: Skin,
+    /// Whether it is a plain `NAME.skin`, which of a model's several defaults is the last resort.
+    is_unnamed: bool,
 }
 
-/// The name of the skin in a file of this model's; empty if the file's name gives none.
-fn label<'a>(subject: Subject<'_>, file_name: &'a str) -> Option<&'a str> {
+impl Found {
+    fn number(&self) -> Option<u32> {
+        self.name.parse().ok()
+    }
+
+    /// The usual skin comes first, then numbered skins by their numbers, and then the rest by name.
+    fn order(&self) -> impl Ord + use<> {
+        let is_default = self.name == DEFAULT_SKIN;
+        let is_usual = is_default || self.number() == Some(0);
+        (!is_usual, self.is_unnamed, !is_default, self.number().is_none(), self.number(), self.name.clone())
+    }
+}
+
+pub(super) fn read(subject: Subject<'_>, description: &mut Description, log: &mut Log) {
+    let mut found = Vec::new();
+    for file_name in subject.files.names_starting(subject.stem()) {
+        let Some(name) = skin_name(subject, &file_name) else { continue };
+        let Some(file) = subject.files.find(&file_name) else { continue };
+        let Some(columns) = log.tolerate(Skin::load_columns(&file), Code::BadSkin) else { continue };
+        let has_columns = columns.len() > 1;
+        description.is_foreign |= file_name.starts_with(subject.name) || has_columns;
+        for (column, skin) in columns.into_iter().enumerate() {
+            found.push(match name {
+                "" if has_columns => Found { name: column.to_string(), skin, is_unnamed: false },
+                "" => Found { name: DEFAULT_SKIN.into(), skin, is_unnamed: true },
+                _ if column == 0 => Found { name: name.into(), skin, is_unnamed: false },
+                _ => break,
+            });
+        }
+    }
+    found.sort_by_cached_key(Found::order);
+
+    // With only `NAME_red.skin`, a model wears its own materials until that is asked for.
+    let has_own_materials = subject.model.surfaces().iter().any(|surface| !surface.shader().is_empty());
+    if let Some(first) = found.first().filter(|first| first.name != DEFAULT_SKIN && first.name != "0")
+        && has_own_materials
+        && description.skins.is_empty()
+    {
+        let name = if first.number().is_some() { "0" } else { DEFAULT_SKIN };
+        description.skins.push((name.into(), Skin::default()));
+    }
+    description.skins.extend(found.into_iter().map(|found| (found.name, found.skin)));
+}
+
+/// The name of the skin in a file, which is empty if the file's name gives none. `None` if the file is not a skin of
+/// this model's.
+fn skin_name<'a>(subject: Subject<'_>, file_name: &'a str) -> Option<&'a str> {
     let stem = file_name.strip_suffix(".skin")?;
     let rest = stem.strip_prefix(subject.name).or_else(|| stem.strip_prefix(subject.stem()))?;
-    let label = if rest.is_empty() { rest } else { rest.strip_prefix('_')? };
+    let name = if rest.is_empty() { rest } else { rest.strip_prefix('_')? };
     // `gun_flash.skin` is for `gun_flash.md3`, but `key_1.skin` is no less a skin for there being a `key_1.md3`.
-    let is_for_another = label.parse::<u32>().is_err()
-        && model_of_skin(subject.files, file_name)
-            .is_some_and(|model| model.len() > subject.stem().len() + 4);
-    (!is_for_another).then_some(label)
+    let has_longer_name = |model: String| model.len() > subject.stem().len() + ".md3".len();
+    let is_for_another =
+        name.parse::<u32>().is_err() && model_of_skin(subject.files, file_name).is_some_and(has_longer_name);
+    (!is_for_another).then_some(name)
 }
 
 /// The model that a `.skin` file is named after: the one with the longest name.
 pub(crate) fn model_of_skin(files: &GameFiles, name: &str) -> Option<String> {
-    let stem = name.strip_suffix(".skin")?;
-    let ends = stem.rmatch_indices(['_', '/']).take_while(|(_, mark)| *mark == "_").map(|(at, _)| at);
-    let mut models = [stem.len()].into_iter().chain(ends).map(|end| &stem[..end]);
-    models.find_map(|model| {
-        Some(format!("{}.md3", model.strip_suffix(".md3").unwrap_or(model)))
-            .filter(|name| files.contains(name))
-    })
+    let mut stem = name.strip_suffix(".skin")?;
+    loop {
+        let model = format!("{}.md3", stem.strip_suffix(".md3").unwrap_or(stem));
+        if files.contains(&model) {
+            return Some(model);
+        }
+        let (shorter, _) = stem.rsplit_once('_').filter(|(_, ending)| !ending.contains('/'))?;
+        stem = shorter;
+    }
 }

@@ -8,6 +8,9 @@ use std::{
 use super::{file_ref::open_regular, name::split_extension};
 use crate::{Error, format::text::did_you_mean};
 
+/// How much of a file is read to tell what it is.
+const SNIFFED_BYTES: u64 = 512;
+
 /// `.` in place of an empty path, which the system does not take for the current folder.
 pub(crate) fn or_current(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
@@ -33,31 +36,32 @@ pub(crate) enum Format {
     Model,
     Archive,
     Text,
-    /// None of those.
+    /// Anything else.
     Binary,
 }
 
-/// Goes by the first bytes, then by the extension.
+/// Tells what a file is by its first bytes, and then by its extension.
 pub(crate) fn format(path: &Path) -> Result<Format, Error> {
+    let (file, _) = open_regular(path)?;
     let mut start = Vec::new();
-    open_regular(path)?.0.take(512).read_to_end(&mut start).map_err(|error| Error::io(path, error))?;
-    let is_utf16 = matches!(
-        start[..],
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..]
-    );
-    Ok(match (&start[..], split_extension(&file_name(path)).1) {
+    file.take(SNIFFED_BYTES).read_to_end(&mut start).map_err(|error| Error::io(path, error))?;
+    let name = file_name(path);
+    Ok(match (&start[..], split_extension(&name).1) {
         ([b'I', b'D', b'P', b'3', ..], _) => Format::Model,
         ([b'P', b'K', 3 | 5, 4 | 6, ..], _) | (_, "pk3" | "zip") => Format::Archive,
         (_, "md3") => Format::Model,
-        _ if is_utf16 || !start.contains(&0) => Format::Text,
-        _ => Format::Binary,
+        // A text file that was saved wrongly is still one, and its reader says how to save it.
+        (_, "txt" | "player" | "cfg" | "skin" | "shader") => Format::Text,
+        _ if encoding_rs::UTF_8.decode(&start).0.contains('\0') => Format::Binary,
+        _ => Format::Text,
     })
 }
 
 /// Suggests the nearest name in the folder of a path that does not exist.
 pub(crate) fn did_you_mean_sibling(path: &Path) -> String {
-    let entries = Path::new(".").join(parent(path)).read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let siblings = entries(parent(path));
+    let mut names: Vec<String> =
+        siblings.filter_map(|path| Some(path.file_name()?.to_string_lossy().into())).collect();
     names.sort();
     did_you_mean(&file_name(path), names)
 }
@@ -65,18 +69,18 @@ pub(crate) fn did_you_mean_sibling(path: &Path) -> String {
 /// `base` joined to a path that may have been written on Windows: with backslashes, and in another case.
 pub(crate) fn resolve(base: &Path, written: &str) -> PathBuf {
     let exact = base.join(written);
-    if exact.exists() {
+    if is_there(&exact) {
         return exact;
     }
     let mut path = base.to_owned();
     for part in Path::new(&written.replace('\\', "/")).components() {
-        let next = path.join(part);
-        let other_case = || {
-            let wanted = file_name(&next);
-            let entries = Path::new(".").join(&path).read_dir().ok()?.flatten();
-            entries.map(|entry| path.join(entry.file_name())).filter(|entry| file_name(entry) == wanted).min()
+        let as_written = path.join(part);
+        let wanted = file_name(&as_written);
+        let in_another_case = || {
+            let entry = entries(&path).filter(|entry| file_name(entry) == wanted).min()?;
+            Some(path.join(entry.file_name()?))
         };
-        path = if next.exists() { None } else { other_case() }.unwrap_or(next);
+        path = if is_there(&as_written) { as_written } else { in_another_case().unwrap_or(as_written) };
     }
     path
 }

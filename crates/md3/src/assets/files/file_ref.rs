@@ -15,6 +15,7 @@ use std::{
 use super::{ReadLog, archive::Archive};
 use crate::{
     Error, ErrorKind,
+    format::text::decode,
     limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES},
 };
 
@@ -65,18 +66,18 @@ impl FileRef {
         }
     }
 
-    /// Whether it is part of the program, and so in no game.
+    /// Whether the file is part of the program, and so in no game.
     pub fn is_built_in(&self) -> bool {
         matches!(self, Self::Memory(_, bytes) if matches!(**bytes, Cow::Borrowed(_)))
     }
 
-    /// Its name among the game files, if it lies in `folder` there.
+    /// The file's name among the game files, if it lies in `folder` there.
     pub fn name_in(&self, folder: &str) -> String {
         let label = self.to_string().to_lowercase();
         super::name::join(folder, label.rsplit(['/', '\\', ':']).next().unwrap_or(""))
     }
 
-    /// Its place among its pk3's entries; 0 if it is in none.
+    /// The file's place among its pk3's entries; 0 if it is in none.
     pub fn position(&self) -> usize {
         match self {
             Self::Packed(archive, name) => archive.position(name),
@@ -91,6 +92,11 @@ impl FileRef {
     /// The bytes of a text file, under the lower limit for text.
     pub fn read_text(&self) -> Result<Vec<u8>, Error> {
         self.read_up_to(MAX_TEXT_BYTES)
+    }
+
+    /// A text file, [decoded](decode).
+    pub fn read_decoded(&self) -> Result<String, Error> {
+        decode(&self.read_text()?).map_err(|error| error.in_file(self))
     }
 
     fn read_up_to(&self, limit: u64) -> Result<Vec<u8>, Error> {
@@ -111,15 +117,21 @@ fn read_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let (file, length) = open_regular(path)?;
     Error::check_size(length, limit)?;
     let mut bytes = Vec::with_capacity(length as usize);
-    // It may be growing.
+    // The file may be growing.
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| Error::io(path, error))?;
     Error::check_size(bytes.len() as u64, limit)?;
     Ok(bytes)
 }
 
-/// Every file is opened here. Gives its length too. Pipes and devices are refused, since opening one can wait for ever.
+/// Opens a file, and gives its length too. Every file is opened here. Pipes and devices are refused, since opening
+/// one can wait for ever.
 pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
-    let metadata = fs::metadata(path).map_err(|error| Error::io(path, error))?;
+    let metadata = fs::metadata(path).map_err(|error| {
+        match path.ancestors().find(|above| above.is_symlink() && !above.exists()) {
+            Some(link) => Error::new(ErrorKind::Io, "is a link that leads nowhere").in_file(link.display()),
+            None => Error::io(path, error),
+        }
+    })?;
     if !metadata.is_file() {
         let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" };
         return Err(Error::new(ErrorKind::Io, cause).in_file(path.display()));

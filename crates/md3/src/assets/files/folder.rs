@@ -11,56 +11,74 @@ use std::{
 
 use super::{
     FileRef, ReadLog,
+    disk::file_name,
     name::{join, split},
 };
 use crate::Error;
 
-/// A directory's entries by lower-case name. Several paths share a name only where case matters.
-type Listing = BTreeMap<String, Vec<PathBuf>>;
-
+/// The loose files of one game folder.
 pub(crate) struct Folder {
     pub root: PathBuf,
     /// `root` with its links followed.
     pub real_root: PathBuf,
+    /// The listing of each folder that a name has led into, by its normalised name.
     listings: Mutex<HashMap<String, Arc<Listing>>>,
+}
+
+/// What is in one folder.
+#[derive(Default)]
+struct Listing {
+    /// The paths of each lower-case name. Several share a name only on a disk where case matters.
+    entries: BTreeMap<String, Vec<PathBuf>>,
+    /// The folder's path and its normalised name, if it is there but cannot be listed.
+    unlisted: Option<(PathBuf, String)>,
 }
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self, Error> {
-        let real_root =
-            fs::read_dir(root).and_then(|_| root.canonicalize()).map_err(|e| Error::io(root, e))?;
+        let real_root = fs::read_dir(root).and_then(|_| root.canonicalize());
+        let real_root = real_root.map_err(|error| Error::io(root, error))?;
         Ok(Self { root: root.into(), real_root, listings: Mutex::default() })
     }
 
     /// The pk3s and `.pk3dir` folders at the top, in the order that the game loads them.
     pub fn archives(&self) -> Vec<PathBuf> {
-        let listing = self.listing("");
-        let named = listing.iter().filter(|(name, _)| !name.starts_with("._"));
-        let mut paths = Vec::new();
-        for (name, same_name) in named.filter(|(name, _)| name.ends_with(".pk3") || is_pk3dir(name)) {
-            paths.extend(same_name.iter().filter(|path| path.is_dir() == is_pk3dir(name)).cloned());
+        let mut archives = Vec::new();
+        for (name, paths) in &self.listing("").entries {
+            if !name.starts_with("._") && (name.ends_with(".pk3") || is_pk3dir(name)) {
+                archives.extend(paths.iter().filter(|path| path.is_dir() == is_pk3dir(name)).cloned());
+            }
         }
-        paths.sort_by_cached_key(|path| path.file_name().map(|name| name.to_ascii_uppercase()));
-        paths
+        archives.sort_by_cached_key(|path| path.file_name().map(|name| name.to_ascii_uppercase()));
+        archives
     }
 
+    /// The file of a normalised name. One that cannot be read, such as a broken link, is found too, so that reading
+    /// it says why and nothing else is taken in its place.
     pub fn find(&self, name: &str, log: &ReadLog) -> Option<FileRef> {
         let (folder, file) = split(name);
-        let path = self.listing(folder).get(file)?.iter().find(|path| path.is_file())?.clone();
-        let inside = path.canonicalize().is_ok_and(|real| real.starts_with(&self.real_root));
-        Some(if inside { FileRef::logged(&path, log) } else { FileRef::Escaping(path) })
+        let listing = self.listing(folder);
+        let path = listing.entries.get(file)?.iter().find(|path| !path.is_dir())?;
+        let escapes = path.canonicalize().is_ok_and(|real| !real.starts_with(&self.real_root));
+        Some(if escapes { FileRef::Escaping(path.clone()) } else { FileRef::logged(path, log) })
+    }
+
+    /// Where the file of a normalised name would be, if a folder on the way to it cannot be listed.
+    pub fn in_unlisted_folder(&self, name: &str) -> Option<PathBuf> {
+        let listing = self.listing(split(name).0);
+        let (path, folder) = listing.unlisted.as_ref()?;
+        Some(path.join(name.strip_prefix(folder.as_str())?.trim_start_matches('/')))
     }
 
     /// Adds the names of the files in `folder`, and in its subfolders down to `depth` more levels.
     pub fn collect_names(&self, folder: &str, depth: usize, names: &mut BTreeSet<String>) {
-        for (entry, paths) in self.listing(folder).iter().filter(|(entry, _)| !entry.starts_with('.')) {
+        for (entry, paths) in self.listing(folder).entries.iter().filter(|(entry, _)| !entry.starts_with('.'))
+        {
             let name = join(folder, entry);
+            let is_mounted_apart = folder.is_empty() && is_pk3dir(entry);
             // Links to folders are not walked, since they can form loops.
-            let is_mounted = folder.is_empty() && is_pk3dir(entry);
-            if depth > 0
-                && !is_mounted
-                && paths.iter().any(|path| path.symlink_metadata().is_ok_and(|m| m.is_dir()))
-            {
+            let is_real_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_dir());
+            if depth > 0 && !is_mounted_apart && paths.iter().any(is_real_folder) {
                 self.collect_names(&name, depth - 1, names);
             }
             if paths.iter().any(|path| path.is_file()) {
@@ -72,26 +90,26 @@ impl Folder {
     /// The files whose names start with `start` and have no further folder.
     pub fn names_starting(&self, start: &str) -> Vec<String> {
         let (folder, start) = split(start);
-        let listing = self.listing(folder);
+        let entries = &self.listing(folder).entries;
         let files =
-            super::under(&listing, start).filter(|name| listing[*name].iter().any(|path| path.is_file()));
+            super::under(entries, start).filter(|name| entries[*name].iter().any(|path| path.is_file()));
         files.map(|name| join(folder, name)).collect()
     }
 
     /// The entries of `folder` that may be folders: those with no extension, which spares asking the disk.
     pub fn folders_in(&self, folder: &str) -> Vec<String> {
-        self.listing(folder)
-            .keys()
-            .filter(|name| !name.contains('.'))
-            .map(|name| join(folder, name))
-            .collect()
+        let listing = self.listing(folder);
+        listing.entries.keys().filter(|name| !name.contains('.')).map(|name| join(folder, name)).collect()
     }
 
+    /// The listing of a normalised folder or, if one on the way to it cannot be listed, that one's.
     fn listing(&self, folder: &str) -> Arc<Listing> {
         let mut listing = self.cached("", std::slice::from_ref(&self.root));
         let mut walked = String::new();
         for part in folder.split('/').filter(|part| !part.is_empty()) {
-            let Some(paths) = listing.get(part) else { return Arc::default() };
+            let Some(paths) = listing.entries.get(part) else {
+                return if listing.entries.is_empty() { listing } else { Arc::default() };
+            };
             walked = join(&walked, part);
             listing = self.cached(&walked, paths);
         }
@@ -100,21 +118,33 @@ impl Folder {
 
     fn cached(&self, folder: &str, paths: &[PathBuf]) -> Arc<Listing> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        listings.entry(folder.into()).or_insert_with(|| Arc::new(list(paths))).clone()
+        listings.entry(folder.into()).or_insert_with(|| Arc::new(Listing::of(folder, paths))).clone()
+    }
+}
+
+impl Listing {
+    /// Lists all the `paths` that have the normalised name `folder`.
+    fn of(folder: &str, paths: &[PathBuf]) -> Self {
+        let mut listing = Self::default();
+        for path in paths {
+            match fs::read_dir(path) {
+                Ok(entries) => {
+                    for entry in entries.flatten().map(|entry| entry.path()) {
+                        listing.entries.entry(file_name(&entry)).or_default().push(entry);
+                    }
+                }
+                Err(_) if path.is_file() => {}
+                Err(_) => listing.unlisted = Some((path.clone(), folder.into())),
+            }
+        }
+        // The system's order is not repeatable. This one puts a name in lower case first.
+        for paths in listing.entries.values_mut() {
+            paths.sort_by(|a, b| b.cmp(a));
+        }
+        listing
     }
 }
 
 fn is_pk3dir(name: &str) -> bool {
     name.ends_with(".pk3dir")
-}
-
-fn list(folders: &[PathBuf]) -> Listing {
-    let mut listing = Listing::new();
-    for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
-        let name = String::from_utf8_lossy(entry.file_name().as_encoded_bytes()).to_lowercase();
-        listing.entry(name).or_default().push(entry.path());
-    }
-    // The system's order is not repeatable. This one puts a name in lower case first.
-    listing.values_mut().for_each(|paths| paths.sort_by(|a, b| b.cmp(a)));
-    listing
 }

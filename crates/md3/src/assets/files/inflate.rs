@@ -17,9 +17,10 @@ thread_local! {
     static DECODER: RefCell<Decompress> = RefCell::new(Decompress::new(false));
 }
 
-/// The contents of a raw deflate stream, up to `most` bytes. One that is cut short gives what it has.
-pub(super) fn inflate(packed: impl Read, most: usize) -> io::Result<Vec<u8>> {
-    let (mut packed, mut bytes) = (BufReader::with_capacity(CHUNK, packed), vec![0; most]);
+/// The contents of a raw deflate stream, up to `max_bytes` bytes. One that is cut short gives what it has.
+pub(super) fn inflate(packed: impl Read, max_bytes: usize) -> io::Result<Vec<u8>> {
+    let mut packed = BufReader::with_capacity(CHUNK, packed);
+    let mut bytes = vec![0; max_bytes];
     DECODER.with_borrow_mut(|decoder| {
         decoder.reset(false);
         let progress = |decoder: &Decompress| (decoder.total_in(), decoder.total_out() as usize);

@@ -9,12 +9,13 @@ pub(crate) mod name;
 mod read_log;
 
 use std::{
+    any::Any,
     borrow::Cow,
     collections::{BTreeMap, BTreeSet, HashMap},
     fmt,
     ops::Bound,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 pub use self::read_log::ReadLog;
@@ -23,10 +24,10 @@ pub(crate) use self::{
     file_ref::FileRef,
 };
 use self::{folder::Folder, name::normalize};
-use crate::{Code, Error, Warning, assets::dialect::modeldef, format::text::did_you_mean};
+use crate::{Code, Error, Warning, format::text::did_you_mean};
 
-/// Deeper than any name that fits the game's 64 bytes.
-pub(crate) const MOST_DEPTH: usize = 32;
+/// How many folders deep files are listed, which is deeper than any name that fits the game's 64 bytes.
+pub(crate) const MAX_DEPTH: usize = 32;
 
 /// Game folders and pk3s, seen as one tree of files, as the game sees them.
 ///
@@ -35,19 +36,26 @@ pub(crate) const MOST_DEPTH: usize = 32;
 /// files that have been added since, mount again.
 #[derive(Clone, Default)]
 pub struct GameFiles {
-    /// Later ones win.
+    /// What is mounted. Later layers win.
     layers: Vec<Layer>,
     warnings: Vec<Warning>,
     read_log: ReadLog,
-    names: Arc<OnceLock<Vec<String>>>,
-    modeldefs: Arc<OnceLock<modeldef::Index>>,
+    cache: Arc<Cache>,
+}
+
+/// What has been worked out from the files as they are now mounted. Clones share it until one mounts something.
+#[derive(Default)]
+struct Cache {
+    names: OnceLock<Vec<String>>,
+    /// The values of [`GameFiles::derived`], one of each type.
+    derived: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 #[derive(Clone)]
 struct Layer {
-    /// Counts calls to `mount`: a game folder and its pk3s share one number.
+    /// Which call to `mount` added the layer. A game folder and its pk3s share one number.
     mount: usize,
-    /// Whether it is pk3s or a `.pk3dir`.
+    /// Whether the layer is pk3s or a `.pk3dir`.
     is_packed: bool,
     store: Store,
 }
@@ -77,9 +85,9 @@ struct Listed {
 pub(crate) struct Found {
     pub file: FileRef,
     pub mount: usize,
-    /// Its layer, and its pk3 among that layer's. The game searches the greater first.
+    /// The file's layer, and its pk3 among that layer's. The game searches the greater first.
     pub priority: (usize, usize),
-    /// Whether it is in a pk3 or a `.pk3dir`.
+    /// Whether the file is in a pk3 or a `.pk3dir`.
     pub is_packed: bool,
 }
 
@@ -89,7 +97,10 @@ impl GameFiles {
         Self::default()
     }
 
-    /// A game folder or a pk3.
+    /// Mounts one game folder or pk3.
+    ///
+    /// # Errors
+    /// As for [`mount`](Self::mount).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut files = Self::new();
         files.mount(path)?;
@@ -112,35 +123,51 @@ impl GameFiles {
     ///
     /// A folder brings its pk3s and `.pk3dir` folders: the later by name wins, and loose files beat them all.
     /// One that is damaged is left out, with a [warning](Self::warnings).
+    ///
+    /// # Errors
+    /// If `path` is a folder that cannot be listed, or a file that cannot be read as a pk3.
     pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        if !path.is_dir() {
-            let archives = self.index(vec![Archive::open(path)?.into()]);
-            self.unmount(|store| matches!(store, Store::Archives(old) if old.is_only(path)));
-            self.push([archives]);
-            return Ok(());
+        if path.is_dir() {
+            return self.mount_folder(path);
         }
+        let archives = self.index(vec![Archive::open(path)?.into()]);
+        self.unmount(|store| matches!(store, Store::Archives(old) if old.is_only(path)));
+        self.push([archives]);
+        Ok(())
+    }
+
+    fn mount_folder(&mut self, path: &Path) -> Result<(), Error> {
         let folder = Folder::open(path)?;
-        let mut mounted = self.archives_by_path();
-        let (mut stores, mut list) = (Vec::new(), Vec::new());
+        let mut known = self.archives_by_path();
+        let mut stores = Vec::new();
+        // Pk3s that follow one another share one index. A `.pk3dir` among them starts a new one.
+        let mut run = Vec::new();
         for path in folder.archives() {
             let added = if path.is_dir() {
                 Folder::open(&path).map(|unpacked| {
-                    stores.extend([self.index(std::mem::take(&mut list)), Store::Folder(unpacked.into())]);
+                    stores.push(self.index(std::mem::take(&mut run)));
+                    stores.push(Store::Folder(unpacked.into()));
                 })
             } else {
-                let archive = mounted.remove(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok);
-                archive.map(|archive| list.push(archive))
+                let archive = known.remove(&path).map_or_else(|| Archive::open(&path).map(Arc::new), Ok);
+                archive.map(|archive| run.push(archive))
             };
-            self.warnings.extend(added.err().map(|error| error.into_warning(Code::BadArchive)));
+            if let Err(error) = added {
+                self.warnings.push(error.into_warning(Code::BadArchive));
+            }
         }
         self.unmount(|store| matches!(store, Store::Folder(old) if old.real_root == folder.real_root));
-        stores.extend([self.index(list), Store::Folder(folder.into())]);
+        stores.push(self.index(run));
+        stores.push(Store::Folder(folder.into()));
         self.push(stores);
         Ok(())
     }
 
     /// Adds a pk3 that is in memory. Messages call it `label`.
+    ///
+    /// # Errors
+    /// If the bytes are no pk3, or are cut short.
     pub fn mount_pk3_bytes(&mut self, label: &str, bytes: Vec<u8>) -> Result<(), Error> {
         let archives = self.index(vec![Archive::from_bytes(label, bytes)?.into()]);
         self.push([archives]);
@@ -168,7 +195,11 @@ impl GameFiles {
         self.push([Store::Listed(Listed { label: label.into(), files }.into())]);
     }
 
-    /// The contents of a file. If there is none, the error suggests the nearest name.
+    /// The contents of a file.
+    ///
+    /// # Errors
+    /// If there is no such file, in which case the error suggests the nearest name; if it cannot be read or
+    /// unpacked; or if it is over [the limit](crate::limits::MAX_FILE_BYTES).
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
         self.require(name)?.read()
     }
@@ -180,7 +211,7 @@ impl GameFiles {
 
     /// Every file's name, in lower case and in order. The first call walks the folders.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.names.get_or_init(|| self.names_in("", MOST_DEPTH)).iter().map(String::as_str)
+        self.cache.names.get_or_init(|| self.names_in("", MAX_DEPTH)).iter().map(String::as_str)
     }
 
     /// The loose file of that name, or the pk3 that holds it.
@@ -211,11 +242,18 @@ impl GameFiles {
 
     pub(crate) fn locate(&self, name: &str) -> Option<Found> {
         let name = normalize(name)?;
-        self.layers
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(height, layer)| layer.locate(height, &name, &self.read_log))
+        let mut from_top = self.layers.iter().enumerate().rev();
+        let mut found = from_top.find_map(|(height, layer)| layer.locate(height, &name, &self.read_log))?;
+        // A folder that cannot be listed may hold a file that should win. Reading that one says what is wrong.
+        let (height, _) = found.priority;
+        let hidden = self.layers[height + 1..].iter().find_map(|layer| match &layer.store {
+            Store::Folder(folder) => folder.in_unlisted_folder(&name),
+            _ => None,
+        });
+        if let Some(path) = hidden {
+            found.file = self.disk_file(&path);
+        }
+        Some(found)
     }
 
     pub(crate) fn require(&self, name: &str) -> Result<FileRef, Error> {
@@ -239,10 +277,7 @@ impl GameFiles {
         for layer in &self.layers {
             match &layer.store {
                 Store::Folder(loose) => loose.collect_names(folder, depth, &mut names),
-                Store::Archives(packed) => {
-                    names.extend(under(&packed.winners, &prefix).filter(wanted).cloned())
-                }
-                Store::Listed(listed) => names.extend(under(&listed.files, &prefix).filter(wanted).cloned()),
+                indexed => names.extend(indexed.names_under(&prefix).filter(wanted).cloned()),
             }
         }
         names.into_iter().collect()
@@ -255,10 +290,7 @@ impl GameFiles {
         for layer in &self.layers {
             match &layer.store {
                 Store::Folder(loose) => names.extend(loose.names_starting(start)),
-                Store::Archives(packed) => {
-                    names.extend(under(&packed.winners, start).filter(wanted).cloned())
-                }
-                Store::Listed(listed) => names.extend(under(&listed.files, start).filter(wanted).cloned()),
+                indexed => names.extend(indexed.names_under(start).filter(wanted).cloned()),
             }
         }
         names.into_iter().collect()
@@ -266,7 +298,8 @@ impl GameFiles {
 
     /// The folders directly inside a normalised `folder` that hold a file called `file`, in order.
     pub(crate) fn folders_with(&self, folder: &str, file: &str) -> BTreeSet<String> {
-        let (start, mut folders) = (name::join(folder, ""), BTreeSet::new());
+        let start = name::join(folder, "");
+        let mut folders = BTreeSet::new();
         let holder = |name: &String| {
             let (inner, rest) = name[start.len()..].split_once('/')?;
             (rest == file).then(|| name::join(folder, inner))
@@ -278,16 +311,22 @@ impl GameFiles {
                         |inner: &String| loose.find(&name::join(inner, file), &self.read_log).is_some();
                     folders.extend(loose.folders_in(folder).into_iter().filter(holds_it));
                 }
-                Store::Archives(packed) => folders.extend(under(&packed.winners, &start).filter_map(holder)),
-                Store::Listed(listed) => folders.extend(under(&listed.files, &start).filter_map(holder)),
+                indexed => folders.extend(indexed.names_under(&start).filter_map(holder)),
             }
         }
         folders
     }
 
-    /// What GZDoom's MODELDEF files say. The first call reads them.
-    pub(crate) fn modeldefs(&self) -> &modeldef::Index {
-        self.modeldefs.get_or_init(|| modeldef::Index::new(self))
+    /// A value that `make` works out from these files, such as an index. It is made once, and kept until something
+    /// more is mounted.
+    pub(crate) fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce(&Self) -> T) -> Arc<T> {
+        let mut derived = self.cache.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = derived.iter().find_map(|value| value.clone().downcast().ok()) {
+            return known;
+        }
+        let value = Arc::new(make(self));
+        derived.push(value.clone());
+        value
     }
 
     /// The pk3s, lowest first.
@@ -312,7 +351,7 @@ impl GameFiles {
 
     /// Whether one is a clone of the other.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.names, &other.names)
+        Arc::ptr_eq(&self.cache, &other.cache)
     }
 
     /// Drops each mount whose last store is `old`, so that nothing stale shows through a new mount of the same.
@@ -351,7 +390,7 @@ impl GameFiles {
             let is_packed = stores.peek().is_some() || matches!(store, Store::Archives(_));
             self.layers.push(Layer { mount, is_packed, store });
         }
-        (self.names, self.modeldefs) = Default::default();
+        self.cache = Arc::default();
     }
 }
 
@@ -383,6 +422,16 @@ impl Layer {
 }
 
 impl Store {
+    /// The names that start with `prefix`, in order. Loose files have no index, and give none.
+    fn names_under<'a>(&'a self, prefix: &'a str) -> Box<dyn Iterator<Item = &'a String> + 'a> {
+        match self {
+            Self::Folder(_) => Box::new(std::iter::empty()),
+            Self::Archives(packed) => Box::new(under(&packed.winners, prefix)),
+            Self::Listed(listed) => Box::new(under(&listed.files, prefix)),
+        }
+    }
+
+    /// What messages call the store.
     fn label(&self) -> String {
         match self {
             Self::Folder(folder) => folder.root.display().to_string(),

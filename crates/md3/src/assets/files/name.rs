@@ -7,7 +7,9 @@ pub(crate) fn normalize(name: &str) -> Option<String> {
     for part in name.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
+            ".." => {
+                parts.pop()?;
+            }
             _ => parts.push(part),
         }
     }
@@ -30,11 +32,11 @@ pub(crate) fn split_extension(name: &str) -> (&str, &str) {
 
 /// The folder that holds `models`, if the top level has none.
 pub(crate) fn wrapping_folder<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
-    let is_game_folder = |top: &str| ["textures", "gfx", "sound", "maps"].contains(&top);
+    let is_part_of_game = |top: &str| ["textures", "gfx", "sound", "maps"].contains(&top);
     if names.clone().any(|name| name.starts_with("models/")) {
         return None;
     }
     names.find_map(|name| {
-        Some(name.split_once("/models/")?.0).filter(|top| !top.split('/').any(is_game_folder))
+        Some(name.split_once("/models/")?.0).filter(|top| !top.split('/').any(is_part_of_game))
     })
 }

@@ -13,7 +13,7 @@ use crate::{
         files::{FileRef, disk, name::split_extension},
         log::Log,
     },
-    format::text::{check_word, decode, quoted, unquote},
+    format::text::{check_word, quoted, unquote},
     suggest::did_you_mean,
 };
 
@@ -22,7 +22,7 @@ const OPTIONAL_KEYS: [&str; 5] = ["lower_skin", "upper_skin", "head_skin", "weap
 
 /// Loads the player that the text file at `path` describes. Its materials are to be sought in `files`.
 pub(super) fn open(files: &GameFiles, path: &Path) -> Result<Asset, Error> {
-    let text = decode(&files.disk_file(path).read_text()?)?;
+    let text = files.disk_file(path).read_decoded()?;
     let base = disk::parent(path);
     let mut loader = Loader {
         entries: parse(&text)?,
@@ -43,7 +43,7 @@ pub(super) fn open(files: &GameFiles, path: &Path) -> Result<Asset, Error> {
 
 /// Whether a text file is meant as a player, rather than as a readme.
 pub(crate) fn is_player_text(file: &FileRef) -> bool {
-    let text = file.read_text().and_then(|bytes| decode(&bytes)).unwrap_or_default();
+    let text = file.read_decoded().unwrap_or_default();
     let mut keys = text.lines().filter_map(|line| Some(unquote(line.split_once('=')?.0)));
     keys.any(|key| key.eq_ignore_ascii_case("lower") || key.eq_ignore_ascii_case("upper"))
 }
@@ -169,5 +169,5 @@ impl Loader<'_> {
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub fn fuzz_player_text(text: &[u8]) -> Result<usize, Error> {
-    Ok(parse(&decode(text)?)?.len())
+    Ok(parse(&crate::format::text::decode(text)?)?.len())
 }

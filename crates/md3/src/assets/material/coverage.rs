@@ -16,7 +16,9 @@ impl Coverage {
     /// An image that cannot be decoded is reported by whatever draws it.
     #[cfg(feature = "images")]
     pub fn of(image: &ImageRef) -> Self {
-        let (mut clear, mut between, mut solid) = (0_u64, 0_u64, 0_u64);
+        let mut clear = 0_u64;
+        let mut between = 0_u64;
+        let mut solid = 0_u64;
         for [.., alpha] in image.load().map(|image| image.rgba).unwrap_or_default().as_chunks::<4>().0 {
             match alpha {
                 0..16 => clear += 1,
@@ -36,7 +38,7 @@ impl Coverage {
         Self::CutOut
     }
 
-    /// `plain` has one stage.
+    /// The material of a plain image, which has one stage, drawn with this coverage.
     pub fn applied_to(self, mut plain: Material) -> Material {
         let stage = &mut plain.stages[0];
         match self {
@@ -44,7 +46,8 @@ impl Coverage {
             Self::CutOut => stage.alpha_test = Some(AlphaTest::Ge128),
             Self::Translucent => {
                 stage.blend = Some((Factor::SrcAlpha, Factor::OneMinusSrcAlpha));
-                (stage.alpha_test, plain.sort) = (Some(AlphaTest::Gt0), Material::SORT_BLEND);
+                stage.alpha_test = Some(AlphaTest::Gt0);
+                plain.sort = Material::SORT_BLEND;
             }
         }
         plain

@@ -1,5 +1,7 @@
 //! DirectDraw Surfaces: the largest level of the first image, block-compressed or plain.
 //!
+//! `image-extras` has a decoder too, but it refuses grey images as Pillow writes them, and brings a second `glam`.
+//!
 //! See <https://learn.microsoft.com/en-us/windows/win32/direct3ddds/dds-header>.
 
 use std::io;
@@ -8,6 +10,16 @@ use image::{ColorType, ImageDecoder, ImageError, ImageResult};
 
 const HEADER_BYTES: usize = 128;
 const DX10_HEADER_BYTES: usize = 20;
+
+// Where fields are in the header.
+const HEIGHT: usize = 12;
+const WIDTH: usize = 16;
+const FLAGS: usize = 80;
+const FOURCC: usize = 84;
+const PIXEL_BITS: usize = 88;
+const MASKS: usize = 92;
+
+// The flags of the pixel format.
 const HAS_ALPHA: u32 = 0x1;
 const HAS_FOURCC: u32 = 0x4;
 const IS_GREY: u32 = 0x2_0000;
@@ -17,9 +29,9 @@ type BlockDecoder = fn(&[u8], &mut [u8], usize);
 
 #[derive(Clone, Copy)]
 enum Encoding {
-    /// With the bytes of one block.
+    /// Blocks of 4 x 4 pixels: their decoder, and the bytes of one.
     Blocks(BlockDecoder, usize),
-    /// The bits of red, green, blue and alpha, with the bytes of one pixel.
+    /// Plain pixels: the bits of red, green, blue and alpha, and the bytes of one.
     Masks([u32; 4], usize),
 }
 
@@ -44,23 +56,38 @@ fn unread(kind: String) -> ImageError {
     io::Error::new(io::ErrorKind::Unsupported, cause).into()
 }
 
+/// The encoding of pixels that are not compressed.
+fn plain(flags: u32, bits: u32, [red, green, blue, alpha]: [u32; 4]) -> ImageResult<Encoding> {
+    if !matches!(bits, 8 | 16 | 24 | 32) {
+        return Err(unread(format!("{bits} bits")));
+    }
+    // Some writers give grey images masks that miss the pixel. They mean grey in one byte, and alpha in the next.
+    let or_byte = |mask: u32, byte: u32| if mask.trailing_zeros() < bits { mask } else { 0xff << (8 * byte) };
+    let mut masks = [red, green, blue, alpha];
+    if flags & IS_GREY != 0 {
+        let grey = or_byte(red, 0);
+        masks = [grey, grey, grey, or_byte(alpha, 1)];
+    }
+    if flags & HAS_ALPHA == 0 {
+        masks[3] = 0;
+    }
+    Ok(Encoding::Masks(masks, bits as usize / 8))
+}
+
 impl<'a> DdsDecoder<'a> {
     pub fn new(file: &'a [u8]) -> ImageResult<Self> {
         let word = |at: usize| {
             let bytes = file.get(at..).and_then(|rest| rest.first_chunk());
             bytes.map(|&bytes| u32::from_le_bytes(bytes)).ok_or_else(|| invalid("no whole header"))
         };
-        let (size, flags) = ([word(16)?, word(12)?], word(80)?);
-        let (code, mut start) = (word(84)?.to_le_bytes(), HEADER_BYTES);
+        let size = [word(WIDTH)?, word(HEIGHT)?];
+        let flags = word(FLAGS)?;
+        let code = word(FOURCC)?.to_le_bytes();
+        let mut start = HEADER_BYTES;
         let encoding = match &code {
             _ if flags & HAS_FOURCC == 0 => {
-                let (bits, red) = (word(88)?, word(92)?);
-                if !matches!(bits, 8 | 16 | 24 | 32) {
-                    return Err(unread(format!("{bits} bits")));
-                }
-                let [green, blue] = if flags & IS_GREY == 0 { [word(96)?, word(100)?] } else { [red; 2] };
-                let alpha = if flags & HAS_ALPHA == 0 { 0 } else { word(104)? };
-                Encoding::Masks([red, green, blue, alpha], bits as usize / 8)
+                let masks = [word(MASKS)?, word(MASKS + 4)?, word(MASKS + 8)?, word(MASKS + 12)?];
+                plain(flags, word(PIXEL_BITS)?, masks)?
             }
             b"DXT1" => BC1,
             b"DXT2" | b"DXT3" => BC2,
@@ -103,7 +130,8 @@ impl ImageDecoder for DdsDecoder<'_> {
                 for (index, block) in data(across * height.div_ceil(4) * bytes)?.chunks(bytes).enumerate() {
                     let mut pixels = [[0; 16]; 4];
                     decode(block, pixels.as_flattened_mut(), 16);
-                    let (left, top) = (index % across * 4, index / across * 4);
+                    let left = index % across * 4;
+                    let top = index / across * 4;
                     // The last blocks may reach past the edges.
                     let length = 4 * (width - left).min(4);
                     for (y, row) in (top..height).zip(&pixels) {

@@ -9,16 +9,17 @@ use image::{
     DynamicImage, ImageDecoder, ImageError,
     codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder},
 };
+use image_extras::pcx::PCXDecoder;
 
-use super::{dds::DdsDecoder, pcx::PcxDecoder};
+use super::dds::DdsDecoder;
 use crate::{Error, ErrorKind, assets::tga, limits::MAX_IMAGE_SIDE};
 
 /// Decoded pixels. Needs the feature `images`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
-    /// In pixels; at least 1.
+    /// The width in pixels, which is at least 1.
     pub width: u32,
-    /// In pixels; at least 1.
+    /// The height in pixels, which is at least 1.
     pub height: u32,
     /// Four bytes a pixel, top row first, sRGB, with alpha not premultiplied.
     pub rgba: Vec<u8>,
@@ -26,6 +27,9 @@ pub struct Image {
 
 impl Image {
     /// Decodes a TGA, JPEG, PNG, BMP, PCX or DDS, known by its contents, since files often carry the wrong extension.
+    ///
+    /// # Errors
+    /// If the bytes are none of those, are damaged, or give a side over [the limit](crate::limits::MAX_IMAGE_SIDE).
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
         let (format, decoder) = open(bytes)?;
         let (width, height) = decoder.dimensions();
@@ -45,6 +49,9 @@ impl Image {
     }
 
     /// The width and height that [`decode`](Self::decode) would give, from the header alone.
+    ///
+    /// # Errors
+    /// As for [`decode`](Self::decode), but damage after the header is not seen.
     pub fn size_of(bytes: &[u8]) -> Result<[u32; 2], Error> {
         Ok(open(bytes)?.1.dimensions().into())
     }
@@ -55,12 +62,13 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
     fn boxed<'a>(decoder: impl ImageDecoder + 'a) -> Box<dyn ImageDecoder + 'a> {
         Box::new(decoder)
     }
-    let (format, decoder, most_pixels_a_byte) = match file {
+    // No format packs more than so many pixels into a byte, so a header that claims more gets no memory.
+    let (format, decoder, max_pixels_a_byte) = match file {
         [0x89, b'P', b'N', b'G', ..] => ("PNG", PngDecoder::new(Cursor::new(file)).map(boxed), 8 * 1032),
         [0xff, 0xd8, ..] => ("JPEG", JpegDecoder::new(Cursor::new(file)).map(boxed), 4096),
         [b'B', b'M', ..] => ("BMP", BmpDecoder::new(Cursor::new(file)).map(boxed), 128),
         [b'D', b'D', b'S', b' ', ..] => ("DDS", DdsDecoder::new(file).map(boxed), 2),
-        _ if tga::is_pcx(file) => ("PCX", PcxDecoder::new(file).map(boxed), 32),
+        _ if tga::is_pcx(file) => ("PCX", PCXDecoder::new(Cursor::new(file)).map(boxed), 8 * 32),
         _ => {
             let header = tga::Header::read(file).ok_or_else(|| {
                 Error::invalid("offset 0: not a TGA, JPEG or PNG image, nor a BMP, PCX or DDS").at_offset(0)
@@ -78,7 +86,7 @@ fn open(file: &[u8]) -> Result<(&'static str, Box<dyn ImageDecoder + '_>), Error
             format!("{size} is over the limit of {MAX_IMAGE_SIDE} a side"),
         ));
     }
-    if !(1..=file.len() as u64 * most_pixels_a_byte).contains(&(u64::from(width) * u64::from(height))) {
+    if !(1..=file.len() as u64 * max_pixels_a_byte).contains(&(u64::from(width) * u64::from(height))) {
         return Err(Error::invalid(format!("{size} cannot be right in a file of {} bytes", file.len())));
     }
     Ok((format, decoder))

@@ -16,35 +16,36 @@ pub enum Deform {
     Wave {
         /// Cycles per unit. It is 0 for a wave of no frequency, which swells the whole surface alike.
         spread: f32,
-        /// The distance.
+        /// The distance that a vertex moves.
         wave: Wave,
     },
     /// Every vertex moves by `direction` times the wave.
     Move {
         /// The movement when the wave is 1.
         direction: [f32; 3],
-        /// The amount.
+        /// What `direction` is multiplied by.
         wave: Wave,
     },
     /// Each vertex moves along its normal by `sin(u * width + seconds * speed) * height`.
     Bulge {
         /// Radians per unit of the first texture coordinate.
         width: f32,
-        /// Units.
+        /// The greatest distance that a vertex moves.
         height: f32,
         /// Radians per second.
         speed: f32,
     },
     /// The normals wobble.
     Normal {
-        /// How far.
+        /// How far the normals wobble.
         amplitude: f32,
-        /// How fast.
+        /// How fast the normals wobble.
         frequency: f32,
     },
 }
 
 impl Deform {
+    /// How far the deform moves one vertex at a time.
     pub(super) fn offset(&self, position: Vec3, normal: Vec3, uv: [f32; 2], seconds: f32) -> Vec3 {
         let offset = match *self {
             Self::Wave { spread, wave } => {
@@ -59,6 +60,7 @@ impl Deform {
         if offset.is_finite() { offset } else { Vec3::ZERO }
     }
 
+    /// The farthest that the deform ever moves a vertex.
     pub(super) fn reach(&self) -> f32 {
         let peak = |wave: Wave| wave.base.abs() + wave.amplitude.abs();
         match *self {

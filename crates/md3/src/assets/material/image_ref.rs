@@ -19,16 +19,25 @@ impl ImageRef {
     }
 
     /// The file of exactly this name in the game files.
+    ///
+    /// # Errors
+    /// If there is no such file. The error suggests the nearest name.
     pub fn in_files(files: &GameFiles, name: &str) -> Result<Self, Error> {
         files.require(name).map(Self)
     }
 
     /// The file's bytes, still encoded.
+    ///
+    /// # Errors
+    /// If the file cannot be read or unpacked, or is over [the limit](crate::limits::MAX_FILE_BYTES).
     pub fn read(&self) -> Result<Vec<u8>, Error> {
         self.0.read()
     }
 
-    /// Reads and decodes it. Needs the feature `images`.
+    /// Reads and decodes the image. Needs the feature `images`.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read) and [`Image::decode`](super::Image::decode).
     #[cfg(feature = "images")]
     pub fn load(&self) -> Result<super::Image, Error> {
         super::Image::decode(&self.read()?).map_err(|error| error.in_file(self))

@@ -10,8 +10,6 @@ mod dds;
 mod decode;
 mod deform;
 mod image_ref;
-#[cfg(feature = "images")]
-mod pcx;
 mod resolve;
 mod script;
 mod search;
@@ -60,6 +58,7 @@ pub struct Material {
     pub stages: Vec<Stage>,
     /// What is missing or was skipped. Surfaces that share a fault get equal warnings, so a set shows each once.
     pub warnings: Vec<Warning>,
+    /// The loose script that defines the material, or the pk3 that holds it.
     script_path: Option<PathBuf>,
 }
 
@@ -101,7 +100,9 @@ impl Material {
         let mut positions = surface.positions(at);
         let normals = if self.deforms.is_empty() { Vec::new() } else { surface.normals(at) };
         for ((position, normal), &uv) in positions.iter_mut().zip(normals).zip(surface.uvs()) {
-            self.deforms.iter().for_each(|deform| *position += deform.offset(*position, normal, uv, seconds));
+            for deform in &self.deforms {
+                *position += deform.offset(*position, normal, uv, seconds);
+            }
         }
         positions
     }
@@ -130,20 +131,20 @@ impl Material {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// A shader script defines it.
+    /// A shader script defines the name.
     Script {
         /// The script's file.
         file: String,
         /// The line of the material's name.
         line: usize,
     },
-    /// It is a plain image.
+    /// The name is that of a plain image.
     Image(ImageRef),
     /// The surface has no vertices, or the skin hides it with an empty material or an undefined `nodraw`.
     NoDraw,
     /// Nothing has that name, so it is a placeholder.
     Missing {
-        /// Where it was sought, as a phrase.
+        /// Where the name was sought, as a phrase.
         sought: String,
     },
     /// Neither the skin nor the surface names a material, so it is a placeholder.

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeSet, HashMap},
     fmt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use super::{
@@ -22,8 +22,9 @@ use crate::{
     format::text::{nearest, quoted},
 };
 
-/// The game allows 63. A skin could name megabytes, which would be searched for and quoted for each surface.
-const MOST_NAME_BYTES: usize = 1024;
+/// The longest name that is sought. The game allows 63. A skin could name megabytes, which would be searched for and
+/// quoted for each surface.
+const MAX_NAME_BYTES: usize = 1024;
 
 /// Finds materials, and remembers the shader scripts that it has read. It can be shared between threads.
 ///
@@ -37,20 +38,20 @@ pub struct Materials {
 
 #[derive(Default)]
 struct Cache {
-    /// `None` for one that cannot be read.
+    /// Each script that has been met; `None` for one that cannot be read.
     scripts: HashMap<FileRef, Option<Arc<Script>>>,
-    /// For each set of game files seen lately.
+    /// The index of each set of game files seen lately, newest first.
     indexes: Vec<(GameFiles, Arc<Index>)>,
     /// The loose files of each game folder that a skin from disk lies in.
     homes: HashMap<PathBuf, GameFiles>,
     coverages: HashMap<ImageRef, Coverage>,
 }
 
-/// For each material's name, the script whose definition wins.
+/// The script whose definition wins, for each material's name.
 type Index = HashMap<String, Arc<Script>>;
 
 impl Cache {
-    const MOST_INDEXES: usize = 16;
+    const MAX_INDEXES: usize = 16;
 
     fn index(&mut self, files: &GameFiles, warnings: &mut Vec<Warning>) -> Arc<Index> {
         if let Some((_, index)) = self.indexes.iter().find(|(seen, _)| seen.is_same(files)) {
@@ -73,7 +74,7 @@ impl Cache {
         }
         let index = Arc::new(index);
         self.indexes.insert(0, (files.clone(), index.clone()));
-        self.indexes.truncate(Self::MOST_INDEXES);
+        self.indexes.truncate(Self::MAX_INDEXES);
         index
     }
 }
@@ -96,16 +97,25 @@ pub(crate) fn is_script(name: &str) -> bool {
 impl Materials {
     /// Indexes `scripts/*.shader`.
     pub fn new(files: &GameFiles) -> Self {
-        let (mut cache, mut warnings) = (Cache::default(), Vec::new());
+        let mut cache = Cache::default();
+        let mut warnings = Vec::new();
         cache.index(files, &mut warnings);
         Self { warnings, cache: cache.into(), uses_image_alpha: false }
     }
 
-    /// With a plain image's alpha cutting holes or blending, as in GZDoom, Cube and the Quake ports. Quake 3 ignores
-    /// it. Without the feature `images`, it always cuts holes.
+    /// Sets whether a plain image's alpha cuts holes or blends, as in GZDoom, Cube and the Quake ports. Quake 3
+    /// ignores it. Without the feature `images`, it always cuts holes.
     #[must_use]
     pub fn with_image_alpha(self, is_used: bool) -> Self {
         Self { uses_image_alpha: is_used, ..self }
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn index(&self, files: &GameFiles) -> Arc<Index> {
+        self.cache().index(files, &mut Vec::new())
     }
 
     fn plain(&self, name: &str, image: ImageRef) -> Material {
@@ -113,16 +123,15 @@ impl Materials {
         if !self.uses_image_alpha {
             return material;
         }
-        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = cache().coverages.get(&image).copied();
+        // The image is decoded with the cache unlocked, so that other threads go on.
+        let known = self.cache().coverages.get(&image).copied();
         let coverage = known.unwrap_or_else(|| Coverage::of(&image));
-        cache().coverages.insert(image, coverage);
+        self.cache().coverages.insert(image, coverage);
         coverage.applied_to(material)
     }
 
     fn loose_files(&self, files: &GameFiles, root: &Path) -> GameFiles {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        cache.homes.entry(root.into()).or_insert_with(|| files.loose(root).unwrap_or_default()).clone()
+        self.cache().homes.entry(root.into()).or_insert_with(|| files.loose(root).unwrap_or_default()).clone()
     }
 
     /// The scripts that [`new`](Self::new) could not read at all.
@@ -140,44 +149,34 @@ impl Materials {
             return Material::empty("", Source::NoDraw);
         }
         if let Some(path) = skin.image() {
-            let name = path.display().to_string();
-            return if path.is_file() {
-                self.plain(&name, ImageRef(files.disk_file(path)))
-            } else {
-                missing(&name, name.clone())
-            };
+            return self.of_image_on_disk(files, path);
         }
-        let entry = skin.entry_for(surface);
-        let (named, left_empty) =
-            (entry.filter(|entry| !entry.0.is_empty()), entry.filter(|entry| entry.0.is_empty()));
-        let name = named.map_or(surface.shader(), |(material, _)| material).trim();
         let home = skin.home.as_ref().map(|(root, folder)| (self.loose_files(files, root), folder));
         let home = home.as_ref().map(|(files, folder)| Place { files, folder });
         let places: Vec<_> = home.into_iter().chain([Place { files, folder }]).collect();
-        let mut found = (!name.is_empty()).then(|| self.find(&places, name));
-        if let Some(image) = skin.fallback(surface).filter(|_| entry.is_none())
-            && found.as_ref().is_none_or(|material| matches!(material.source, Source::Missing { .. }))
-        {
-            found = Some(self.find(&places, image));
-        }
-        let surface = quoted(surface.name());
-        match (found, left_empty) {
-            (Some(material), None) => material,
-            (Some(material), _) if !matches!(material.source, Source::Missing { .. }) => material,
-            // This is how skins take off a hat or a vest.
-            (_, Some((_, line))) => {
-                let cause = format!(
-                    "surface {surface} has an empty material, so it is hidden; the game needs `nodraw`"
-                );
-                let file = skin.file.as_ref().map(ToString::to_string).unwrap_or_default();
-                let warnings = vec![Warning::on_line(Code::NoMaterial, *line, cause).in_file(file)];
-                Material { warnings, ..Material::empty("", Source::NoDraw) }
+        let find = |name: &str| (!name.trim().is_empty()).then(|| self.find(&places, name.trim()));
+        let exists = |material: &Material| !matches!(material.source, Source::Missing { .. });
+
+        let material = match skin.entry_for(surface) {
+            // An empty material is how skins take off a hat or a vest.
+            Some((name, line)) if name.is_empty() => {
+                find(surface.shader()).filter(exists).or_else(|| Some(hidden(surface, skin, *line)))
             }
-            (None, None) => {
-                let message = format!("surface {surface} has no shader name, and no skin gives it one");
-                let warnings = vec![Warning::new(Code::NoMaterial, message)];
-                Material { warnings, ..Material::plain("", Source::Unnamed, Map::Placeholder) }
-            }
+            Some((name, _)) => find(name),
+            None => match find(surface.shader()) {
+                Some(own) if exists(&own) => Some(own),
+                own => skin.fallback(surface).and_then(find).or(own),
+            },
+        };
+        material.unwrap_or_else(|| unnamed(surface))
+    }
+
+    fn of_image_on_disk(&self, files: &GameFiles, path: &Path) -> Material {
+        let name = path.display().to_string();
+        if path.is_file() {
+            self.plain(&name, ImageRef(files.disk_file(path)))
+        } else {
+            missing(&name, name.clone())
         }
     }
 
@@ -188,22 +187,19 @@ impl Materials {
 
     /// The name that a script defines which `typed` is most likely a slip for, if any is near.
     pub fn nearest(&self, files: &GameFiles, typed: &str) -> Option<String> {
-        let index = self.cache.lock().unwrap_or_else(PoisonError::into_inner).index(files, &mut Vec::new());
-        nearest(typed, BTreeSet::from_iter(index.keys())).cloned()
+        nearest(typed, BTreeSet::from_iter(self.index(files).keys())).cloned()
     }
 
     pub(crate) fn named_in(&self, files: &GameFiles, folder: &str, name: &str) -> Material {
         self.find(&[Place { files, folder }], name)
     }
 
-    /// `places` is not empty, and its last is the widest.
+    /// Seeks a script and then an image in `places`, which is not empty, and whose last is the widest.
     fn find(&self, places: &[Place<'_>], name: &str) -> Material {
-        let name = &name[..name.floor_char_boundary(MOST_NAME_BYTES)];
+        let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
         let names = game_names(name);
         for place in places {
-            let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-            let index = cache.index(place.files, &mut Vec::new());
-            drop(cache);
+            let index = self.index(place.files);
             for stem in names.iter().flat_map(|name| [name, split_extension(name).0]) {
                 if let Some(material) = index.get(stem).and_then(|script| script.material(stem, name, places))
                 {
@@ -227,6 +223,21 @@ pub(super) fn find_image(places: &[Place<'_>], name: &str) -> Result<ImageRef, S
     places.iter().find_map(|place| place.find_image(name)).ok_or_else(|| {
         places.iter().map(|place| place.describe_search(name)).collect::<Vec<_>>().join(", then ")
     })
+}
+
+/// The material of a surface that `line` of its skin leaves empty.
+fn hidden(surface: &Surface, skin: &Skin, line: usize) -> Material {
+    let surface = quoted(surface.name());
+    let cause = format!("surface {surface} has an empty material, so it is hidden; the game needs `nodraw`");
+    let file = skin.file.as_ref().map(ToString::to_string).unwrap_or_default();
+    let warning = Warning::on_line(Code::NoMaterial, line, cause).in_file(file);
+    Material { warnings: vec![warning], ..Material::empty("", Source::NoDraw) }
+}
+
+fn unnamed(surface: &Surface) -> Material {
+    let cause = format!("surface {} has no shader name, and no skin gives it one", quoted(surface.name()));
+    let warning = Warning::new(Code::NoMaterial, cause);
+    Material { warnings: vec![warning], ..Material::plain("", Source::Unnamed, Map::Placeholder) }
 }
 
 fn missing(name: &str, sought: String) -> Material {

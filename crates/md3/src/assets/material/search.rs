@@ -9,11 +9,11 @@ use crate::{
     },
 };
 
-/// In the order that the game tries them.
+/// The extensions of images, in the order that the game tries them.
 pub(crate) const IMAGE_EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
 
 /// No real path has more folders than this before the part that matters.
-const MOST_TAILS: usize = 16;
+const MAX_TAILS: usize = 16;
 
 /// Game files, and the model's folder in them.
 #[derive(Clone, Copy)]
@@ -27,30 +27,33 @@ pub(crate) fn game_names(name: &str) -> Vec<String> {
     let mut names = Vec::from_iter(normalize(name));
     let lower = name.to_lowercase().replace('\\', "/");
     for root in ["/models/", "/textures/"] {
-        names.extend(lower.rfind(root).and_then(|at| normalize(&lower[at..])).filter(|n| !names.contains(n)));
+        let from_root = lower.rfind(root).and_then(|at| normalize(&lower[at..]));
+        names.extend(from_root.filter(|name| !names.contains(name)));
     }
     names
 }
 
 impl Place<'_> {
     pub fn find_image(self, name: &str) -> Option<ImageRef> {
-        Some(ImageRef(self.locate_image(name)?.1.file))
+        let (_, found) = self.locate_image(name)?;
+        Some(ImageRef(found.file))
     }
 
     /// The image, with its true name.
     pub fn locate_image(self, name: &str) -> Option<(String, Found)> {
         let each =
             |names: Vec<String>| names.into_iter().filter_map(move |name| self.with_any_extension(&name));
-        let mut beside = each(self.names_beside(name));
-        match each(game_names(name)).next() {
-            // A model unpacked outside any game folder means the images that came with it.
-            Some(named) if self.folder.is_empty() => {
-                beside.find(|own| own.1.mount > named.1.mount).or(Some(named))
-            }
-            Some(named) => Some(named),
-            // DarkPlaces and GZDoom seek there too.
-            None => beside.next().or_else(|| self.with_any_extension(&normalize(&join("textures", name))?)),
-        }
+        let mut beside_model = each(self.names_beside(name));
+        let Some((true_name, named)) = each(game_names(name)).next() else {
+            // DarkPlaces and GZDoom also seek in `textures`.
+            return beside_model
+                .next()
+                .or_else(|| self.with_any_extension(&normalize(&join("textures", name))?));
+        };
+        // A model unpacked outside any game folder means the images that came with it.
+        let is_unpacked = self.folder.is_empty();
+        let own = is_unpacked.then(|| beside_model.find(|(_, own)| own.mount > named.mount)).flatten();
+        own.or(Some((true_name, named)))
     }
 
     /// Where [`find_image`](Self::find_image) looks, as a phrase.
@@ -63,8 +66,7 @@ impl Place<'_> {
 
     /// `name` from the model's folder; then less and less of its path, down to the file name alone.
     fn names_beside(self, name: &str) -> Vec<String> {
-        let starts: Vec<_> =
-            name.rmatch_indices(['/', '\\']).map(|(at, _)| at + 1).take(MOST_TAILS).collect();
+        let starts: Vec<_> = name.rmatch_indices(['/', '\\']).map(|(at, _)| at + 1).take(MAX_TAILS).collect();
         let tails = [0].into_iter().chain(starts.into_iter().rev()).map(|at| &name[at..]);
         tails.filter_map(|tail| normalize(&join(self.folder, tail))).collect()
     }

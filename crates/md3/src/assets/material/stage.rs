@@ -14,9 +14,9 @@ pub struct Stage {
     pub blend: Option<(Factor, Factor)>,
     /// Which pixels are kept.
     pub alpha_test: Option<AlphaTest>,
-    /// Whether it writes depth.
+    /// Whether the stage writes depth.
     pub depth_write: bool,
-    /// Whether it draws only where the depth is equal, as over an alpha-tested stage.
+    /// Whether the stage draws only where the depth is equal, as over an alpha-tested stage.
     pub depth_equal: bool,
     /// Where texture coordinates come from.
     pub tc_gen: TcGen,
@@ -55,7 +55,7 @@ pub enum Map {
     Animated {
         /// Images per second.
         fps: f32,
-        /// At least one.
+        /// The images, of which there is at least one.
         images: Vec<ImageRef>,
     },
     /// Plain white: `$whiteimage`, or `$lightmap`, which models do not have.
@@ -122,7 +122,7 @@ pub enum TcGen {
 pub enum TcMod {
     /// Adds this much a second.
     Scroll([f32; 2]),
-    /// Multiplies.
+    /// Multiplies by this much.
     Scale([f32; 2]),
     /// Turns about (0.5, 0.5) by minus this many degrees a second.
     Rotate(f32),
@@ -149,11 +149,11 @@ pub enum RgbGen {
     Wave(Wave),
     /// The colour that the game gives the object.
     Entity,
-    /// One minus that.
+    /// One minus the colour that the game gives the object.
     OneMinusEntity,
     /// The light that the map compiler bakes into a placed model. An MD3 has none: use the scene's.
     Vertex,
-    /// One minus that.
+    /// One minus the baked light.
     OneMinusVertex,
 }
 
@@ -167,10 +167,10 @@ pub enum AlphaGen {
     LightingSpecular,
     /// A fixed value.
     Constant(f32),
-    /// Clamped to `0..=1`.
+    /// A wave, clamped to `0..=1`.
     Wave(Wave),
     /// The alpha that the game gives the object.
     Entity,
-    /// One minus that.
+    /// One minus the alpha that the game gives the object.
     OneMinusEntity,
 }

@@ -5,13 +5,13 @@ use std::f32::consts::TAU;
 /// `base + amplitude * shape(phase + seconds * frequency)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wave {
-    /// One cycle.
+    /// The shape of one cycle.
     pub shape: WaveShape,
     /// The value when the shape is 0.
     pub base: f32,
     /// What the shape is multiplied by.
     pub amplitude: f32,
-    /// In cycles.
+    /// How far the wave has gone at time 0, in cycles.
     pub phase: f32,
     /// Cycles per second.
     pub frequency: f32,
@@ -23,7 +23,7 @@ pub struct Wave {
 pub enum WaveShape {
     /// From 0 through 1 and -1.
     Sin,
-    /// The same in straight lines.
+    /// From 0 through 1 and -1, in straight lines.
     Triangle,
     /// 1, then -1.
     Square,
@@ -39,7 +39,8 @@ impl Wave {
     /// The value at a time.
     pub fn at(&self, seconds: f32) -> f32 {
         let cycles = self.phase + seconds * self.frequency;
-        let (cycle, part) = (cycles.floor() as i32, cycles - cycles.floor());
+        let cycle = cycles.floor() as i32;
+        let part = cycles - cycles.floor();
         let shape = match self.shape {
             WaveShape::Sin => libm::sinf(part * TAU),
             WaveShape::Triangle => 4.0 * ((part + 0.75).fract() - 0.5).abs() - 1.0,
@@ -53,6 +54,7 @@ impl Wave {
     }
 }
 
+/// A number in `-1..=1` that looks random, and is always the same for one cycle.
 fn noise(cycle: i32) -> f32 {
     let mixed = (cycle as u32 ^ 0x5bd1_e995).wrapping_mul(0x9e37_79b9);
     let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x85eb_ca6b);

@@ -36,10 +36,10 @@ impl Layout {
     pub fn of_model(name: &str) -> Option<(Self, Part)> {
         let (folder, file) = split(name);
         let stem = file.strip_suffix(".md3")?;
-        let is = |full: &str| matches!(stem.strip_prefix(full), Some("" | "_1" | "_2"));
+        let is_level_of = |full: &str| matches!(stem.strip_prefix(full), Some("" | "_1" | "_2"));
         let part = match split(folder) {
-            (HEADS, player) => is(player).then_some(Part::Head),
-            _ => Part::ALL.into_iter().find(|part| is(part.file_stem())),
+            (HEADS, player) => is_level_of(player).then_some(Part::Head),
+            _ => Part::ALL.into_iter().find(|part| is_level_of(part.file_stem())),
         };
         Some((Self::of(folder), part?))
     }
@@ -66,18 +66,18 @@ impl Layout {
         split(&self.folder).1
     }
 
-    /// Whether it is where the game looks for players.
+    /// Whether the player is where the game looks for players.
     pub fn is_installed(&self) -> bool {
         split(&self.folder).0 == PLAYERS && ![CHARACTERS, HEADS].contains(&&*self.folder)
     }
 
-    /// Whether it is where another game keeps its players, such as `models/wop_players/`.
+    /// Whether the player is where another game keeps its players, such as `models/wop_players/`.
     pub fn is_foreign(&self) -> bool {
         let outer = split(&self.folder).0;
         outer != PLAYERS && outer.starts_with("models/") && outer.ends_with("players")
     }
 
-    /// Its own folder, then the other that the game tries for this part.
+    /// The player's own folder, then the other that the game tries for this part.
     fn folders(&self, part: Part) -> Vec<String> {
         let other = if part == Part::Head { HEADS } else { CHARACTERS };
         [self.folder.clone()]
@@ -95,7 +95,7 @@ impl Layout {
         self.folders(Part::Legs).iter().map(|folder| join(folder, "animation.cfg")).collect()
     }
 
-    /// Outside team games. The usual name is `PART_SKIN.skin`.
+    /// The names of a part's skin file outside team games. The usual name is `PART_SKIN.skin`.
     pub fn skin_names(&self, part: Part, skin: &str) -> Vec<String> {
         let stem = part.file_stem();
         let first = match part {
@@ -136,6 +136,7 @@ impl Layout {
         Part::ALL.iter().all(|&part| self.model(files, part).is_some()) && self.config(files).is_some()
     }
 
+    /// The error for a `file` that the player needs and does not have.
     pub fn lacks(&self, files: &GameFiles, file: &str) -> Error {
         Error::not_found(format!("a player needs this file, and it is not in {files}"))
             .in_file(join(&self.folder, file))
@@ -144,30 +145,31 @@ impl Layout {
     /// A part's file for a skin. `NAME_red` also means the skin or the clan `NAME` on the red team, and `NAME`
     /// a clan's own colours.
     pub fn skin(&self, files: &GameFiles, part: Part, skin: &str) -> Option<FileRef> {
-        let stem = part.file_stem();
-        let find = |names: Vec<String>| names.iter().find_map(|name| files.find(name));
-        let in_team = || {
-            let (name, team) = skin
-                .rsplit_once('_')
-                .filter(|(_, team)| TEAMS.contains(team))
-                .unwrap_or((skin, DEFAULT_SKIN));
-            let own =
-                |stem: &str| [format!("{name}/{stem}_{team}.skin"), format!("{stem}_{name}_{team}.skin")];
-            let has_own = |part: Part| find(self.in_each_folder(part, &own(part.file_stem())));
-            // A part with no file of its own takes the team's plain one.
-            let plain = || find(self.in_each_folder(part, &[format!("{stem}_{team}.skin")]));
-            let is_variant = || {
-                team != DEFAULT_SKIN || find(self.in_each_folder(Part::Legs, &own("lower")[..1])).is_some()
-            };
-            has_own(part).or_else(|| {
-                Part::ALL.into_iter().find_map(has_own).filter(|_| is_variant()).and_then(|_| plain())
-            })
-        };
-        let stray = || files.find(&self.beside_body(&format!("{stem}_{skin}.skin"))?);
-        find(self.skin_names(part, skin)).or_else(stray).or_else(in_team)
+        let usual = self.skin_names(part, skin).iter().find_map(|name| files.find(name));
+        let stray = || files.find(&self.beside_body(&format!("{}_{skin}.skin", part.file_stem()))?);
+        usual.or_else(stray).or_else(|| self.team_skin(files, part, skin))
     }
 
-    /// Every `.skin` file that it has: the name, the part and the skin.
+    fn team_skin(&self, files: &GameFiles, part: Part, skin: &str) -> Option<FileRef> {
+        let in_team = skin.rsplit_once('_').filter(|(_, team)| TEAMS.contains(team));
+        let (name, team) = in_team.unwrap_or((skin, DEFAULT_SKIN));
+        let find = |part: Part, file_names: &[String]| {
+            self.in_each_folder(part, file_names).iter().find_map(|name| files.find(name))
+        };
+        let of_clan = |part: Part| format!("{name}/{}_{team}.skin", part.file_stem());
+        let own =
+            |part: Part| find(part, &[of_clan(part), format!("{}_{name}_{team}.skin", part.file_stem())]);
+        own(part).or_else(|| {
+            // A part with no file of its own takes the team's plain one, if the skin exists at all.
+            let exists = match in_team {
+                Some(_) => Part::ALL.into_iter().any(|part| own(part).is_some()),
+                None => find(Part::Legs, &[of_clan(Part::Legs)]).is_some(),
+            };
+            exists.then(|| find(part, &[format!("{}_{team}.skin", part.file_stem())]))?
+        })
+    }
+
+    /// Every `.skin` file that the player has: the name, the part and the skin.
     pub fn skin_files(&self, files: &GameFiles) -> Vec<(String, Part, String)> {
         let folders: BTreeSet<_> = Part::ALL.into_iter().flat_map(|part| self.folders(part)).collect();
         let names = folders.iter().flat_map(|folder| files.names_in(folder, self.is_installed().into()));
@@ -176,16 +178,17 @@ impl Layout {
 
     /// The skins that have a file for the legs and cover every part or, if none does, all of them.
     pub fn usable_skins(&self, files: &GameFiles) -> Vec<String> {
-        let all = self.skin_files(files);
-        let names = |legs_only: bool| -> BTreeSet<_> {
-            all.iter()
-                .filter(|(_, part, _)| !legs_only || *part == Part::Legs)
-                .map(|(.., skin)| skin.clone())
-                .collect()
-        };
-        let mut complete = names(true);
-        complete.retain(|skin| Part::ALL.iter().all(|&part| self.skin(files, part, skin).is_some()));
-        if complete.is_empty() { names(false) } else { complete }.into_iter().collect()
+        let all: BTreeSet<(String, Part)> =
+            self.skin_files(files).into_iter().map(|(_, part, skin)| (skin, part)).collect();
+        let covers_every_part =
+            |skin: &str| Part::ALL.iter().all(|&part| self.skin(files, part, skin).is_some());
+        let complete = all.iter().filter(|(skin, part)| *part == Part::Legs && covers_every_part(skin));
+        let mut names: Vec<String> = complete.map(|(skin, _)| skin.clone()).collect();
+        if names.is_empty() {
+            names.extend(all.into_iter().map(|(skin, _)| skin));
+            names.dedup();
+        }
+        names
     }
 }
 
@@ -196,7 +199,7 @@ fn game_passes_over(files: &GameFiles, name: &str, file: &FileRef) -> bool {
     !has_level("1") && !has_level("2") && game::refuses(&file.read().unwrap_or_default())
 }
 
-/// `red`, for `lower_red.skin` and for `lower_red_default.skin`.
+/// The skin that a player's file is for: `red`, for `lower_red.skin` and for `lower_red_default.skin`.
 pub(crate) fn skin_of_file(file_name: &str) -> Option<&str> {
     let (stem, skin) = file_name.strip_suffix(".skin")?.split_once('_')?;
     let skin = skin.strip_suffix("_default").filter(|_| stem != "head").unwrap_or(skin);

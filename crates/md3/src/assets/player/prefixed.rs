@@ -38,7 +38,7 @@ pub(crate) fn renamed(files: &GameFiles, folder: &str) -> Option<GameFiles> {
         let plain = unnamed_skin.map_or(plain.into(), |stem| format!("{stem}_default.skin"));
         aliases.extend(files.find(name).map(|file| (join(folder, &plain), file)));
     }
-    let (label, mut renamed) = (files.to_string(), files.clone());
-    renamed.mount_listed(&label, aliases);
+    let mut renamed = files.clone();
+    renamed.mount_listed(&files.to_string(), aliases);
     Some(renamed)
 }

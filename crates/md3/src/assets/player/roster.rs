@@ -12,7 +12,7 @@ use crate::{
 /// The file in which Cube's engines say how a model is put together.
 pub(crate) const CUBE_CONFIG: &str = "md3.cfg";
 /// How many folders may lie between `models/` and a player's files.
-const MOST_DEPTH: usize = 4;
+const MAX_DEPTH: usize = 4;
 
 impl GameFiles {
     /// The names of the players that have all their files, in order: those in `models/players/` and in any other
@@ -80,9 +80,9 @@ pub(crate) fn find_player(files: &GameFiles, name: &str) -> Option<Result<String
     })
 }
 
-/// By name. One in `models/players/` hides its namesakes.
+/// The folders of the players of each name. One in `models/players/` hides its namesakes.
 fn player_folders(files: &GameFiles) -> BTreeMap<String, Vec<String>> {
-    let names = files.names_in("models", MOST_DEPTH);
+    let names = files.names_in("models", MAX_DEPTH);
     let with_models = names.iter().filter(|name| name.ends_with(".md3")).map(|name| split(name).0);
     let layouts: BTreeSet<_> = with_models.map(|folder| Layout::of(folder).folder().to_owned()).collect();
     let mut players: BTreeMap<String, Vec<String>> = BTreeMap::new();

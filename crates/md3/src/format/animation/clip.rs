@@ -2,10 +2,10 @@
 
 use crate::{Blend, Error};
 
-/// Keeps a [`Track`](crate::Track) small. The game's own limit is 1,024.
-pub(super) const MOST_FRAMES: f32 = u16::MAX as f32;
+/// The highest frame number, which keeps a [`Track`](crate::Track) small. The game's own limit is 1,024.
+pub(super) const MAX_FRAMES: f32 = u16::MAX as f32;
 /// The game counts whole milliseconds, so it can go no faster.
-const MOST_FPS: f32 = 1000.0;
+const MAX_FPS: f32 = 1000.0;
 
 /// A run of frames and its speed, as in a row of `animation.cfg`.
 ///
@@ -20,26 +20,26 @@ pub struct Clip {
     pub looping: u32,
     /// Steps per second.
     pub fps: f32,
-    /// Whether it plays from its highest frame down.
+    /// Whether the clip plays from its highest frame down.
     pub reversed: bool,
 }
 
 impl Clip {
-    /// Far more than any game defines.
-    pub(crate) const MOST_IN_A_FILE: usize = 4096;
+    /// The most clips that one file may give, which is far more than any game defines.
+    pub(crate) const MAX_IN_A_FILE: usize = 4096;
 
     pub(crate) fn too_many(line: usize) -> Error {
-        Error::on_line(line, format!("there are over {} animations", Self::MOST_IN_A_FILE))
+        Error::on_line(line, format!("there are over {} animations", Self::MAX_IN_A_FILE))
     }
 
-    /// From a text file's numbers, which may be anything finite. A negative count plays in reverse.
+    /// A clip from a text file's numbers, which may be anything finite. A negative count plays in reverse.
     pub(crate) fn from_numbers(first: f32, count: f32, looping: f32, fps: f32) -> Self {
-        let whole = |frames: f32| frames.clamp(0.0, MOST_FRAMES) as u32;
+        let whole = |frames: f32| frames.clamp(0.0, MAX_FRAMES) as u32;
         Self {
             first: whole(first),
             count: whole(count.abs()),
             looping: whole(looping),
-            fps: if fps > 0.0 { fps.clamp(1.0 / MOST_FPS, MOST_FPS) } else { 1.0 },
+            fps: if fps > 0.0 { fps.clamp(1.0 / MAX_FPS, MAX_FPS) } else { 1.0 },
             reversed: count < 0.0,
         }
     }
@@ -65,8 +65,7 @@ impl Clip {
     /// ```
     pub fn at(&self, seconds: f32) -> Blend {
         let steps = Blend::from(seconds * self.fps);
-        let (from, to) = (self.frame(steps.from), self.frame(steps.to));
-        Blend::new(from, to, if from == to { 0.0 } else { steps.weight })
+        Blend::between(self.frame(steps.from), self.frame(steps.to), steps.weight)
     }
 
     /// Seconds until it holds its last frame or, if it loops, until it is back at the start of the loop.

@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::{
     Animation, Clip, NamedClip,
-    clip::MOST_FRAMES,
+    clip::MAX_FRAMES,
     number_repeats,
     roles::{self, Usage},
-    rows::{MOST_ROWS, REQUIRED_ROWS, Row, Rows},
+    rows::{MAX_ROWS, Moves, REQUIRED_ROWS, Row, Rows},
 };
 use crate::{
     Code, Error, Warning,
@@ -15,151 +15,38 @@ use crate::{
 };
 
 /// A player's `animation.cfg`: which frames each [`Animation`] plays, and how fast.
+///
+/// A model that is not a player has one too, made from its own clips, so that it is played in the same way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AnimationConfig {
+    /// The frames of each [`Animation`].
     clips: [Clip; Animation::ALL.len()],
     /// The file's own clips, then each [`Animation`] that has no row of its name.
     named: Vec<NamedClip>,
+    /// How many of `named` are the file's own.
     own_count: usize,
+    /// How many of Quake 3's animations have rows.
     listed_count: usize,
-    torso_frames: i32,
+    /// The frames that the legs' rows count, but `lower.md3` does not hold.
+    torso_only_frames: i32,
     fixed_legs: bool,
     fixed_torso: bool,
     warnings: Vec<Warning>,
 }
 
-/// A player's rows, each with its name and the parts that it moves, and with its first frame as written.
-fn player_clips(rows: &Rows) -> Result<Vec<NamedClip>, Error> {
-    let by_name = rows.goes_by_name();
-    let mut clips = Vec::new();
-    for (index, row) in rows.list.iter().enumerate() {
-        let in_order = Animation::ALL[..MOST_ROWS].get(index);
-        let is_extra = |name: &&String| row.parts().is_some() && Animation::named(name).is_none();
-        let extra = row.name.as_ref().filter(|name| index >= REQUIRED_ROWS && is_extra(name));
-        let own = |own: &Animation| (own.name(), [own.moves_legs(), own.moves_torso()]);
-        let (name, [moves_legs, moves_torso]) = match (in_order, &row.name, row.parts()) {
-            (_, Some(name), Some(parts)) if by_name || extra.is_some() => (&**name, parts),
-            (Some(animation), ..) if !by_name => own(animation),
-            // `RUN` in the place of `LEGS_RUN`.
-            (Some(animation), Some(name), _) if animation.name().ends_with(&name.to_uppercase()) => {
-                own(animation)
-            }
-            (_, Some(name), None) if by_name => {
-                let cause = format!("{} does not start with BOTH_, TORSO_ or LEGS_", quoted(name));
-                return Err(Error::on_line(row.line, cause + ", so the part that it moves is unknown"));
-            }
-            // The game ignores it too.
-            _ => break,
-        };
-        clips.push(NamedClip { name: name.into(), clip: row.clip(0.0), moves_legs, moves_torso });
-    }
-    Ok(clips)
-}
-
-/// The clip that plays an animation. Clips with no frames, or for another part, cannot.
-fn role(animation: Animation, clips: &[NamedClip], is_player: bool) -> Option<(usize, Usage)> {
-    let fits = |named: &NamedClip| {
-        let moves = if animation.moves_legs() || !is_player { named.moves_legs } else { named.moves_torso };
-        moves && (named.clip.count > 0 || Animation::named(&named.name).is_some())
-    };
-    let names: Vec<_> = clips.iter().map(|named| if fits(named) { &*named.name } else { "" }).collect();
-    roles::find(animation, &names)
-}
-
-/// [`role`], or else what the part does at rest, or else any clip of that part.
-fn player_role(animation: Animation, clips: &[NamedClip]) -> Option<(usize, Usage)> {
-    let legs = animation.moves_legs();
-    let rest = if legs { Animation::LegsIdle } else { Animation::TorsoStand };
-    let is_own = |named: &NamedClip| (named.moves_legs, named.moves_torso) == (legs, !legs);
-    let is_shared = |named: &NamedClip| named.moves_legs && named.moves_torso;
-    role(animation, clips, true).or_else(|| role(rest, clips, true)).or_else(|| {
-        Some((clips.iter().position(is_own).or_else(|| clips.iter().position(is_shared))?, Usage::AsItIs))
-    })
-}
-
-fn used(clip: Clip, usage: Usage) -> Clip {
-    match usage {
-        Usage::AsItIs => clip,
-        Usage::Backwards => Clip { reversed: !clip.reversed, ..clip },
-        Usage::LastFrame => Clip { first: clip.frame(clip.last_step()), count: 1, looping: 0, ..clip },
-    }
-}
-
-/// The rows that Quake 3 needs for a player, in its order.
-pub(crate) fn game_rows(rows: &Rows) -> Vec<&Row> {
-    if !rows.goes_by_name() {
-        return rows.list.iter().take(MOST_ROWS).collect();
-    }
-    let clips = player_clips(rows).unwrap_or_default();
-    let roles =
-        Animation::ALL[..listed_count(&clips)].iter().map(|&animation| player_role(animation, &clips));
-    roles.flatten().map(|(index, _)| &rows.list[index]).collect()
-}
-
-/// Quake 3's required animations, and as many of its optional ones as follow without a gap.
-fn listed_count(clips: &[NamedClip]) -> usize {
-    let is_there =
-        |animation: &&Animation| clips.iter().any(|clip| clip.name.eq_ignore_ascii_case(animation.name()));
-    REQUIRED_ROWS + Animation::ALL[REQUIRED_ROWS..MOST_ROWS].iter().take_while(is_there).count()
-}
-
 impl AnimationConfig {
-    /// For a single model that stands in for a player. If it has no clips, every animation is
-    /// [`Clip::all_frames`].
-    pub(crate) fn of_model(named: &[NamedClip], frame_count: usize) -> Self {
-        let first = named.iter().map(|named| named.clip).find(|clip| clip.count > 0);
-        let loops = named.iter().map(|named| named.clip).find(|clip| clip.looping > 0);
-        let find = |animation| role(animation, named, false).map(|(at, usage)| used(named[at].clip, usage));
-        let all_frames = Clip::all_frames(frame_count.min(MOST_FRAMES as usize));
-        let idle = find(Animation::LegsIdle).or(loops).or(first).unwrap_or(all_frames);
-        let clips = Animation::ALL.map(|animation| {
-            use Animation::*;
-            let clip = find(animation).unwrap_or(idle);
-            match animation {
-                _ if named.is_empty() => clip,
-                BothDeath1 | BothDeath2 | BothDeath3 | BothDead1 | BothDead2 | BothDead3 => {
-                    let still = Clip { first: idle.frame(0), count: 1, ..idle };
-                    Clip { looping: 0, ..find(animation).unwrap_or(still) }
-                }
-                LegsJump | LegsJumpB | LegsLand | LegsLandB => clip,
-                _ if clip.looping == 0 => Clip { looping: clip.count, ..clip },
-                _ => clip,
-            }
-        });
-        Self {
-            clips,
-            named: named.to_vec(),
-            own_count: named.len(),
-            listed_count: REQUIRED_ROWS,
-            torso_frames: 0,
-            fixed_legs: false,
-            fixed_torso: false,
-            warnings: Vec::new(),
-        }
-    }
-
-    /// The same config, whose warnings name `file`.
-    pub(crate) fn with_warnings_in(self, file: impl fmt::Display) -> Self {
-        Self { warnings: self.warnings.into_iter().map(|warning| warning.in_file(&file)).collect(), ..self }
-    }
-
-    /// Reads text, or bytes in any common encoding. An error names the line.
+    /// Reads text, or bytes in UTF-8 or in UTF-16 with its byte order mark.
+    ///
+    /// # Errors
+    /// If a row is not four numbers, or there are too few rows for a player. The error names the line.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, Error> {
         let rows = Rows::of_player(&decode(text.as_ref())?)?;
         let mut named = player_clips(&rows)?;
         let mut warnings = rows.warnings.clone();
 
-        // The legs' rows count the torso's frames, which lower.md3 does not hold.
-        let first_of = |parts: (bool, bool)| {
-            let index = named.iter().position(|clip| (clip.moves_legs, clip.moves_torso) == parts)?;
-            Some((index, rows.list[index].numbers[0].trunc()))
-        };
-        let torso_frames = match (first_of((false, true)), first_of((true, false))) {
-            (Some(torso), Some(legs)) if torso.0 < legs.0 => legs.1 - torso.1,
-            _ => 0.0,
-        };
+        let torso_only_frames = torso_only_frames(&named, &rows.list);
         for (clip, row) in named.iter_mut().zip(&rows.list) {
-            let skipped = if clip.moves_torso { 0.0 } else { torso_frames };
+            let skipped = if clip.moves_torso { 0.0 } else { torso_only_frames };
             let first = row.numbers[0].trunc() - skipped;
             if first < 0.0 {
                 let cause = format!("{} starts at frame {first} of its model; 0 is used", clip.name);
@@ -169,30 +56,50 @@ impl AnimationConfig {
         }
         number_repeats(named.iter_mut().map(|clip| &mut clip.name));
 
-        let (own_count, listed_count) = (named.len(), listed_count(&named));
+        let own_count = named.len();
+        let listed_count = listed_count(&named);
         let mut clips = [Clip::all_frames(1); Animation::ALL.len()];
         for (clip, animation) in clips.iter_mut().zip(Animation::ALL) {
             let (index, usage) = player_role(animation, &named[..own_count]).ok_or_else(|| {
                 let part = if animation.moves_legs() { "LEGS_" } else { "TORSO_" };
                 Error::on_line(rows.list[0].line, format!("a player needs a {part} or a BOTH_ row"))
             })?;
-            *clip = used(named[index].clip, usage);
+            *clip = usage.applied_to(named[index].clip);
             if !named[index].name.eq_ignore_ascii_case(animation.name()) {
-                let (moves_legs, moves_torso) = (animation.moves_legs(), animation.moves_torso());
-                named.push(NamedClip { name: animation.name().into(), clip: *clip, moves_legs, moves_torso });
+                named.push(clip_of(animation, *clip));
             }
         }
-        let Rows { fixed_legs, fixed_torso, .. } = rows;
         Ok(Self {
             clips,
             named,
             own_count,
             listed_count,
-            torso_frames: torso_frames as i32,
-            fixed_legs,
-            fixed_torso,
+            torso_only_frames: torso_only_frames as i32,
+            fixed_legs: rows.fixed_legs,
+            fixed_torso: rows.fixed_torso,
             warnings,
         })
+    }
+
+    /// The config of a model that is not in three parts. If it has no clips, every animation is [`Clip::all_frames`].
+    pub(crate) fn of_model(named: &[NamedClip], frame_count: usize) -> Self {
+        let all_frames = Clip::all_frames(frame_count.min(MAX_FRAMES as usize));
+        let clip_for = |animation| model_clip(animation, named, all_frames);
+        Self {
+            clips: if named.is_empty() { [all_frames; _] } else { Animation::ALL.map(clip_for) },
+            named: named.to_vec(),
+            own_count: named.len(),
+            listed_count: REQUIRED_ROWS,
+            torso_only_frames: 0,
+            fixed_legs: false,
+            fixed_torso: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The same config, whose warnings name `file`.
+    pub(crate) fn with_warnings_in(self, file: impl fmt::Display) -> Self {
+        Self { warnings: self.warnings.into_iter().map(|warning| warning.in_file(&file)).collect(), ..self }
     }
 
     /// Writes an `animation.cfg`: the lines in `keywords`, such as `sex f`, and then one row for each of `rows`.
@@ -230,7 +137,10 @@ impl AnimationConfig {
     }
 
     /// One of the [`clips`](Self::clips) by its name, in any case, or else one of a player's [`Animation`]s that
-    /// has no row. A mistyped name suggests the nearest.
+    /// has no row.
+    ///
+    /// # Errors
+    /// If there is no such clip. The error suggests the nearest name.
     pub fn clip_named(&self, name: &str) -> Result<&NamedClip, Error> {
         NamedClip::find(&self.named, name)
     }
@@ -250,7 +160,7 @@ impl AnimationConfig {
     /// A clip's first frame as its row gives it. The rows of the legs also count the torso's frames, which
     /// `lower.md3` does not hold.
     pub fn first_in_row(&self, clip: &NamedClip) -> i64 {
-        i64::from(clip.clip.first) + i64::from(if clip.moves_torso { 0 } else { self.torso_frames })
+        i64::from(clip.clip.first) + i64::from(if clip.moves_torso { 0 } else { self.torso_only_frames })
     }
 
     /// Whether the legs should never turn or lean apart from the torso.
@@ -266,5 +176,138 @@ impl AnimationConfig {
     /// What was skipped or corrected.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+}
+
+/// The rows that Quake 3 needs for a player, in its order.
+pub(crate) fn game_rows(rows: &Rows) -> Vec<&Row> {
+    if !rows.goes_by_name() {
+        return rows.list.iter().take(MAX_ROWS).collect();
+    }
+    let clips = player_clips(rows).unwrap_or_default();
+    let listed = &Animation::ALL[..listed_count(&clips)];
+    let roles = listed.iter().filter_map(|&animation| player_role(animation, &clips));
+    roles.map(|(index, _)| &rows.list[index]).collect()
+}
+
+/// A player's rows, each with its name and the parts that it moves, and with its first frame as written.
+fn player_clips(rows: &Rows) -> Result<Vec<NamedClip>, Error> {
+    let goes_by_name = rows.goes_by_name();
+    let mut clips = Vec::new();
+    for (index, row) in rows.list.iter().enumerate() {
+        let in_this_place = Animation::ALL[..MAX_ROWS].get(index).copied();
+        let clip = if goes_by_name {
+            clip_by_name(row, in_this_place)?
+        } else {
+            clip_by_place(row, index, in_this_place)
+        };
+        // The game, too, ignores the rows after those that it knows.
+        let Some(clip) = clip else { break };
+        clips.push(clip);
+    }
+    Ok(clips)
+}
+
+fn clip_by_name(row: &Row, in_this_place: Option<Animation>) -> Result<Option<NamedClip>, Error> {
+    let Some(name) = &row.name else { return Ok(None) };
+    match (row.moves(), in_this_place) {
+        (Some(moves), _) => Ok(Some(named_clip(name, row.clip(0.0), moves))),
+        // `RUN` in the place of `LEGS_RUN`.
+        (None, Some(animation)) if animation.name().ends_with(&name.to_uppercase()) => {
+            Ok(Some(clip_of(animation, row.clip(0.0))))
+        }
+        (None, _) => {
+            let cause = "does not start with BOTH_, TORSO_ or LEGS_, so the part that it moves is unknown";
+            Err(Error::on_line(row.line, format!("{} {cause}", quoted(name))))
+        }
+    }
+}
+
+/// After Quake 3's required rows, one with a name of a mod's own is a further clip.
+fn clip_by_place(row: &Row, index: usize, in_this_place: Option<Animation>) -> Option<NamedClip> {
+    match (&row.name, row.moves()) {
+        (Some(name), Some(moves)) if index >= REQUIRED_ROWS && Animation::named(name).is_none() => {
+            Some(named_clip(name, row.clip(0.0), moves))
+        }
+        _ => Some(clip_of(in_this_place?, row.clip(0.0))),
+    }
+}
+
+fn named_clip(name: &str, clip: Clip, moves: Moves) -> NamedClip {
+    NamedClip { name: name.into(), clip, moves_legs: moves.legs, moves_torso: moves.torso }
+}
+
+fn clip_of(animation: Animation, clip: Clip) -> NamedClip {
+    named_clip(animation.name(), clip, Moves { legs: animation.moves_legs(), torso: animation.moves_torso() })
+}
+
+/// The legs' rows count the torso's own frames, which come before them but are not in `lower.md3`.
+fn torso_only_frames(clips: &[NamedClip], rows: &[Row]) -> f32 {
+    let first_of_torso = clips.iter().position(|clip| clip.moves_torso && !clip.moves_legs);
+    let first_of_legs = clips.iter().position(|clip| clip.moves_legs && !clip.moves_torso);
+    let first_frame = |row: usize| rows[row].numbers[0].trunc();
+    match (first_of_torso, first_of_legs) {
+        (Some(torso), Some(legs)) if torso < legs => first_frame(legs) - first_frame(torso),
+        _ => 0.0,
+    }
+}
+
+/// Quake 3's required animations, and as many of its optional ones as follow without a gap.
+fn listed_count(clips: &[NamedClip]) -> usize {
+    let is_there =
+        |animation: &&Animation| clips.iter().any(|clip| clip.name.eq_ignore_ascii_case(animation.name()));
+    REQUIRED_ROWS + Animation::ALL[REQUIRED_ROWS..MAX_ROWS].iter().take_while(is_there).count()
+}
+
+/// The index of the clip that plays an animation, among those that `can_play` it, and how to use that clip. A clip
+/// with no frames plays only the animation that it is named after.
+fn role(
+    animation: Animation,
+    clips: &[NamedClip],
+    can_play: impl Fn(&NamedClip) -> bool,
+) -> Option<(usize, Usage)> {
+    let fits = |named| can_play(named) && (named.clip.count > 0 || Animation::named(&named.name).is_some());
+    let names: Vec<&str> = clips.iter().map(|named| if fits(named) { &*named.name } else { "" }).collect();
+    roles::find(animation, &names)
+}
+
+/// The [`role`] among a player's clips, or else what the part does at rest, or else any clip of that part.
+fn player_role(animation: Animation, clips: &[NamedClip]) -> Option<(usize, Usage)> {
+    let is_of_legs = animation.moves_legs();
+    let at_rest = if is_of_legs { Animation::LegsIdle } else { Animation::TorsoStand };
+    let moves_part = |named: &NamedClip| if is_of_legs { named.moves_legs } else { named.moves_torso };
+    let moves_part_alone = |named: &NamedClip| moves_part(named) && named.moves_legs != named.moves_torso;
+    let any_clip = || clips.iter().position(moves_part_alone).or_else(|| clips.iter().position(moves_part));
+    role(animation, clips, moves_part)
+        .or_else(|| role(at_rest, clips, moves_part))
+        .or_else(|| Some((any_clip()?, Usage::AsItIs)))
+}
+
+/// The frames that a model which is not in three parts shows for one of Quake 3's animations.
+fn model_clip(animation: Animation, clips: &[NamedClip], last_resort: Clip) -> Clip {
+    use Animation::*;
+
+    let find = |animation| {
+        let (index, usage) = role(animation, clips, |named| named.moves_legs)?;
+        Some(usage.applied_to(clips[index].clip))
+    };
+    let idle = || {
+        let first_that = |is_fit: fn(&Clip) -> bool| clips.iter().map(|named| named.clip).find(is_fit);
+        let any_clip = first_that(|clip| clip.looping > 0).or(first_that(|clip| clip.count > 0));
+        find(LegsIdle).or(any_clip).unwrap_or(last_resort)
+    };
+    let own = find(animation);
+    match animation {
+        // The dead stay down, and a model that cannot die stands still.
+        BothDeath1 | BothDeath2 | BothDeath3 | BothDead1 | BothDead2 | BothDead3 => {
+            let still = |idle: Clip| Clip { first: idle.frame(0), count: 1, ..idle };
+            Clip { looping: 0, ..own.unwrap_or_else(|| still(idle())) }
+        }
+        LegsJump | LegsJumpB | LegsLand | LegsLandB => own.unwrap_or_else(idle),
+        // All else goes on for as long as it is asked for.
+        _ => {
+            let clip = own.unwrap_or_else(idle);
+            if clip.looping == 0 { Clip { looping: clip.count, ..clip } } else { clip }
+        }
     }
 }

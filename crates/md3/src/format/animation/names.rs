@@ -70,7 +70,7 @@ animations! {
 }
 
 impl Animation {
-    /// The one of this name, in any case.
+    /// The animation of this name, in any case.
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name))
     }
@@ -97,6 +97,8 @@ impl fmt::Display for Animation {
 impl FromStr for Animation {
     type Err = Error;
 
+    /// # Errors
+    /// If no animation has that name. The error suggests the nearest.
     fn from_str(name: &str) -> Result<Self, Error> {
         let name = name.trim();
         Self::named(name).ok_or_else(|| {

@@ -1,6 +1,9 @@
 //! Which of a model's clips plays each of Quake 3's animations, where the names are another game's.
 
-use super::Animation::{self, *};
+use super::{
+    Animation::{self, *},
+    Clip,
+};
 
 /// How a clip is made to play an animation.
 #[derive(Clone, Copy, PartialEq)]
@@ -8,6 +11,16 @@ pub(super) enum Usage {
     AsItIs,
     Backwards,
     LastFrame,
+}
+
+impl Usage {
+    pub fn applied_to(self, clip: Clip) -> Clip {
+        match self {
+            Self::AsItIs => clip,
+            Self::Backwards => Clip { reversed: !clip.reversed, ..clip },
+            Self::LastFrame => Clip { first: clip.frame(clip.last_step()), count: 1, looping: 0, ..clip },
+        }
+    }
 }
 
 /// What other games call an animation, best first, and what stands in if a model has none of those.
@@ -53,14 +66,16 @@ pub(super) fn find(animation: Animation, names: &[&str]) -> Option<(usize, Usage
     let position = |matches: fn(&str, &str) -> bool| {
         words.iter().find_map(|word| keys.iter().position(|key| matches(key, word)))
     };
-    let own = (names.iter().position(|name| name.eq_ignore_ascii_case(animation.name())))
-        .or_else(|| position(|key, word| key.split(' ').collect::<String>() == word))
-        // `idle1`, `gun idle` and `run_fast`.
-        .or_else(|| position(|key, word| key.split(|c: char| !c.is_alphabetic()).any(|part| part == word)));
-    own.map(|index| (index, Usage::AsItIs)).or_else(|| {
-        let (other, usage) = stand_in?;
-        Some((find(other, names)?.0, usage))
-    })
+    let by_own_name = || names.iter().position(|name| name.eq_ignore_ascii_case(animation.name()));
+    let by_synonym = || position(|key, word| key.replace(' ', "") == word);
+    // As in `idle1`, `gun idle` and `run_fast`.
+    let by_word = || position(|key, word| key.split(|c: char| !c.is_alphabetic()).any(|part| part == word));
+    if let Some(index) = by_own_name().or_else(by_synonym).or_else(by_word) {
+        return Some((index, Usage::AsItIs));
+    }
+    let (other, usage) = stand_in?;
+    let (index, _) = find(other, names)?;
+    Some((index, usage))
 }
 
 /// Whether a name alone says that its clip is an animation, and not an exporter's label for the frames.
@@ -81,7 +96,7 @@ pub(super) fn is_single_act(name: &str) -> bool {
     key(name).split(|c: char| !c.is_alphabetic()).any(is_act)
 }
 
-/// In lower case, with spaces between its words, and without the prefix that says what it moves.
+/// A name in lower case, with spaces between its words, and without the prefix that says what it moves.
 fn key(name: &str) -> String {
     let name = name.to_lowercase();
     let bare = ["both_", "legs_", "torso_", "nspa_"].iter().find_map(|prefix| name.strip_prefix(prefix));

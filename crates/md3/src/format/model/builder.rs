@@ -7,7 +7,7 @@ use super::{
     layout::FRAME,
     name::{NAME_BYTES, Name},
     tag::Tag,
-    write::model_offsets,
+    write::ModelOffsets,
 };
 use crate::{Error, limits::MAX_FILE_BYTES};
 
@@ -16,8 +16,11 @@ use crate::{Error, limits::MAX_FILE_BYTES};
 /// ```
 /// use md3::{ModelBuilder, Vertex, glam::Vec3};
 ///
+/// // One vertex, which moves along X through four frames.
+/// let triangles = Vec::new();
+/// let uvs = vec![[0.0, 0.0]];
 /// let vertices = (0..4).map(|frame| Vertex::new(Vec3::X * frame as f32, Vec3::Z)).collect();
-/// let model = ModelBuilder::new("dot", 4).surface("dot", "", vec![], vec![[0.0, 0.0]], vertices).build()?;
+/// let model = ModelBuilder::new("dot", 4).surface("dot", "shader", triangles, uvs, vertices).build()?;
 /// assert_eq!(model.surfaces()[0].positions(2.5), [Vec3::new(2.5, 0.0, 0.0)]);
 /// # Ok::<(), md3::Error>(())
 /// ```
@@ -48,7 +51,8 @@ impl ModelBuilder {
 
     /// Adds a tag, with one transform for each frame.
     pub fn tag(mut self, name: &str, frames: &[Affine3A]) -> Self {
-        let (given, wanted) = (frames.len(), self.frame_count);
+        let given = frames.len();
+        let wanted = self.frame_count;
         let tags: Vec<Tag> = frames.iter().map(Tag::from_transform).collect();
         self.require(given == wanted, || format!("tag `{name}` has {given} frames, not {wanted}"));
         self.require(tags.iter().all(Tag::is_usable), || format!("tag `{name}` holds NaN or a huge number"));
@@ -67,7 +71,9 @@ impl ModelBuilder {
         uvs: Vec<[f32; 2]>,
         vertices: Vec<Vertex>,
     ) -> Self {
-        let (given, count, frames) = (vertices.len(), uvs.len(), self.frame_count);
+        let given = vertices.len();
+        let count = uvs.len();
+        let frames = self.frame_count;
         let surface = Surface {
             index: self.surfaces.len(),
             name: self.checked_name(name),
@@ -89,7 +95,12 @@ impl ModelBuilder {
         self
     }
 
-    /// The model, or the first thing that was wrong with what was added.
+    /// Makes the model.
+    ///
+    /// # Errors
+    /// For the first thing that was wrong with what was added: a name over 63 bytes, a count that does not match, an
+    /// index out of range, or a number that is not finite. Also if the file would be over
+    /// [the limit](crate::limits::MAX_FILE_BYTES).
     pub fn build(self) -> Result<Model, Error> {
         let Self { name, frame_count, tags, surfaces, first_fault } = self;
         let named = |error: Error| error.in_file(name.as_str());
@@ -101,12 +112,14 @@ impl ModelBuilder {
             name: name.clone(),
             flags: 0,
             frames: vec![Frame::default(); frame_count].into(),
-            tags: (0..frame_count).flat_map(|frame| tags.iter().map(move |tag| tag.1[frame])).collect(),
-            tag_names: tags.into_iter().map(|tag| tag.0).collect(),
+            tags: (0..frame_count)
+                .flat_map(|frame| tags.iter().map(move |(_, frames)| frames[frame]))
+                .collect(),
+            tag_names: tags.into_iter().map(|(name, _)| name).collect(),
             surfaces: surfaces.into(),
             warnings: Box::default(),
         };
-        Error::check_size(model_offsets(&model)[2] as u64, MAX_FILE_BYTES).map_err(named)?;
+        Error::check_size(ModelOffsets::of(&model).end as u64, MAX_FILE_BYTES).map_err(named)?;
         Ok(model.with_fitted_bounds())
     }
 

@@ -72,7 +72,8 @@ impl<'a> Blocks<'a> {
     pub fn claim(&mut self, count: Field, frames: usize, record: usize) -> Result<usize, Error> {
         let length = count.size()?.saturating_mul(frames).saturating_mul(record);
         self.unclaimed = self.unclaimed.checked_sub(length).ok_or_else(|| {
-            let (value, held) = (count.value, self.file.len());
+            let value = count.value;
+            let held = self.file.len();
             count.error(format_args!(
                 "{value} needs {length} bytes, so the blocks add up to more than the file's {held} bytes; \
                  it is cut short or damaged"

@@ -33,10 +33,10 @@ use crate::{Error, Warning};
 pub struct Model {
     name: Name,
     flags: u32,
-    /// Never empty.
+    /// There is at least one frame.
     frames: Box<[Frame]>,
     tag_names: Box<[Name]>,
-    /// Frame-major, and all usable.
+    /// The tags of frame 0, then of frame 1, and so on. All are usable.
     tags: Box<[Tag]>,
     surfaces: Box<[Surface]>,
     warnings: Box<[Warning]>,
@@ -45,15 +45,14 @@ pub struct Model {
 impl Model {
     /// One frame of nothing.
     pub(crate) fn empty() -> Self {
-        let (tag_names, tags, surfaces, warnings) = Default::default();
         Self {
             name: Name::default(),
             flags: 0,
             frames: [Frame::default()].into(),
-            tag_names,
-            tags,
-            surfaces,
-            warnings,
+            tag_names: Box::default(),
+            tags: Box::default(),
+            surfaces: Box::default(),
+            warnings: Box::default(),
         }
     }
 
@@ -62,7 +61,11 @@ impl Model {
         Self { warnings: self.warnings.into_iter().map(|warning| warning.in_file(&file)).collect(), ..self }
     }
 
-    /// Reads a file's bytes. An error names the field and its offset.
+    /// Reads a file's bytes. What can be put right is, with a [warning](Self::warnings).
+    ///
+    /// # Errors
+    /// If the bytes are no MD3, are cut short or damaged, or are over [the limit](crate::limits::MAX_FILE_BYTES). The
+    /// error names the field and its offset.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         read::model(bytes)
     }
@@ -118,7 +121,7 @@ impl Model {
         Some(self.tag_at(self.tag_index(name)?, at))
     }
 
-    /// [`tag`](Self::tag) by index. An index out of range gives the identity, as a missing tag does in the game.
+    /// The [`tag`](Self::tag) at an index. An index out of range gives the identity, as a missing tag does in the game.
     #[inline]
     pub fn tag_at(&self, index: usize, at: impl Into<Blend>) -> Affine3A {
         let count = self.tag_names.len();
@@ -126,7 +129,8 @@ impl Model {
             return Affine3A::IDENTITY;
         }
         let Blend { from, to, weight } = self.clamp(at);
-        self.tags[from as usize * count + index].blend(&self.tags[to as usize * count + index], weight)
+        let in_frame = |frame: u32| &self.tags[frame as usize * count + index];
+        in_frame(from).blend(in_frame(to), weight)
     }
 
     /// The exact box of every vertex; `None` if there are no vertices.
@@ -149,7 +153,11 @@ impl PartialEq for Model {
     /// Compares the contents, and not the warnings.
     fn eq(&self, other: &Self) -> bool {
         let Self { name, flags, frames, tag_names, tags, surfaces, warnings: _ } = self;
-        (name, flags, frames) == (&other.name, &other.flags, &other.frames)
-            && (tag_names, tags, surfaces) == (&other.tag_names, &other.tags, &other.surfaces)
+        *name == other.name
+            && *flags == other.flags
+            && *frames == other.frames
+            && *tag_names == other.tag_names
+            && *tags == other.tags
+            && *surfaces == other.surfaces
     }
 }

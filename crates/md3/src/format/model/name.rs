@@ -7,7 +7,7 @@ pub(super) const NAME_BYTES: usize = 64;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Name {
     text: Box<str>,
-    /// Kept only when it is not UTF-8, so that writing changes nothing.
+    /// The bytes are kept only when they are not UTF-8, so that writing changes nothing.
     raw: Option<Box<[u8; NAME_BYTES]>>,
 }
 
@@ -31,7 +31,7 @@ impl Name {
     }
 }
 
-/// Exporters leave junk after the terminator, and sometimes leave no room for one.
+/// The name in a field. Exporters leave junk after the terminator, and sometimes leave no room for one.
 pub(super) fn until_nul(field: &[u8]) -> &[u8] {
     &field[..field.iter().position(|&byte| byte == 0).unwrap_or(field.len())]
 }

@@ -28,7 +28,7 @@ pub(super) fn model(file: &[u8]) -> Result<Model, Error> {
     let frames_at = header.field("frames offset")?;
     let tags_at = header.field("tags offset")?;
     let surfaces_at = header.field("surfaces offset")?;
-    // Not needed, and not always right: each block is checked against the file's real length.
+    // The end offset is not needed, and not always right: each block is checked against the file's real length.
     header.field("end offset")?;
     if frame_count.value == 0 {
         return Err(frame_count.error("a model needs at least one frame"));
@@ -39,8 +39,15 @@ pub(super) fn model(file: &[u8]) -> Result<Model, Error> {
     let mut reader = Reader { file, blocks, frame_count: frames.len(), warnings: Vec::new() };
     let (tag_names, tags) = reader.tags(tag_count, tags_at)?;
     let surfaces = reader.surfaces(surface_count, surfaces_at)?;
-    let (tag_names, tags, warnings) = (tag_names.into(), tags.into(), reader.warnings.into());
-    Ok(Model { name, flags, frames, tag_names, tags, surfaces, warnings })
+    Ok(Model {
+        name,
+        flags,
+        frames,
+        tag_names: tag_names.into(),
+        tags: tags.into(),
+        surfaces,
+        warnings: reader.warnings.into(),
+    })
 }
 
 fn check_format(header: &mut Cursor<'_>) -> Result<(), Error> {
@@ -104,6 +111,7 @@ impl Reader<'_> {
         Ok((names, tags))
     }
 
+    /// `step` is the way to the first surface. The way to each later one is the end offset of the one before.
     fn surfaces(&mut self, count: Field, mut step: Field) -> Result<Box<[Surface]>, Error> {
         self.blocks.claim(count, 1, SURFACE)?;
         let mut surfaces = Vec::new();
@@ -176,7 +184,9 @@ impl Reader<'_> {
             )).at_offset(offset));
         }
         if !surface.has_finite_uvs() {
-            surface.uvs.as_flattened_mut().iter_mut().filter(|x| !x.is_finite()).for_each(|x| *x = 0.0);
+            for coordinate in surface.uvs.as_flattened_mut().iter_mut().filter(|x| !x.is_finite()) {
+                *coordinate = 0.0;
+            }
             let error = uvs_at.error("some UVs are NaN or infinite, and were set to 0");
             error.into_warning(Code::BadNumber).add_to(&mut self.warnings);
         }
@@ -187,7 +197,8 @@ impl Reader<'_> {
 impl Surface {
     /// The position among all corners, and the value, of the first vertex index that is out of range.
     pub(super) fn first_bad_index(&self) -> Option<(usize, u32)> {
-        let (corners, count) = (self.triangles.as_flattened(), self.vertex_count() as u32);
+        let corners = self.triangles.as_flattened();
+        let count = self.vertex_count() as u32;
         // A fold has no early exit, so it vectorises; only a broken file pays for the search.
         let any_bad = corners.iter().fold(false, |bad, &vertex| bad | (vertex >= count));
         any_bad.then(|| corners.iter().copied().enumerate().find(|&(_, vertex)| vertex >= count))?

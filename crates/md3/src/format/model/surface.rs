@@ -10,7 +10,7 @@ use super::{Blend, Vertex, name::Name};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     pub(super) name: Name,
-    /// Its place in its model. Some skins go by that, since names may repeat.
+    /// The surface's place in its model. Some skins go by that, since names may repeat.
     pub(crate) index: usize,
     pub(super) flags: u32,
     pub(super) frame_count: u32,
@@ -69,21 +69,33 @@ impl Surface {
         self.iter_positions(at).collect()
     }
 
-    /// [`positions`](Self::positions) without the allocation.
+    /// The same [`positions`](Self::positions), without the allocation.
     pub fn iter_positions(&self, at: impl Into<Blend>) -> impl ExactSizeIterator<Item = Vec3> {
-        self.pairs(at.into()).map(|(a, b, weight)| a.position() + (b.position() - a.position()) * weight)
+        self.blended(at.into(), |from, to, weight| {
+            // This is all that keyframe animation is: each vertex slides from one frame's place to the next's.
+            from.position() + (to.position() - from.position()) * weight
+        })
     }
 
     /// Each vertex's normal, blended and made unit length again.
     pub fn normals(&self, at: impl Into<Blend>) -> Vec<Vec3> {
-        let blend = |(a, b, weight): (Vertex, Vertex, f32)| {
-            (a.normal() * (1.0 - weight) + b.normal() * weight).normalize_or(a.normal())
+        let blend = |from: Vertex, to: Vertex, weight: f32| {
+            let between = from.normal() * (1.0 - weight) + to.normal() * weight;
+            // Opposite normals cancel half way.
+            between.normalize_or(from.normal())
         };
-        self.pairs(at.into()).map(blend).collect()
+        self.blended(at.into(), blend).collect()
     }
 
-    fn pairs(&self, at: Blend) -> impl ExactSizeIterator<Item = (Vertex, Vertex, f32)> {
-        let Blend { from, to, weight } = at.within(self.frame_count as usize);
-        self.frame(from as usize).iter().zip(self.frame(to as usize)).map(move |(&a, &b)| (a, b, weight))
+    /// What `blend` makes of each vertex in the two frames, and the weight of the second.
+    fn blended(
+        &self,
+        at: Blend,
+        blend: impl Fn(Vertex, Vertex, f32) -> Vec3,
+    ) -> impl ExactSizeIterator<Item = Vec3> {
+        let at = at.within(self.frame_count as usize);
+        let from_frame = self.frame(at.from as usize);
+        let to_frame = self.frame(at.to as usize);
+        from_frame.iter().zip(to_frame).map(move |(&from, &to)| blend(from, to, at.weight))
     }
 }

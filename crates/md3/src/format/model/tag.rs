@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-/// Far beyond any map, yet small enough that a chain of tags cannot overflow.
-const MOST_MAGNITUDE: f32 = 1e9;
+/// The greatest number in a tag. It is far beyond any map, yet small enough that a chain of tags cannot overflow.
+const MAX_MAGNITUDE: f32 = 1e9;
 
 /// One tag in one frame, as stored: the origin, then three axes of any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +20,7 @@ impl Tag {
 
     #[inline]
     pub fn is_usable(&self) -> bool {
-        self.0.iter().fold(true, |usable, x| usable & (x.abs() <= MOST_MAGNITUDE))
+        self.0.iter().fold(true, |usable, x| usable & (x.abs() <= MAX_MAGNITUDE))
     }
 
     #[inline]
@@ -43,7 +43,7 @@ impl Tag {
     }
 }
 
-/// Unlike glam's, this refuses a vector so short that its squared length has lost precision.
+/// The direction of a vector. Unlike glam's, this refuses a vector so short that its squared length has lost precision.
 #[inline]
 fn unit(vector: Vec3) -> Option<Vec3> {
     let length_squared = vector.length_squared();

@@ -19,9 +19,9 @@ static SIN_COS: LazyLock<[(f32, f32); 256]> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Vertex {
-    /// In 1/64 units.
+    /// The position, in 1/64 units.
     pub position: [i16; 3],
-    /// The angle from +Z, then the angle about Z from +X, each in 1/256 turns.
+    /// The normal: its angle from +Z, then the angle about Z from +X, each in 1/256 turns.
     pub normal: [u8; 2],
 }
 
@@ -47,8 +47,9 @@ impl Vertex {
     /// The unit normal.
     #[inline]
     pub fn normal(self) -> Vec3 {
-        let [(sin_polar, cos_polar), (sin_azimuth, cos_azimuth)] =
-            self.normal.map(|b| SIN_COS[usize::from(b)]);
+        let [polar, azimuth] = self.normal;
+        let (sin_polar, cos_polar) = SIN_COS[usize::from(polar)];
+        let (sin_azimuth, cos_azimuth) = SIN_COS[usize::from(azimuth)];
         Vec3::new(cos_azimuth * sin_polar, sin_azimuth * sin_polar, cos_polar)
     }
 }

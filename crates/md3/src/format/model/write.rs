@@ -7,14 +7,14 @@ use super::{
 };
 
 pub(super) fn model(model: &Model) -> Vec<u8> {
-    let [tags_at, surfaces_at, end] = model_offsets(model);
-    let mut out = Vec::with_capacity(end);
+    let offsets = ModelOffsets::of(model);
+    let mut out = Vec::with_capacity(offsets.end);
     out.extend(MAGIC);
     out.extend(VERSION.to_le_bytes());
     out.extend(model.name.to_field());
     out.extend(model.flags.to_le_bytes());
     put_sizes(&mut out, [model.frames.len(), model.tag_names.len(), model.surfaces.len(), 0]);
-    put_sizes(&mut out, [HEADER, tags_at, surfaces_at, end]);
+    put_sizes(&mut out, [HEADER, offsets.tags, offsets.surfaces, offsets.end]);
 
     for frame in &model.frames {
         put_floats(&mut out, &frame.numbers());
@@ -30,20 +30,37 @@ pub(super) fn model(model: &Model) -> Vec<u8> {
     out
 }
 
-/// Where the tags, the surfaces and the end of the file fall.
-pub(super) fn model_offsets(model: &Model) -> [usize; 3] {
-    let tags_at = HEADER + FRAME * model.frames.len();
-    let surfaces_at = tags_at + TAG * model.tags.len();
-    let surface_bytes: usize = model.surfaces.iter().map(|surface| surface_offsets(surface)[4]).sum();
-    [tags_at, surfaces_at, surfaces_at + surface_bytes]
+/// Where the blocks of a model fall in its file. The frames come straight after the header.
+pub(super) struct ModelOffsets {
+    tags: usize,
+    surfaces: usize,
+    pub end: usize,
 }
 
-/// Where the triangles, the shaders, the UVs, the vertices and the end fall: the header's order.
-fn surface_offsets(surface: &Surface) -> [usize; 5] {
-    let triangles_at = SURFACE + SHADER * surface.shaders.len();
-    let uvs_at = triangles_at + TRIANGLE * surface.triangles.len();
-    let vertices_at = uvs_at + UV * surface.uvs.len();
-    [triangles_at, SURFACE, uvs_at, vertices_at, vertices_at + VERTEX * surface.vertices.len()]
+impl ModelOffsets {
+    pub fn of(model: &Model) -> Self {
+        let tags = HEADER + FRAME * model.frames.len();
+        let surfaces = tags + TAG * model.tags.len();
+        let surface_bytes: usize = model.surfaces.iter().map(|surface| SurfaceOffsets::of(surface).end).sum();
+        Self { tags, surfaces, end: surfaces + surface_bytes }
+    }
+}
+
+/// Where the blocks of a surface fall, from its start. The shaders come straight after its header.
+struct SurfaceOffsets {
+    triangles: usize,
+    uvs: usize,
+    vertices: usize,
+    end: usize,
+}
+
+impl SurfaceOffsets {
+    fn of(surface: &Surface) -> Self {
+        let triangles = SURFACE + SHADER * surface.shaders.len();
+        let uvs = triangles + TRIANGLE * surface.triangles.len();
+        let vertices = uvs + UV * surface.uvs.len();
+        Self { triangles, uvs, vertices, end: vertices + VERTEX * surface.vertices.len() }
+    }
 }
 
 fn put_surface(out: &mut Vec<u8>, surface: &Surface) {
@@ -52,7 +69,8 @@ fn put_surface(out: &mut Vec<u8>, surface: &Surface) {
     out.extend(surface.flags.to_le_bytes());
     out.extend(surface.frame_count.to_le_bytes());
     put_sizes(out, [surface.shaders.len(), surface.vertex_count(), surface.triangles.len()]);
-    put_sizes(out, surface_offsets(surface));
+    let offsets = SurfaceOffsets::of(surface);
+    put_sizes(out, [offsets.triangles, SURFACE, offsets.uvs, offsets.vertices, offsets.end]);
 
     for shader in &surface.shaders {
         out.extend(shader.to_field());

@@ -72,8 +72,8 @@ impl<'a> Iterator for Lexer<'a> {
                 let ends_word = |&at: &usize| {
                     matches!(bytes[at..], [b' ' | b'\t' | b'\n' | b'{' | b'}', ..] | [b'/', b'/' | b'*', ..])
                 };
-                let (word, rest) =
-                    self.rest.split_at((1..bytes.len()).find(ends_word).unwrap_or(bytes.len()));
+                let end = (1..bytes.len()).find(ends_word).unwrap_or(bytes.len());
+                let (word, rest) = self.rest.split_at(end);
                 (super::unquote(word), rest)
             }
         };

@@ -1,4 +1,4 @@
-//! What the text formats share: decoding, tokens, and help with mistyped names.
+//! What the text formats share: decoding, tokens, quotes and numbers.
 
 mod decode;
 mod lexer;
@@ -17,8 +17,8 @@ pub(crate) fn unquote(text: &str) -> &str {
 
 /// Quotes text from a file for a message, cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    const MOST_CHARS: usize = 100;
-    match text.char_indices().nth(MOST_CHARS) {
+    const MAX_CHARS: usize = 100;
+    match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),
     }
@@ -26,8 +26,9 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// As much of the start of `word` as is a finite number, which is how the game reads one: `-.1.1` is -0.1.
 pub(crate) fn leading_number(word: &str) -> Option<f32> {
-    const MOST_BYTES: usize = 48;
+    const MAX_BYTES: usize = 48;
     let could_be = |byte: &u8| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E');
-    let longest = word.bytes().take(MOST_BYTES).take_while(could_be).count();
-    (1..=longest).rev().find_map(|length| word[..length].parse().ok()).filter(|value: &f32| value.is_finite())
+    let longest = word.bytes().take(MAX_BYTES).take_while(could_be).count();
+    let value: f32 = (1..=longest).rev().find_map(|length| word[..length].parse().ok())?;
+    value.is_finite().then_some(value)
 }

@@ -46,7 +46,8 @@ pub fn split(poses: &[Vec<Vec3A>; POSES], count: usize) -> Vec<Vec<u32>> {
         for path in &fitted {
             let (low, high) = &mut boxes[nearest(&centres, path).0];
             for pose in 0..POSES {
-                (low[pose], high[pose]) = (low[pose].min(path[pose]), high[pose].max(path[pose]));
+                low[pose] = low[pose].min(path[pose]);
+                high[pose] = high[pose].max(path[pose]);
             }
         }
         for (centre, (low, high)) in centres.iter_mut().zip(boxes) {

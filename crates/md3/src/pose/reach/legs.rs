@@ -77,7 +77,8 @@ impl BlendedOutline<'_> {
     pub fn sides(&self, yaw: Sector) -> Vec4 {
         // Seen from the legs, the world's X lies in the mirrored sector, with its edges swapped.
         let sector = (SECTORS - 1 - yaw.index) % SECTORS;
-        let (quarter, step) = (sector / STEPS, sector % STEPS);
+        let quarter = sector / STEPS;
+        let step = sector % STEPS;
         let sides = self.reach(step) * yaw.end_weight + self.reach(step + 1) * yaw.start_weight;
         // Indexing the lanes would take them through memory.
         let has = |bit: usize| Vec4::splat((quarter & bit) as f32).cmpgt(Vec4::ZERO);

@@ -4,7 +4,7 @@
 //! frames' boxes holds the blended vertices. A turned box is bounded by the absolute values of its matrix
 //! (Arvo, "Transforming axis-aligned bounding boxes", Graphics Gems, 1990).
 
-use glam::{BVec3, Mat4, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use super::{
     NOWHERE, groups,
@@ -12,21 +12,21 @@ use super::{
     positions,
 };
 use crate::{
-    Animation, AnimationConfig, Blend, Model,
+    Animation, AnimationConfig, Blend, Bounds, Model,
     pose::joint::{AXIS_TOLERANCE, Joint, Rows, frames_of, sqrt},
 };
 
 /// The head is placed once for each frame of the torso. Past this much work, the corners of its box stand in.
-const MOST_HEAD_POINTS: usize = 1 << 22;
+const MAX_HEAD_POINTS: usize = 1 << 22;
 /// No blended tag lengthens a vector by more than this, however skewed its axes.
-const MOST_STRETCH: f32 = 1.74;
+const MAX_STRETCH: f32 = 1.74;
 
 /// The groups in one frame, one to a lane.
 #[derive(Clone, Copy, Default)]
 struct Boxes {
     center: [Lanes; 3],
     half_size: [Lanes; 3],
-    /// Of the cylinder about the box's upright axis.
+    /// The radius of the cylinder about the box's upright axis.
     radius: Lanes,
 }
 
@@ -59,16 +59,16 @@ pub struct Waist {
 /// The groups of one pose, seen from above.
 #[derive(Clone, Copy, Default)]
 pub struct Projection {
-    /// The reach of each along the world's +X, +Y, -X and -Y.
+    /// The reach of each group along the world's +X, +Y, -X and -Y.
     reaches: [Lanes; 4],
-    /// X, Y and radius of a disc about each.
+    /// X, Y and radius of a disc about each group.
     discs: [Lanes; 3],
     /// What must be added to every reach and radius.
     bulge: f32,
 }
 
 impl Projection {
-    /// The reach of them all along the world's +X, +Y, -X and -Y.
+    /// The reach of all the groups along the world's +X, +Y, -X and -Y.
     #[inline(always)]
     pub fn sides(&self) -> Vec4 {
         let [a, b, c, d] = self.reaches;
@@ -80,7 +80,8 @@ impl Projection {
     #[inline(always)]
     pub fn radii(&self, center: Vec2) -> Vec4 {
         let [x, y, radius] = self.discs;
-        let (x, y) = (x - center.x, y - center.y);
+        let x = x - center.x;
+        let y = y - center.y;
         (((x * x + y * y).sqrt() + radius).folded() + self.bulge).max(Vec4::ZERO)
     }
 }
@@ -89,17 +90,14 @@ impl UpperBody {
     pub fn new(torso: &Model, head: &Model, neck: &Joint, config: &AnimationConfig) -> Self {
         let count = torso.frame_count().max(1);
         let mut head: Vec<Vec3> = positions(head, 0).collect();
-        let (low, high) =
-            head.iter().fold((Vec3::ZERO, Vec3::ZERO), |(low, high), &p| (low.min(p), high.max(p)));
-        let head_reach = high.max(-low).extend(0.0);
+        let head_box = Bounds::of(head.iter().copied().chain([Vec3::ZERO])).unwrap_or_default();
+        let head_reach = head_box.max.max(-head_box.min).extend(0.0);
         let head_radius = head.iter().map(|position| position.length()).fold(0.0, f32::max);
-        if head.len().saturating_mul(count) > MOST_HEAD_POINTS {
-            head = (0..8)
-                .map(|i| Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), low, high))
-                .collect();
+        if head.len().saturating_mul(count) > MAX_HEAD_POINTS {
+            head = head_box.corners().into();
         }
         let points = |frame: usize| -> Vec<Vec3A> {
-            let on_neck = neck.transform(Blend { from: frame as u32, to: frame as u32, weight: 0.0 });
+            let on_neck = neck.transform(Blend::from(frame as u32));
             let head = head.iter().map(|&position| on_neck.transform_point3a(position.into()));
             positions(torso, frame).map(Vec3A::from).chain(head).collect()
         };
@@ -145,7 +143,7 @@ impl UpperBody {
         };
         // `Vec4::dot` would add the lanes in an order that differs between processors.
         let per_axis = per_unit * self.head_reach;
-        (per_axis.x + per_axis.z + per_axis.y) * MOST_STRETCH
+        (per_axis.x + per_axis.z + per_axis.y) * MAX_STRETCH
     }
 
     #[inline(always)]
@@ -153,12 +151,14 @@ impl UpperBody {
         let (from, to) = frames_of(&self.frames, blend);
         let bulge = self.head_bulge(&from.neck, &to.neck, blend.weight);
 
-        let (from, to, weight) = (&from.boxes, &to.boxes, blend.weight);
-        let (center, half) =
-            (blended(&from.center, &to.center, weight), blended(&from.half_size, &to.half_size, weight));
-        let (x, y) = (along(row_x, center) + row_x.w, along(row_y, center) + row_y.w);
-        let radius = from.radius.lerp(to.radius, weight) * stretch.x + half[2] * tilt.x;
-        let (half_x, half_y) = (along(row_x.abs(), half).min(radius), along(row_y.abs(), half).min(radius));
+        let center = blended(&from.boxes.center, &to.boxes.center, blend.weight);
+        let half = blended(&from.boxes.half_size, &to.boxes.half_size, blend.weight);
+        let x = along(row_x, center) + row_x.w;
+        let y = along(row_y, center) + row_y.w;
+        let radius = from.boxes.radius.lerp(to.boxes.radius, blend.weight) * stretch.x + half[2] * tilt.x;
+        // Each group lies in both its box and its cylinder, so the nearer side of the two holds it.
+        let half_x = along(row_x.abs(), half).min(radius);
+        let half_y = along(row_y.abs(), half).min(radius);
         Projection { reaches: [half_x + x, half_y + y, half_x - x, half_y - y], discs: [x, y, radius], bulge }
     }
 }
@@ -179,8 +179,8 @@ fn bound_groups(points: &[Vec3A], members: &[Vec<u32>]) -> Boxes {
     let mut boxes = Boxes::default();
     for (lane, members) in members.iter().cycle().take(LANES).enumerate() {
         let points = members.iter().map(|&member| points[member as usize]);
-        let (low, high) =
-            points.clone().fold((Vec3A::MAX, Vec3A::MIN), |(low, high), p| (low.min(p), high.max(p)));
+        let low = points.clone().fold(Vec3A::MAX, Vec3A::min);
+        let high = points.clone().fold(Vec3A::MIN, Vec3A::max);
         let center = (low + high) * 0.5;
         let radius_squared =
             points.map(|point| (point - center).truncate().length_squared()).fold(0.0, f32::max);

@@ -153,7 +153,8 @@ impl Checker {
 
     /// A MODELDEF, an `md3.cfg` or a `.framegroups` that is asked about by itself: the models that it describes.
     pub fn definition_job(&mut self, files: &GameFiles, name: &str) {
-        let faults = files.modeldefs().faults.iter().filter(|_| is_modeldef(name));
+        let index = files.modeldefs();
+        let faults = index.faults.iter().filter(|_| is_modeldef(name));
         faults.for_each(|(_, warning)| self.add(Draft::of_warning(warning, "")));
         for model in dialect::described_by(files, name) {
             let Some(file) = files.find(&model) else { continue };

@@ -11,7 +11,7 @@ use crate::{
     assets::{
         dialect,
         files::{
-            Archive, FileRef, MOST_DEPTH,
+            Archive, FileRef, MAX_DEPTH,
             disk::{self, Format},
             name::{join, split, split_extension, wrapping_folder},
         },
@@ -152,7 +152,7 @@ impl Plan {
             self.archives.extend(files.top().archives().cloned());
         }
         let own = files.top();
-        let mut names = own.names_in(&folder, MOST_DEPTH);
+        let mut names = own.names_in(&folder, MAX_DEPTH);
 
         // Game folders and pk3s further down, as in a folder of downloads, are each checked by themselves.
         let mut nested = BTreeSet::new();

@@ -9,7 +9,7 @@ use crate::{
     format::{
         animation::{
             game_rows,
-            rows::{MOST_ROWS, REQUIRED_ROWS, Rows},
+            rows::{MAX_ROWS, REQUIRED_ROWS, Rows},
         },
         text::{Token, leading_number, quoted},
     },
@@ -50,7 +50,7 @@ pub(crate) fn fault(bytes: &[u8], meant: Option<&Rows>) -> Option<Fault> {
     }
     let stray = words.iter().position(|word| leading_number(word.text).is_none());
     let index = stray.into_iter().chain(first_wrong).min().unwrap_or(words.len());
-    let row = Animation::ALL[(index / 4).min(MOST_ROWS - 1)];
+    let row = Animation::ALL[(index / 4).min(MAX_ROWS - 1)];
     Some(match words.get(index) {
         Some(word) => {
             syntax(format!("{} is read as a number of {row}", quoted(word.text)), effect).on_line(word.line)
@@ -68,7 +68,7 @@ fn row_words(text: &str) -> Option<Vec<Token<'_>>> {
             "sex" | "footsteps" => 1,
             "headoffset" => 3,
             other if other.starts_with(|c: char| c.is_ascii_digit()) => {
-                return Some([word].into_iter().chain(words).take(4 * MOST_ROWS).collect());
+                return Some([word].into_iter().chain(words).take(4 * MAX_ROWS).collect());
             }
             _ => 0,
         };

@@ -14,7 +14,7 @@ use crate::{
     Error, ErrorKind, GameFiles, Part, Skin,
     assets::{
         files::{
-            FileRef, MOST_DEPTH, disk,
+            FileRef, MAX_DEPTH, disk,
             name::{join, normalize, split, split_extension, wrapping_folder},
         },
         player::{Layout, PLAYERS, holds_player},
@@ -67,7 +67,7 @@ impl Contents {
         let folder = place.name();
         let around = base.loose(&place.root)?;
         let files = around
-            .names_in(&folder, MOST_DEPTH)
+            .names_in(&folder, MAX_DEPTH)
             .into_iter()
             .filter_map(|name| around.find(&name).map(|file| (name, file)));
         let (files, label) = (files.collect(), path.display().to_string());

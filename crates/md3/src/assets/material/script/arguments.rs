@@ -31,6 +31,11 @@ impl<'a, 'b> Arguments<'a, 'b> {
         Ok(self.word()?.to_ascii_lowercase())
     }
 
+    pub fn number(&mut self) -> Result<f32, Fault> {
+        let [number] = self.numbers()?;
+        Ok(number)
+    }
+
     /// Numbers, with or without parentheses. As in the game, those missing from the end are 0.
     pub fn numbers<const N: usize>(&mut self) -> Result<[f32; N], Fault> {
         let is_parenthesis = |word: &str| matches!(word, "(" | ")");
@@ -78,11 +83,11 @@ impl<'a, 'b> Arguments<'a, 'b> {
         while self.word_if(|word| number(word).is_some()).is_some() {}
     }
 
+    /// Takes the next word on the keyword's line, if it is `wanted`.
     pub fn word_if(&mut self, wanted: impl FnOnce(&str) -> bool) -> Option<&'a str> {
         let line = self.keyword.line;
-        let token =
-            self.tokens.next_if(|t| t.line == line && !matches!(t.text, "{" | "}") && wanted(t.text))?;
-        Some(token.text)
+        let is_value = |token: &Token<'_>| token.line == line && !matches!(token.text, "{" | "}");
+        Some(self.tokens.next_if(|token| is_value(token) && wanted(token.text))?.text)
     }
 }
 
@@ -90,7 +95,7 @@ pub(super) fn unknown(value: &str) -> Fault {
     format!("{} is not a known value", quoted(value))
 }
 
-/// Bounded, so that no product of a script's numbers and a time reaches infinity.
+/// The number in a word. It is bounded, so that no product of a script's numbers and a time reaches infinity.
 pub(super) fn number(word: &str) -> Option<f32> {
     leading_number(word.trim_start_matches('(')).filter(|value| value.abs() <= 1e9)
 }

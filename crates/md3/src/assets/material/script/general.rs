@@ -6,18 +6,18 @@ use super::{
 };
 use crate::{
     Code, Warning,
-    format::text::Lexer,
+    format::text::{Lexer, check_words},
     material::{AlphaTest, Cull, Deform, Factor, Material, RgbGen, search::Place},
 };
 
 /// Twice the game's limits, for the sake of later engines.
-const MOST_STAGES: usize = 16;
-const MOST_DEFORMS: usize = 6;
+const MAX_STAGES: usize = 16;
+const MAX_DEFORMS: usize = 6;
 
 const SORT_DECAL: f32 = 4.0;
 const SORT_SEE_THROUGH: f32 = 5.0;
 
-/// For editors, map compilers, skies, fog and other engines' lighting: nothing that changes a model's look.
+/// Keywords for editors, map compilers, skies, fog and other engines' lighting: nothing that changes a model's look.
 const IGNORED_PREFIXES: [&str; 6] = ["qer", "q3map", "dp", "xmap", "vmap", "editor"];
 const IGNORED: &str = "surfaceparm nopicmip nomipmaps nomipmap picmip entitymergable tesssize clamptime light \
     light1 skyparms fogparms portal cloudparms sky nofog nocompress allowcompress distancecull fogvars skyfogvars \
@@ -41,7 +41,11 @@ pub(super) fn is_keyword(word: &str) -> bool {
     is_ignored(word) || is_in(UNDERSTOOD, word) || is_in(pass::WITHOUT_VALUES, word)
 }
 
-pub(super) fn parse(mut tokens: Lexer<'_>, material: Material, places: &[Place<'_>]) -> Material {
+/// Fills in a blank `material` from the tokens after its opening brace. Images are sought in `places`, if any.
+pub(super) fn parse(mut tokens: Lexer<'_>, mut material: Material, places: &[Place<'_>]) -> Material {
+    material
+        .warnings
+        .extend(check_words(tokens.clone()).err().map(|error| error.into_warning(Code::Encoding)));
     let mut body = Body { material, sort: None, passes: 0, places };
     while let Some(token) = tokens.next() {
         match token.text {
@@ -83,8 +87,8 @@ impl Body<'_> {
     fn add(&mut self, pass: Pass) {
         let Material { stages, warnings, .. } = &mut self.material;
         self.passes += 1;
-        if self.passes > MOST_STAGES {
-            let cause = format!("skipped a stage after the first {MOST_STAGES}");
+        if self.passes > MAX_STAGES {
+            let cause = format!("skipped a stage after the first {MAX_STAGES}");
             return Warning::on_line(Code::ScriptSyntax, pass.line, cause).add_to(warnings);
         }
         stages.extend(pass.into_stage(self.places, stages.is_empty(), warnings));
@@ -97,13 +101,15 @@ impl Body<'_> {
             "twosided" => self.material.cull = Cull::None,
             "sort" => self.sort = Some(sort(&arguments.lower_word()?)?),
             "polygonoffset" => self.material.polygon_offset = true,
-            "deformvertexes" if self.material.deforms.len() == MOST_DEFORMS => return Err("too many".into()),
+            "deformvertexes" if self.material.deforms.len() == MAX_DEFORMS => return Err("too many".into()),
             "deformvertexes" => self.material.deforms.extend(deform(arguments)?),
             "implicitmap" | "implicitmask" | "implicitblend" | "diffusemap" => {
                 self.implicit(&keyword, arguments)
             }
             "nopicmip" | "nomipmaps" | "entitymergable" | "portal" => {}
-            "surfaceparm" => drop(arguments.optional_word()),
+            "surfaceparm" => {
+                arguments.optional_word();
+            }
             _ if is_ignored(&keyword) => arguments.skip_line(),
             _ => return Err("unknown keyword".into()),
         }
@@ -154,7 +160,7 @@ fn deform(arguments: &mut Arguments<'_, '_>) -> Result<Option<Deform>, Fault> {
         "autosprite" => Deform::AutoSprite,
         "autosprite2" => Deform::AutoSprite2,
         "wave" => {
-            let [wavelength] = arguments.numbers()?;
+            let wavelength = arguments.number()?;
             let wave = arguments.wave()?;
             // As in the game: a wave that stands still does not spread, and a wavelength of 0 means 1/100.
             let spread = if wavelength.abs() < 1e-6 { 100.0 } else { 1.0 / wavelength };

@@ -6,15 +6,15 @@ use super::general::is_keyword;
 use crate::{
     Code, Warning,
     assets::files::name::{normalize, split_extension},
-    format::text::{Lexer, Token, quoted},
+    format::text::{Lexer, Token, check_word, quoted},
 };
 
 /// A body is parsed again for each surface that wears it, so it has to be bounded.
-const MOST_BODY_BYTES: usize = 64 << 10;
+const MAX_BODY_BYTES: usize = 64 << 10;
 
 pub(super) struct Definition {
     pub name_line: usize,
-    /// From just after its opening brace.
+    /// The body's place in the text, from just after its opening brace.
     body: Range<usize>,
     body_line: usize,
 }
@@ -22,10 +22,11 @@ pub(super) struct Definition {
 impl Definition {
     pub fn tokens<'a>(&self, text: &'a str) -> Lexer<'a> {
         let body = &text[self.body.clone()];
-        Lexer::new(&body[..body.floor_char_boundary(MOST_BODY_BYTES)], self.body_line)
+        Lexer::new(&body[..body.floor_char_boundary(MAX_BODY_BYTES)], self.body_line)
     }
 }
 
+/// Each definition by its key, and the faults in the braces.
 pub(super) fn skim(text: &str) -> (BTreeMap<String, Definition>, Vec<Warning>) {
     let mut skim = Skim::run(text, false);
     if !skim.balanced {
@@ -42,12 +43,20 @@ struct Name<'a> {
     start: usize,
 }
 
+/// The material whose closing brace has not come yet.
+#[derive(Clone, Copy)]
+struct Open<'a> {
+    name: Token<'a>,
+    body_start: usize,
+    body_line: usize,
+}
+
 #[derive(Default)]
 struct Skim<'a> {
     definitions: BTreeMap<String, Definition>,
     warnings: Vec<Warning>,
-    /// The material being read: its name, and the offset and line of its body.
-    open: Option<(Token<'a>, usize, usize)>,
+    open: Option<Open<'a>>,
+    /// Whether the braces pair up, and nest no deeper than a stage.
     balanced: bool,
 }
 
@@ -57,7 +66,9 @@ impl<'a> Skim<'a> {
     fn run(text: &'a str, mend: bool) -> Self {
         let mut skim = Self { balanced: true, ..Self::default() };
         let mut tokens = Lexer::new(text, 1);
-        let (mut depth, mut start) = (0_usize, 0);
+        let mut depth = 0_usize;
+        // Where the previous token ended.
+        let mut start = 0;
         let mut previous = Token { text: "}", line: 0 };
         let mut name: Option<Name<'a>> = None;
         while let Some(token) = tokens.next() {
@@ -68,7 +79,8 @@ impl<'a> Skim<'a> {
                     let starts_anew = |name: &Name<'_>| mend && !is_keyword(name.token.text);
                     if let Some(name) = before.filter(|name| depth == 0 || starts_anew(name)) {
                         skim.close_unfinished(name.start);
-                        (skim.open, depth) = (Some((name.token, end, token.line)), 0);
+                        skim.open = Some(Open { name: name.token, body_start: end, body_line: token.line });
+                        depth = 0;
                     } else if depth == 0 {
                         skim.warn(token.line, "skipped a block that has no name".into());
                     }
@@ -89,7 +101,8 @@ impl<'a> Skim<'a> {
                 _ if depth == 0 => name = before,
                 _ => {}
             }
-            (previous, start) = (token, end);
+            previous = token;
+            start = end;
         }
         skim.balanced &= depth == 0;
         skim.close_unfinished(text.len());
@@ -97,21 +110,24 @@ impl<'a> Skim<'a> {
     }
 
     fn close_unfinished(&mut self, end: usize) {
-        if let Some((name, ..)) = self.open {
+        if let Some(Open { name, .. }) = self.open {
             self.warn(name.line, format!("material {} lacks a closing `}}`", quoted(name.text)));
             self.close(end);
         }
     }
 
     fn close(&mut self, end: usize) {
-        if let Some((name, start, body_line)) = self.open.take()
+        if let Some(Open { name, body_start: start, body_line }) = self.open.take()
             && let Some(key) = normalize(name.text)
         {
-            if end - start > MOST_BODY_BYTES {
+            if end - start > MAX_BODY_BYTES {
                 self.warn(
                     name.line,
                     format!("skipped what follows the first 64 KiB of {}", quoted(name.text)),
                 );
+            }
+            if let Err(error) = check_word(name.text, name.line) {
+                error.into_warning(Code::Encoding).add_to(&mut self.warnings);
             }
             let (stem, extension) = split_extension(&key);
             let key = if crate::material::IMAGE_EXTENSIONS.contains(&extension) { stem } else { &key };

@@ -11,12 +11,12 @@ use std::collections::BTreeMap;
 
 use self::index::Definition;
 use super::{Material, Source, search::Place};
-use crate::{Error, Warning, assets::files::FileRef, format::text::decode};
+use crate::{Error, Warning, assets::files::FileRef};
 
 pub(crate) struct Script {
     file: FileRef,
     text: String,
-    /// By normalised name, without an extension.
+    /// Each material's definition, by its normalised name without an extension.
     definitions: BTreeMap<String, Definition>,
     /// Faults in the braces, outside any one material.
     warnings: Vec<Warning>,
@@ -24,7 +24,7 @@ pub(crate) struct Script {
 
 impl Script {
     pub fn load(file: &FileRef) -> Result<Self, Error> {
-        let text = decode(&file.read_text()?).map_err(|error| error.in_file(file))?;
+        let text = file.read_decoded()?;
         let (definitions, warnings) = index::skim(&text);
         Ok(Self { file: file.clone(), text, definitions, warnings })
     }
@@ -50,7 +50,9 @@ impl Script {
         let mut warnings: Vec<_> =
             self.warnings.iter().map(|warning| warning.clone().in_file(&self.file)).collect();
         for material in self.definitions.keys().filter_map(|key| self.material(key, key, &[])) {
-            material.warnings.into_iter().for_each(|warning| warning.add_to(&mut warnings));
+            for warning in material.warnings {
+                warning.add_to(&mut warnings);
+            }
         }
         warnings
     }

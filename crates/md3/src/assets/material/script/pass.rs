@@ -11,8 +11,8 @@ use crate::{
 };
 
 /// The game's limits are 8 and 4; later engines raised them.
-const MOST_IMAGES: usize = 64;
-const MOST_TC_MODS: usize = 8;
+const MAX_IMAGES: usize = 64;
+const MAX_TC_MODS: usize = 8;
 
 /// The keywords of a stage that stand alone on a line.
 pub(super) const WITHOUT_VALUES: &str = "depthwrite detail";
@@ -25,7 +25,7 @@ pub(super) struct Pass {
     images: Vec<String>,
     fps: Option<f32>,
     forces_depth_write: bool,
-    /// A normal map or the like, for another engine's lighting.
+    /// Whether the stage is a normal map or the like, for another engine's lighting.
     is_foreign: bool,
 }
 
@@ -100,14 +100,16 @@ impl Pass {
         match keyword.as_str() {
             "map" | "clampmap" | "map32" | "mapnocomp" | "diffusemap" | "lightmap" => {
                 stage.clamp = keyword == "clampmap";
-                (self.images, self.fps, self.line) =
-                    (vec![arguments.word()?.into()], None, arguments.keyword.line);
+                self.images = vec![arguments.word()?.into()];
+                self.fps = None;
+                self.line = arguments.keyword.line;
             }
             "animmap" | "clampanimmap" | "animclampmap" | "oneshotanimmap" => {
                 stage.clamp = keyword.contains("clamp");
-                (self.fps, self.line) = (Some(arguments.numbers::<1>()?[0].max(0.0)), arguments.keyword.line);
+                self.fps = Some(arguments.number()?.max(0.0));
+                self.line = arguments.keyword.line;
                 self.images = std::iter::from_fn(|| arguments.optional_word())
-                    .take(MOST_IMAGES)
+                    .take(MAX_IMAGES)
                     .map(Into::into)
                     .collect();
                 arguments.skip_line();
@@ -120,11 +122,11 @@ impl Pass {
             "rgbgen" => stage.rgb_gen = rgb_gen(arguments)?,
             "alphagen" => stage.alpha_gen = alpha_gen(arguments)?,
             "tcgen" | "texgen" => stage.tc_gen = tc_gen(arguments)?,
-            "tcmod" if stage.tc_mods.len() == MOST_TC_MODS => return Err("too many".into()),
+            "tcmod" if stage.tc_mods.len() == MAX_TC_MODS => return Err("too many".into()),
             "tcmod" => stage.tc_mods.extend(tc_mod(arguments)?),
             "stage" => self.is_foreign = !matches!(&*arguments.lower_word()?, "diffusemap" | "colormap"),
             "detail" | "glow" | "fog" | "nofog" => {
-                _ = arguments.word_if(|word| matches!(word, "on" | "off"));
+                arguments.word_if(|word| matches!(word, "on" | "off"));
             }
             "map16"
             | "mapcomp"
@@ -200,7 +202,7 @@ fn alpha_gen(arguments: &mut Arguments<'_, '_>) -> Result<AlphaGen, Fault> {
         "identity" | "vertex" | "portal" => AlphaGen::Identity,
         "oneminusvertex" => AlphaGen::Constant(0.0),
         "lightingspecular" => AlphaGen::LightingSpecular,
-        "const" | "constant" => AlphaGen::Constant(arguments.numbers::<1>()?[0]),
+        "const" | "constant" => AlphaGen::Constant(arguments.number()?),
         "wave" => AlphaGen::Wave(arguments.wave()?),
         "entity" => AlphaGen::Entity,
         "oneminusentity" => AlphaGen::OneMinusEntity,
@@ -221,7 +223,7 @@ fn tc_mod(arguments: &mut Arguments<'_, '_>) -> Result<Option<TcMod>, Fault> {
     Ok(Some(match arguments.lower_word()?.as_str() {
         "scroll" => TcMod::Scroll(arguments.numbers()?),
         "scale" => TcMod::Scale(arguments.numbers()?),
-        "rotate" => TcMod::Rotate(arguments.numbers::<1>()?[0]),
+        "rotate" => TcMod::Rotate(arguments.number()?),
         "stretch" => TcMod::Stretch(arguments.wave()?),
         "turb" => {
             // It takes no shape, but people write one.
