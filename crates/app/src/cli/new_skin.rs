@@ -1,12 +1,12 @@
 //! `new-skin`: a working copy of a player's skin, ready to paint.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::flags::AssetFlags;
 use super::{Outcome, report};
-use crate::content::game_folder_of;
-use crate::platform::output::{FileSet, Replace};
-use crate::platform::terminal::{self, Tone};
+use crate::content::{Choice, NewSkin, game_folder_of};
+use crate::platform::terminal::{self, Lines, Tone};
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -23,59 +23,52 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let asset = crate::content::Choice::of(&self.player).open(&self.assets.open()?)?.asset;
-        let copy = md3::pack::new_skin(&asset, &self.name)?;
-        if asset
-            .player()
-            .is_some_and(|player| player.skins().iter().any(|skin| skin.eq_ignore_ascii_case(&self.name)))
-        {
-            terminal::warn(format_args!(
-                "{} exists, and the new skin will replace it in the game",
-                copy.model
-            ));
+        let asset = Choice::of(&self.player).open(&self.assets.open()?)?.asset;
+        let skin = NewSkin::write(&asset, &self.name, &self.out)?;
+        if let Some(warning) = &skin.warning {
+            terminal::warn(warning);
         }
-        let mut set = FileSet::default();
-        for (name, bytes) in &copy.files {
-            set.add_inside(&self.out, name, bytes, Replace::Nothing { advice: "name another folder" })?;
-        }
-        let written = set.write()?;
+        // The copy holds no models, so the next commands need the player's own folder or pk3 too.
+        let games: Vec<PathBuf> = self.assets.paths.iter().cloned().chain(game_folder_of(&asset)).collect();
+        Ok(terminal::print(|out| self.write_report(out, &skin, &games))?)
+    }
 
-        let own = game_folder_of(&asset);
-        let assets: String = self
-            .assets
-            .paths
-            .iter()
-            .chain(&own)
-            .map(|path| format!(" --assets {}", for_shell(path)))
-            .collect();
-        let (folder, pk3) = (for_shell(&self.out), copy.model.replace('/', "-"));
-        Ok(terminal::print(|out| {
-            report::write_files(out, &written)?;
-            report::write_changes(out, "Changed in the copy", &copy.changes)?;
+    fn write_report(&self, out: &mut Lines, skin: &NewSkin, games: &[PathBuf]) -> io::Result<()> {
+        let copy = &skin.copy;
+        report::write_files(out, &skin.written)?;
+        writeln!(out)?;
+        report::write_changes(out, "Changed in the copy", &Vec::from_iter(&copy.changes))?;
+        let made = format!("Made {}", copy.model);
+        let place = format!("in {}. Paint these:", self.out.display());
+        out.paragraph([0, 2], &[(Tone::Good, &made), (Tone::Plain, &place)])?;
+        for (image, template) in &copy.images {
+            let image = self.out.join(image).display().to_string();
             out.paragraph(
-                [0, 2],
-                &[
-                    (Tone::Good, &format!("Made {}", copy.model)),
-                    (Tone::Plain, &format!("in {folder}. Paint these:")),
-                ],
+                [2, 4],
+                &[(Tone::Plain, &image), (Tone::Dim, &format!("(UV template: {template})"))],
             )?;
-            for (image, template) in &copy.images {
-                let (image, template) = (self.out.join(image), format!("(UV template: {template})"));
-                out.paragraph([2, 4], &[(Tone::Plain, &image.to_string_lossy()), (Tone::Dim, &template)])?;
-            }
-            writeln!(out)?;
-            out.paragraph([0, 0], &[(Tone::Plain, "Watch it as you save, then pack it. Delete the icon first to have it drawn in your paint.")])?;
-            writeln!(out, "  md3-arena view {}{assets} --assets {folder}", copy.model)?;
-            writeln!(out, "  md3-arena pack {folder}{assets} --out {pk3}.pk3")
-        })?)
+        }
+        writeln!(out)?;
+
+        let next =
+            "Watch it as you save, then pack it. Delete the icon first to have it drawn in your paint.";
+        out.paragraph([0, 0], &[(Tone::Plain, next)])?;
+        let assets: String = games.iter().map(|game| format!(" --assets {}", path_for_shell(game))).collect();
+        let folder = path_for_shell(&self.out);
+        let pk3 = path_for_shell(format!("{}.pk3", copy.model.replace('/', "-")).as_ref());
+        writeln!(out, "  md3-arena view {}{assets} --assets {folder}", for_shell(&copy.model))?;
+        writeln!(out, "  md3-arena pack {folder}{assets} --out {pk3}")
     }
 }
 
-/// A path to paste into a command.
-fn for_shell(path: &Path) -> String {
-    match path.to_string_lossy() {
-        text if text.is_empty() => ".".into(),
-        text if text.contains([' ', '&', '(', ')', '\'']) => format!("\"{text}\""),
-        text => text.into(),
-    }
+/// A word to paste into a command.
+fn for_shell(word: &str) -> String {
+    // Only a NUL cannot be quoted, and no path holds one.
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+/// A path to paste into a command, where it must be neither empty nor taken for a flag.
+fn path_for_shell(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.is_empty() || text.starts_with('-') { for_shell(&format!("./{text}")) } else { for_shell(&text) }
 }

@@ -8,6 +8,7 @@ mod assets;
 mod cast;
 mod choice;
 mod imported;
+mod modding;
 mod scenery_images;
 mod subject;
 
@@ -17,5 +18,6 @@ pub(crate) use assets::{
 pub(crate) use cast::Content;
 pub(crate) use choice::{Choice, NO_WEAPON, Search};
 pub(crate) use imported::{import_with_progress, recipe_beside};
+pub(crate) use modding::{NewSkin, PackJob, Packed};
 pub(crate) use scenery_images::SceneryImages;
 pub(crate) use subject::Subject;

@@ -91,14 +91,14 @@ fn a_new_skin_shares_no_file_with_the_old_and_looks_the_same() {
     folder.write("mod/scripts/far.shader", format!("shiny\n{{\ncull none\n{stages}\n}}"));
     assert_mentions(
         &folder.exits(0, "new-skin ada Mine --assets mod --out mine").0,
-        &["ada/mine", "mine_default.png", "md3-arena pack mine --assets mod"],
+        &["ada/mine", "mine_default.tga", "md3-arena pack mine --assets mod"],
     );
 
     let names: Vec<_> = contents(&folder, "mine")
         .into_iter()
         .map(|(name, _)| name.replace("models/players/ada/", ""))
         .collect();
-    let expected = "head_mine.skin icon_mine.tga lower_mine.skin mine_default.png mine_shine.png upper_mine.skin \
+    let expected = "head_mine.skin icon_mine.tga lower_mine.skin mine_default.tga mine_shine.tga upper_mine.skin \
         scripts/ada_mine.shader uv/mine_default_uv.png uv/mine_shine_uv.png";
     assert_eq!(names.join(" "), expected);
     let template = folder.image("mine/uv/mine_default_uv.png");
@@ -113,7 +113,7 @@ fn a_new_skin_shares_no_file_with_the_old_and_looks_the_same() {
     folder.exits(0, "check mine --assets mod --strict");
     assert_mentions(
         &folder.exits(1, "new-skin ada/gold mine --assets mod --out mine").1,
-        &["exists", "nothing was written"],
+        &["exists", "was left as it is"],
     );
     assert_mentions(&folder.exits(1, "new-skin wisp a/b --out other").1, &["cannot name a skin"]);
     assert!(!folder.path("other").exists());
@@ -123,7 +123,7 @@ fn a_new_skin_shares_no_file_with_the_old_and_looks_the_same() {
 fn pack_draws_the_icon_in_the_new_paint_and_gives_the_same_bytes_again() {
     let folder = Folder::new();
     folder.exits(0, "new-skin vanguard lime --out lime");
-    folder.write_image("lime/models/players/vanguard/lime_default.png", [0, 255, 0, 255]);
+    folder.write_image("lime/models/players/vanguard/lime_default.tga", [0, 255, 0, 255]);
     std::fs::remove_file(folder.path("lime/models/players/vanguard/icon_lime.tga")).unwrap();
     let before = contents(&folder, "lime");
 
@@ -158,7 +158,7 @@ fn pack_takes_a_players_folder_with_what_it_uses_from_around_it() {
         .collect();
     assert_eq!(
         (outside, codes(&report)),
-        (vec![&json!("scripts/far.shader"), &json!("textures/far.png")], vec![])
+        (vec![&json!("scripts/far.shader"), &json!("textures/far.tga")], vec![])
     );
 }
 
@@ -166,12 +166,102 @@ fn pack_takes_a_players_folder_with_what_it_uses_from_around_it() {
 fn pack_refuses_what_would_still_fail_and_keeps_the_old_pk3() {
     let folder = with_ada();
     folder.write("mod/models/players/ada/upper_default.skin", "\nu_torzo,models/players/ada/default.png");
-    folder.write("a.pk3", "old");
+    folder.write("a.pk3", "PK old");
     let (report, error) = folder.exits(1, "pack mod --out a.pk3");
     assert_mentions(&report, &["upper_default.skin: line 2", "did you mean `u_torso`?"]);
     assert_mentions(&error, &["a.pk3: was not written"]);
-    assert_eq!(std::fs::read(folder.path("a.pk3")).unwrap(), b"old");
+    assert_eq!(std::fs::read(folder.path("a.pk3")).unwrap(), b"PK old");
     folder.exits(0, "pack mod --out a.pk3 --allow misspelt-surface");
     folder.exits(2, "pack mod --out a.zip");
     assert_mentions(&folder.exits(1, "pack nod --out a.pk3").1, &["did you mean `mod`?"]);
+}
+
+#[test]
+fn pack_lists_what_it_leaves_out_and_says_how_to_install_the_rest() {
+    let folder = with_ada();
+    folder.write("mod/q3config.cfg", "seta rconPassword example");
+    folder.write("mod/ada.ase", "");
+    let report = folder.exits(0, "pack mod --out a.pk3").0;
+    assert_mentions(
+        &report,
+        &["q3config.cfg: left out: settings", "ada.ase", "baseoa", "/model ada", "[team-skins]"],
+    );
+    let report = folder.json("pack mod --out a.pk3 --include *.ase");
+    let changes = report["changes"].as_array().unwrap().iter();
+    let left_out: Vec<&Value> =
+        changes.filter(|change| change["kind"] == "left-out").map(|change| &change["file"]).collect();
+    assert_eq!(left_out, ["q3config.cfg"]);
+    assert_eq!(report["notes"][0]["kind"], "team-skins");
+}
+
+#[test]
+fn pack_asks_for_a_name_that_the_folder_does_not_settle() {
+    let folder = with_ada();
+    std::fs::rename(folder.path("mod/models/players/ada"), folder.path("final2")).unwrap();
+    assert_mentions(&folder.exits(1, "pack final2 --out a.pk3").1, &["`final2`", "`ada`", "--name"]);
+    assert!(!folder.path("a.pk3").exists());
+    assert_eq!(folder.json("pack final2 --name ada --out a.pk3")["skins"][0], "ada");
+}
+
+#[test]
+fn pack_updates_its_own_pk3_in_the_game_folder_and_no_other() {
+    let folder = with_ada();
+    folder.write("base/readme.txt", "");
+    folder.exits(0, "pack mod --assets base --out base/ada.pk3");
+    folder.write("mod/readme.txt", "new");
+    folder.exits(0, "pack mod --assets base --out base/ada.pk3");
+    assert!(contents(&folder, "base/ada.pk3").contains(&("readme.txt".into(), "new".into())));
+
+    folder.exits(0, "new-skin ada mine --assets base --out mine");
+    let before = contents(&folder, "base/ada.pk3");
+    assert_mentions(
+        &folder.exits(1, "pack mine --assets base --out base/ada.pk3").1,
+        &["no older copy", "--overwrite"],
+    );
+    assert!(contents(&folder, "base/ada.pk3") == before);
+    folder.exits(0, "pack mine --assets base --out base/ada.pk3 --overwrite");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pack_holds_one_decoded_image_at_a_time() {
+    let folder = Folder::new();
+    folder.write("mod/textures/0.png", "");
+    image::RgbImage::new(2048, 2048).save(folder.path("mod/textures/0.png")).unwrap();
+    for index in 1..24 {
+        std::fs::copy(folder.path("mod/textures/0.png"), folder.path(&format!("mod/textures/{index}.png")))
+            .unwrap();
+    }
+    // As TGAs they take 288 MiB.
+    let line = "ulimit -d 200000 && exec \"$0\" pack mod --out a.pk3";
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", line, env!("CARGO_BIN_EXE_md3-arena")]).current_dir(folder.path(""));
+    assert_mentions(&crate::support::exited(0, limited.output().unwrap()).0, &["24 files"]);
+}
+
+#[test]
+fn a_gltf_that_cannot_be_read_is_one_finding_among_the_others() {
+    let folder = with_ada();
+    std::fs::remove_file(folder.path("mod/models/players/ada/icon_gold.tga")).unwrap();
+    folder.write("bad.glb", "glTF");
+    let report: Value = serde_json::from_str(&folder.exits(1, "check bad.glb mod --json").0).unwrap();
+    assert_eq!(codes(&report), ["missing-icon", "bad-model"]);
+    assert_eq!(report["findings"][1]["file"], "bad.glb");
+    assert_mentions(&report["notes"].to_string(), &["sv_pure"]);
+}
+
+#[test]
+fn the_commands_that_new_skin_prints_can_be_pasted_whatever_the_names() {
+    let folder = Folder::new();
+    let player = "a b;c$d";
+    folder.write_player(&format!("it's/models/players/{player}"));
+    let mut command = folder.command("new-skin");
+    command.args([player, "neon", "--assets", "it's", "--out=-new skin"]);
+    let report = crate::support::exited(0, command.output().unwrap()).0;
+    let printed = shlex::split(report.lines().last().unwrap()).unwrap();
+    assert_eq!(
+        printed,
+        ["md3-arena", "pack", "./-new skin", "--assets", "it's", "--out", "a b;c$d-neon.pk3"]
+    );
+    crate::support::exited(0, folder.command("").args(&printed[1..]).output().unwrap());
 }

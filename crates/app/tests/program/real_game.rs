@@ -23,11 +23,11 @@ const CONFIG: &str = "r_mode -1,r_customwidth 320,r_customheight 240,r_lodbias -
     bot_enable 0,g_doWarmup 0,cg_draw2D 0,cg_shadows 0,cg_deferPlayers 0,cg_thirdPerson 1,cg_thirdPersonRange 100";
 
 /// What the game showed of a player.
-struct Visit {
+pub struct Visit {
     /// All that follows `WEARING` is about the player: the map is loaded as another.
     console: String,
     /// `None` if the game did not get that far.
-    screenshot: Option<RgbaImage>,
+    pub screenshot: Option<RgbaImage>,
 }
 
 fn put_on(player: &str) -> String {
@@ -38,6 +38,11 @@ fn put_on(player: &str) -> String {
 
 /// Has the game wear a player from some pk3s, on an empty floor.
 fn visit(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Visit {
+    visit_and_type(pk3s, player, team, "")
+}
+
+/// [`visit`], with console commands to give once the player is on.
+pub fn visit_and_type(pk3s: &[PathBuf], player: &str, team: Option<&str>, commands: &str) -> Visit {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     let home = Folder::new();
@@ -55,7 +60,7 @@ fn visit(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Visit {
     // The game says nothing of a model that it culls.
     let before = format!("r_nocull 1;r_norefresh 1;fixedtime 50;wait 20;team {team};wait 60;echo WEARING\n");
     let after = "wait 40;r_norefresh 0;wait 6;screenshot worn;wait 4;echo WORN;skinlist;echo DONE;quit\n";
-    home.write("baseoa/wear.cfg", format!("{before}{wear}{after}"));
+    home.write("baseoa/wear.cfg", format!("{before}{wear}{commands}\n{after}"));
     let settings = SETTINGS.replace(',', " +set ");
     // A game that hangs prints one line for ever.
     let line = format!(
@@ -76,7 +81,11 @@ fn visit(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Visit {
 
 /// What the game did, and the line that shows it.
 fn verdict(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Option<(InGame, String)> {
-    let console = visit(pk3s, player, team).console;
+    verdict_of(&visit(pk3s, player, team))
+}
+
+pub fn verdict_of(visit: &Visit) -> Option<(InGame, String)> {
+    let console = &visit.console;
     let (loading, rest) = console.split_once("WEARING").unwrap();
     let (wearing, skins) = rest.split_once("WORN").unwrap_or((rest, ""));
     let line_with = |text: &str, signs: &[&str]| {
@@ -95,7 +104,14 @@ fn verdict(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Option<(InGame
     let complaints: Vec<_> = wearing.lines().filter(|line| !is_harmless(line)).collect();
     let flaw = line_with(
         &complaints.join("\n"),
-        &["WARNING: ", "R_AddMD3Surfaces", "R_LoadMD3", "stage with no image"],
+        &[
+            "WARNING: ",
+            "R_AddMD3Surfaces",
+            "R_LoadMD3",
+            "stage with no image",
+            "Autosprite",
+            "Can't register",
+        ],
     );
     let flaw = flaw.or(line_with(loading, &["Ignoring shader file"]));
     fallback.map(|line| (InGame::Fallback, line)).or(flaw.map(|line| (InGame::Degraded, line)))
@@ -133,29 +149,6 @@ fn wears_skins_made_by_new_skin_and_pack() {
         folder.exits(0, "check mine.pk3 --assets baseoa --strict");
         assert_eq!(verdict(&[folder.path("mine.pk3")], &format!("{player}/mine"), None), None, "{from}");
     }
-}
-
-#[test]
-#[ignore = "needs the game, and ten minutes: just test-game verdicts"]
-fn verdicts_are_those_that_the_cases_claim() {
-    // The game draws these wrongly without a word.
-    let silent = ["md3-no-head-tag", "md3-upper-case-tag", "skin-parts-twins", "image-shadowed"];
-    // The game reads whatever lies in memory after these, so it may crash or fall back.
-    let erratic = ["md3-negative-end", "md3-small-ofsend", "zip-64"];
-    let mut wrong = Vec::new();
-    for case in crate::player_packs::cases() {
-        let (folder, pack) = (Folder::new(), case.build());
-        let found = verdict(&pack.write_pk3s(&folder), pack.player, pack.team);
-        println!("{}: {found:?}", case.name);
-        let is_right = match found.as_ref().map(|found| found.0) {
-            Some(InGame::Crash | InGame::Fallback) if erratic.contains(&case.name) => true,
-            found => found == case.verdict.filter(|_| !silent.contains(&case.name)),
-        };
-        if !is_right {
-            wrong.push((case.name, found));
-        }
-    }
-    assert_eq!(wrong, []);
 }
 
 #[test]

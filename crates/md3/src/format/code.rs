@@ -63,7 +63,7 @@ codes! {
     SurfaceFrames "surface-frames" "A surface's frame count differs from the model's."
         "Export the model again, with the same frame range for every object.";
     MissingTag "missing-tag" "A tag that joins parts is absent."
-        "Add the tag; without it the attached part sits at its parent's origin.";
+        "Add the tag, under exactly that name. `pack` corrects its case.";
     AnimationRange "animation-range" "An animation uses frames that the model lacks."
         "Correct the row in animation.cfg, or export the missing frames.";
     AnimationSyntax "animation-syntax" "Part of an `animation.cfg` was skipped."
@@ -93,7 +93,7 @@ codes! {
     MissingIcon "missing-icon" "A skin has no `icon_SKIN.tga`."
         "Add a 64 x 64 TGA of that name, or let `pack` draw one.";
     ImageFormat "image-format" "An image is of a kind that the game does not read."
-        "Save it as a 24-bit or 32-bit TGA, or as an RGB PNG or JPEG, with the matching extension. `pack` converts it.";
+        "Save it as a 24-bit or 32-bit TGA, or as an RGB JPEG, with the matching extension. `pack` converts it.";
     WrongPath "wrong-path" "A path finds its image or material here, but not in the game."
         "Write the whole path from the game folder, in at most 63 characters. `pack` does so for you.";
     Encoding "encoding" "A text file is saved in a way that the game does not read."
@@ -108,7 +108,7 @@ codes! {
         "Export it to .md3 with --fix-winding, which turns them round.";
     EndOffset "end-offset" "An MD3's header gives the wrong size for the file."
         "Export it to .md3, which writes the right size. `pack` does so for you.";
-    MissingLod "missing-lod" "There is a `_2` level of detail, but no `_1`."
+    MissingLod "missing-lod" "A model's levels of detail have a gap, or are another model's."
         "Rename it to end in `_1.md3`.";
     UnknownPlayer "unknown-player" "A skin's player is not there, so the skin cannot be tried on it."
         "Give the game folder or the pk3 that holds the player, with --assets.";
@@ -118,6 +118,10 @@ codes! {
         "Rename the file, or `pack` the folder: case does not matter in a pk3.";
     DefinitionSyntax "definition-syntax" "Part of a MODELDEF or an `md3.cfg` was skipped."
         "Correct the line, or name the model's image with --texture.";
+    VertexColour "vertex-colour" "A material takes vertex colours, which an MD3 does not have."
+        "Use `rgbGen lightingDiffuse`, and take the alpha from the image. Only a model that is compiled into a map gets them.";
+    SpriteQuads "sprite-quads" "An `autosprite` material is on a surface that is not made of separate quads."
+        "Give each sprite four vertices and two triangles of its own, or take the deform out.";
 }
 
 impl Code {

@@ -2,7 +2,7 @@
 
 use md3::{
     Animation, Asset, Code, GameFiles,
-    check::{Finding, InGame, Severity, check_asset, check_files, check_paths},
+    check::{Finding, InGame, NoteKind, Report, Severity, check_asset, check_files, check_paths},
 };
 
 use crate::support::{
@@ -239,6 +239,86 @@ fn codes_are_stable() {
         "over-limit stored-bounds normals bad-number surface-frames missing-tag animation-range animation-syntax \
          lod-frames skin-syntax incomplete-skin no-default-skin no-material missing-image script-syntax top-down-tga packaging \
          archive-format misplaced-file missing-icon image-format wrong-path encoding duplicate-material \
-         misspelt-surface twin-surfaces winding end-offset missing-lod unknown-player shadowed-image file-case definition-syntax"
+         misspelt-surface twin-surfaces winding end-offset missing-lod unknown-player shadowed-image file-case definition-syntax \
+         vertex-colour sprite-quads"
+    );
+}
+
+fn notes(report: &Report) -> Vec<NoteKind> {
+    report.notes.iter().map(|note| note.kind).collect()
+}
+
+#[test]
+fn what_depends_on_the_mode_or_the_settings_is_a_note_and_no_finding() {
+    let with_blue = ["lower_blue.skin", "upper_blue.skin", "head_blue.skin", "icon_blue.tga"].iter().fold(
+        Tree::ada(),
+        |tree, name| {
+            tree.with(
+                &format!("{ADA}{name}"),
+                Tree::ada().0[&format!("{ADA}{}", name.replace("blue", "red"))].clone(),
+            )
+        },
+    );
+    let mut flat = RawModel::triangle(1, "a", "models/a.tga");
+    flat.surfaces[0].uvs = vec![[0.25, 0.5]; 3];
+    let palette = |second: u8| tga(2, [2, 1], 24, 0, &[0, 0, 0, second, second, second]);
+    let scripted = |folder: &str, stage: &str| {
+        Tree::of(&format!("{folder}/a.md3"), RawModel::triangle(1, "a", "a").bytes())
+            .with("scripts/a.shader", format!("a\n{{\n{{\n{stage}\n}}\n}}\n"))
+            .with("textures/a.tga", pixel(0))
+    };
+    let cases: [(Tree, &[NoteKind]); 7] = [
+        (with_blue.clone(), &[]),
+        (Tree::ada(), &[NoteKind::TeamSkins]),
+        (Tree::of("models/a.md3", flat.bytes()).with("models/a.tga", palette(255)), &[NoteKind::Picmip]),
+        (Tree::of("models/a.md3", flat.bytes()).with("models/a.tga", palette(9)), &[]),
+        (scripted("models/mapobjects", "map textures/a.tga\nrgbGen vertex"), &[NoteKind::MapLighting]),
+        (scripted("models", "map textures/a"), &[NoteKind::Quake3Path]),
+        (scripted("models", "map textures/a.tga\nalphaGen vertex"), &[]),
+    ];
+    for (tree, expected) in cases {
+        let report = Report::of_files(&tree.files(), |_| {});
+        assert_eq!(notes(&report), expected);
+        assert_eq!(report.findings, []);
+    }
+    let folder = with_blue.clone().with("ada.pk3", with_blue.zipped()).on_disk();
+    let notes_of =
+        |name: &str| notes(&Report::of_paths(&GameFiles::new(), &[folder.path().join(name)], |_| {}));
+    assert_eq!(notes_of("models"), [NoteKind::LooseFiles]);
+    assert_eq!(notes_of("ada.pk3"), []);
+}
+
+#[test]
+fn a_wrong_checksum_in_any_kind_of_file_is_an_error_here_and_nothing_to_the_game() {
+    let tree = Tree::ada()
+        .with(&format!("{ADA}head_red.skin"), "h_head,shiny")
+        .with("scripts/a.shader", format!("shiny\n{{\n{{\nmap {ADA}red.tga\n}}\n}}\n"));
+    let sound = tree.zipped();
+    for name in tree.0.keys() {
+        // An entry of the central directory has its checksum 30 bytes before its name.
+        let at = sound.windows(name.len()).rposition(|bytes| bytes == name.as_bytes()).unwrap() - 30;
+        let mut pk3 = sound.clone();
+        pk3[at] ^= 1;
+        let findings = check(&Tree::of("a.pk3", pk3), "a.pk3");
+        let verdicts: Vec<_> = findings.iter().map(|finding| (finding.code, finding.in_game)).collect();
+        assert_eq!(verdicts, [(Code::BadArchive, None)], "{name}: {findings:#?}");
+    }
+}
+
+#[test]
+fn a_model_that_replaces_an_installed_one_must_replace_its_levels_too() {
+    let model = RawModel::triangle(1, "a", "nodraw").bytes();
+    let base = Tree::of("models/a.md3", model.clone()).with("models/a_1.md3", model.clone());
+    let check_over_base = |tree: Tree| codes(&check_paths(&base.files(), &[tree.on_disk().path()], |_| {}));
+    assert_eq!(check_over_base(Tree::of("models/a.md3", model)), [Code::MissingLod]);
+    assert_eq!(check_over_base(base.clone()), []);
+}
+
+#[test]
+fn a_prop_that_is_named_like_a_hand_is_no_weapon() {
+    let model = RawModel::triangle(1, "a", "nodraw").bytes();
+    assert_eq!(
+        check(&Tree::of("models/zombie.md3", model.clone()).with("models/zombie_hand.md3", model), ""),
+        []
     );
 }

@@ -15,6 +15,7 @@ mod locomotion;
 mod materials;
 mod model;
 mod openarena;
+mod pack;
 mod players;
 mod poses;
 mod properties;

@@ -6,12 +6,11 @@ use image::RgbaImage;
 use md3::Asset;
 use md3::gltf::Options;
 use md3::material::Image;
-use md3::pack::Change;
 
 use super::{Report, Work};
-use crate::content::{Assets, Choice};
+use crate::content::{Assets, Choice, NewSkin, PackJob};
 use crate::platform::error::Result;
-use crate::platform::output::{FileSet, Output, Replace};
+use crate::platform::output::{Output, Replace};
 use crate::platform::pictures::PictureFile;
 use crate::render::{Antialias, Frame, Offscreen};
 use crate::viewer::preview::export_gltf;
@@ -61,42 +60,38 @@ pub(crate) fn export(path: &Path, assets: Assets, choice: Choice, options: Optio
     }))
 }
 
-fn notes_of(changes: &[Change]) -> impl Iterator<Item = String> {
-    changes.iter().map(|change| format!("{}: {}", change.name, change.description))
-}
-
-/// `games` are what the game will have besides, and may include `folder` itself.
-pub(crate) fn pack(path: &Path, folder: PathBuf, mut games: Vec<PathBuf>) -> Result<Work> {
-    let mut file = Output::open(path, AS_AGREED)?;
-    games.retain(|game| game.canonicalize().ok() != folder.canonicalize().ok());
+/// `games` are what the game will have besides.
+pub(crate) fn pack(path: &Path, folder: PathBuf, games: Vec<PathBuf>) -> Result<Work> {
+    // The dialog has asked before replacing a pk3, even one in the game's folder.
+    let job = PackJob::open(path, true)?;
     Ok(Box::new(move || {
-        let pack = md3::pack::pack(&Assets::open(&games)?.files, &folder)?;
-        let failed = pack.findings.iter().any(md3::check::Finding::is_failure);
+        let packed = job.run(&folder, &Assets::open(&games)?.files, Default::default(), &[])?;
+        let path = packed.path.display();
+        let failed = packed.failure_count() > 0;
         let summary = if failed {
             format!(
-                "{} was not written: it would fail in the game. If the game has what is missing, add its folder from the File menu.",
-                file.path.display()
+                "{path} was not written: it would fail in the game. If the game has what is missing, add its \
+                 folder from the File menu."
             )
         } else {
-            file.write(&pack.pk3)?;
-            saved(&file.path).summary
+            format!("Saved {path}. {}", packed.how_to_install())
         };
-        Ok(Report { summary, failed, notes: notes_of(&pack.changes).collect(), findings: pack.findings })
+        let changes = packed.pack.changes.iter().map(ToString::to_string);
+        let notes = changes.chain(packed.pack.notes.iter().map(ToString::to_string)).collect();
+        Ok(Report { summary, failed, notes, findings: packed.pack.findings })
     }))
 }
 
 /// The skin takes the folder's name. Returns its MODEL too.
 pub(crate) fn new_skin(asset: &Asset, folder: &Path) -> Result<(String, Report)> {
-    let copy = md3::pack::new_skin(asset, &folder.file_name().unwrap_or_default().to_string_lossy())?;
-    let mut set = FileSet::default();
-    for (name, bytes) in &copy.files {
-        set.add_inside(folder, name, bytes, Replace::Nothing { advice: "name another folder" })?;
-    }
-    set.write()?;
-    let images =
-        copy.images.iter().map(|(image, template)| format!("Paint {image} (UV template: {template})"));
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let NewSkin { copy, warning, .. } = NewSkin::write(asset, &name, folder)?;
     let summary = format!("Made {} in {}. It reloads as you save.", copy.model, folder.display());
-    let notes = images.chain(notes_of(&copy.changes)).collect();
+    let mut notes = Vec::from_iter(warning);
+    notes.extend(
+        copy.images.iter().map(|(image, template)| format!("Paint {image} (UV template: {template})")),
+    );
+    notes.extend(copy.changes.iter().map(ToString::to_string));
     Ok((copy.model, Report { notes, ..Report::of(summary) }))
 }
 

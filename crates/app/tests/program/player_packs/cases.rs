@@ -1,9 +1,10 @@
 //! The verdicts are those of OpenArena 0.8.8 on ioquake3. `just test-game verdicts` asks it again.
 
-use image::ImageFormat::Png;
+use image::ImageFormat::{Png, Tga};
 use md3::check::InGame;
 
 use super::images::{bmp, encoded, flat_jpeg, jpeg, pcx, png, tga};
+use super::models::{BARREL, FLASH, GUN, HAND, PAINT, PROP, hand, level, square};
 use super::pack::{ADA, CFG, Pack, SCRIPT, SKIN, UPPER, Zip, model, rows, stage, torso};
 
 type Make = fn(Pack) -> Pack;
@@ -84,6 +85,15 @@ const CRASH: Faulty = &[
     ("md3-negative-end", "end-offset", MENDED, |p| p.header(UPPER, 104, -1)),
     ("md3-huge-end", "end-offset", MENDED, |p| p.header(UPPER, 104, 1 << 30)),
     ("md3-refused-above-lod", "over-limit", REFUSED, |p| p.copy(UPPER, "upper_1.md3").surface("u_plate", 1000, 1)),
+    ("png-2048-square", "over-limit", MENDED, |p| p.texture("torso.png", encoded(2048, 2048, Png))),
+    ("tga-4096-by-2048", "over-limit", MENDED, |p| p.texture("torso.tga", encoded(4096, 2048, Tga))),
+    ("md3-only-a-level", "bad-player", REFUSED, |p| p.rename("head.md3", "head_1.md3")),
+    ("zip-64-end", "archive-format", MENDED, |p| Pack { zip: Zip::Zip64End, ..p }),
+    ("gun-refused-above-lod", "bad-model", REFUSED, |p| p.weapon().header(GUN, 4, 16)),
+    ("gun-barrel-only-a-level", "missing-lod", REFUSED, |p| p.weapon().rename(BARREL, &level(BARREL, 1))),
+    ("gun-hand-loads-palette", "image-format", MENDED, |p| p.weapon().put("x.tga", tga(1)).put(HAND, square("models/players/ada/x.tga", &["tag_weapon"]))),
+    ("prop-lod-gap", "missing-lod", MENDED, |p| p.prop(PAINT).copy(PROP, &level(PROP, 2))),
+    ("prop-palette", "image-format", MENDED, |p| p.put("x.tga", tga(1)).prop("models/players/ada/x.tga")),
     ("shader-5-tcmods", "over-limit", REFUSED, |p| p.material(&stage(&"tcMod scale 1 1\n".repeat(5)))),
     ("shader-alpha-noise", "script-syntax", REFUSED, |p| p.material(&stage("alphaGen wave noise 0 1 0 1"))),
     ("shader-bare-wave", "script-syntax", REFUSED, |p| p.material(&stage("alphaGen wave"))),
@@ -134,7 +144,7 @@ const DEGRADED: Faulty = &[
     ("pcx-true-colour", "image-format", MENDED, |p| p.texture("torso.pcx", pcx(3))),
     ("image-webp", "image-format", REFUSED, |p| p.texture("torso.webp", b"RIFF\x04\0\0\0WEBP".into())),
     ("head-refused-for-spare", "over-limit", REFUSED, |p| p.copy("head.md3", "/models/players/heads/ada/ada.md3").put("head.md3", model(&[("h_head", 1000, 1)], "@default.png", &[]))),
-    ("image-shadowed", "shadowed-image", REFUSED, |p| p.texture("default.tga", tga(1))),
+    ("image-shadowed", "shadowed-image", MENDED, |p| p.texture("default.tga", tga(1))),
     ("image-missing", "missing-image", REFUSED, |p| p.point("@torso.tga")),
     ("path-bare-name", "wrong-path", MENDED, |p| p.point("default.png")),
     ("path-drive", "wrong-path", MENDED, |p| p.point(r"C:\quake3\baseq3\models\players\ada\default.png")),
@@ -172,6 +182,21 @@ const DEGRADED: Faulty = &[
     ("shader-utf16", "encoding", MENDED, |p| p.material(&stage("")).utf16(SCRIPT)),
     ("shader-beside-model", "misplaced-file", MENDED, |p| p.material(&stage("")).rename(SCRIPT, "ada.shader")),
     ("shader-named-txt", "misplaced-file", MENDED, |p| p.material(&stage("")).rename(SCRIPT, "/scripts/ada.shader.txt")),
+    ("gun-hand-refused", "bad-model", REFUSED, |p| p.weapon().header(HAND, 4, 16)),
+    ("gun-hand-upper-case-tag", "missing-tag", MENDED, |p| p.weapon().put(HAND, hand("tag_Weapon"))),
+    ("gun-hand-no-tag", "missing-tag", REFUSED, |p| p.weapon().put(HAND, hand("tag_grip"))),
+    ("gun-hand-only-a-level", "missing-lod", REFUSED, |p| p.weapon().rename(HAND, &level(HAND, 1))),
+    ("gun-no-barrel-tag", "missing-tag", REFUSED, |p| p.weapon().gun(&["tag_flash"])),
+    ("gun-tag-only-in-level", "missing-tag", REFUSED, |p| p.weapon().put(GUN, square(PAINT, &["tag_flash", "tag_barrel.001"]))),
+    ("gun-upper-case-flash-tag", "missing-tag", MENDED, |p| p.weapon().gun(&["TAG_FLASH", "tag_barrel"])),
+    ("gun-flash-image-missing", "missing-image", REFUSED, |p| p.weapon().put(FLASH, square("models/gone.tga", &[]))),
+    ("prop-refused", "bad-model", REFUSED, |p| p.prop(PAINT).header(PROP, 4, 16)),
+    ("prop-image-missing", "missing-image", REFUSED, |p| p.prop("models/gone.tga")),
+    ("prop-bare-image", "wrong-path", MENDED, |p| p.put("/models/urn/x.png", png()).prop("x.png")),
+    ("prop-only-a-skin", "no-material", REFUSED, |p| p.prop("").text("/models/urn/urn_default.skin", "square,@default.png")),
+    ("prop-path-64-characters", "over-limit", REFUSED, |p| p.prop_at(&format!("/models/{}.md3", "u".repeat(53)), square(PAINT, &[]))),
+    ("prop-vertex-colour", "vertex-colour", REFUSED, |p| p.prop("glaze").prop_material("{\nmap @default.png\nrgbGen vertex\nalphaGen vertex\n}\n")),
+    ("shader-sprite-triangle", "sprite-quads", REFUSED, |p| p.material(&format!("deformVertexes autosprite2\n{}", stage("")))),
     ("md3-no-head-tag", "missing-tag", REFUSED, |p| tags(p, "tag_neck")),
     ("md3-upper-case-tag", "missing-tag", MENDED, |p| tags(p, "Tag_Head")),
 ];
@@ -179,6 +204,13 @@ const DEGRADED: Faulty = &[
 #[rustfmt::skip]
 const TAKEN: &[(&str, Make)] = &[
     ("plain", |p| p),
+    ("gun", |p| p.weapon()),
+    ("gun-levels-without-tags", |p| p.weapon().put(&level(GUN, 1), square(PAINT, &[]))),
+    ("gun-hand-lod-gap", |p| p.weapon().copy(HAND, &level(HAND, 2))),
+    ("prop", |p| p.prop(PAINT)),
+    ("prop-path-63-characters", |p| p.prop_at(&format!("/models/{}.md3", "u".repeat(52)), square(PAINT, &[]))),
+    ("prop-sprite", |p| p.prop("glaze").prop_material(&format!("deformVertexes autosprite\n{}", stage("")))),
+    ("tga-2048-square", |p| p.texture("torso.tga", encoded(2048, 2048, Tga)).edit("torso.tga", |bytes| bytes[17] = 0)),
     ("skin-bom", |p| p.edit_text(SKIN, |text| format!("\u{feff}{text}"))),
     ("cfg-bom-before-keyword", |p| p.edit_text(CFG, |text| format!("\u{feff}{text}"))),
     ("shader-bom-before-name", |p| p.material(&stage("")).edit_text(SCRIPT, |text| format!("\u{feff}{text}"))),

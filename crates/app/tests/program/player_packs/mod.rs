@@ -1,13 +1,15 @@
-//! Player packs with one mistake each, or one unusual thing that is right, and the real game's verdict on each.
+//! Packs of a player, a weapon or a prop with one mistake each, or one unusual thing that is right, and the real game's verdict on each.
 
 mod cases;
 mod images;
+mod models;
 mod pack;
+mod real_game;
 
 use md3::GameFiles;
 use md3::check::{InGame, check_asset, check_paths};
 
-pub use self::cases::cases;
+use self::cases::cases;
 use crate::support::Folder;
 
 #[test]
@@ -31,8 +33,12 @@ fn the_viewer_gets_the_same_findings_and_what_the_game_wears_loads_here() {
         let (folder, pack) = (Folder::new(), case.build());
         let (paths, mut files) = (pack.write_pk3s(&folder), GameFiles::new());
         paths.iter().for_each(|path| files.mount(path).unwrap());
-        let Ok(asset) = md3::Asset::load(&files, pack.player) else {
-            assert!(case.verdict.is_some_and(|verdict| verdict != InGame::Degraded), "{}", case.name);
+        let Ok(asset) =
+            md3::Asset::load(&files, if pack.model.is_empty() { pack.player } else { &pack.model })
+        else {
+            let is_lost =
+                case.code == "bad-model" || case.verdict.is_some_and(|verdict| verdict != InGame::Degraded);
+            assert!(is_lost, "{}", case.name);
             continue;
         };
         let lines = |findings: Vec<md3::check::Finding>| {

@@ -24,6 +24,9 @@ pub enum Zip {
     Stored,
     Bzip2,
     Zip64,
+    /// Plain entries, and then a zip64 end record.
+    Zip64End,
+    WrongChecksum,
 }
 
 pub struct Pack {
@@ -31,6 +34,10 @@ pub struct Pack {
     pub player: &'static str,
     pub team: Option<&'static str>,
     pub zip: Zip,
+    /// A weapon or a prop that the case is about; empty if it is about the player.
+    pub model: String,
+    /// What to type in the game's console to see that model.
+    pub commands: String,
 }
 
 /// A name is in Ada's folder, unless it starts with a slash.
@@ -83,13 +90,20 @@ pub fn stage(lines: &str) -> String {
 
 impl Pack {
     pub fn new() -> Self {
-        Self { files: BTreeMap::new(), player: "ada", team: None, zip: Zip::Deflated }
-            .put("lower.md3", model(&[("l_legs", 3, 1)], "@default.png", &["tag_torso"]))
-            .put(UPPER, torso(&[]))
-            .put("head.md3", model(&[("h_head", 3, 1)], "@default.png", &[]))
-            .text(CFG, &format!("sex f\n{}", rows(25, " // ")))
-            .put("default.png", images::png())
-            .skin("default")
+        Self {
+            files: BTreeMap::new(),
+            player: "ada",
+            team: None,
+            zip: Zip::Deflated,
+            model: String::new(),
+            commands: String::new(),
+        }
+        .put("lower.md3", model(&[("l_legs", 3, 1)], "@default.png", &["tag_torso"]))
+        .put(UPPER, torso(&[]))
+        .put("head.md3", model(&[("h_head", 3, 1)], "@default.png", &[]))
+        .text(CFG, &format!("sex f\n{}", rows(25, " // ")))
+        .put("default.png", images::png())
+        .skin("default")
     }
 
     pub fn put(mut self, name: &str, bytes: Vec<u8>) -> Self {
@@ -192,14 +206,37 @@ impl Pack {
             zip.write_all(bytes).unwrap();
         }
         let mut bytes = zip.finish().unwrap().into_inner();
-        // Neither reader gets as far as the data of an entry that says it is bzip2.
-        for at in (0..bytes.len()).filter(|_| self.zip == Zip::Bzip2) {
-            match bytes[at..] {
-                [b'P', b'K', 3, 4, ..] => bytes[at + 8] = 12,
-                [b'P', b'K', 1, 2, ..] => bytes[at + 10] = 12,
-                _ => {}
-            }
+        match self.zip {
+            // Neither reader gets as far as the data of an entry that says it is bzip2.
+            Zip::Bzip2 => edit_headers(&mut bytes, usize::MAX, |fields| fields[0] = 12),
+            Zip::WrongChecksum => edit_headers(&mut bytes, 1, |fields| fields[6] ^= 1),
+            Zip::Zip64End => add_zip64_end_record(&mut bytes, self.files.len()),
+            _ => {}
         }
         bytes
     }
+}
+
+/// Edits both headers of the first `count` entries. `edit` gets the fields from the compression method on.
+fn edit_headers(zip: &mut [u8], count: usize, edit: fn(&mut [u8])) {
+    for (signature, method_offset) in [(b"PK\x03\x04", 8), (b"PK\x01\x02", 10)] {
+        let starts: Vec<usize> =
+            (0..zip.len()).filter(|&at| zip[at..].starts_with(signature)).take(count).collect();
+        for start in starts {
+            edit(&mut zip[start + method_offset..]);
+        }
+    }
+}
+
+/// Puts a zip64 end record and its locator before the plain one. See PKWARE's APPNOTE, 4.3.14 and 4.3.15.
+fn add_zip64_end_record(zip: &mut Vec<u8>, entry_count: usize) {
+    let plain_end = zip.split_off(zip.len() - 22);
+    let record_start = zip.len() as u64;
+    let field = |at: usize| u64::from(u32::from_le_bytes(*plain_end[at..].first_chunk().unwrap()));
+    zip.extend(b"PK\x06\x06\x2c\0\0\0\0\0\0\0\x2d\0\x2d\0\0\0\0\0\0\0\0\0");
+    zip.extend([entry_count as u64, entry_count as u64, field(12), field(16)].map(u64::to_le_bytes).concat());
+    zip.extend(b"PK\x06\x07\0\0\0\0");
+    zip.extend(record_start.to_le_bytes());
+    zip.extend(1_u32.to_le_bytes());
+    zip.extend(plain_end);
 }

@@ -40,6 +40,8 @@ pub(crate) enum Oddity {
     Encrypted,
     /// Neither stored nor deflated.
     Method,
+    /// The whole archive ends in a zip64 record. It is listed once, with no name.
+    Zip64End,
     Zip64,
     /// Its name has a leading slash, a doubled one, a `.` or a `..`.
     Name,
@@ -57,6 +59,27 @@ pub(crate) struct Archive {
     /// The file as it was when `entries` were listed.
     stamp: Stamp,
 }
+
+/// The source of the error for an entry that unpacks, but not to its checksum. The game never compares the two.
+#[derive(Debug)]
+pub(crate) struct WrongChecksum {
+    /// What the entry unpacked to.
+    pub bytes: Vec<u8>,
+}
+
+impl WrongChecksum {
+    pub fn of(error: &Error) -> Option<&Self> {
+        std::error::Error::source(error)?.downcast_ref()
+    }
+}
+
+impl Display for WrongChecksum {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("its checksum is wrong")
+    }
+}
+
+impl std::error::Error for WrongChecksum {}
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, Error> {
@@ -206,7 +229,8 @@ impl<R: Read + Seek> Index<R> {
         let mut found = Crc::new();
         found.update(&bytes);
         if found.sum() != checksum {
-            return Err(damaged(&"its checksum is wrong"));
+            let wrong = WrongChecksum { bytes };
+            return Err(damaged(&wrong).caused_by(wrong));
         }
         Ok(bytes)
     }
@@ -234,7 +258,12 @@ impl<R: Read + Seek + Clone + Send + 'static> Index<R> {
                 _ => Some(Oddity::Method),
             }
         };
-        self.entries.iter().filter_map(|(name, &at)| Some((oddity(name, at)?, name.clone()))).collect()
+        let mut oddities: Vec<_> =
+            self.entries.iter().filter_map(|(name, &at)| Some((oddity(name, at)?, name.clone()))).collect();
+        if has_zip64_end_record(&mut source).unwrap_or(false) {
+            oddities.push((Oddity::Zip64End, String::new()));
+        }
+        oddities
     }
 }
 
@@ -245,6 +274,20 @@ fn has_zip64_sizes(source: &mut (impl Read + Seek), start: u64) -> io::Result<bo
     source.seek(SeekFrom::Start(start))?;
     source.read_exact(&mut header)?;
     Ok(header[6] & SIZES_FOLLOW_DATA == 0 && header[18..].chunks(4).any(|size| size == [0xff; 4]))
+}
+
+/// Whether a zip64 locator stands before the end record. See PKWARE's APPNOTE, 4.3.15 and 4.3.16.
+fn has_zip64_end_record(source: &mut (impl Read + Seek)) -> io::Result<bool> {
+    const LOCATOR_BYTES: usize = 20;
+    /// The locator, the end record, and the longest comment.
+    const MAX_TAIL_BYTES: u64 = 20 + 22 + u16::MAX as u64;
+    let length = source.seek(SeekFrom::End(0))?;
+    source.seek(SeekFrom::Start(length.saturating_sub(MAX_TAIL_BYTES)))?;
+    let mut tail = Vec::new();
+    source.read_to_end(&mut tail)?;
+    let end_record = tail.windows(4).rposition(|bytes| bytes == b"PK\x05\x06");
+    let locator = end_record.and_then(|start| start.checked_sub(LOCATOR_BYTES));
+    Ok(locator.is_some_and(|start| tail[start..].starts_with(b"PK\x06\x07")))
 }
 
 /// macOS keeps a file's attributes in a second file with the same extension: `._lower.md3`.

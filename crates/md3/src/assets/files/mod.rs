@@ -7,6 +7,8 @@ mod folder;
 mod inflate;
 pub(crate) mod name;
 mod read_log;
+#[cfg(feature = "images")]
+mod without;
 
 use std::{
     any::Any,
@@ -18,9 +20,11 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
+#[cfg(feature = "images")]
+pub(crate) use self::file_ref::open_regular;
 pub use self::read_log::ReadLog;
 pub(crate) use self::{
-    archive::{Archive, Oddity},
+    archive::{Archive, Oddity, WrongChecksum},
     file_ref::FileRef,
 };
 use self::{folder::Folder, name::normalize};

@@ -7,6 +7,24 @@ use glam::Vec3;
 use super::{Bounds, Model, Surface, Vertex};
 
 impl Model {
+    /// Gives each tag that is called `old` the name `new`, which fits in a name's field.
+    #[cfg(feature = "images")]
+    pub(crate) fn rename_tag(&mut self, old: &str, new: &str) {
+        for name in self.tag_names.iter_mut().filter(|name| name.as_str() == old) {
+            *name = super::name::Name::read(new.as_bytes());
+        }
+    }
+
+    /// Replaces each shader name for which `new_name` gives another, which fits in a name's field.
+    #[cfg(feature = "images")]
+    pub(crate) fn rename_shaders<'a>(&mut self, new_name: impl Fn(&str) -> Option<&'a str>) {
+        for shader in self.surfaces.iter_mut().flat_map(|surface| &mut surface.shaders) {
+            if let Some(new) = new_name(shader.as_str()) {
+                *shader = super::name::Name::read(new.as_bytes());
+            }
+        }
+    }
+
     /// A copy whose stored boxes fit the vertices exactly, and whose stored spheres hold them.
     ///
     /// Spheres are centred on the model's origin, as id's tools make them.

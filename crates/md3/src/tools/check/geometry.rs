@@ -1,69 +1,88 @@
-//! What can be wrong with a model by itself.
+//! What can be wrong with a model's vertices and faces.
 
-use super::finding::Draft;
-use crate::{
-    Code, Model, Surface, Warning, assets::files::FileRef, format::text::quoted, tools::game::Effect,
-};
+use glam::Vec3;
+
+use super::draft::Draft;
+use crate::{Code, Frame, Model, Surface, assets::files::FileRef, format::text::quoted, tools::game::Effect};
 
 /// Exporters measure bounds before they round positions to 1/64 unit, and some round coarsely.
 const BOUNDS_SLACK: f32 = 0.1;
 /// Smoothing and stylised normals stay well under this mean; a wrong axis goes over.
-const MOST_MEAN_DEGREES: f32 = 45.0;
+const MAX_MEAN_DEGREES: f64 = 45.0;
+const MAX_NAMED_SURFACES: usize = 8;
 
 pub(super) fn faults(model: &Model, file: &FileRef) -> Vec<Draft> {
-    let (backwards, others): (Vec<_>, Vec<_>) =
+    let (backwards, forwards): (Vec<&Surface>, Vec<&Surface>) =
         model.surfaces().iter().partition(|surface| surface.is_wound_backwards());
-    let winding = (!backwards.is_empty()).then(|| {
-        let cause = format!("the faces of {} are wound backwards", names(backwards.into_iter()));
-        Draft::new(Code::Winding, file, cause).in_game(Effect::degraded("shows them from the inside"))
-    });
-    let warnings = [stored_bounds(model), normals(&others)];
-    warnings.iter().flatten().map(|warning| Draft::of_warning(warning, file)).chain(winding).collect()
+    let mut faults = Vec::new();
+    faults.extend(wrong_bounds(model).map(|cause| Draft::new(Code::StoredBounds, file, cause)));
+    faults.extend(wrong_normals(&forwards).map(|cause| Draft::new(Code::Normals, file, cause)));
+    if !backwards.is_empty() {
+        let cause = format!("the faces of {} are wound backwards", names(&backwards));
+        let effect = Effect::degraded("shows them from the inside");
+        faults.push(Draft::new(Code::Winding, file, cause).in_game(effect));
+    }
+    faults
 }
 
-fn names<'a>(surfaces: impl Iterator<Item = &'a Surface>) -> String {
-    surfaces.take(8).map(|surface| quoted(surface.name())).collect::<Vec<_>>().join(", ")
+fn names(surfaces: &[&Surface]) -> String {
+    let names: Vec<String> =
+        surfaces.iter().take(MAX_NAMED_SURFACES).map(|surface| quoted(surface.name())).collect();
+    names.join(", ")
 }
 
-fn stored_bounds(model: &Model) -> Option<Warning> {
+/// Describes the first vertex that its frame's stored box or sphere misses.
+fn wrong_bounds(model: &Model) -> Option<String> {
     let surfaces = model.surfaces_with_vertices();
     let mut misses = model.frames().iter().enumerate().filter_map(|(index, frame)| {
-        let (min, max) = (frame.bounds.min - BOUNDS_SLACK, frame.bounds.max + BOUNDS_SLACK);
-        let mut points =
-            surfaces.iter().flat_map(|surface| surface.frame(index)).map(|vertex| vertex.position());
-        points.find_map(|point| {
-            // Written so that a stored NaN counts as a miss.
-            let in_box = point.cmpge(min).all() && point.cmple(max).all();
-            let in_sphere = point.distance(frame.origin) <= frame.radius + BOUNDS_SLACK;
-            (!(in_box && in_sphere)).then_some((index, if in_box { "sphere" } else { "box" }, point))
-        })
+        let vertices = surfaces.iter().flat_map(|surface| surface.frame(index));
+        let mut points = vertices.map(|vertex| vertex.position());
+        points.find_map(|point| Some((index, shape_that_misses(frame, point)?, point)))
     });
     let (index, shape, point) = misses.next()?;
-    let (count, total) = (1 + misses.count(), model.frame_count());
-    let message = format!(
-        "frame {index}: the stored {shape} misses the vertex at {point:.1} ({count} of {total} frames are wrong)"
-    );
-    Some(Warning::new(Code::StoredBounds, message))
+    let wrong = 1 + misses.count();
+    let total = model.frame_count();
+    Some(format!(
+        "frame {index}: the stored {shape} misses the vertex at {point:.1} ({wrong} of {total} frames are wrong)"
+    ))
 }
 
-fn normals(surfaces: &[&Surface]) -> Option<Warning> {
-    let angles: Vec<_> = surfaces.iter().map(|&surface| (surface, degrees_off_faces(surface))).collect();
-    let mean = |angles: &mut dyn Iterator<Item = &f32>| {
-        let (sum, count) =
-            angles.fold((0.0, 0.0), |(sum, count), &angle| (sum + f64::from(angle), count + 1.0));
-        Some((sum / count) as f32).filter(|&mean| mean > MOST_MEAN_DEGREES)
-    };
-    let overall = mean(&mut angles.iter().flat_map(|(_, angles)| angles))?;
-    let wrong = angles.iter().filter(|(_, angles)| mean(&mut angles.iter()).is_some());
-    let names = names(wrong.map(|(surface, _)| *surface));
-    let message = format!("frame 0: normals are on average {overall:.0}° off the faces, in {names}");
-    Some(Warning::new(Code::Normals, message))
+/// The tests ask whether the point is inside, so that a stored NaN counts as a miss.
+fn shape_that_misses(frame: &Frame, point: Vec3) -> Option<&'static str> {
+    let is_in_box = point.cmpge(frame.bounds.min - BOUNDS_SLACK).all()
+        && point.cmple(frame.bounds.max + BOUNDS_SLACK).all();
+    let is_in_sphere = point.distance(frame.origin) <= frame.radius + BOUNDS_SLACK;
+    match (is_in_box, is_in_sphere) {
+        (false, _) => Some("box"),
+        (_, false) => Some("sphere"),
+        _ => None,
+    }
+}
+
+/// Describes normals that are, over the whole model, too far from those of the faces.
+fn wrong_normals(surfaces: &[&Surface]) -> Option<String> {
+    let mut all_angles = Vec::new();
+    let mut wrong = Vec::new();
+    for &surface in surfaces {
+        let angles = degrees_off_faces(surface);
+        if mean(&angles) > MAX_MEAN_DEGREES {
+            wrong.push(surface);
+        }
+        all_angles.extend(angles);
+    }
+    let overall = mean(&all_angles);
+    (overall > MAX_MEAN_DEGREES)
+        .then(|| format!("frame 0: normals are on average {overall:.0}° off the faces, in {}", names(&wrong)))
+}
+
+fn mean(values: &[f32]) -> f64 {
+    values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len().max(1) as f64
 }
 
 /// For each vertex of frame 0 that has faces, the angle between its normal and theirs.
 fn degrees_off_faces(surface: &Surface) -> Vec<f32> {
-    let expected = surface.face_normals(0, &surface.smoothing_groups());
-    let cosines =
-        surface.frame(0).iter().zip(expected).filter_map(|(vertex, face)| Some(vertex.normal().dot(face?)));
+    let face_normals = surface.face_normals(0, &surface.smoothing_groups());
+    let pairs = surface.frame(0).iter().zip(face_normals);
+    let cosines = pairs.filter_map(|(vertex, face_normal)| Some(vertex.normal().dot(face_normal?)));
     cosines.map(|cosine| libm::acosf(cosine.clamp(-1.0, 1.0)).to_degrees()).collect()
 }

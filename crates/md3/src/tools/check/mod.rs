@@ -1,8 +1,11 @@
 //! Everything that is wrong with files, folders and pk3s.
 //!
-//! An [error](Severity::Error) is something that cannot load. A [warning](Severity::Warning) loads here, but
-//! will misbehave here or in the game. Each file is also read by the rules of the real game, OpenArena on
-//! ioquake3, and [`Finding::in_game`] says what that will do. Without the feature `images`, images are found but not decoded.
+//! Each file is read twice: by the loader, which forgives, and by the rules of the real game, OpenArena on
+//! ioquake3 at its default settings. An [error](Severity::Error) cannot load here. A [warning](Severity::Warning)
+//! loads, but will misbehave, and [`Finding::in_game`] says what the game does about it. What matters only in
+//! some modes, settings or engines is a [`Note`].
+//!
+//! Without the feature `images`, images are found but not decoded.
 //!
 //! ```no_run
 //! let base = md3::GameFiles::open("baseq3")?;
@@ -12,30 +15,41 @@
 //! # Ok::<(), md3::Error>(())
 //! ```
 
+mod animation;
 mod archives;
 mod checker;
+mod draft;
 mod finding;
 mod foreign;
 mod geometry;
+mod image_paths;
 mod images;
+mod loaded;
+mod materials;
 mod models;
+mod note;
+#[cfg(feature = "images")]
+mod palette;
 mod plan;
+mod player_skins;
 mod players;
+mod scope;
 mod scripts;
+mod skin_syntax;
 mod skins;
+mod weapons;
 
 use std::path::Path;
 
-pub use self::finding::{Finding, Severity};
-#[cfg(feature = "images")]
-pub(crate) use self::players::near_miss;
-use self::{
-    checker::Checker,
-    finding::Draft,
-    plan::{Kind, Plan},
+use self::{checker::Checker, plan::Plan};
+pub use self::{
+    finding::{Finding, Severity},
+    note::{Note, NoteKind},
 };
+#[cfg(feature = "images")]
+pub(crate) use self::{foreign::ForeignFiles, images::ImageCache, players::near_miss};
 pub use crate::tools::game::InGame;
-use crate::{Asset, ErrorKind, GameFiles, tools::game::Effect};
+use crate::{Asset, GameFiles};
 
 /// How far a check has come. It is reported before each file, and once at the end.
 #[derive(Clone, Copy, Debug)]
@@ -45,66 +59,76 @@ pub struct Progress<'a> {
     pub done: usize,
     /// The number of files in all.
     pub total: usize,
-    /// The name of the next; empty at the end.
+    /// The name of the next file, which is empty at the end.
     pub file: &'a str,
 }
 
-/// Checks files, folders and pk3s on disk. Findings are sorted by file, and none is repeated.
-///
-/// What they refer to is sought in their own game folder, then in `base`, which is not itself checked. Skins
-/// for a player that is in neither are tried on the one in another of the paths.
+/// All that a check has to say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// What is wrong, sorted by file. No cause is repeated.
+    pub findings: Vec<Finding>,
+    /// What matters only in some of the game's modes, settings or engines. There is at most one of each kind.
+    pub notes: Vec<Note>,
+}
+
+impl Report {
+    /// Checks files, folders and pk3s on disk.
+    ///
+    /// What they refer to is sought in their own game folder, then in `base`, which is not itself checked. Skins
+    /// for a player that is in neither are tried on the one in another of the paths.
+    pub fn of_paths(
+        base: &GameFiles,
+        paths: &[impl AsRef<Path>],
+        progress: impl FnMut(Progress<'_>),
+    ) -> Self {
+        let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+        let mut checker = Checker::new(base);
+        checker.run(Plan::of_paths(base, &paths), progress);
+        checker.finish()
+    }
+
+    /// Checks everything in `files`, except what a later file of the same name hides.
+    pub fn of_files(files: &GameFiles, progress: impl FnMut(Progress<'_>)) -> Self {
+        let mut checker = Checker::new(files);
+        checker.run(Plan::of_files(files), progress);
+        checker.finish()
+    }
+
+    /// Checks one asset as it was opened: its models, its current skin, and the materials that those use.
+    pub fn of_asset(asset: &Asset) -> Self {
+        let mut checker = Checker::new(asset.files());
+        checker.asset(asset);
+        checker.finish()
+    }
+
+    /// Checks what was mounted last in `files`. An image that `images` knows from an earlier check is not read again.
+    #[cfg(feature = "images")]
+    pub(crate) fn of_last_mount(files: &GameFiles, images: &mut ImageCache) -> Self {
+        let mut checker = Checker::new(files);
+        checker.images = std::mem::take(images);
+        checker.run(Plan::of_last_mount(files), |_| {});
+        *images = std::mem::take(&mut checker.images);
+        checker.finish()
+    }
+}
+
+/// The findings of [`Report::of_paths`].
 pub fn check_paths(
     base: &GameFiles,
     paths: &[impl AsRef<Path>],
     progress: impl FnMut(Progress<'_>),
 ) -> Vec<Finding> {
-    let mut plan = Plan::default();
-    for path in paths {
-        plan.add_path(base, path.as_ref(), paths.iter().map(AsRef::as_ref));
-    }
-    run(base, plan, progress)
+    Report::of_paths(base, paths, progress).findings
 }
 
-/// Checks everything in `files`, except what a later file of the same name hides.
+/// The findings of [`Report::of_files`].
 pub fn check_files(files: &GameFiles, progress: impl FnMut(Progress<'_>)) -> Vec<Finding> {
-    let mut plan = Plan::default();
-    plan.add_files(files);
-    run(files, plan, progress)
+    Report::of_files(files, progress).findings
 }
 
-/// Checks one asset as it was opened: its models, its current skin, and the materials that those use.
+/// The findings of [`Report::of_asset`].
 pub fn check_asset(asset: &Asset) -> Vec<Finding> {
-    let mut checker = Checker::new(asset.files());
-    checker.asset(asset);
-    checker.finish()
-}
-
-/// Checks what was mounted last in `files`, seeking what it refers to in all of them.
-#[cfg(feature = "images")]
-pub(crate) fn check_top(files: &GameFiles) -> Vec<Finding> {
-    let mut plan = Plan::default();
-    plan.add_names(files.clone().into(), files.top().names());
-    run(files, plan, |_| {})
-}
-
-fn run(base: &GameFiles, mut plan: Plan, mut progress: impl FnMut(Progress<'_>)) -> Vec<Finding> {
-    let mut checker = Checker::new(base);
-    for (code, error) in &plan.errors {
-        let effect = (error.kind() == ErrorKind::Archive).then_some(Effect::UNSEEN_PACK);
-        checker.add(Draft::of_error(*code, error).in_game(effect));
-    }
-    plan.archive_faults.iter().for_each(|warning| checker.archive_warning(warning));
-    plan.archives.iter().for_each(|archive| checker.archive(archive));
-    checker
-        .own_scripts
-        .extend(plan.jobs.iter().filter(|job| job.kind == Kind::Script).map(|job| job.file.clone()));
-    // Scripts and images come last, when it is known which of them the models use.
-    plan.jobs.sort_by_key(|job| matches!(job.kind, Kind::Script | Kind::Image));
-    let total = plan.jobs.len();
-    for (done, job) in plan.jobs.iter().enumerate() {
-        progress(Progress { done, total, file: &job.name });
-        checker.job(job);
-    }
-    progress(Progress { done: total, total, file: "" });
-    checker.finish()
+    Report::of_asset(asset).findings
 }

@@ -22,9 +22,9 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum JobKind {
     Model,
-    Config,
+    Animation,
     Skin,
     Script,
     Image,
@@ -35,72 +35,112 @@ pub(super) enum Kind {
     PlayerFolder,
 }
 
+impl JobKind {
+    /// The kind of job that a file is by its name, if it is one.
+    fn of(name: &str, file: &FileRef) -> Option<Self> {
+        Some(match split_extension(split(name).1) {
+            (_, "md3") => Self::Model,
+            ("animation", "cfg") => Self::Animation,
+            (_, "skin") => Self::Skin,
+            (_, "shader") => Self::Script,
+            (_, extension) if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" => Self::Image,
+            (_, "txt" | "player") if matches!(file, FileRef::Disk(_)) && is_player_text(file) => {
+                Self::PlayerText
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// One thing to check.
 pub(super) struct Job {
-    pub kind: Kind,
-    /// Its name in `files`.
+    pub kind: JobKind,
+    /// The file's name in `files`, or the player's folder.
     pub name: String,
     pub file: FileRef,
+    /// Where what the file refers to is sought.
     pub files: Arc<GameFiles>,
 }
 
 #[derive(Default)]
 pub(super) struct Plan {
     pub jobs: Vec<Job>,
+    /// The paths that could not be listed.
     pub errors: Vec<(Code, Error)>,
-    pub archive_faults: Vec<Warning>,
     pub archives: Vec<Arc<Archive>>,
+    /// What mounting found wrong with the pk3s.
+    pub archive_warnings: Vec<Warning>,
     /// Each game folder over the base, mounted once however many of its files are named.
     roots: HashMap<PathBuf, Arc<GameFiles>>,
 }
 
 impl Plan {
-    pub fn add_files(&mut self, files: &GameFiles) {
-        self.archive_faults.extend_from_slice(files.warnings());
-        self.archives.extend(files.archives().cloned());
-        self.add_names(files.clone().into(), files.names());
+    pub fn of_files(files: &GameFiles) -> Self {
+        let mut plan = Self::default();
+        plan.archive_warnings.extend_from_slice(files.warnings());
+        plan.archives.extend(files.archives().cloned());
+        plan.add_names(Arc::new(files.clone()), files.names());
+        plan
     }
 
-    /// `all` are the paths that were given together with it.
-    pub fn add_path<'a>(&mut self, base: &GameFiles, path: &Path, all: impl Iterator<Item = &'a Path>) {
-        let (jobs, errors, faults) = (self.jobs.len(), self.errors.len(), self.archive_faults.len());
-        self.add_or_report(base, path);
-        self.find_players(base, jobs, path, all);
-        let has_bad_archive = self.archive_faults[faults..].iter().any(|fault| fault.code().is_error());
-        if (self.jobs.len(), self.errors.len()) == (jobs, errors) && !has_bad_archive {
-            let error =
-                Error::not_found("holds no model, player, skin, script or image").in_file(path.display());
-            self.errors.push((Code::NothingToCheck, error));
+    #[cfg(feature = "images")]
+    pub fn of_last_mount(files: &GameFiles) -> Self {
+        let mut plan = Self::default();
+        plan.add_names(Arc::new(files.clone()), files.top().names());
+        plan
+    }
+
+    pub fn of_paths(base: &GameFiles, paths: &[&Path]) -> Self {
+        let mut plan = Self::default();
+        for path in paths {
+            let first_job = plan.jobs.len();
+            let reported = plan.reported_count();
+            plan.add_path(base, path);
+            plan.seek_player_elsewhere(base, first_job, paths.iter().copied().filter(|other| other != path));
+            if plan.jobs.len() == first_job && plan.reported_count() == reported {
+                let error = Error::not_found("holds no model, player, skin, script or image");
+                plan.errors.push((Code::NothingToCheck, error.in_file(path.display())));
+            }
+        }
+        plan
+    }
+
+    /// The number of errors that are known before any job is done.
+    fn reported_count(&self) -> usize {
+        self.errors.len() + self.archive_warnings.iter().filter(|warning| warning.code().is_error()).count()
+    }
+
+    /// If the jobs from `first_job` on hold skins for an unknown player, puts beneath them one of the `other_paths`
+    /// that has the player.
+    fn seek_player_elsewhere<'a>(
+        &mut self,
+        base: &GameFiles,
+        first_job: usize,
+        mut other_paths: impl Iterator<Item = &'a Path>,
+    ) {
+        let jobs = &mut self.jobs[first_job..];
+        let unknown_player = |job: &Job| {
+            let (layout, ..) = Layout::of_skin(&job.name)?;
+            let is_unknown = layout.is_installed() && !holds_player(&job.files, layout.folder());
+            is_unknown.then(|| (layout, job.files.clone()))
+        };
+        let Some((layout, without_player)) = jobs.iter().find_map(unknown_player) else { return };
+        let with_player = other_paths.find_map(|other| {
+            let mut files = base.clone();
+            files.mount(if other.is_dir() { GamePath::of(other).root } else { other.into() }).ok()?;
+            holds_player(&files, layout.folder()).then(|| Arc::new(files.under(&without_player.top())))
+        });
+        let Some(with_player) = with_player else { return };
+        for job in jobs.iter_mut().filter(|job| job.files.is_same(&without_player)) {
+            job.files = with_player.clone();
         }
     }
 
-    /// If the jobs from `first` on are skins for an unknown player, puts a path that holds it beneath `path`.
-    fn find_players<'a>(
-        &mut self,
-        base: &GameFiles,
-        first: usize,
-        path: &Path,
-        all: impl Iterator<Item = &'a Path>,
-    ) {
-        let mut skins =
-            self.jobs[first..].iter().filter_map(|job| Some((Layout::of_skin(&job.name)?.0, &job.files)));
-        let unknown =
-            skins.find(|(layout, files)| layout.is_installed() && !holds_player(files, layout.folder()));
-        let Some((layout, alone)) = unknown.map(|(layout, files)| (layout, files.clone())) else { return };
-        let with_player = all.filter(|other| *other != path).find_map(|other| {
-            let mut files = base.clone();
-            files.mount(if other.is_dir() { GamePath::of(other).root } else { other.into() }).ok()?;
-            holds_player(&files, layout.folder()).then(|| Arc::new(files.under(&alone.top())))
-        });
-        let Some(files) = with_player else { return };
-        self.jobs[first..]
-            .iter_mut()
-            .filter(|job| job.files.is_same(&alone))
-            .for_each(|job| job.files = files.clone());
-    }
-
-    fn add_or_report(&mut self, base: &GameFiles, path: &Path) {
+    fn add_path(&mut self, base: &GameFiles, path: &Path) {
         let added = if path.is_dir() { self.add_folder(base, path) } else { self.add_file(base, path) };
-        self.errors.extend(added.err().map(|error| (Code::Unreadable, error)));
+        if let Err(error) = added {
+            self.errors.push((Code::Unreadable, error));
+        }
     }
 
     fn add_file(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
@@ -112,26 +152,32 @@ impl Plan {
         if format == Format::Archive {
             let mut files = base.clone();
             files.mount(path)?;
-            self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
-            self.archives.extend(files.top().archives().cloned());
-            self.add_names(files.clone().into(), files.top().names());
+            self.add_archives(base, &files);
+            self.add_names(Arc::new(files.clone()), files.top().names());
             return Ok(());
         }
         let place = GamePath::of(disk::parent(path));
+        let name = place.name_of(path);
         // A file can be readable in a folder that cannot be listed.
-        let files = self.mounted(base, &place).unwrap_or_else(|_| base.clone().into());
-        let (name, file) = (place.name_of(path), base.disk_file(path));
-        let kind = match (format, kind_of(&name, &file)) {
-            (Format::Model, _) => Kind::Model,
+        let files = self.mounted(base, &place).unwrap_or_else(|_| Arc::new(base.clone()));
+        let file = base.disk_file(path);
+        let kind = match (format, JobKind::of(&name, &file)) {
+            (Format::Model, _) => JobKind::Model,
             (_, Some(kind)) => kind,
-            (Format::Text, None) if !dialect::described_by(&files, &name).is_empty() => Kind::Definition,
-            (Format::Text, None) if name.ends_with(".cfg") => Kind::Config,
-            (Format::Text, None) if is_player_text(&file) => Kind::PlayerText,
+            (Format::Text, None) if !dialect::described_by(&files, &name).is_empty() => JobKind::Definition,
+            (Format::Text, None) if name.ends_with(".cfg") => JobKind::Animation,
+            (Format::Text, None) if is_player_text(&file) => JobKind::PlayerText,
             (Format::Text, None) => return Ok(()),
-            (_, None) => Kind::Model,
+            (_, None) => JobKind::Model,
         };
         self.jobs.push(Job { kind, name, file, files });
         Ok(())
+    }
+
+    /// Adds the pk3s of the mount that `files` has over `base`.
+    fn add_archives(&mut self, base: &GameFiles, files: &GameFiles) {
+        self.archive_warnings.extend_from_slice(&files.warnings()[base.warnings().len()..]);
+        self.archives.extend(files.top().archives().cloned());
     }
 
     fn mounted(&mut self, base: &GameFiles, place: &GamePath) -> Result<Arc<GameFiles>, Error> {
@@ -140,7 +186,9 @@ impl Plan {
         }
         let mut files = base.clone();
         place.mount_in(&mut files)?;
-        Ok(self.roots.entry(place.root.clone()).or_insert(files.into()).clone())
+        let files = Arc::new(files);
+        self.roots.insert(place.root.clone(), files.clone());
+        Ok(files)
     }
 
     fn add_folder(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
@@ -148,82 +196,86 @@ impl Plan {
         let folder = place.name();
         let files = self.mounted(base, &place)?;
         if folder.is_empty() {
-            self.archive_faults.extend_from_slice(&files.warnings()[base.warnings().len()..]);
-            self.archives.extend(files.top().archives().cloned());
+            self.add_archives(base, &files);
         }
         let own = files.top();
         let mut names = own.names_in(&folder, MAX_DEPTH);
 
         // Game folders and pk3s further down, as in a folder of downloads, are each checked by themselves.
-        let mut nested = BTreeSet::new();
+        let mut nested_paths = BTreeSet::new();
         let mut nested_prefixes = BTreeSet::new();
         for name in &names {
             let Some(FileRef::Disk(file)) = own.find(name) else { continue };
-            if let Some(at) =
-                name.find("/models/").filter(|_| folder.is_empty() && !name.starts_with("models/"))
-            {
-                nested.extend(file.ancestors().nth(name[at..].matches('/').count()).map(Path::to_owned));
+            let may_hold_games = folder.is_empty() && !name.starts_with("models/");
+            if may_hold_games && let Some(at) = name.find("/models/") {
+                let depth_in_game = name[at..].matches('/').count();
+                nested_paths.extend(file.ancestors().nth(depth_in_game).map(Path::to_owned));
                 nested_prefixes.insert(name[..=at].to_owned());
             } else if name.ends_with(".pk3") && name.contains('/') {
-                nested.insert(file.to_path_buf());
+                nested_paths.insert(file.to_path_buf());
             }
         }
         names.retain(|name| !name.match_indices('/').any(|(at, _)| nested_prefixes.contains(&name[..=at])));
         self.add_names(files, names.iter().map(String::as_str));
-        for path in nested.iter().filter(|path| !path.ancestors().skip(1).any(|outer| nested.contains(outer)))
-        {
-            self.add_or_report(base, path);
+        for path in &nested_paths {
+            if !path.ancestors().skip(1).any(|outer| nested_paths.contains(outer)) {
+                self.add_path(base, path);
+            }
         }
         Ok(())
     }
 
-    pub fn add_names<'a>(&mut self, files: Arc<GameFiles>, names: impl Iterator<Item = &'a str>) {
-        // What is in a wrapping folder is checked as it will be once that is gone.
-        let mut wrapped = Vec::new();
-        for archive in files.archives() {
-            wrapped.extend(
-                wrapping_folder(archive.names().map(String::as_str))
-                    .map(|top| (archive, join(top, ""), BTreeMap::new())),
-            );
-        }
+    fn add_names<'a>(&mut self, files: Arc<GameFiles>, names: impl Iterator<Item = &'a str>) {
+        let mut wrapped: Vec<Wrapped> = files.archives().filter_map(Wrapped::of).collect();
         let mut players = BTreeSet::new();
         for name in names {
             let Some(file) = files.find(name) else { continue };
-            let holds_it = |archive| matches!(&file, FileRef::Packed(own, _) if Arc::ptr_eq(own, archive));
-            if let Some((_, top, inside)) =
-                wrapped.iter_mut().find(|(archive, top, _)| holds_it(archive) && name.starts_with(top))
-            {
-                inside.insert(name[top.len()..].to_owned(), file);
+            if wrapped.iter_mut().any(|wrapped| wrapped.take(name, &file)) {
                 continue;
             }
-            let mut add = |kind, name: &str| {
-                self.jobs.push(Job { kind, name: name.into(), file: file.clone(), files: files.clone() });
-            };
-            if let Some(kind) = kind_of(name, &file) {
-                add(kind, name);
+            let job =
+                |kind, name: &str| Job { kind, name: name.into(), file: file.clone(), files: files.clone() };
+            if let Some(kind) = JobKind::of(name, &file) {
+                self.jobs.push(job(kind, name));
             }
             let (folder, file_name) = split(name);
             let is_part = matches!(file_name, "lower.md3" | "upper.md3") && holds_player(&files, folder);
             if is_part && players.insert(folder) {
-                add(Kind::PlayerFolder, folder);
+                self.jobs.push(job(JobKind::PlayerFolder, folder));
             }
         }
-        for (archive, _, inside) in wrapped.into_iter().filter(|(.., inside)| !inside.is_empty()) {
-            let (mut unwrapped, names) = (GameFiles::clone(&files), Vec::from_iter(inside.keys().cloned()));
+        for Wrapped { archive, inside, .. } in
+            wrapped.into_iter().filter(|wrapped| !wrapped.inside.is_empty())
+        {
+            let names: Vec<String> = inside.keys().cloned().collect();
+            let mut unwrapped = GameFiles::clone(&files);
             unwrapped.mount_listed(&archive.label, inside);
-            self.add_names(unwrapped.into(), names.iter().map(String::as_str));
+            self.add_names(Arc::new(unwrapped), names.iter().map(String::as_str));
         }
     }
 }
 
-fn kind_of(name: &str, file: &FileRef) -> Option<Kind> {
-    Some(match split_extension(split(name).1) {
-        (_, "md3") => Kind::Model,
-        ("animation", "cfg") => Kind::Config,
-        (_, "skin") => Kind::Skin,
-        (_, "shader") => Kind::Script,
-        (_, extension) if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" => Kind::Image,
-        (_, "txt" | "player") if matches!(file, FileRef::Disk(_)) && is_player_text(file) => Kind::PlayerText,
-        _ => return None,
-    })
+/// A pk3 whose `models` lies in a wrapping folder. What is in there is checked as it will be once that is gone.
+struct Wrapped {
+    archive: Arc<Archive>,
+    /// The wrapping folder, with its slash.
+    prefix: String,
+    /// The files taken so far, by their names without the prefix.
+    inside: BTreeMap<String, FileRef>,
+}
+
+impl Wrapped {
+    fn of(archive: &Arc<Archive>) -> Option<Self> {
+        let folder = wrapping_folder(archive.names().map(String::as_str))?;
+        Some(Self { archive: archive.clone(), prefix: join(folder, ""), inside: BTreeMap::new() })
+    }
+
+    /// Takes a file if it is in the wrapping folder, and says whether it is.
+    fn take(&mut self, name: &str, file: &FileRef) -> bool {
+        let is_in_archive =
+            matches!(file, FileRef::Packed(archive, _) if Arc::ptr_eq(archive, &self.archive));
+        let Some(inside) = name.strip_prefix(&self.prefix).filter(|_| is_in_archive) else { return false };
+        self.inside.insert(inside.into(), file.clone());
+        true
+    }
 }

@@ -6,57 +6,61 @@ use super::{
 };
 use crate::{
     Animation, Code,
-    format::{
-        animation::{
-            game_rows,
-            rows::{MAX_ROWS, REQUIRED_ROWS, Rows},
-        },
-        text::{Token, leading_number, quoted},
+    format::animation::{
+        game_rows,
+        rows::{MAX_ROWS, REQUIRED_ROWS, Rows},
     },
+    format::text::{Token, leading_number, quoted},
 };
 
-const MOST_BYTES: usize = 19_998;
-const WRONG_FRAMES: Effect = Effect::degraded("plays the wrong frames");
+const MAX_BYTES: usize = 19_998;
+/// The first frame, the count, the looping frames and the fps.
+const ROW_LENGTH: usize = 4;
 
 /// Why the game would not play the rows that the loader read, which are `None` if it failed.
 pub(crate) fn fault(bytes: &[u8], meant: Option<&Rows>) -> Option<Fault> {
-    if bytes.len() > MOST_BYTES {
-        let cause = format!("is {} bytes long, over the limit of {MOST_BYTES}", bytes.len());
+    if bytes.len() > MAX_BYTES {
+        let cause = format!("is {} bytes long, over the limit of {MAX_BYTES}", bytes.len());
         return Some(Fault::new(Code::OverLimit, cause, Effect::FALLBACK).advising("Shorten its comments."));
     }
-    let syntax = |cause: String, effect| Fault::new(Code::AnimationSyntax, cause, effect);
     let text = text_of(bytes);
     let Some(words) = row_words(&text) else {
         let effect = if bytes.is_empty() { Effect::FALLBACK } else { Effect::HANG };
-        return Some(syntax("no word outside a comment starts with a digit".into(), effect));
+        return Some(Fault::new(
+            Code::AnimationSyntax,
+            "no word outside a comment starts with a digit",
+            effect,
+        ));
     };
-    // A word that is no number reads as 0.
-    let value = |index: usize, number: f32| if index % 4 == 3 { number } else { number.trunc() };
-    let read =
-        |index: usize| words.get(index).map(|word| value(index, leading_number(word.text).unwrap_or(0.0)));
-    let mut numbers = meant.into_iter().flat_map(game_rows).flat_map(|row| row.numbers).enumerate();
-    let first_wrong =
-        numbers.find(|&(index, number)| read(index) != Some(value(index, number))).map(|found| found.0);
-    let is_cut_short = words.len() < 4 * REQUIRED_ROWS || words.len() % 4 != 0;
-    if !is_cut_short && first_wrong.is_none() && meant.is_some() {
+    let first_wrong = meant.and_then(|rows| first_wrong_number(&words, rows));
+    let is_cut_short = words.len() < ROW_LENGTH * REQUIRED_ROWS || !words.len().is_multiple_of(ROW_LENGTH);
+    if meant.is_some() && first_wrong.is_none() && !is_cut_short {
         return None;
     }
-    let effect = if is_cut_short { Effect::FALLBACK } else { WRONG_FRAMES };
+    let effect = if is_cut_short { Effect::FALLBACK } else { Effect::degraded("plays the wrong frames") };
+    let fault = |cause: &str, line: usize| Fault::new(Code::AnimationSyntax, cause, effect).on_line(line);
     if let Some(rows) = meant.filter(|rows| rows.goes_by_name()) {
-        let fault =
-            syntax("its rows go by their names, as in other games, and not by their order".into(), effect);
+        let cause = "its rows go by their names, as in other games, and not by their order";
         let advice = "`pack` writes them in Quake 3's order. For another game, check with `--engine any`.";
-        return Some(fault.on_line(rows.list[0].line).advising(advice));
+        return Some(fault(cause, rows.list[0].line).advising(advice));
     }
-    let stray = words.iter().position(|word| leading_number(word.text).is_none());
-    let index = stray.into_iter().chain(first_wrong).min().unwrap_or(words.len());
-    let row = Animation::ALL[(index / 4).min(MAX_ROWS - 1)];
+    let first_stray = words.iter().position(|word| leading_number(word.text).is_none());
+    let index = first_stray.into_iter().chain(first_wrong).min().unwrap_or(words.len());
+    let row = Animation::ALL[(index / ROW_LENGTH).min(MAX_ROWS - 1)];
     Some(match words.get(index) {
-        Some(word) => {
-            syntax(format!("{} is read as a number of {row}", quoted(word.text)), effect).on_line(word.line)
-        }
-        None => syntax(format!("the numbers run out in {row}"), effect).on_line(words[words.len() - 1].line),
+        Some(word) => fault(&format!("{} is read as a number of {row}", quoted(word.text)), word.line),
+        None => fault(&format!("the numbers run out in {row}"), words[words.len() - 1].line),
     })
+}
+
+/// The number of values that follow a keyword, which is in lower case.
+pub(crate) fn value_count(keyword: &str) -> Option<usize> {
+    match keyword {
+        "fixedlegs" | "fixedtorso" => Some(0),
+        "sex" | "footsteps" => Some(1),
+        "headoffset" => Some(3),
+        _ => None,
+    }
 }
 
 /// The words that the game takes for rows; `None` if it never finds the first.
@@ -64,14 +68,23 @@ fn row_words(text: &str) -> Option<Vec<Token<'_>>> {
     let mut words = Words::new(text, 1, Ending::Space);
     loop {
         let word = words.next()?;
-        let values = match &*word.text.to_ascii_lowercase() {
-            "sex" | "footsteps" => 1,
-            "headoffset" => 3,
-            other if other.starts_with(|c: char| c.is_ascii_digit()) => {
-                return Some([word].into_iter().chain(words).take(4 * MAX_ROWS).collect());
-            }
-            _ => 0,
-        };
-        words.by_ref().take(values).for_each(drop);
+        if word.text.starts_with(|first: char| first.is_ascii_digit()) {
+            return Some([word].into_iter().chain(words).take(ROW_LENGTH * MAX_ROWS).collect());
+        }
+        for _ in 0..value_count(&word.text.to_ascii_lowercase()).unwrap_or(0) {
+            words.next();
+        }
     }
+}
+
+/// The index of the first word that the game does not read as the number that was meant there.
+fn first_wrong_number(words: &[Token<'_>], meant: &Rows) -> Option<usize> {
+    let meant_numbers = game_rows(meant).into_iter().flat_map(|row| row.numbers);
+    meant_numbers.enumerate().position(|(index, meant)| {
+        // Only the fps may have a fraction, and a word that is no number reads as 0.
+        let is_fps = index % ROW_LENGTH == ROW_LENGTH - 1;
+        let as_kept = |number: f32| if is_fps { number } else { number.trunc() };
+        let read = words.get(index).map(|word| leading_number(word.text).unwrap_or(0.0));
+        read.map(as_kept) != Some(as_kept(meant))
+    })
 }

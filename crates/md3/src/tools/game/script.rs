@@ -18,14 +18,15 @@ pub(crate) struct Script {
 }
 
 pub(crate) struct Definition {
-    /// As written, in lower case.
+    /// The material's name as it is written, in lower case.
     pub name: String,
     pub line: usize,
-    /// From after the name to after the closing brace.
+    /// The text from after the name to after the closing brace.
     body: Range<usize>,
 }
 
 impl Script {
+    /// Fails if the game drops the whole file.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let text = text_of(bytes);
         let mut words = Words::new(&text, 1, Ending::Space);
@@ -39,17 +40,21 @@ impl Script {
         Ok(Self { text, definitions })
     }
 
-    /// The text after a definition's name, with its braces.
-    pub fn body(&self, definition: &Definition) -> &str {
+    /// The definition whose name is on `line`.
+    pub fn definition_on(&self, line: usize) -> Option<&Definition> {
+        let index = self.definitions.partition_point(|definition| definition.line < line);
+        self.definitions.get(index).filter(|definition| definition.line == line)
+    }
+
+    fn body(&self, definition: &Definition) -> &str {
         &self.text[definition.body.clone()]
     }
 
-    /// A definition's words in lower case, so that two can be compared.
-    pub fn words(&self, definition: &Definition) -> impl Iterator<Item = String> {
+    pub(super) fn words(&self, definition: &Definition) -> impl Iterator<Item = String> {
         Words::new(self.body(definition), 1, Ending::Comment).map(|word| word.text.to_lowercase())
     }
 
-    pub fn material(&self, definition: &Definition) -> Reading {
+    pub(super) fn material(&self, definition: &Definition) -> Reading {
         material::read(Words::new(self.body(definition), definition.line, Ending::Comment), definition.line)
     }
 }

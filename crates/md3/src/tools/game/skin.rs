@@ -5,7 +5,7 @@ use super::words::{Ending, Words, text_of};
 /// A surface and its material.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pair {
-    /// In lower case.
+    /// The surface's name, in lower case.
     pub surface: String,
     pub material: String,
     pub line: usize,
@@ -13,7 +13,18 @@ pub(crate) struct Pair {
     pub runs_on: bool,
 }
 
-/// With no pairs, the game refuses the skin.
+impl Pair {
+    pub fn words(&self) -> [&str; 2] {
+        [&self.surface, &self.material]
+    }
+
+    /// Whether the pair's material is `path`, which has forward slashes.
+    pub fn names(&self, path: &str) -> bool {
+        self.material.replace('\\', "/") == path
+    }
+}
+
+/// The pairs in a skin file. With none, the game refuses the skin.
 pub(crate) fn read(bytes: &[u8]) -> Vec<Pair> {
     let text = text_of(bytes);
     let mut words = Words::new(&text, 1, Ending::Comma);

@@ -7,7 +7,9 @@ use crate::format::text::Token;
 pub(super) enum Ending {
     /// Nowhere: a brace or a comment that touches a word is part of it.
     Space,
+    /// At a comma, as in a skin.
     Comma,
+    /// At the start of a comment, as inside a material.
     Comment,
 }
 
@@ -47,6 +49,11 @@ impl<'a> Words<'a> {
         Some(word)
     }
 
+    /// The next word on the line of the last, which is left to be read.
+    pub fn peek_on_line(&self) -> Option<&'a str> {
+        self.clone().next_on_line().map(|word| word.text)
+    }
+
     /// Passes a comma that touches the last word.
     pub fn skip_comma(&mut self) {
         self.rest = self.rest.strip_prefix(',').unwrap_or(self.rest);
@@ -54,8 +61,9 @@ impl<'a> Words<'a> {
 
     fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
-        self.line +=
-            taken.matches(if taken.contains('\n') || !taken.trim().is_empty() { '\n' } else { '\r' }).count();
+        // CR alone ends a line between words, though it does not end a comment.
+        let is_cr_alone = !taken.contains('\n') && taken.trim().is_empty();
+        self.line += taken.matches(if is_cr_alone { '\r' } else { '\n' }).count();
         self.rest = rest;
         taken
     }
@@ -67,7 +75,7 @@ impl<'a> Iterator for Words<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
             self.take(self.rest.bytes().take_while(|&byte| is_space(byte)).count());
-            let (rest, line) = (self.rest, self.line);
+            let Self { rest, line, .. } = *self;
             match rest.as_bytes() {
                 [] => return None,
                 [b'/', b'/', ..] => self.take(rest.find('\n').unwrap_or(rest.len())),

@@ -3,161 +3,202 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    Change, TEMPLATES, free_name, hidden_material, icon,
-    mend::{png, resized_for_game},
-    uv,
+    Change, ChangeKind, icon, images,
+    text::{self, free_stem, hidden_material, is_plain_name, is_plain_path, made_plain, skin_line},
+    uv_template,
 };
 use crate::{
     Asset, Error, Figure, Materials, Part, PieceKind, Surface,
     assets::{
         files::name::{join, split, split_extension},
         player::{Layout, PLAYERS},
-        tga,
     },
     format::text::quoted,
-    material::{Image, ImageRef, Map, Material, Source, write_material},
-    tools::game::{self, MOST_PATH_BYTES, skin::surface_name},
+    limits::MAX_GAME_PATH_BYTES,
+    material::{Image, ImageRef, Map, Material, RgbGen, Source, write_material},
+    tools::game::{Lookup, scripts::Scripts, skin::surface_name},
 };
+
+/// The folder of a working copy that holds the UV templates, which are not packed.
+const TEMPLATES: &str = "uv";
+/// The side of the grey image that stands in for one that the original lacks.
+const BLANK_SIDE: u32 = 256;
 
 /// The files of a new skin, laid out as a game folder.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct WorkingCopy {
-    /// What to call it in the game and in [`Asset::open`], such as `sarge/gold`.
+    /// What to call the skin in the game and in [`Asset::open`], such as `sarge/gold`.
     pub model: String,
     /// Each file's name and contents.
     pub files: BTreeMap<String, Vec<u8>>,
     /// The name of each image to paint, with that of its UV template.
     pub images: Vec<(String, String)>,
-    /// What the original lacks, and what was done about it.
+    /// How the copy differs from the original, where the game could not take that as it is.
     pub changes: Vec<Change>,
 }
 
 /// Copies the skin that a player has on, as the skin `name`: three skin files, every image and script that they
-/// need, an icon, and a UV template for each image.
+/// need, an icon, and a UV template for each image. The images are TGAs, which every engine reads.
+///
+/// # Errors
+/// If the asset is not a player in the game's layout; if `name` is not plain, or leaves no room in the game's paths;
+/// or if an image of the original cannot be decoded.
 pub fn new_skin(asset: &Asset, name: &str) -> Result<WorkingCopy, Error> {
-    let refuse = |cause: String| Error::invalid(cause).in_file(asset.name());
+    let refuse = |cause: &str| Error::invalid(cause).in_file(asset.name());
     let player = asset.player().filter(|_| asset.has_game_layout());
-    let player = player
-        .ok_or_else(|| refuse("is not a player in the game's layout, so it can have no new skin".into()))?;
-    let (skin, owner) = (name.to_ascii_lowercase(), Layout::of(asset.folder()));
-    let folder = if owner.is_installed() { owner.folder().into() } else { join(PLAYERS, asset.name()) };
-    let is_plain = |name: &str| {
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-    };
-    if !is_plain(&skin) || skin.ends_with("_default") {
-        return Err(refuse(format!(
-            "{} cannot name a skin: use letters, digits, `_` and `-`, and do not end it in `_default`",
-            quoted(name)
-        )));
-    }
-    let room = MOST_PATH_BYTES.saturating_sub(format!("{folder}/lower_.skin").len());
-    if skin.len() > room {
-        return Err(refuse(format!(
-            "{} is too long: the game's paths leave room for {room} characters",
-            quoted(name)
-        )));
-    }
+    let player =
+        player.ok_or_else(|| refuse("is not a player in the game's layout, so it can have no new skin"))?;
+    let layout = Layout::of(asset.folder());
+    let folder = if layout.is_installed() { layout.folder().into() } else { join(PLAYERS, asset.name()) };
+    let skin = skin_name(name, &folder).map_err(|cause| refuse(&cause))?;
+    let player_name = split(&folder).1;
 
     let figure = Figure::new(&Materials::new(asset.files()), asset.files(), player);
-    let mut copier = Copier { folder: &folder, skin: &skin, ..Copier::default() };
+    let mut copier = Copier::new(asset, &folder, &skin);
     let mut files = BTreeMap::new();
-    for (part, piece) in Part::ALL.into_iter().zip(figure.pieces()) {
-        let (mut text, mut listed) = (String::new(), HashSet::new());
+    for part in Part::ALL {
+        let text = copier.skin_text(&figure, part)?;
+        let bytes = text::to_bytes(&text)
+            .ok_or_else(|| refuse("has a surface whose name is not UTF-8; rename it"))?;
+        files.insert(format!("{folder}/{}_{skin}.skin", part.file_stem()), bytes);
+    }
+    files.insert(format!("{folder}/icon_{skin}.tga"), icon(&figure));
+    if !copier.script.is_empty() {
+        let stem = free_stem("scripts", &format!("{player_name}_{skin}"), "shader".len(), |_| false);
+        files.insert(format!("{}.shader", stem.unwrap_or_default()), copier.script.into_bytes());
+    }
+    let mut images = Vec::new();
+    for image in copier.images {
+        let wearers = image.materials.iter().filter_map(|path| copier.wearers.get(path)).flatten().copied();
+        let template = format!("{TEMPLATES}/{}_uv.png", split_extension(split(&image.name).1).0);
+        files.insert(template.clone(), images::png(&uv_template(image.size, wearers))?);
+        files.insert(image.name.clone(), image.tga);
+        images.push((image.name, template));
+    }
+    Ok(WorkingCopy { model: format!("{player_name}/{skin}"), files, images, changes: copier.changes })
+}
+
+/// `name` in lower case, or why the player in `folder` can have no skin of that name.
+fn skin_name(name: &str, folder: &str) -> Result<String, String> {
+    let skin = name.to_ascii_lowercase();
+    let name = quoted(name);
+    if !is_plain_name(&skin) || skin.ends_with("_default") {
+        return Err(format!(
+            "{name} cannot name a skin: use letters, digits, `_` and `-`, and do not end it in `_default`"
+        ));
+    }
+    let room = MAX_GAME_PATH_BYTES.saturating_sub(format!("{folder}/lower_.skin").len());
+    if skin.len() > room {
+        return Err(format!("{name} is too long: the game's paths leave room for {room} characters"));
+    }
+    Ok(skin)
+}
+
+struct CopiedImage {
+    name: String,
+    tga: Vec<u8>,
+    size: [u32; 2],
+    /// The new paths of the materials that show the image.
+    materials: Vec<String>,
+}
+
+/// Copies a player's materials and images, each once, under names that start with the new skin's.
+struct Copier<'a> {
+    game: Lookup<'a>,
+    scripts: Scripts,
+    /// The folder that the copies go in.
+    folder: String,
+    skin: &'a str,
+    images: Vec<CopiedImage>,
+    /// The index in `images` of each original's copy.
+    image_indices: HashMap<ImageRef, usize>,
+    /// The new path of each material, by its source.
+    material_paths: HashMap<String, String>,
+    /// The path of the material that draws nothing, once that is needed.
+    hidden_path: Option<String>,
+    /// The surfaces that wear each material, by its new path.
+    wearers: HashMap<String, Vec<(PieceKind, &'a Surface)>>,
+    /// The new paths without their extensions, since the game ignores those in a material's name.
+    taken_stems: HashSet<String>,
+    script: String,
+    changes: Vec<Change>,
+}
+
+impl<'a> Copier<'a> {
+    fn new(asset: &'a Asset, player_folder: &str, skin: &'a str) -> Self {
+        // A path with a space or the like in it would not survive in a script.
+        let plain_folder = || join(PLAYERS, &made_plain(split(player_folder).1));
+        Self {
+            game: Lookup { files: asset.files(), has_built_in: true },
+            scripts: Scripts::default(),
+            folder: if is_plain_path(player_folder) { player_folder.into() } else { plain_folder() },
+            skin,
+            images: Vec::new(),
+            image_indices: HashMap::new(),
+            material_paths: HashMap::new(),
+            hidden_path: None,
+            wearers: HashMap::new(),
+            taken_stems: HashSet::new(),
+            script: String::new(),
+            changes: Vec::new(),
+        }
+    }
+
+    /// One part's skin file, with a line for each surface of each level of detail.
+    fn skin_text(&mut self, figure: &'a Figure, part: Part) -> Result<String, Error> {
+        let piece = &figure.pieces()[part as usize];
+        let mut text = String::new();
+        let mut listed = HashSet::new();
         for (level, model) in piece.lods.iter().enumerate() {
-            let materials = figure.materials(part as usize, level);
-            for (surface, material) in model.surfaces().iter().zip(materials) {
-                let path = copier.material(material, surface)?;
-                if level == 0 {
-                    copier.wearers.entry(path.clone()).or_default().push((PieceKind::Part(part), surface));
-                }
+            for (surface, material) in model.surfaces().iter().zip(figure.materials(part as usize, level)) {
+                let path = self.material(material, surface)?;
                 let name = surface_name(surface.name());
                 if listed.insert(name.clone()) {
-                    text += &if name.contains([' ', ',']) {
-                        format!("\"{name}\",{path}\n")
-                    } else {
-                        format!("{name},{path}\n")
-                    };
+                    text += &(skin_line(&name, &path) + "\n");
+                }
+                if level == 0 {
+                    self.wearers.entry(path).or_default().push((PieceKind::Part(part), surface));
                 }
             }
         }
         // The game refuses a skin file with no lines, even for a part with no surfaces.
         if text.is_empty() {
-            text = format!("none,{}\n", copier.hidden()?);
+            text = skin_line("none", &self.hidden()?) + "\n";
         }
-        files.insert(format!("{folder}/{}_{skin}.skin", part.file_stem()), text.into_bytes());
+        Ok(text)
     }
-    files.insert(format!("{folder}/icon_{skin}.tga"), icon(&figure));
-    if !copier.script.is_empty() {
-        let name = free_name("scripts", &format!("{}_{skin}", split(&folder).1), "shader", |_| false)
-            .unwrap_or_default();
-        files.insert(name, copier.script.into_bytes());
-    }
-    let mut images = Vec::new();
-    for Copied { name, bytes, size, materials } in copier.images {
-        let wearers = materials.iter().filter_map(|path| copier.wearers.get(path)).flatten().copied();
-        let template = format!("{TEMPLATES}/{}_uv.png", split_extension(split(&name).1).0);
-        files.extend(png(&uv::uv_template(size, wearers)).map(|bytes| (template.clone(), bytes)));
-        files.insert(name.clone(), bytes);
-        images.push((name, template));
-    }
-    Ok(WorkingCopy { model: format!("{}/{skin}", split(&folder).1), files, images, changes: copier.changes })
-}
 
-struct Copied {
-    name: String,
-    bytes: Vec<u8>,
-    size: [u32; 2],
-    /// The new paths of the materials that show it.
-    materials: Vec<String>,
-}
-
-#[derive(Default)]
-struct Copier<'a> {
-    folder: &'a str,
-    skin: &'a str,
-    images: Vec<Copied>,
-    /// The index in `images` of each original.
-    originals: HashMap<ImageRef, usize>,
-    /// The new path of each material, by its source.
-    materials: HashMap<String, String>,
-    wearers: HashMap<String, Vec<(PieceKind, &'a Surface)>>,
-    /// Without extensions, since the game ignores those in a material's name.
-    taken: HashSet<String>,
-    script: String,
-    changes: Vec<Change>,
-}
-
-impl Copier<'_> {
-    /// A path beside the player that starts with the skin's name.
-    fn path(&mut self, original: &str, suffix: &str, extension: &str) -> Result<String, Error> {
-        let stem = split_extension(original.rsplit(['/', '\\', ':']).next().unwrap_or("")).0;
-        let path = free_name(self.folder, &format!("{}_{stem}{suffix}", self.skin), extension, |stem| {
-            self.taken.contains(stem)
-        });
-        let path = path.ok_or_else(|| {
-            Error::invalid("the game's paths have no room for this many images").in_file(self.folder)
-        })?;
-        self.taken.insert(split_extension(&path).0.into());
-        Ok(path)
+    /// A new path, without an extension, made of the skin's name, the file name in `original`, and `suffix`.
+    fn new_stem(&mut self, original: &str, suffix: &str) -> Result<String, Error> {
+        let original = split_extension(original.rsplit(['/', '\\', ':']).next().unwrap_or_default()).0;
+        let wanted = format!("{}_{original}{suffix}", self.skin);
+        let stem = free_stem(&self.folder, &wanted, "tga".len(), |stem| self.taken_stems.contains(stem))
+            .ok_or_else(|| {
+                Error::invalid("the game's paths have no room for this many images").in_file(&self.folder)
+            })?;
+        self.taken_stems.insert(stem.clone());
+        Ok(stem)
     }
 
     fn hidden(&mut self) -> Result<String, Error> {
-        if !self.materials.contains_key("") {
-            let path = split_extension(&self.path("hidden", "", "tga")?).0.to_owned();
-            self.script += &hidden_material(&path);
-            self.materials.insert(String::new(), path);
+        if let Some(path) = &self.hidden_path {
+            return Ok(path.clone());
         }
-        Ok(self.materials[""].clone())
+        let path = self.new_stem("hidden", "")?;
+        self.script += &hidden_material(&path);
+        Ok(self.hidden_path.insert(path).clone())
     }
 
     /// The path of the material's copy.
     fn material(&mut self, material: &Material, surface: &Surface) -> Result<String, Error> {
-        let key =
-            format!("{} {}", material.source, if material.name.is_empty() { surface.name() } else { "" });
         if material.stages.is_empty() {
             return self.hidden();
-        } else if let Some(path) = self.materials.get(&key) {
+        }
+        // Surfaces that name no material each get a blank image of their own.
+        let key =
+            format!("{} {}", material.source, if material.name.is_empty() { surface.name() } else { "" });
+        if let Some(path) = self.material_paths.get(&key) {
             return Ok(path.clone());
         }
         let mut shown = Vec::new();
@@ -170,47 +211,71 @@ impl Copier<'_> {
             }
         }
         let path = match material.source {
-            Source::Script { .. } => {
-                let path = split_extension(&self.path(&material.name, "_shader", "tga")?).0.to_owned();
-                let mut names = shown.iter().map(|&index| self.images[index].name.clone());
-                self.script += &write_material(&path, material, || names.next().unwrap_or_default());
-                path
-            }
+            Source::Script { .. } => self.scripted(material, &shown)?,
             _ => self.images[shown[0]].name.clone(),
         };
         for warning in &material.warnings {
-            let cause = warning.message().split("; ").next().unwrap_or("");
-            let description = format!("does without what is wrong in the original: {cause}");
-            self.changes.push(Change { name: path.clone(), description });
+            let cause = warning.message().split("; ").next().unwrap_or_default();
+            self.list(&path, &format!("does without what is wrong in the original: {cause}"));
         }
-        shown.iter().for_each(|&index| self.images[index].materials.push(path.clone()));
-        self.materials.insert(key, path.clone());
+        for index in shown {
+            self.images[index].materials.push(path.clone());
+        }
+        self.material_paths.insert(key, path.clone());
         Ok(path)
     }
 
-    /// PNGs stay as they are. Anything else becomes a TGA, which loses nothing when it is saved again.
+    /// Adds a script's material, whose stages show these of the copied images, and returns its new path.
+    fn scripted(&mut self, original: &Material, shown: &[usize]) -> Result<String, Error> {
+        let path = self.new_stem(&original.name, "_shader")?;
+        let mut material = original.clone();
+        for stage in &mut material.stages {
+            if matches!(stage.rgb_gen, RgbGen::Vertex | RgbGen::OneMinusVertex) {
+                stage.rgb_gen = RgbGen::LightingDiffuse;
+                self.list(&path, "is lit by the scene, since an MD3 has no vertex colours");
+            }
+        }
+        let no_picmip =
+            self.scripts.find(self.game, &original.name).is_some_and(|defined| defined.read().no_picmip);
+        let mut names = shown.iter().map(|&index| self.images[index].name.clone());
+        let text = write_material(&path, &material, || names.next().unwrap_or_default());
+        self.script += &if no_picmip { text.replacen("{\n", "{\n\tnopicmip\n", 1) } else { text };
+        Ok(path)
+    }
+
     fn image(&mut self, original: &ImageRef) -> Result<usize, Error> {
-        if let Some(&index) = self.originals.get(original) {
+        if let Some(&index) = self.image_indices.get(original) {
             return Ok(index);
         }
-        let (bytes, image) = (original.read()?, original.load()?);
-        let image =
-            resized_for_game(image).ok_or_else(|| Error::invalid("cannot be resized").in_file(original))?;
-        let is_png = bytes.starts_with(b"\x89PNG") && game::image::fault("png", &bytes).is_none();
-        let name = self.path(&original.to_string(), "", if is_png { "png" } else { "tga" })?;
-        self.originals.insert(original.clone(), self.images.len());
-        Ok(self.add(name, if is_png { bytes } else { tga::encode(&image) }, &image))
+        let image = original.load()?;
+        let size = [image.width, image.height];
+        let index = self.add_image(&original.to_string(), &images::fitted(image))?;
+        if self.images[index].size != size {
+            let [width, height] = size;
+            let name = self.images[index].name.clone();
+            self.list(&name, &format!("made smaller, since the game cannot take {width} x {height} pixels"));
+        }
+        self.image_indices.insert(original.clone(), index);
+        Ok(index)
     }
 
-    /// Grey, in place of an image that the original lacks.
+    /// A grey image, in place of one that the original lacks.
     fn blank(&mut self, surface: &Surface) -> Result<usize, Error> {
-        let image = Image { width: 256, height: 256, rgba: [128, 128, 128, 255].repeat(256 * 256) };
-        let name = self.path(surface.name(), "", "tga")?;
-        Ok(self.add(name, tga::encode(&image), &image))
+        let rgba = [128, 128, 128, 255].repeat((BLANK_SIDE * BLANK_SIDE) as usize);
+        self.add_image(surface.name(), &Image { width: BLANK_SIDE, height: BLANK_SIDE, rgba })
     }
 
-    fn add(&mut self, name: String, bytes: Vec<u8>, image: &Image) -> usize {
-        self.images.push(Copied { name, bytes, size: [image.width, image.height], materials: Vec::new() });
-        self.images.len() - 1
+    fn add_image(&mut self, original: &str, image: &Image) -> Result<usize, Error> {
+        let name = format!("{}.tga", self.new_stem(original, "")?);
+        let size = [image.width, image.height];
+        self.images.push(CopiedImage { name, tga: image.to_tga(), size, materials: Vec::new() });
+        Ok(self.images.len() - 1)
+    }
+
+    fn list(&mut self, name: &str, description: &str) {
+        let change = Change::new(ChangeKind::Mended, name, description);
+        if self.changes.last() != Some(&change) {
+            self.changes.push(change);
+        }
     }
 }
