@@ -19,6 +19,10 @@ const LAYERS: &[(&str, &str)] = &[
     ("arena/src", "error random simd scene level actor crowd sim run"),
     ("collide/src", "math shape query slide index world mover"),
     ("md3/src", "format pose assets tools"),
+    (
+        "md3-import/src",
+        "error limits math words scene read rig motion mesh layout texture recipe convert import",
+    ),
     ("md3-wgpu/src", "view load frame gpu"),
 ];
 

@@ -1,4 +1,5 @@
-//! The most that is read or made. Each is checked before memory is set aside.
+//! The most that is read or made. Each is checked before memory is set aside, and passing one is an error of the
+//! kind [`TooLarge`](md3::ErrorKind::TooLarge).
 
 /// Bytes in a glTF file, and in all the buffers and images that it names: 256 MiB each.
 pub const MAX_FILE_BYTES: u64 = md3::limits::MAX_FILE_BYTES;

@@ -1,29 +1,38 @@
 //! Names as lists of words, whatever their spelling: `mixamorig:RightHand`, `hand.R` and `Right hand` are alike.
 
+/// The rest of a longer name is ignored.
+const MAX_LETTERS: usize = 200;
+
+/// What exporters put in a clip's name, which says nothing of what the clip shows.
+pub const EXPORTER_WORDS: &str = "mixamo com *armature layer base take action anim animation clip root rig default \
+    scene motion nla track unreal skeleton character";
+
 /// The words of a name, in lower case, without its numbers.
 #[derive(Clone, Default)]
 pub struct Words(Vec<String>);
 
 impl Words {
     pub fn of(name: &str) -> Self {
-        let mut words = vec![String::new()];
-        let letters: Vec<char> = name.chars().take(200).collect();
+        let letters: Vec<char> = name.chars().take(MAX_LETTERS).collect();
+        let mut words = Vec::new();
+        let mut word = String::new();
         for (at, &letter) in letters.iter().enumerate() {
-            let before = if at > 0 { letters[at - 1] } else { ' ' };
-            let starts_word = letter.is_uppercase()
-                && (before.is_lowercase() || letters.get(at + 1).is_some_and(|next| next.is_lowercase()));
+            let follows_lower_case = at > 0 && letters[at - 1].is_lowercase();
+            let precedes_lower_case = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+            let starts_word = letter.is_uppercase() && (follows_lower_case || precedes_lower_case);
             if starts_word || !letter.is_alphabetic() {
-                words.push(String::new());
+                words.push(std::mem::take(&mut word));
             }
-            if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+            if letter.is_alphabetic() {
                 word.extend(letter.to_lowercase());
             }
         }
+        words.push(word);
         words.retain(|word| !word.is_empty());
         Self(words)
     }
 
-    /// Whether any of the space-separated `patterns` matches.
+    /// Whether any word [`matches()`] the `patterns`.
     pub fn has(&self, patterns: &str) -> bool {
         self.iter().any(|word| matches(word, patterns))
     }
@@ -32,7 +41,7 @@ impl Words {
         self.0.iter().map(String::as_str)
     }
 
-    /// 1 if it says left, -1 if it says right, and 0 if neither.
+    /// 1 if the name says left, -1 if it says right, and 0 if neither.
     pub fn side(&self) -> f32 {
         f32::from(self.has("l left*")) - f32::from(self.has("r right*"))
     }

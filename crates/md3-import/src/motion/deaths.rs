@@ -3,11 +3,15 @@
 
 use md3::glam::{Quat, Vec3};
 
-use super::posing::Puppet;
-use super::{Motion, ease};
-use crate::math::{about, best, smoothstep, turn};
-use crate::pose::Pose;
-use crate::rig::Side;
+use super::keyframes::{Motion, ease};
+use super::poser::{Poser, on_side};
+use crate::math::{euler, max_by_score, pitched, rotation_about, smoothstep, yawed};
+use crate::scene::{END, LOWER, Pose, Side};
+
+/// How high a wrist or an elbow is when its arm lies on the floor, in units.
+const ARM_HEIGHT: f32 = 1.6;
+/// How far the hips move in the direction of the fall, in units.
+const TRAVEL: f32 = 4.0;
 
 /// How much of the fall is done; the spin, the curl of the back and the head's turn, in degrees; then for the
 /// left and right wrist and the left and right ankle, the place forward, outward and up from the limb's root.
@@ -18,6 +22,7 @@ const STANDING: Key = [0., 0., 0., 0., 0.5, 0.1, -0.5, 0.6, 0.1, -0.4, 0.1, 0.05
 pub struct Death {
     /// 1 to fall on the face, and -1 on the back.
     direction: f32,
+    /// Each key, after its time from 0 to 1.
     keys: [(f32, Key); 6],
 }
 
@@ -51,77 +56,101 @@ pub const SPIN: Death = Death { direction: -1.0, keys: [
     (1.00, [1.00, 150., 0., -45., -0.1, 0.55, -0.75, -0.1, 0.7, 0.55,  -0.08, 0.12, -0.82, -0.08, 0.3, -0.94]),
 ] };
 
-/// How high a wrist is when its arm lies on the floor.
-const WRIST_HEIGHT: f32 = 1.6;
+/// How a fall ends, in degrees of pitch.
+#[derive(Clone, Copy)]
+struct Landing {
+    body: f32,
+    head: f32,
+}
 
-impl Puppet<'_> {
+impl Poser<'_> {
     pub fn die(&self, death: &Death) -> Motion {
-        // A big head or a pack keeps a body from lying level, so it tips and nods until it can sink no lower.
-        let angles = (12..=21).flat_map(|step| {
-            [0.0, -15.0, -30.0].map(|nod| [5.0 * step as f32, nod].map(|angle| angle * death.direction))
-        });
-        let depth = |&angles: &[f32; 2]| {
-            let pose = self.falling(death.keys[5].1, angles);
-            self.bed(&pose) - self.center_of_mass(&pose).z - 0.01 * angles[1].abs()
-        };
-        let angles = best(angles, depth).unwrap_or([90.0, 0.0]);
+        let landing = self.lowest_landing(death);
         Motion::once(18, 15.0, |time| {
             let key = ease(&death.keys, time);
-            let mut pose = self.falling(key, angles);
-            let travel = turn([0.0, 0.0, key[1]]) * Vec3::X * death.direction * 4.0 * key[0];
-            let lowest = self.lowest(&pose);
-            pose.translate(travel - Vec3::Z * (lowest + (self.bed(&pose) - lowest) * key[0]));
-            Side::BOTH
-                .into_iter()
-                .for_each(|side| self.drop_arm(&mut pose, side, smoothstep(0.75, 1.0, time)));
+            let [fallen, spin, ..] = key;
+            let mut pose = self.falling(key, landing);
+            let travel = yawed(spin) * Vec3::X * death.direction * TRAVEL * fallen;
+            let lowest = self.lowest_height(&pose);
+            let floor = lowest + (self.resting_height(&pose) - lowest) * fallen;
+            pose.translate(travel - Vec3::Z * floor);
+            for side in Side::BOTH {
+                let shoulder = pose.origin(self.rig.arm(side).root());
+                self.drop_arm(&mut pose, side, shoulder, smoothstep(0.75, 1.0, time));
+                self.lift_elbow(&mut pose, side, shoulder);
+            }
             pose
         })
     }
 
-    /// A key, for a fall that ends with the body pitched by `tip` and the head by `nod`.
-    fn falling(&self, [fallen, spin, curl, look, limbs @ ..]: Key, [tip, nod]: [f32; 2]) -> Pose {
+    /// A big head or a pack keeps a body from lying level, so it tips and nods until it can sink no lower.
+    fn lowest_landing(&self, death: &Death) -> Landing {
+        let [.., (_, last_key)] = death.keys;
+        let mut landings = Vec::new();
+        for tip in (60..=105_u8).step_by(5) {
+            for nod in [0.0, -15.0, -30.0] {
+                landings
+                    .push(Landing { body: f32::from(tip) * death.direction, head: nod * death.direction });
+            }
+        }
+        let lowness = |&landing: &Landing| {
+            let pose = self.falling(last_key, landing);
+            self.resting_height(&pose) - self.center_of_mass(&pose).z - 0.01 * landing.head.abs()
+        };
+        max_by_score(landings, lowness).unwrap_or(Landing { body: 90.0, head: 0.0 })
+    }
+
+    /// The pose of a key, before it is set on the floor.
+    fn falling(&self, [fallen, spin, curl, look, limbs @ ..]: Key, landing: Landing) -> Pose {
         let mut pose = self.rig.rest.clone();
-        self.turn_waist(&mut pose, turn([0.0, 0.5 * curl, 0.0]));
-        self.turn_chest(&mut pose, turn([0.0, 0.5 * curl, 0.0]));
-        self.turn_head(&mut pose, turn([0.0, 0.6 * curl + nod * fallen, 0.0]) * turn([0.0, 0.0, look]));
-        let places = limbs.as_chunks::<3>().0;
+        self.rotate_waist(&mut pose, pitched(0.5 * curl));
+        self.rotate_chest(&mut pose, pitched(0.5 * curl));
+        self.rotate_head(&mut pose, pitched(0.6 * curl + landing.head * fallen) * yawed(look));
+        let (wrists, ankles) = limbs.as_chunks::<3>().0.split_at(2);
         for side in Side::BOTH {
-            self.hold_out(&mut pose, side, places[side as usize], 0.35);
-            let (leg, place) = (self.rig.leg(side), places[2 + side as usize]);
-            let target = pose.origin(leg.root()) + super::torso::sided(side, place) * leg.length();
-            let foot = turn([0.0, (-180.0 * place[0] - 20.0).max(0.0), side.sign() * 120.0 * place[1]]);
+            self.hold_out(&mut pose, side, wrists[side as usize], 0.35);
+            let leg = self.rig.leg(side);
+            let ankle @ [forward, outward, _] = ankles[side as usize];
+            let target = pose.origin(leg.root()) + on_side(side, ankle) * leg.length();
+            // A foot that trails points its toes, and one that is spread turns out.
+            let foot = euler(0.0, (-180.0 * forward - 20.0).max(0.0), side.sign() * 120.0 * outward);
             self.step(&mut pose, side, target, foot);
         }
-        self.turn_hips(&mut pose, turn([0.0, tip * fallen, spin]));
+        self.rotate_body(&mut pose, euler(0.0, landing.body * fallen, spin));
         pose
     }
 
     /// Swings an arm out of the floor, and `limpness` of the way down onto it.
-    fn drop_arm(&self, pose: &mut Pose, side: Side, limpness: f32) {
+    fn drop_arm(&self, pose: &mut Pose, side: Side, shoulder: Vec3, limpness: f32) {
         let arm = self.rig.arm(side);
-        let fingers = self.rig.motion(pose, arm.last()).transform_point3(2.0 * arm.grip - arm.joints[2]);
-        let (shoulder, wrist) = (pose.origin(arm.root()), self.rig.end(pose, arm));
-        let wrist = if fingers.z < wrist.z { fingers } else { wrist };
-        let (offset, wanted) =
-            (wrist - shoulder, (wrist.z + (WRIST_HEIGHT - wrist.z) * limpness).max(WRIST_HEIGHT));
-        let rise = ((wanted - shoulder.z) / offset.length().max(0.01)).clamp(-0.8, 0.8);
-        let level = offset.truncate().normalize_or_zero() * (1.0 - rise * rise).sqrt();
-        if wanted != wrist.z
-            && let (Some(from), Some(to)) = (offset.try_normalize(), level.extend(rise).try_normalize())
-        {
-            self.turn_arm(pose, side, Quat::from_rotation_arc(from, to));
-        }
-        // The elbow goes round the line from the shoulder to the wrist until it is clear of the floor.
-        let (Some(forearm), Some(axis)) =
-            (arm.bones[1], (self.rig.end(pose, arm) - shoulder).try_normalize())
-        else {
+        let fingers =
+            self.rig.transform_from_rest(pose, arm.last()).transform_point3(2.0 * arm.grip - arm.joints[END]);
+        let wrist = self.rig.wrist(pose, side);
+        let hand = if fingers.z < wrist.z { fingers } else { wrist };
+        let height = (hand.z + (ARM_HEIGHT - hand.z) * limpness).max(ARM_HEIGHT);
+        if height == hand.z {
             return;
+        }
+        let offset = hand - shoulder;
+        let rise = ((height - shoulder.z) / offset.length().max(0.01)).clamp(-0.8, 0.8);
+        let level = offset.truncate().normalize_or_zero() * (1.0 - rise * rise).sqrt();
+        if let Some(from) = offset.try_normalize()
+            && let Some(to) = level.extend(rise).try_normalize()
+        {
+            self.rotate_arm(pose, side, Quat::from_rotation_arc(from, to));
+        }
+    }
+
+    /// Rolls an arm about the line from its shoulder to its wrist, until its elbow is clear of the floor.
+    fn lift_elbow(&self, pose: &mut Pose, side: Side, shoulder: Vec3) {
+        let arm = self.rig.arm(side);
+        let Some(forearm) = arm.bones[LOWER] else { return };
+        let Some(axis) = (self.rig.wrist(pose, side) - shoulder).try_normalize() else { return };
+        let radians = [0.0, 0.3, -0.3, 0.6, -0.6, 0.9, -0.9, 1.2, -1.2, 1.5, -1.5];
+        let clearance = |roll: &Quat| {
+            rotation_about(shoulder, *roll).transform_point3(pose.origin(forearm)).z.min(ARM_HEIGHT)
         };
-        let rolls = [0.0, 0.3, -0.3, 0.6, -0.6, 0.9, -0.9, 1.2, -1.2, 1.5, -1.5]
-            .map(|angle| Quat::from_axis_angle(axis, angle));
-        let height =
-            |roll: &Quat| about(shoulder, *roll).transform_point3(pose.origin(forearm)).z.min(WRIST_HEIGHT);
-        let roll = best(rolls, height).unwrap_or(Quat::IDENTITY);
-        self.turn_arm(pose, side, roll);
+        let roll = max_by_score(radians.map(|angle| Quat::from_axis_angle(axis, angle)), clearance);
+        self.rotate_arm(pose, side, roll.unwrap_or(Quat::IDENTITY));
     }
 }

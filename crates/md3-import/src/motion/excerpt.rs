@@ -3,191 +3,229 @@
 use md3::Animation;
 use md3::glam::Vec3;
 
-use super::Motion;
-use super::take::{LONGEST_LOOK, Moment, Take};
-use crate::math::{best, range};
-use crate::pose::Pose;
-use crate::rig::Side;
+use super::analysis::{ClipAnalysis, MAX_SAMPLED_SECONDS, Sample};
+use super::keyframes::Motion;
+use crate::math::{least, max_by_score};
+use crate::scene::{LocalPose, Pose, Side};
 
 /// The farthest that a body may fall from where it stood. The game's corpse stays at the player's origin.
-const FARTHEST_FALL: f32 = 20.0;
+const MAX_FALL_DISTANCE: f32 = 20.0;
+/// The time that the game gives a gesture.
+const GESTURE_SECONDS: f32 = 2.3;
+/// The share of a loop over which its start is blended with what follows its end.
+const CROSSFADE: f32 = 0.3;
 
-/// What a loop may be like: its longest in seconds, its frames a second, and the longest that it may take to play.
+/// What a loop may be like.
 #[derive(Clone, Copy)]
-struct Pace(f32, f32, f32);
+struct Pace {
+    /// The most of a clip that is used, in seconds.
+    max_period: f32,
+    /// How many frames are taken from each second of the clip.
+    sample_rate: f32,
+    /// A longer loop is hurried to this many seconds. The game runs faster than any clip was made for.
+    max_play_time: f32,
+}
 
-impl Take<'_> {
-    pub fn cut(&self, row: Animation) -> Motion {
+const RUNNING: Pace = Pace { max_period: 1.4, sample_rate: 20.0, max_play_time: 0.68 };
+const WALKING: Pace = Pace { max_period: 2.2, sample_rate: 15.0, max_play_time: 0.9 };
+const SWIMMING: Pace = Pace { max_period: 3.5, sample_rate: 10.0, max_play_time: 2.0 };
+const TURNING: Pace = Pace { max_period: 1.5, sample_rate: 12.0, max_play_time: 0.8 };
+const IDLING: Pace = Pace { max_period: 3.4, sample_rate: 10.0, max_play_time: 3.4 };
+
+impl ClipAnalysis<'_> {
+    /// The frames of a row.
+    pub fn excerpt(&self, row: Animation) -> Motion {
         use Animation::*;
+        let deepest_crouch = || self.peak(|sample| -self.stature(sample)).time;
         match row {
             BothDeath1 | BothDeath2 | BothDeath3 => self.fall(),
-            // The game runs faster than any clip was made for, so a slow cycle is hurried.
-            LegsRun | LegsBack => self.cycle(Pace(1.4, 20.0, 0.68)),
-            LegsWalk | LegsWalkCr => self.cycle(Pace(2.2, 15.0, 0.9)),
-            LegsSwim => self.afloat(self.cycle(Pace(3.5, 10.0, 2.0))),
-            LegsTurn => self.cycle(Pace(1.5, 12.0, 0.8)),
-            LegsIdleCr if self.swing(|moment| self.stature(moment)) > 0.15 && !self.is_trimmed => {
-                let time = self.peak(|moment| -self.stature(moment)).time;
-                Motion::cycle(1, 10.0, |_| self.placed(time))
+            LegsRun | LegsBack => self.cycle(RUNNING),
+            LegsWalk | LegsWalkCr => self.cycle(WALKING),
+            LegsSwim => self.afloat(self.cycle(SWIMMING)),
+            LegsTurn => self.cycle(TURNING),
+            // A clip that goes down and up again is held at the bottom.
+            LegsIdleCr if self.variation(|sample| self.stature(sample)) > 0.15 && !self.is_trimmed => {
+                Motion::cycle(1, 10.0, |_| self.in_place(deepest_crouch()))
             }
-            LegsIdle | LegsIdleCr | TorsoStand2 => self.cycle(Pace(3.4, 10.0, 3.4)),
+            LegsIdle | LegsIdleCr | TorsoStand2 => self.cycle(IDLING),
             LegsJump | LegsJumpB => self.jump(),
             LegsLand | LegsLandB => {
-                let deepest = self.peak(|moment| -self.stature(moment)).time;
-                self.window([deepest - 0.05, deepest + 0.35], 6, 20.0)
+                let impact = deepest_crouch();
+                self.window([impact - 0.05, impact + 0.35], 6, 20.0)
             }
-            TorsoStand => self.stand(),
+            TorsoStand => self.aim(),
             TorsoAttack => self.shot(),
             TorsoAttack2 => {
-                let blow = self.peak(|moment| moment.wrists[Side::Right as usize].x).time;
+                let blow = self.peak(|sample| sample.right_wrist.x).time;
                 self.window([blow - 0.2, blow + 0.3], 6, 15.0)
             }
             TorsoDrop => self.window([0.0, self.duration], 5, 20.0),
             TorsoRaise => self.window([0.0, self.duration], 4, 20.0),
-            _ => {
-                // The game gives a gesture 2.3 seconds.
-                let seconds = self.duration.min(3.5);
-                let frames = (seconds.min(2.3) * 13.0) as usize + 2;
-                self.window([0.0, seconds], frames, (frames - 1) as f32 / seconds.clamp(0.1, 2.3))
-            }
+            _ => self.gesture(),
         }
     }
 
-    /// A moment's pose, on the floor with its hips over the origin.
-    fn placed(&self, time: f32) -> Pose {
+    /// The pose at a time, on the floor with its hips over the origin.
+    fn in_place(&self, time: f32) -> Pose {
         let mut pose = self.pose(time);
-        pose.translate(-self.puppet.rig.hips(&pose).truncate().extend(self.puppet.soles(&pose)));
+        pose.translate(-self.poser.rig.hips(&pose).truncate().extend(self.poser.sole_height(&pose)));
         pose
     }
 
-    /// Frames spread over a span of time, or over all of a take that the user trimmed.
+    /// Frames spread over a span of time, or over all of a part that the user chose.
     fn window(&self, [from, to]: [f32; 2], frames: usize, fps: f32) -> Motion {
         let [from, to] =
             if self.is_trimmed { [0.0, self.duration] } else { [from.max(0.0), to.min(self.duration)] };
-        Motion::once(frames, fps, |along| self.placed(from + (to - from) * along))
+        Motion::once(frames, fps, |along| self.in_place(from + (to - from) * along))
     }
 
-    fn cycle(&self, Pace(longest, fps, slowest): Pace) -> Motion {
-        let (scene, rig, period) = (self.puppet.scene, self.puppet.rig, self.period(longest));
-        let frames = if period > 0.0 { ((period * fps).round() as usize).clamp(8, 40) } else { 1 };
-        let sample = |time: f32| self.clip.sample(scene, self.start + time);
+    fn gesture(&self) -> Motion {
+        let seconds = self.duration.min(3.5);
+        let frames = (seconds.min(GESTURE_SECONDS) * 13.0) as usize + 2;
+        self.window([0.0, seconds], frames, (frames - 1) as f32 / seconds.clamp(0.1, GESTURE_SECONDS))
+    }
+
+    /// One period of a loop, without its travel, on the floor and about the origin.
+    fn cycle(&self, pace: Pace) -> Motion {
+        let period = self.period(pace.max_period);
+        let (frames, fps) = if period > 0.0 {
+            let frames = ((period * pace.sample_rate).round() as usize).clamp(8, 40);
+            (frames, frames as f32 / period.min(pace.max_play_time).max(0.2))
+        } else {
+            (1, pace.sample_rate)
+        };
         let end = period.min(self.duration);
-        let travel = (self.moment(end).hips - self.moments[0].hips).truncate() * period / end.max(1e-6);
-        let fps = if period > 0.0 { frames as f32 / period.min(slowest).max(0.2) } else { fps };
+        let travel = (self.sample(end).hips - self.samples[0].hips).truncate() * period / end.max(1e-6);
         let mut motion = Motion::cycle(frames, fps, |phase| {
-            let time = phase * period;
-            // The start is blended with what follows the end, which hides the join.
-            let (local, drift) = if time > self.duration {
-                let amount = (time - self.duration) / (period - self.duration);
-                (sample(self.duration).mixed(&sample(0.0), amount), (1.0 - amount) * self.duration / period)
-            } else if phase < 0.3 && 1.3 * period <= self.duration {
-                let amount = 1.0 - phase / 0.3;
-                (sample(time).mixed(&sample(time + period), amount), phase + amount)
-            } else {
-                (sample(time), phase)
-            };
-            let mut pose = Pose::new(scene, local, self.space);
-            pose.translate(-(travel * drift).extend(0.0));
+            let (local, periods_travelled) = self.looped(phase, period);
+            let mut pose = Pose::new(self.poser.scene, local, self.space);
+            pose.translate(-(travel * periods_travelled).extend(0.0));
             pose
         });
-        let center = motion.poses.iter().map(|pose| rig.hips(pose)).sum::<Vec3>() / frames as f32;
-        let floor = range(motion.poses.iter().map(|pose| self.puppet.soles(pose)))[0];
-        motion.poses.iter_mut().for_each(|pose| pose.translate(-center.truncate().extend(floor)));
+
+        let center = motion.poses.iter().map(|pose| self.poser.rig.hips(pose)).sum::<Vec3>() / frames as f32;
+        let floor = least(motion.poses.iter().map(|pose| self.poser.sole_height(pose)));
+        for pose in &mut motion.poses {
+            pose.translate(-center.truncate().extend(floor));
+        }
         motion
     }
 
-    /// With the hips as high as when it stands, wherever the clip had the water.
+    /// The pose at a phase of a loop that has no join, and how many periods' travel that pose holds.
+    fn looped(&self, phase: f32, period: f32) -> (LocalPose, f32) {
+        let local = |time: f32| self.clip.sample(self.poser.scene, self.start + time);
+        let time = phase * period;
+        if time > self.duration {
+            // The clip stops short of its period, so its last key is blended back to its first.
+            let amount = (time - self.duration) / (period - self.duration);
+            (local(self.duration).blend(&local(0.0), amount), (1.0 - amount) * self.duration / period)
+        } else if phase < CROSSFADE && (1.0 + CROSSFADE) * period <= self.duration {
+            let amount = 1.0 - phase / CROSSFADE;
+            (local(time).blend(&local(time + period), amount), phase + amount)
+        } else {
+            (local(time), phase)
+        }
+    }
+
+    /// Lifts a motion until its hips are as high as when it stands, wherever the clip had the water.
     fn afloat(&self, mut motion: Motion) -> Motion {
-        let rig = self.puppet.rig;
+        let rig = self.poser.rig;
         let lift = rig.hips(&rig.rest).z - rig.hips(&motion.poses[0]).z;
-        motion.poses.iter_mut().for_each(|pose| pose.translate(Vec3::Z * lift));
+        for pose in &mut motion.poses {
+            pose.translate(Vec3::Z * lift);
+        }
         motion
     }
 
     /// From the push off the floor to the top of the flight. The game does the lifting, so the hips do not rise.
     fn jump(&self) -> Motion {
-        let rig = self.puppet.rig;
-        let clearance = |moment: &Moment| moment.hips.z + moment.ankles[0].z.min(moment.ankles[1].z);
-        let top = self.peak(|moment| clearance(moment) + 0.3 * moment.hips.z).time;
-        let squat = self.peak(|moment| if moment.time <= top { -moment.hips.z } else { f32::MIN }).time;
-        let [from, to] = if top - squat > 0.1 && !self.is_trimmed {
+        let rig = self.poser.rig;
+        let clearance = |sample: &Sample| sample.hips.z + sample.lower_ankle();
+        let top = self.peak(|sample| clearance(sample) + 0.3 * sample.hips.z).time;
+        let squat = self.peak(|sample| if sample.time <= top { -sample.hips.z } else { f32::MIN }).time;
+        let [from, to] = if self.is_trimmed {
+            [0.0, self.duration]
+        } else if top - squat > 0.1 {
             [squat + 0.3 * (top - squat), top]
         } else {
-            [0.0, self.duration.min(if self.is_trimmed { f32::MAX } else { 0.5 })]
+            [0.0, self.duration.min(0.5)]
         };
         Motion::once(8, 18.0, |along| {
             let mut pose = self.pose(from + (to - from) * along);
             let hips = rig.hips(&pose);
-            pose.translate(
-                -hips
-                    .truncate()
-                    .extend((hips.z - rig.hips(&rig.rest).z).max(0.0).min(self.puppet.soles(&pose))),
-            );
+            let rise = (hips.z - rig.hips(&rig.rest).z).max(0.0).min(self.poser.sole_height(&pose));
+            pose.translate(-hips.truncate().extend(rise));
             pose
         })
     }
 
-    /// The stillest moment among those with the gun well forward.
-    fn steadiest_aim(&self) -> Moment {
-        let reach = |moment: &Moment| if Self::is_aiming(moment) { moment.wrists[1].x } else { -1.0 };
-        let farthest = reach(&self.peak(reach));
-        let pairs = self.moments.windows(2).filter(|pair| reach(&pair[0]) > farthest - 0.15);
-        best(pairs, |pair| -pair[0].wrists[1].distance(pair[1].wrists[1]))
-            .map_or(self.peak(reach), |pair| pair[0])
+    /// The stillest sample among those with the gun well forward.
+    fn steadiest_aim(&self) -> Sample {
+        let reach = |sample: &Sample| if sample.is_aiming() { sample.right_wrist.x } else { -1.0 };
+        let farthest = self.peak(reach);
+        let well_forward = self.steps().filter(|(sample, _)| reach(sample) > reach(&farthest) - 0.15);
+        let stillest =
+            max_by_score(well_forward, |(sample, next)| -sample.right_wrist.distance(next.right_wrist));
+        stillest.map_or(farthest, |(sample, _)| *sample)
     }
 
-    fn stand(&self) -> Motion {
-        let is_steady = (0.01..0.12).contains(&self.travel(Side::Right)) && self.duration > 0.8;
+    /// The clip's own loop if it holds the gun steady, and else its steadiest pose, breathing.
+    fn aim(&self) -> Motion {
+        let is_steady = (0.01..0.12).contains(&self.wrist_travel(Side::Right)) && self.duration > 0.8;
         if is_steady || (self.is_trimmed && self.duration > 0.0) {
-            return self.cycle(Pace(3.4, 10.0, 3.4));
+            return self.cycle(IDLING);
         }
-        self.puppet.breathe(&self.placed(self.steadiest_aim().time))
+        self.poser.breathe(&self.in_place(self.steadiest_aim().time))
     }
 
-    /// The kick: from just before the gun hand moves fastest while it is on its mark.
+    /// The kick: from just before the gun hand leaves its mark fastest, for as long as it still aims.
     fn shot(&self) -> Motion {
-        let aim = self.steadiest_aim().wrists[1];
-        let on_mark = self.moments.windows(2).filter(|pair| pair[0].wrists[1].distance(aim) < 0.12);
-        let leaving = |pair: &&[Moment]| {
-            pair[1].wrists[1].distance(aim) - pair[0].wrists[1].distance(aim) - 0.01 * pair[0].time
-        };
-        let start =
-            best(on_mark, leaving).map_or(0.0, |pair| pair[0].time).min((self.duration - 0.2).max(0.0));
-        let still_aiming = self
-            .moments
-            .iter()
-            .filter(|moment| moment.time > start)
-            .take_while(|moment| Self::is_aiming(moment));
-        let end = still_aiming.last().map_or(self.duration, |moment| moment.time);
+        let mark = self.steadiest_aim().right_wrist;
+        let off_mark = |sample: &Sample| sample.right_wrist.distance(mark);
+        let on_mark = self.steps().filter(|(sample, _)| off_mark(sample) < 0.12);
+        // Of several like kicks, the first wins.
+        let kick =
+            max_by_score(on_mark, |(sample, next)| off_mark(next) - off_mark(sample) - 0.01 * sample.time);
+        let start = kick.map_or(0.0, |(sample, _)| sample.time).min((self.duration - 0.2).max(0.0));
+        let later = self.samples.iter().filter(|sample| sample.time > start);
+        let end =
+            later.take_while(|sample| sample.is_aiming()).last().map_or(self.duration, |sample| sample.time);
         self.window([start, end.min(start + 0.5)], 6, 15.0)
     }
 
     /// Up to where the body lies still, starting at the origin and ending near it.
     fn fall(&self) -> Motion {
-        let (first, last) = (self.moments[0], self.moment(self.duration));
-        let is_moving = |moment: &&Moment| {
-            self.difference(moment, &last) > 0.03 || moment.shoulders.distance(last.shoulders) > 0.3
-        };
-        let settled = self.moments.iter().rfind(is_moving).map_or(self.duration, |moment| moment.time + 0.15);
-        let seconds = if self.is_trimmed || self.duration > LONGEST_LOOK {
-            self.duration
-        } else {
-            settled.min(self.duration)
-        };
+        let first = self.samples[0];
+        let last = self.sample(self.duration);
+        let seconds = self.seconds_to_settle(&last);
         let frames = ((seconds * 15.0) as usize).clamp(9, 30) + 1;
         let distance = (last.hips - first.hips).truncate().length();
-        let excess = (1.0 - FARTHEST_FALL / distance).max(0.0);
-        // A clip that starts on the floor is trusted to stay there; only the place of that floor may differ.
-        let floor = self.puppet.soles(&self.pose(0.0));
-        let end_floor = self.puppet.lowest(&self.pose(seconds)) - floor;
-        let correction = end_floor - end_floor.clamp(-2.0, 0.0);
+        let excess_share = (1.0 - MAX_FALL_DISTANCE / distance).max(0.0);
+        // The body must end on the floor that it stood on, or a little way into it.
+        let floor = self.poser.sole_height(&self.pose(0.0));
+        let end_height = self.poser.lowest_height(&self.pose(seconds)) - floor;
+        let correction = end_height - end_height.clamp(-2.0, 0.0);
         Motion::once(frames, (frames - 1) as f32 / seconds.clamp(0.5, 2.5), |along| {
             let mut pose = self.pose(seconds * along);
-            let gone = (self.puppet.rig.hips(&pose) - first.hips).truncate();
+            let travel = (self.poser.rig.hips(&pose) - first.hips).truncate();
             pose.translate(
-                -(first.hips.truncate() + gone * excess).extend(floor + correction * along * along),
+                -(first.hips.truncate() + travel * excess_share).extend(floor + correction * along * along),
             );
             pose
         })
+    }
+
+    /// When the body has come to lie as it does in the `last` sample.
+    fn seconds_to_settle(&self, last: &Sample) -> f32 {
+        if self.is_trimmed || self.duration > MAX_SAMPLED_SECONDS {
+            return self.duration;
+        }
+        let is_moving = |sample: &&Sample| {
+            self.difference(sample, last) > 0.03 || sample.shoulders.distance(last.shoulders) > 0.3
+        };
+        self.samples
+            .iter()
+            .rfind(is_moving)
+            .map_or(self.duration, |sample| (sample.time + 0.15).min(self.duration))
     }
 }

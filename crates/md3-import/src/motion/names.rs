@@ -2,11 +2,10 @@
 
 use md3::Animation;
 
-use crate::clip::Clip;
-use crate::read::DEBRIS;
-use crate::words::{Words, matches};
+use crate::scene::Clip;
+use crate::words::{EXPORTER_WORDS, Words, matches};
 
-/// Words that make a clip something else than its other words say: `Jump_Idle` is no idle. A rule may lift some.
+/// Words that make a clip something else than its other words say: `Jump_Idle` is no idle. A rule may allow some.
 const DECOYS: &str = "sit* lie lying lay* wheelchair driv* ride riding climb* ladder sleep* pose tpose reset static \
     *strafe* side* to transition enter exit start stop end turn* hit* hurt injur* block* dodge roll* slide* push* \
     pull* carry* prone crawl* kneel* wall* swim* tread* fly* *jump* fall* land* air *crouch* sneak* *left* *right* *back* \
@@ -16,14 +15,26 @@ const HARMLESS: &str = "loop* cycle forward* fwd normal neutral in place inplace
 
 /// One way in which a row's clip may be named.
 struct Rule {
-    /// It has a word from each of these lists.
+    /// The name has a word from each of these lists.
     needs: &'static [&'static str],
-    /// The [`DECOYS`] that are none here.
-    lifts: &'static str,
+    /// The [`DECOYS`] that the name may have all the same.
+    allows: &'static str,
 }
 
-const fn rule(needs: &'static [&'static str], lifts: &'static str) -> Rule {
-    Rule { needs, lifts }
+const fn rule(needs: &'static [&'static str], allows: &'static str) -> Rule {
+    Rule { needs, allows }
+}
+
+impl Rule {
+    fn fits(&self, name: &Words) -> bool {
+        let is_allowed = |decoy: &str| self.allows.split(' ').any(|allowed| allowed == decoy);
+        let has_a_decoy = || DECOYS.split(' ').any(|decoy| !is_allowed(decoy) && name.has(decoy));
+        self.needs.iter().all(|list| name.has(list)) && !has_a_decoy()
+    }
+
+    fn explains(&self, word: &str) -> bool {
+        self.needs.iter().chain(&[self.allows, HARMLESS, EXPORTER_WORDS]).any(|list| matches(word, list))
+    }
 }
 
 const GUN: &str = "gun* pistol* rifle* ranged shotgun handgun";
@@ -31,14 +42,17 @@ const SHOOT: &str = "shoot* shot fire firing";
 const CROUCH: &str = "*crouch* sneak* duck*";
 const BACK: &str = "*back* rev reverse*";
 
-/// The best first.
+/// The ways in which a row's clip may be named, the best first.
 fn rules(row: Animation) -> &'static [Rule] {
     use Animation::*;
     match row {
         BothDeath1 | BothDeath2 | BothDeath3 => {
             const {
-                const LIFTS: &str = "death* die dying dead *back* *left* *right* fall* hit* down";
-                &[rule(&["death* die dies dying"], LIFTS), rule(&["dead defeat* killed ko knockout"], LIFTS)]
+                const FALLING: &str = "death* die dying dead *back* *left* *right* fall* hit* down";
+                &[
+                    rule(&["death* die dies dying"], FALLING),
+                    rule(&["dead defeat* killed ko knockout"], FALLING),
+                ]
             }
         }
         TorsoGesture => {
@@ -134,30 +148,26 @@ pub fn is_named_for(row: Animation, clip: &Clip) -> bool {
 
 /// The clips that a row could be, the likeliest first.
 pub fn candidates(row: Animation, clips: &[Clip]) -> Vec<usize> {
-    let row_words = Words::of(row.name());
-    let cost = |clip: &Clip| {
-        let words = Words::of(&clip.name);
-        if is_named_for(row, clip) {
-            return Some(0);
-        }
-        rules(row).iter().enumerate().find_map(|(rank, rule)| {
-            let mut decoys =
-                DECOYS.split(' ').filter(|decoy| !rule.lifts.split(' ').any(|lifted| lifted == *decoy));
-            let fits = rule.needs.iter().all(|list| words.has(list))
-                && !decoys.any(|decoy| words.has(decoy))
-                && !words.has(exclusions(row));
-            let is_known = |word: &str| {
-                rule.needs.iter().chain(&[HARMLESS, DEBRIS, rule.lifts]).any(|list| matches(word, list))
-                    || row_words.iter().any(|own| own == word)
-            };
-            // A word that is not understood, as in `Run_Shoot`, outweighs a lesser synonym.
-            fits.then(|| 1 + 2 * rank + 3 * words.iter().filter(|word| !is_known(word)).count())
-        })
-    };
-    let mut costs: Vec<_> =
-        clips.iter().enumerate().filter_map(|(index, clip)| Some((cost(clip)?, index))).collect();
+    let costed = |(index, clip): (usize, &Clip)| Some((name_cost(row, clip)?, index));
+    let mut costs: Vec<(usize, usize)> = clips.iter().enumerate().filter_map(costed).collect();
     costs.sort_unstable();
     costs.into_iter().map(|(_, index)| index).collect()
+}
+
+/// How unlikely a clip's name is for a row, from 0. `None` if it cannot be the row's.
+fn name_cost(row: Animation, clip: &Clip) -> Option<usize> {
+    if is_named_for(row, clip) {
+        return Some(0);
+    }
+    let name = Words::of(&clip.name);
+    if name.has(exclusions(row)) {
+        return None;
+    }
+    let (rank, rule) = rules(row).iter().enumerate().find(|(_, rule)| rule.fits(&name))?;
+    let row_name = Words::of(row.name());
+    let unexplained = name.iter().filter(|word| !rule.explains(word) && !row_name.has(word)).count();
+    // A word that is not understood, as in `Run_Shoot`, outweighs a lesser synonym.
+    Some(1 + 2 * rank + 3 * unexplained)
 }
 
 /// Whether no rule has anything to say of a clip's name, so that only its motion can tell what it is.

@@ -1,15 +1,20 @@
 //! The container: a GLB's chunks or a plain JSON file, and the extensions that it requires.
 
-use gltf::json::{self, Index, root::Get};
+use std::fmt::Display;
+
+use gltf::json::root::Get;
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index};
 use serde_json::Value;
 
 use crate::error::{Result, invalid, too_large};
 use crate::limits::MAX_JSON_BYTES;
 
-const GLB_HEADER: usize = 12;
+const GLB_HEADER_BYTES: usize = 12;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// Extensions that may be required: those that are read, and those that change only what an MD3 cannot show.
-const UNDERSTOOD: [&str; 7] = [
+const UNDERSTOOD: &[&str] = &[
     "KHR_mesh_quantization",
     "KHR_texture_transform",
     "KHR_materials_pbrSpecularGlossiness",
@@ -23,28 +28,39 @@ pub struct Document {
     pub root: json::Root,
     /// The same JSON untyped, for extensions and extras.
     pub raw: Value,
+    /// A GLB's own buffer.
     pub binary: Option<Vec<u8>>,
+}
+
+/// The items of a JSON array, or none if the value is anything else.
+pub fn items(value: &Value) -> std::slice::Iter<'_, Value> {
+    value.as_array().map(|items| items.iter()).unwrap_or_default()
+}
+
+/// One of glTF's enumerated values. `place` is where it is.
+pub fn valid<T: Copy>(value: &Checked<T>, place: impl Display) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(*value),
+        Checked::Invalid => Err(invalid(format!("{place}: is not a value that glTF allows"))),
+    }
 }
 
 impl Document {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         if !bytes.starts_with(b"glTF") {
-            return Self::from_json(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes), None);
+            return Self::from_json(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes), None);
         }
-        let word =
-            |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|&word| u32::from_le_bytes(word));
-        match (word(4), word(8)) {
-            (Some(1), _) => return Err(invalid("offset 4: is glTF 1.0; export it again as glTF 2.0")),
-            (_, Some(length)) if (GLB_HEADER..=bytes.len()).contains(&(length as usize)) => {}
-            (_, length) => {
-                let (claimed, found) = (length.unwrap_or(GLB_HEADER as u32), bytes.len());
-                return Err(invalid(format!(
-                    "offset 8: the header gives a length of {claimed} bytes, and the file has {found}; \
-                     it is cut short or damaged"
-                )));
-            }
+        let word = |offset: usize| Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize);
+        if word(4) == Some(1) {
+            return Err(invalid("offset 4: is glTF 1.0; export it again as glTF 2.0"));
         }
-        let length = word(8).unwrap_or(0) as usize;
+        let length = word(8).unwrap_or(GLB_HEADER_BYTES);
+        if !(GLB_HEADER_BYTES..=bytes.len()).contains(&length) {
+            return Err(invalid(format!(
+                "offset 8: the header gives a length of {length} bytes, and the file has {}; it is cut short or damaged",
+                bytes.len()
+            )));
+        }
         let glb = gltf::Glb::from_slice(&bytes[..length])
             .map_err(|error| invalid(format!("the GLB container is damaged: {error}")))?;
         Self::from_json(&glb.json, glb.bin.map(|binary| binary.into_owned()))
@@ -59,29 +75,28 @@ impl Document {
         if pieces.map(|piece| piece.len() + 1).sum::<usize>() > MAX_JSON_BYTES {
             return Err(too_large(format!("its JSON is over the limit of {} MiB", MAX_JSON_BYTES >> 20)));
         }
-        let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-        let mut raw: Value =
-            serde_json::from_slice(text).map_err(|error| invalid(format!("JSON: {error}")))?;
+        // Some exporters pad the JSON with zeros.
+        let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
+        let text = &text[..text.len() - padding];
+        let bad_json = |error: serde_json::Error| invalid(format!("JSON: {error}"));
+        let mut raw: Value = serde_json::from_slice(text).map_err(bad_json)?;
         if raw["asset"]["version"].as_str().is_some_and(|version| !version.starts_with("2.")) {
             return Err(invalid("asset.version: is not 2; export it again as glTF 2.0"));
         }
-        raw["extensionsRequired"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .flat_map(Value::as_str)
-            .try_for_each(require)?;
+        for extension in items(&raw["extensionsRequired"]).filter_map(Value::as_str) {
+            check_required(extension)?;
+        }
         let root = if fill_gaps(&mut raw) {
             serde_json::from_value(raw.clone())
         } else {
             // The text gives a fault its line and column.
-            json::deserialize::from_slice(text)
+            serde_json::from_slice(text)
         };
-        Ok(Self { root: root.map_err(|error| invalid(format!("JSON: {error}")))?, raw, binary })
+        Ok(Self { root: root.map_err(bad_json)?, raw, binary })
     }
 
     /// What an index names. `place` is where the index is.
-    pub fn get<T>(&self, index: Index<T>, place: impl std::fmt::Display) -> Result<&T>
+    pub fn get<T>(&self, index: Index<T>, place: impl Display) -> Result<&T>
     where
         json::Root: Get<T>,
     {
@@ -92,27 +107,25 @@ impl Document {
 /// Mends what glTF allows and the `gltf` crate does not: a scene with no nodes, and a channel that targets no
 /// node. Returns whether there was any.
 fn fill_gaps(raw: &mut Value) -> bool {
-    fn items<'a>(value: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-        value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
+    fn items_mut<'a>(value: &'a mut Value, key: &str) -> std::slice::IterMut<'a, Value> {
+        value.get_mut(key).and_then(Value::as_array_mut).map(|items| items.iter_mut()).unwrap_or_default()
     }
-    let mut changed = false;
-    for scene in
-        items(raw, "scenes").flat_map(Value::as_object_mut).filter(|scene| !scene.contains_key("nodes"))
-    {
-        scene.insert("nodes".into(), Value::Array(Vec::new()));
-        changed = true;
+    let mut has_changed = false;
+    for scene in items_mut(raw, "scenes").filter_map(Value::as_object_mut) {
+        has_changed |= !scene.contains_key("nodes");
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    for channels in
-        items(raw, "animations").flat_map(|animation| animation.get_mut("channels")?.as_array_mut())
-    {
+    for animation in items_mut(raw, "animations") {
+        let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else { continue };
         let count = channels.len();
         channels.retain(|channel| !channel["target"]["node"].is_null());
-        changed |= channels.len() < count;
+        has_changed |= channels.len() < count;
     }
-    changed
+    has_changed
 }
 
-fn require(extension: &str) -> Result<()> {
+/// Refuses a required extension that is not read, and says how to do without it.
+fn check_required(extension: &str) -> Result<()> {
     if UNDERSTOOD.contains(&extension) || extension.starts_with("VRMC_") {
         return Ok(());
     }

@@ -13,16 +13,18 @@ use serde_json::Value;
 
 use super::accessor::Data;
 use super::uri::Resolver;
-use crate::error::{Result, invalid, too_large};
+use crate::error::{Result, at_place, invalid, too_large};
 use crate::limits::MAX_PIXELS;
 use crate::scene::{Alpha, Material, Scene, Texture, Wrap};
 
-pub struct Materials<'a, 'b> {
+/// Adds materials and images to a scene, each at its first use.
+pub struct MaterialReader<'a, 'b> {
     data: &'a Data,
     resolver: &'a mut Resolver<'b>,
     warnings: &'a mut Vec<String>,
+    /// The scene's index for each of the file's materials. `None` is glTF's default material.
     materials: HashMap<Option<usize>, (usize, Mapping)>,
-    /// `None` for one that is missing or damaged.
+    /// The scene's index for each of the file's images. One that is missing or damaged has none.
     images: HashMap<usize, Option<usize>>,
     pixels: usize,
 }
@@ -34,35 +36,60 @@ pub struct Mapping {
     pub transform: Affine2,
 }
 
-fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
-    let numbers: Option<Vec<_>> =
-        value.as_array()?.iter().map(|number| Some(number.as_f64()? as f32)).collect();
-    numbers?.try_into().ok()
-}
-
 impl Mapping {
-    /// From a `textureInfo`, with its `KHR_texture_transform`.
+    /// Reads a `textureInfo`, with its `KHR_texture_transform`.
     fn of(info: &Value) -> Self {
         let extension = &info["extensions"]["KHR_texture_transform"];
-        let vector = |key: &str, default: Vec2| numbers(&extension[key]).map_or(default, Vec2::from);
+        let scale = numbers(&extension["scale"]).map_or(Vec2::ONE, Vec2::from);
         let angle = extension["rotation"].as_f64().unwrap_or(0.0) as f32;
+        let offset = numbers(&extension["offset"]).map_or(Vec2::ZERO, Vec2::from);
         Self {
             set: extension["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0) as u32,
-            transform: Affine2::from_scale_angle_translation(
-                vector("scale", Vec2::ONE),
-                -angle,
-                vector("offset", Vec2::ZERO),
-            ),
+            transform: Affine2::from_scale_angle_translation(scale, -angle, offset),
         }
     }
 }
 
-impl<'a, 'b> Materials<'a, 'b> {
+/// A JSON array of exactly `N` numbers.
+fn numbers<const N: usize>(value: &Value) -> Option<[f32; N]> {
+    let numbers: Option<Vec<f32>> =
+        value.as_array()?.iter().map(|number| Some(number.as_f64()? as f32)).collect();
+    numbers?.try_into().ok()
+}
+
+/// A material's base colour: its factor, and the `textureInfo` of its texture, which may be null.
+fn base_color<'a>(material: &json::Material, raw: &'a Value) -> ([f32; 4], &'a Value) {
+    match &raw["extensions"]["KHR_materials_pbrSpecularGlossiness"] {
+        Value::Null => (
+            material.pbr_metallic_roughness.base_color_factor.0,
+            &raw["pbrMetallicRoughness"]["baseColorTexture"],
+        ),
+        older => (numbers(&older["diffuseFactor"]).unwrap_or([1.0; 4]), &older["diffuseTexture"]),
+    }
+}
+
+fn alpha(material: &json::Material) -> Alpha {
+    match material.alpha_mode {
+        Checked::Valid(AlphaMode::Mask) => Alpha::Mask(material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
+        Checked::Valid(AlphaMode::Blend) => Alpha::Blend,
+        _ => Alpha::Opaque,
+    }
+}
+
+fn wrap(mode: Checked<WrappingMode>) -> Wrap {
+    match mode {
+        Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
+}
+
+impl<'a, 'b> MaterialReader<'a, 'b> {
     pub fn new(data: &'a Data, resolver: &'a mut Resolver<'b>, warnings: &'a mut Vec<String>) -> Self {
         Self { data, resolver, warnings, materials: HashMap::new(), images: HashMap::new(), pixels: 0 }
     }
 
-    /// A primitive's material, by its index in `scene`.
+    /// The index in `scene` of the material that the primitive at `place` names, and how that maps its textures.
     pub fn get(
         &mut self,
         index: Option<Index<json::Material>>,
@@ -73,46 +100,55 @@ impl<'a, 'b> Materials<'a, 'b> {
         if let Some(&known) = self.materials.get(&key) {
             return Ok(known);
         }
-        let (document, default) = (&self.data.document, json::Material::default());
-        let given =
-            index.map_or(Ok(&default), |index| document.get(index, format_args!("{place}.material")))?;
-        let raw = key.map_or(&Value::Null, |key| &document.raw["materials"][key]);
-        let place = format!("materials[{}]", key.unwrap_or(0));
-        let (color, info) = match &raw["extensions"]["KHR_materials_pbrSpecularGlossiness"] {
-            Value::Null => (
-                given.pbr_metallic_roughness.base_color_factor.0,
-                &raw["pbrMetallicRoughness"]["baseColorTexture"],
-            ),
-            older => (numbers(&older["diffuseFactor"]).unwrap_or([1.0; 4]), &older["diffuseTexture"]),
+        let document = &self.data.document;
+        let (material, mapping) = match index {
+            Some(index) => {
+                let material = document.get(index, format_args!("{place}.material"))?;
+                self.read(
+                    material,
+                    &document.raw["materials"][index.value()],
+                    &format!("materials[{index}]"),
+                    scene,
+                )?
+            }
+            None => self.read(&json::Material::default(), &Value::Null, place, scene)?,
         };
-        let glow = &raw["emissiveTexture"];
-        let mapping = Mapping::of(if info.is_null() { glow } else { info });
-        let mut emissive = Vec3::from(given.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE);
-        let can_glow = emissive != Vec3::ZERO && Mapping::of(glow) == mapping;
-        let emissive_texture = if can_glow { self.texture(glow, &place, scene)? } else { None };
-        if !glow.is_null() && emissive_texture.is_none() {
-            emissive = Vec3::ZERO;
-        }
-        let material = Material {
-            name: given.name.clone().unwrap_or_default(),
-            color: Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE),
-            texture: self.texture(info, &place, scene)?,
-            emissive,
-            emissive_texture,
-            alpha: match given.alpha_mode {
-                Checked::Valid(AlphaMode::Mask) => {
-                    Alpha::Mask(given.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0))
-                }
-                Checked::Valid(AlphaMode::Blend) => Alpha::Blend,
-                _ => Alpha::Opaque,
-            },
-            is_two_sided: given.double_sided,
-            is_unlit: false,
-        };
+        let found = (scene.materials.len(), mapping);
         scene.materials.push(material);
-        Ok(*self.materials.entry(key).or_insert((scene.materials.len() - 1, mapping)))
+        self.materials.insert(key, found);
+        Ok(found)
     }
 
+    /// `raw` is the same material, untyped.
+    fn read(
+        &mut self,
+        material: &json::Material,
+        raw: &Value,
+        place: &str,
+        scene: &mut Scene,
+    ) -> Result<(Material, Mapping)> {
+        let (color, base_info) = base_color(material, raw);
+        let emissive_info = &raw["emissiveTexture"];
+        // An MD3's vertex has one pair of texture coordinates, which both textures must share.
+        let mapping = Mapping::of(if base_info.is_null() { emissive_info } else { base_info });
+        let emissive = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE);
+        let can_glow = emissive != Vec3::ZERO && Mapping::of(emissive_info) == mapping;
+        let emissive_texture = if can_glow { self.texture(emissive_info, place, scene)? } else { None };
+        let has_lost_its_glow = !emissive_info.is_null() && emissive_texture.is_none();
+        let material = Material {
+            name: material.name.clone().unwrap_or_default(),
+            color: Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE),
+            texture: self.texture(base_info, place, scene)?,
+            emissive: if has_lost_its_glow { Vec3::ZERO } else { emissive },
+            emissive_texture,
+            alpha: alpha(material),
+            is_two_sided: material.double_sided,
+            is_unlit: false,
+        };
+        Ok((material, mapping))
+    }
+
+    /// The texture that a `textureInfo` names, if it names one that can be shown.
     fn texture(&mut self, info: &Value, place: &str, scene: &mut Scene) -> Result<Option<Texture>> {
         let Some(index) = info["index"].as_u64().and_then(|index| u32::try_from(index).ok()) else {
             return Ok(None);
@@ -120,18 +156,10 @@ impl<'a, 'b> Materials<'a, 'b> {
         let document = &self.data.document;
         let texture: &json::Texture =
             document.get(Index::new(index), format_args!("{place}: its texture"))?;
-        let sampler =
-            texture.sampler.map(|sampler| document.get(sampler, format_args!("textures[{index}].sampler")));
-        let sampler = sampler.transpose()?;
-        let is_nearest =
-            sampler.is_some_and(|sampler| sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)));
-        let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| {
-            [&sampler.wrap_s, &sampler.wrap_t].map(|mode| match mode {
-                Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-                Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            })
-        });
+        let sampler = match texture.sampler {
+            Some(sampler) => document.get(sampler, format_args!("textures[{index}].sampler"))?,
+            None => &json::texture::Sampler::default(),
+        };
         if document.raw["textures"][index as usize]["source"].is_null() {
             self.warnings
                 .push(format!("textures[{index}]: has no PNG or JPEG, so its material is a flat colour"));
@@ -139,37 +167,29 @@ impl<'a, 'b> Materials<'a, 'b> {
         }
         let source = texture.source.value();
         if !self.images.contains_key(&source) {
-            let image =
-                self.image(document.get(texture.source, format_args!("textures[{index}].source"))?, source)?;
+            let image = document.get(texture.source, format_args!("textures[{index}].source"))?;
+            let image = self.image(image, &format!("images[{source}]"))?;
             self.images.insert(source, image.is_some().then_some(scene.images.len()));
             scene.images.extend(image);
         }
-        Ok(self.images[&source].map(|image| Texture { image, wrap, is_nearest }))
+        Ok(self.images[&source].map(|image| Texture {
+            image,
+            wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+            is_nearest: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
+        }))
     }
 
     /// A missing or damaged image costs only its colours. One that may not be read is an error.
-    fn image(&mut self, image: &json::Image, index: usize) -> Result<Option<Image>> {
-        let place = format!("images[{index}]");
+    fn image(&mut self, image: &json::Image, place: &str) -> Result<Option<Image>> {
         let bytes = match (&image.uri, image.buffer_view) {
-            (_, Some(view)) => Ok(self.data.view(view, &place)?.0.to_vec()),
+            (_, Some(view)) => Ok(self.data.view(view, place)?.to_vec()),
             (Some(uri), None) => match self.resolver.read(uri, &format!("{place}.uri")) {
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-                read => read,
+                found_or_missing => found_or_missing,
             },
             (None, None) => return Err(invalid(format!("{place}: has neither a uri nor a bufferView"))),
         };
-        let decoded = bytes.and_then(|bytes| {
-            let placed = |error: md3::Error| md3::Error::new(error.kind(), format!("{place}: {error}"));
-            let [width, height] = Image::size_of(&bytes).map_err(placed)?;
-            self.pixels += width as usize * height as usize;
-            if self.pixels > MAX_PIXELS {
-                return Err(too_large(format!(
-                    "{place}: takes the file past the limit of {MAX_PIXELS} pixels"
-                )));
-            }
-            Image::decode(&bytes).map_err(placed)
-        });
-        match decoded {
+        match bytes.and_then(|bytes| self.decode(&bytes).map_err(|error| at_place(place, error))) {
             Ok(image) => Ok(Some(image)),
             Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
             Err(error) => {
@@ -177,5 +197,14 @@ impl<'a, 'b> Materials<'a, 'b> {
                 Ok(None)
             }
         }
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<Image> {
+        let [width, height] = Image::size_of(bytes)?;
+        self.pixels += width as usize * height as usize;
+        if self.pixels > MAX_PIXELS {
+            return Err(too_large(format!("takes the file past the limit of {MAX_PIXELS} pixels")));
+        }
+        Image::decode(bytes)
     }
 }

@@ -3,113 +3,144 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked;
+use gltf::json::mesh::Semantic;
 use gltf::json::{self, Index};
 use md3::glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
-use super::accessor::{Data, valid};
-use super::materials::Materials;
-use super::nodes::Order;
+use super::accessor::Data;
+use super::attributes::{Attributes, WeightSet, accessor_of};
+use super::materials::{Mapping, MaterialReader};
+use super::nodes::NodeMap;
 use crate::error::{Result, invalid, too_large};
 use crate::limits::{MAX_MORPH_TARGETS, MAX_VERTICES};
-use crate::scene::{Binding, Influence, Morph, Primitive, Scene, Triangle, Vertex};
+use crate::math::summed_normals;
+use crate::scene::{Binding, Influence, Morph, Offset, Primitive, Roles, Scene, Triangle, Vertex};
 
-/// What each primitive and each morph target counts as against the file's limit, however empty it is.
+/// The numbers that each primitive, joint and morph target counts as against the file's limit, however empty it is.
 const OVERHEAD: usize = 256;
-/// Sets of four joints and weights that a vertex may have.
-const MOST_WEIGHT_SETS: u32 = 4;
+/// Texture coordinates beyond this are rubbish, and would overflow when they are blended.
+const MAX_UV: f32 = 1e9;
 
+/// Adds meshes to a scene that has its nodes.
 pub struct MeshReader<'a, 'b> {
-    pub data: &'a Data,
-    pub order: &'a Order,
-    pub materials: Materials<'a, 'b>,
-    pub scene: &'a mut Scene,
-    /// Each skin's part of the scene's bindings.
-    pub skins: HashMap<usize, Range<u32>>,
-    /// Whether vertex colours are meant to be seen.
-    pub reads_colors: bool,
-}
-
-/// One primitive's attributes.
-struct Attributes<'a> {
     data: &'a Data,
-    primitive: &'a json::mesh::Primitive,
-    place: String,
-    count: usize,
+    node_map: &'a NodeMap,
+    materials: MaterialReader<'a, 'b>,
+    scene: &'a mut Scene,
+    /// Each skin's part of the scene's bindings, by the skin's index in the file.
+    skins: HashMap<usize, Range<u32>>,
 }
 
-impl MeshReader<'_, '_> {
+/// The node that uses a mesh, and what moves the mesh's vertices there.
+struct Instance {
+    node: usize,
+    /// The binding that follows the node itself.
+    own_binding: u32,
+    /// The bindings of the node's skin, if it has one.
+    skin: Option<Range<u32>>,
+}
+
+/// The joints of a skin, and how they move a primitive's vertices.
+struct Skinning {
+    bindings: Range<u32>,
+    sets: Vec<WeightSet>,
+}
+
+impl<'a, 'b> MeshReader<'a, 'b> {
+    pub fn new(
+        data: &'a Data,
+        node_map: &'a NodeMap,
+        materials: MaterialReader<'a, 'b>,
+        scene: &'a mut Scene,
+    ) -> Self {
+        Self { data, node_map, materials, scene, skins: HashMap::new() }
+    }
+
     /// Adds the mesh of one of the scene's nodes, if it has one.
     pub fn add(&mut self, node: usize) -> Result<()> {
-        let (data, at) = (self.data, self.order.origin[node].0);
-        let given = &data.document.root.nodes[at];
-        let Some(index) = given.mesh else { return Ok(()) };
-        let mesh = data.document.get(index, format_args!("nodes[{at}].mesh"))?;
-        let targets = mesh.primitives.iter().flat_map(|primitive| &primitive.targets).map(Vec::len).max();
-        let targets = targets.unwrap_or(0);
-        if self.scene.weights.len() + targets > MAX_MORPH_TARGETS {
-            return Err(too_large(format!(
-                "nodes[{at}].mesh: takes the scene past the limit of {MAX_MORPH_TARGETS} morph targets"
-            )));
-        }
-        data.spend(OVERHEAD * (targets + mesh.primitives.len()), &format!("nodes[{at}].mesh"))?;
-        let weights = given.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();
-        let first = self.scene.weights.len();
-        self.scene.weights.extend(weights.copied().chain(std::iter::repeat(0.0)).take(targets));
-        self.scene.nodes[node].weights = first..first + targets;
+        let data = self.data;
+        let file_index = self.node_map.file_index(node);
+        let file_node = &data.document.root.nodes[file_index];
+        let Some(index) = file_node.mesh else { return Ok(()) };
+        let place = format!("nodes[{file_index}].mesh");
+        let mesh = data.document.get(index, &place)?;
+        self.add_morph_weights(node, file_node, mesh, &place)?;
 
-        let skin = given.skin.map(|skin| self.skin(skin, at)).transpose()?;
+        let skin = file_node.skin.map(|skin| self.skin(skin, file_index)).transpose()?;
+        let instance = Instance { node, own_binding: self.scene.bindings.len() as u32, skin };
         self.scene.bindings.push(Binding { node, skin: None, inverse_bind: Affine3A::IDENTITY });
         for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let Some(positions) = accessor_of(primitive, Semantic::Positions) else { continue };
             let place = format!("meshes[{index}].primitives[{number}]");
-            let Some(&positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else {
-                continue;
-            };
-            let count = data.shape(positions, &place)?.0;
-            check_vertices(count, &place)?;
-            let extras = &data.document.raw["meshes"][index.value()]["primitives"][number]["extras"];
-            let surface = extras["name"].as_str().map(String::from);
-            self.primitive(node, &Attributes { data, primitive, place, count }, skin.clone(), surface)?;
+            let vertex_count = data.count(positions, &place)?;
+            check_vertices(vertex_count, &place)?;
+            let surface =
+                data.document.raw["meshes"][index.value()]["primitives"][number]["extras"]["name"].as_str();
+            self.add_primitive(&instance, &Attributes { data, primitive, place, vertex_count }, surface)?;
         }
         Ok(())
     }
 
-    fn skin(&mut self, index: Index<json::Skin>, node: usize) -> Result<Range<u32>> {
+    /// Gives a node a weight for each of its mesh's morph targets.
+    fn add_morph_weights(
+        &mut self,
+        node: usize,
+        file_node: &json::Node,
+        mesh: &json::Mesh,
+        place: &str,
+    ) -> Result<()> {
+        let counts = mesh.primitives.iter().flat_map(|primitive| &primitive.targets).map(Vec::len);
+        let count = counts.max().unwrap_or(0);
+        let first = self.scene.weights.len();
+        if first + count > MAX_MORPH_TARGETS {
+            let cause = format!("takes the scene past the limit of {MAX_MORPH_TARGETS} morph targets");
+            return Err(too_large(format!("{place}: {cause}")));
+        }
+        self.data.spend(OVERHEAD * (count + mesh.primitives.len()), place)?;
+        let given = file_node.weights.as_ref().or(mesh.weights.as_ref());
+        self.scene.weights.extend(given.into_iter().flatten().take(count));
+        self.scene.weights.resize(first + count, 0.0);
+        self.scene.nodes[node].weights = first..first + count;
+        Ok(())
+    }
+
+    /// A skin's part of the scene's bindings, which are added at its first use, by the file's node `user`.
+    fn skin(&mut self, index: Index<json::Skin>, user: usize) -> Result<Range<u32>> {
         if let Some(bindings) = self.skins.get(&index.value()) {
             return Ok(bindings.clone());
         }
-        let skin = self.data.document.get(index, format_args!("nodes[{node}].skin"))?;
+        let skin = self.data.document.get(index, format_args!("nodes[{user}].skin"))?;
+        let count = skin.joints.len();
         let place = format!("skins[{index}].inverseBindMatrices");
-        self.data.spend(OVERHEAD * skin.joints.len(), &place)?;
-        let matrices =
-            skin.inverse_bind_matrices.map(|matrices| self.data.floats(matrices, 16, &place)).transpose()?;
-        if matrices.as_ref().is_some_and(|numbers| numbers.len() < 16 * skin.joints.len()) {
-            return Err(invalid(format!(
-                "{place}: has fewer matrices than the skin's {} joints",
-                skin.joints.len()
-            )));
+        self.data.spend(OVERHEAD * count, &place)?;
+        let matrices: Vec<Mat4> = match skin.inverse_bind_matrices {
+            Some(accessor) => {
+                self.data.floats(accessor, 16, &place)?.chunks(16).map(Mat4::from_cols_slice).collect()
+            }
+            None => vec![Mat4::IDENTITY; count],
+        };
+        if matrices.len() < count {
+            return Err(invalid(format!("{place}: has fewer matrices than the skin's {count} joints")));
         }
         let first = self.scene.bindings.len() as u32;
-        for (number, &joint) in skin.joints.iter().enumerate() {
-            let matrix =
-                matrices.as_ref().map_or(Mat4::IDENTITY, |all| Mat4::from_cols_slice(&all[16 * number..]));
-            let (node, inverse_bind) = (self.order.get(joint, &place)?, Affine3A::from_mat4(matrix));
-            self.scene.bindings.push(Binding { node, skin: Some(index.value()), inverse_bind });
+        for (&joint, matrix) in skin.joints.iter().zip(matrices) {
+            self.scene.bindings.push(Binding {
+                node: self.node_map.get(joint, &place)?,
+                skin: Some(index.value()),
+                inverse_bind: Affine3A::from_mat4(matrix),
+            });
         }
         let bindings = first..self.scene.bindings.len() as u32;
         self.skins.insert(index.value(), bindings.clone());
         Ok(bindings)
     }
 
-    fn primitive(
+    fn add_primitive(
         &mut self,
-        node: usize,
+        instance: &Instance,
         attributes: &Attributes<'_>,
-        skin: Option<Range<u32>>,
-        surface: Option<String>,
+        surface: Option<&str>,
     ) -> Result<()> {
-        let Attributes { primitive, place, .. } = attributes;
         let triangles = attributes.triangles(MAX_VERTICES - self.scene.triangles.len())?;
         if triangles.is_empty() {
             return Ok(());
@@ -118,190 +149,132 @@ impl MeshReader<'_, '_> {
         let mut used = triangles.as_flattened().to_vec();
         used.sort_unstable();
         used.dedup();
-        check_vertices(self.scene.vertices.len() + used.len(), place)?;
-        let (material, mapping) = self.materials.get(primitive.material, place, self.scene)?;
-        let positions = vectors(attributes.floats(Semantic::Positions, 3)?.unwrap_or_default());
-        let normals = attributes.floats(Semantic::Normals, 3)?.map(vectors);
-        let normals = normals.unwrap_or_else(|| face_normals(&positions, &triangles));
-        let uvs = attributes.floats(Semantic::TexCoords(mapping.set), 2)?;
-        let colors = if self.reads_colors { attributes.colors()? } else { None };
-        let sets = if skin.is_some() { attributes.weight_sets()? } else { Vec::new() };
-        let skin = skin.filter(|skin| !sets.is_empty() && !skin.is_empty());
+        check_vertices(self.scene.vertices.len() + used.len(), &attributes.place)?;
 
-        let first = self.scene.vertices.len() as u32;
-        for vertex in used.iter().map(|&vertex| vertex as usize) {
-            let influences = self.influences(skin.as_ref(), &sets, vertex, place)?;
-            let uv = uvs.as_ref().map_or(Vec2::ZERO, |uvs| Vec2::from_slice(&uvs[2 * vertex..]));
-            let uv = mapping.transform.transform_point2(uv);
-            self.scene.vertices.push(Vertex {
-                position: positions[vertex],
-                normal: normals[vertex],
-                uv: if uv.abs().max_element() < 1e9 && uv.is_finite() { uv } else { Vec2::ZERO },
-                color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[vertex]),
-                influences,
-            });
-        }
-        let number = self.scene.primitives.len() as u32;
-        let placed = |corners: [u32; 3]| Triangle {
-            vertices: corners.map(|corner| first + used.partition_point(|&other| other < corner) as u32),
-            primitive: number,
-        };
-        self.scene.triangles.extend(triangles.into_iter().map(placed));
-        self.scene.primitives.push(Primitive { node, material, is_skinned: skin.is_some(), surface });
-
-        for (target, weight) in primitive.targets.iter().flatten().zip(self.scene.nodes[node].weights.clone())
+        let (material, mapping) =
+            self.materials.get(attributes.primitive.material, &attributes.place, self.scene)?;
+        let skinning = Skinning::of(instance, attributes)?;
+        let first_vertex = self.scene.vertices.len() as u32;
+        for (mut vertex, &source) in
+            self.vertices(attributes, &triangles, &used, mapping)?.into_iter().zip(&used)
         {
-            self.data.spend(OVERHEAD + 4 * used.len(), place)?;
-            let [moves, turns] =
-                [target.positions, target.normals].map(|index| attributes.read(index, 3, "targets"));
-            let (moves, turns) = (moves?.map(vectors), turns?.map(vectors));
-            let at =
-                |all: &Option<Vec<Vec3>>, vertex: usize| all.as_ref().map_or(Vec3::ZERO, |all| all[vertex]);
-            let offsets = (first..)
-                .zip(&used)
-                .map(|(index, &vertex)| (index, at(&moves, vertex as usize), at(&turns, vertex as usize)));
-            let offsets = offsets.filter(|&(_, moved, turned)| moved != Vec3::ZERO || turned != Vec3::ZERO);
-            self.scene.morphs.push(Morph { weight, offsets: offsets.collect() });
+            let first_influence = self.scene.influences.len() as u32;
+            match &skinning {
+                Some(skinning) => {
+                    self.scene.influences.extend(skinning.influences(source, &attributes.place)?)
+                }
+                None => self.scene.influences.push(Influence { binding: instance.own_binding, weight: 1.0 }),
+            }
+            vertex.influences = first_influence..self.scene.influences.len() as u32;
+            self.scene.vertices.push(vertex);
+        }
+
+        let primitive = self.scene.primitives.len() as u32;
+        let in_scene = |source: u32| first_vertex + used.partition_point(|&other| other < source) as u32;
+        self.scene
+            .triangles
+            .extend(triangles.iter().map(|corners| Triangle { vertices: corners.map(in_scene), primitive }));
+        self.scene.primitives.push(Primitive {
+            node: instance.node,
+            material,
+            is_skinned: skinning.is_some(),
+            surface: surface.map(String::from),
+        });
+        self.add_morphs(instance.node, attributes, &used, first_vertex)
+    }
+
+    /// The primitive's vertices that `used` lists, with no influences yet.
+    fn vertices(
+        &self,
+        attributes: &Attributes<'_>,
+        triangles: &[[u32; 3]],
+        used: &[u32],
+        mapping: Mapping,
+    ) -> Result<Vec<Vertex>> {
+        let positions = attributes.positions()?;
+        let normals = attributes.normals()?.unwrap_or_else(|| {
+            summed_normals(&positions, triangles.iter().copied())
+                .into_iter()
+                .map(Vec3::normalize_or_zero)
+                .collect()
+        });
+        let uvs = attributes.uvs(mapping.set)?;
+        // VRM's toon shader ignores vertex colours, and files keep masks in them.
+        let colors = if self.scene.humanoid == Roles::default() { attributes.colors()? } else { None };
+        let vertex = |source: usize| {
+            let uv = mapping.transform.transform_point2(uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs[source]));
+            Vertex {
+                position: positions[source],
+                normal: normals[source],
+                uv: if uv.is_finite() && uv.abs().max_element() < MAX_UV { uv } else { Vec2::ZERO },
+                color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[source]),
+                influences: 0..0,
+            }
+        };
+        Ok(used.iter().map(|&source| vertex(source as usize)).collect())
+    }
+
+    /// Adds a primitive's morph targets. Its vertices that `used` lists lie in the scene from `first_vertex` on.
+    fn add_morphs(
+        &mut self,
+        node: usize,
+        attributes: &Attributes<'_>,
+        used: &[u32],
+        first_vertex: u32,
+    ) -> Result<()> {
+        let targets = attributes.primitive.targets.iter().flatten();
+        for (target, weight) in targets.zip(self.scene.nodes[node].weights.clone()) {
+            self.data.spend(OVERHEAD + 4 * used.len(), &attributes.place)?;
+            let positions = attributes.offsets(target.positions)?;
+            let normals = attributes.offsets(target.normals)?;
+            let offset = |&source: &u32| Offset {
+                position: positions.as_ref().map_or(Vec3::ZERO, |all| all[source as usize]),
+                normal: normals.as_ref().map_or(Vec3::ZERO, |all| all[source as usize]),
+            };
+            let offsets = (first_vertex..).zip(used.iter().map(offset));
+            let offsets = offsets.filter(|(_, offset)| *offset != Offset::default()).collect();
+            self.scene.morphs.push(Morph { weight, offsets });
         }
         Ok(())
     }
-
-    /// Adds a vertex's influences, which real files seldom sum to 1.
-    fn influences(
-        &mut self,
-        skin: Option<&Range<u32>>,
-        sets: &[(Vec<u32>, Vec<f32>)],
-        vertex: usize,
-        place: &str,
-    ) -> Result<Range<u32>> {
-        let all = &mut self.scene.influences;
-        let first = all.len();
-        let Some(skin) = skin else {
-            all.push(Influence { binding: self.scene.bindings.len() as u32 - 1, weight: 1.0 });
-            return Ok(first as u32..all.len() as u32);
-        };
-        let lanes = || 4 * vertex..4 * vertex + 4;
-        let pairs =
-            sets.iter().flat_map(|(joints, weights)| lanes().map(|lane| (joints[lane], weights[lane])));
-        for (joint, weight) in pairs.filter(|&(_, weight)| weight > 1e-6) {
-            if joint as usize >= skin.len() {
-                return Err(invalid(format!(
-                    "{place}: vertex {vertex} uses joint {joint} of {}",
-                    skin.len()
-                )));
-            }
-            all.push(Influence { binding: skin.start + joint, weight: weight.min(1e6) });
-        }
-        if all.len() == first {
-            all.push(Influence {
-                binding: skin.start + sets[0].0[4 * vertex].min(skin.len() as u32 - 1),
-                weight: 1.0,
-            });
-        }
-        let total: f32 = all[first..].iter().map(|influence| influence.weight).sum();
-        all[first..].iter_mut().for_each(|influence| influence.weight /= total);
-        all[first..].sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        Ok(first as u32..all.len() as u32)
-    }
 }
 
-impl Attributes<'_> {
-    fn index(&self, semantic: Semantic) -> Option<Index<json::Accessor>> {
-        self.primitive.attributes.get(&Checked::Valid(semantic)).copied()
+impl Skinning {
+    /// `None` unless the node has a skin with joints, and the primitive has weights.
+    fn of(instance: &Instance, attributes: &Attributes<'_>) -> Result<Option<Self>> {
+        let Some(bindings) = instance.skin.clone() else { return Ok(None) };
+        let sets = attributes.weight_sets()?;
+        Ok((!bindings.is_empty() && !sets.is_empty()).then_some(Self { bindings, sets }))
     }
 
-    /// The place of an accessor that must have an element for each vertex.
-    fn checked(&self, index: Index<json::Accessor>, name: &str) -> Result<String> {
-        let place = format!("{}.{name}", self.place);
-        match self.data.shape(index, &place)?.0 {
-            found if found == self.count => Ok(place),
-            found => Err(invalid(format!("{place}: has {found} elements for {} vertices", self.count))),
-        }
-    }
-
-    fn read(
-        &self,
-        index: Option<Index<json::Accessor>>,
-        width: usize,
-        name: &str,
-    ) -> Result<Option<Vec<f32>>> {
-        index.map(|index| self.data.floats(index, width, &self.checked(index, name)?)).transpose()
-    }
-
-    fn floats(&self, semantic: Semantic, width: usize) -> Result<Option<Vec<f32>>> {
-        let name = semantic.to_string();
-        self.read(self.index(semantic), width, &name)
-    }
-
-    fn colors(&self) -> Result<Option<Vec<Vec4>>> {
-        let Some(index) = self.index(Semantic::Colors(0)) else { return Ok(None) };
-        let width = self.data.shape(index, &self.place)?.1.clamp(3, 4);
-        let color = |lanes: &[f32]| Vec3::from_slice(lanes).extend(lanes.get(3).copied().unwrap_or(1.0));
-        Ok(self.floats(Semantic::Colors(0), width)?.map(|numbers| numbers.chunks(width).map(color).collect()))
-    }
-
-    fn weight_sets(&self) -> Result<Vec<(Vec<u32>, Vec<f32>)>> {
-        let mut sets = Vec::new();
-        for set in 0..MOST_WEIGHT_SETS {
-            if let (Some(joints), Some(weights)) =
-                (self.index(Semantic::Joints(set)), self.floats(Semantic::Weights(set), 4)?)
-            {
-                sets.push((self.data.integers(joints, 4, &self.checked(joints, "JOINTS")?)?, weights));
+    /// A vertex's influences, heaviest first. They are made to sum to 1, which those of real files seldom do.
+    fn influences(&self, vertex: u32, place: &str) -> Result<Vec<Influence>> {
+        let joint_count = self.bindings.len() as u32;
+        let given = || self.sets.iter().flat_map(|set| set.of(vertex as usize));
+        let mut influences = Vec::new();
+        for (joint, weight) in given().filter(|&(_, weight)| weight > 1e-6) {
+            if joint >= joint_count {
+                return Err(invalid(format!("{place}: vertex {vertex} uses joint {joint} of {joint_count}")));
             }
+            influences.push(Influence { binding: self.bindings.start + joint, weight: weight.min(1e6) });
         }
-        Ok(sets)
-    }
-
-    /// Points and lines give none.
-    fn triangles(&self, room: usize) -> Result<Vec<[u32; 3]>> {
-        let place = format!("{}.indices", self.place);
-        let mode = valid(&self.primitive.mode, format_args!("{}.mode", self.place))?;
-        let corners =
-            self.primitive.indices.map_or(Ok(self.count), |index| Ok(self.data.shape(index, &place)?.0))?;
-        let count = match mode {
-            Mode::Triangles => corners / 3,
-            Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
-            _ => return Ok(Vec::new()),
-        };
-        if count > room {
-            return Err(too_large(format!(
-                "{place}: takes the scene past the limit of {MAX_VERTICES} triangles"
-            )));
+        if influences.is_empty() {
+            // A vertex with no weight follows the first joint that it lists.
+            let joint = given().next().map_or(0, |(joint, _)| joint.min(joint_count - 1));
+            influences.push(Influence { binding: self.bindings.start + joint, weight: 1.0 });
         }
-        let indices = match self.primitive.indices {
-            Some(index) => self.data.integers(index, 1, &place)?,
-            None => (0..corners as u32).collect(),
-        };
-        if let Some(bad) = indices.iter().find(|&&index| index as usize >= self.count) {
-            return Err(invalid(format!("{place}: index {bad} is past the {} vertices", self.count)));
+        let total: f32 = influences.iter().map(|influence| influence.weight).sum();
+        for influence in &mut influences {
+            influence.weight /= total;
         }
-        let corners = |at: usize| match mode {
-            Mode::TriangleStrip => [at, at + 1 + at % 2, at + 2 - at % 2],
-            Mode::TriangleFan => [at + 1, at + 2, 0],
-            _ => [3 * at, 3 * at + 1, 3 * at + 2],
-        };
-        let triangles = (0..count).map(|at| corners(at).map(|corner| indices[corner]));
-        Ok(triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect())
+        influences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        Ok(influences)
     }
 }
 
 fn check_vertices(count: usize, place: &str) -> Result<()> {
-    if count <= MAX_VERTICES {
-        return Ok(());
+    if count > MAX_VERTICES {
+        return Err(too_large(format!("{place}: takes the scene past the limit of {MAX_VERTICES} vertices")));
     }
-    Err(too_large(format!("{place}: takes the scene past the limit of {MAX_VERTICES} vertices")))
-}
-
-fn vectors(numbers: Vec<f32>) -> Vec<Vec3> {
-    numbers.chunks_exact(3).map(Vec3::from_slice).collect()
-}
-
-/// For each vertex, the mean by area of its triangles' normals.
-fn face_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for triangle in triangles {
-        let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
-        triangle.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
-    }
-    sums.into_iter().map(Vec3::normalize_or_zero).collect()
+    Ok(())
 }

@@ -1,109 +1,110 @@
 //! glTF to a [`Scene`].
 //!
 //! The `gltf` crate parses the container and the JSON. Its own readers and validator trust indices and counts,
-//! so the buffers are read here.
+//! so the buffers are read here. Each error starts with its place in the JSON, such as `meshes[0].primitives[1]`.
 
 mod accessor;
 mod animations;
+mod attributes;
 mod document;
 mod materials;
 mod meshes;
 mod nodes;
+mod retarget;
 mod uri;
-
-use std::collections::HashMap;
 
 use serde_json::Value;
 
 use self::accessor::Data;
-pub use self::animations::DEBRIS;
+use self::animations::Target;
 use self::document::Document;
-use self::materials::Materials;
+use self::materials::MaterialReader;
 use self::meshes::MeshReader;
+use self::nodes::NodeMap;
 pub use self::uri::{Resolver, read_file};
 use crate::error::{Result, invalid};
-use crate::rig::{Role, Roles};
-use crate::scene::Scene;
+use crate::scene::{Role, Roles, Scene};
 
-/// The model in a file, with its clips.
+/// The model in a file, with its clips. A clip that has no name of its own may take `file_stem`.
 pub fn scene(
     bytes: &[u8],
-    stem: &str,
+    file_stem: &str,
     resolver: &mut Resolver<'_>,
     warnings: &mut Vec<String>,
 ) -> Result<Scene> {
     let data = Data::load(Document::parse(bytes)?, resolver)?;
     let raw = &data.document.raw;
-    let (nodes, order) = nodes::read(&data.document)?;
-    let humanoid = vrm_bones(&raw["extensions"], &order.index);
-    // VRM's toon shader ignores vertex colours, and files keep masks in them.
-    let reads_colors = humanoid == Roles::default();
-    let faces_z = raw["scenes"][0]["extras"]["front"].as_str().map(|front| front == "+Z");
-    let mut scene = Scene { nodes, humanoid, is_export: is_export(raw), faces_z, ..Scene::default() };
-    let materials = Materials::new(&data, resolver, warnings);
-    let mut meshes = MeshReader {
-        data: &data,
-        order: &order,
-        materials,
-        scene: &mut scene,
-        skins: HashMap::new(),
-        reads_colors,
+    let (nodes, node_map) = nodes::read(&data.document)?;
+    let mut scene = Scene {
+        nodes,
+        humanoid: vrm_bones(&raw["extensions"], &node_map),
+        is_export: is_export(raw),
+        faces_z: raw["scenes"][0]["extras"]["front"].as_str().map(|front| front == "+Z"),
+        ..Scene::default()
     };
-    (0..order.origin.len()).filter(|&node| order.origin[node].1).try_for_each(|node| meshes.add(node))?;
-    let clips = animations::read(&data, &order, |node| Some((node, scene.nodes[node].weights.len())))?;
-    animations::add(&mut scene, clips, stem);
+
+    let mut meshes =
+        MeshReader::new(&data, &node_map, MaterialReader::new(&data, resolver, warnings), &mut scene);
+    for node in node_map.shown_nodes() {
+        meshes.add(node)?;
+    }
+
+    let target = |node: usize| Some(Target { node, morph_targets: scene.nodes[node].weights.len() });
+    let clips = animations::read(&data, &node_map, target)?;
+    animations::add(&mut scene, clips, file_stem);
     Ok(scene)
 }
 
-/// Adds the clips of another file, whose nodes have the same names.
-pub fn further_clips(scene: &mut Scene, bytes: &[u8], stem: &str, resolver: &mut Resolver<'_>) -> Result<()> {
+/// Adds the clips of another file, whose nodes have the same names as the scene's.
+pub fn further_clips(
+    scene: &mut Scene,
+    bytes: &[u8],
+    file_stem: &str,
+    resolver: &mut Resolver<'_>,
+) -> Result<()> {
     let data = Data::load(Document::parse(bytes)?, resolver)?;
     let root = &data.document.root;
     if root.animations.is_empty() {
         return Err(invalid("has no animations, and only those are taken from a further file"));
     }
-    let (nodes, order) = nodes::read(&data.document)?;
-    let matches = animations::matching(scene, &nodes);
-    let target = |node: usize| {
-        let (ours, mesh) =
-            (matches[node]?, root.nodes[order.origin[node].0].mesh.and_then(|mesh| root.get(mesh)));
-        let theirs = mesh.and_then(|mesh| mesh.primitives.first()?.targets.as_ref()).map(Vec::len);
-        let targets = scene.nodes[ours].weights.len();
-        Some((ours, if theirs.is_none_or(|theirs| theirs == targets) { targets } else { 0 }))
+    let (their_nodes, node_map) = nodes::read(&data.document)?;
+    let matches = retarget::match_nodes(scene, &their_nodes);
+    let target = |theirs: usize| {
+        let node = matches[theirs]?;
+        let our_count = scene.nodes[node].weights.len();
+        let their_mesh = root.nodes[node_map.file_index(theirs)].mesh.and_then(|mesh| root.get(mesh));
+        let their_targets = their_mesh.and_then(|mesh| mesh.primitives.first()?.targets.as_ref());
+        let weights_fit = their_targets.is_none_or(|targets| targets.len() == our_count);
+        Some(Target { node, morph_targets: if weights_fit { our_count } else { 0 } })
     };
-    let mut clips = animations::read(&data, &order, target)?;
+    let mut clips = animations::read(&data, &node_map, target)?;
     if clips.is_empty() {
         return Err(invalid(
             "animations: none moves a node that the model has; export both from the same rig",
         ));
     }
-    animations::retarget(scene, &nodes, &matches, &mut clips);
-    animations::add(scene, clips, stem);
+    retarget::fit_clips(scene, &their_nodes, &matches, &mut clips);
+    animations::add(scene, clips, file_stem);
     Ok(())
 }
 
-/// Whether `md3` wrote it. An editor puts its own name on the file, but keeps the names of the morph targets.
+/// Whether `md3` wrote the file. An editor puts its own name on it, but keeps the names of the morph targets.
 fn is_export(raw: &Value) -> bool {
-    let names = raw["meshes"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .flat_map(|mesh| mesh["extras"]["targetNames"].as_array());
-    let is_frame = |name: &Value| {
-        name.as_str().and_then(|name| name.strip_prefix("frame_")?.parse::<u32>().ok()).is_some()
-    };
-    let mut names = names.flatten().peekable();
-    raw["asset"]["generator"] == "md3" || (names.peek().is_some() && names.all(is_frame))
+    let meshes = document::items(&raw["meshes"]);
+    let mut names = meshes.flat_map(|mesh| document::items(&mesh["extras"]["targetNames"])).peekable();
+    let frame_number = |name: &Value| name.as_str()?.strip_prefix("frame_")?.parse::<u32>().ok();
+    raw["asset"]["generator"] == "md3"
+        || (names.peek().is_some() && names.all(|name| frame_number(name).is_some()))
 }
 
 /// The bones that VRM 0 lists in an array, or VRM 1 in an object.
-fn vrm_bones(extensions: &Value, index: &[usize]) -> Roles {
-    let listed = extensions["VRM"]["humanoid"]["humanBones"].as_array();
+fn vrm_bones(extensions: &Value, node_map: &NodeMap) -> Roles {
     let mut roles = Roles::default();
-    for role in Role::ALL {
-        let old = listed.and_then(|bones| bones.iter().find(|bone| bone["bone"] == role.vrm_name()));
-        let bone = old.unwrap_or(&extensions["VRMC_vrm"]["humanoid"]["humanBones"][role.vrm_name()]);
-        roles[role] = bone["node"].as_u64().and_then(|node| index.get(node as usize)).copied();
+    for role in Role::all() {
+        let mut in_version_0 = document::items(&extensions["VRM"]["humanoid"]["humanBones"]);
+        let in_version_1 = &extensions["VRMC_vrm"]["humanoid"]["humanBones"][role.vrm_name()];
+        let bone = in_version_0.find(|bone| bone["bone"] == role.vrm_name()).unwrap_or(in_version_1);
+        roles[role] = bone["node"].as_u64().and_then(|node| node_map.scene_index(node as usize));
     }
     roles
 }

@@ -1,69 +1,67 @@
 //! The tree of nodes, put in depth-first order.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
 use gltf::json::{self, Index};
 use md3::glam::{Affine3A, Mat4, Quat, Vec3};
 
 use super::document::Document;
-use crate::clip::unit_rotation;
 use crate::error::{Result, invalid, too_large};
 use crate::limits::MAX_NODES;
+use crate::math::unit_rotation;
 use crate::scene::{Node, Transform};
 
 /// How the file's nodes map to the scene's.
-pub struct Order {
+pub struct NodeMap {
     /// For each of the file's nodes, its index in the scene.
-    pub index: Vec<usize>,
-    /// For each of the scene's nodes: the file's index, and whether it is in the scene that the file shows.
-    pub origin: Vec<(usize, bool)>,
+    scene_indices: Vec<Option<usize>>,
+    /// For each of the scene's nodes, its index in the file.
+    file_indices: Vec<usize>,
+    /// For each of the scene's nodes, whether it is in the one of the file's scenes that is shown.
+    is_shown: Vec<bool>,
 }
 
-impl Order {
-    pub fn get(&self, node: Index<json::Node>, place: impl std::fmt::Display) -> Result<usize> {
-        self.index
-            .get(node.value())
-            .copied()
-            .ok_or_else(|| invalid(format!("{place}: there is no node {node}")))
+impl NodeMap {
+    /// The scene's index for a node that the file names at `place`.
+    pub fn get(&self, node: Index<json::Node>, place: impl Display) -> Result<usize> {
+        self.scene_index(node.value()).ok_or_else(|| invalid(format!("{place}: there is no node {node}")))
+    }
+
+    pub fn scene_index(&self, file_index: usize) -> Option<usize> {
+        *self.scene_indices.get(file_index)?
+    }
+
+    pub fn file_index(&self, node: usize) -> usize {
+        self.file_indices[node]
+    }
+
+    /// The scene's nodes whose meshes are drawn.
+    pub fn shown_nodes(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.is_shown.len()).filter(|&node| self.is_shown[node])
     }
 }
 
-pub fn read(document: &Document) -> Result<(Vec<Node>, Order)> {
-    let given = &document.root.nodes;
-    if given.len() > MAX_NODES {
-        return Err(too_large(format!("nodes: {} are over the limit of {MAX_NODES}", given.len())));
+pub fn read(document: &Document) -> Result<(Vec<Node>, NodeMap)> {
+    let file_nodes = &document.root.nodes;
+    if file_nodes.len() > MAX_NODES {
+        return Err(too_large(format!("nodes: {} are over the limit of {MAX_NODES}", file_nodes.len())));
     }
     let parents = parents(document)?;
-    let shown: Option<HashSet<_>> = match document.root.scene {
-        Some(index) => Some(document.get(index, "scene")?),
-        None => document.root.scenes.first(),
-    }
-    .map(|scene| scene.nodes.iter().map(Index::value).collect());
+    let map = depth_first(document, &parents)?;
 
-    let (mut nodes, mut order) =
-        (Vec::new(), Order { index: vec![usize::MAX; given.len()], origin: Vec::new() });
-    let roots = (0..given.len()).rev().filter(|&node| parents[node].is_none());
-    let mut stack: Vec<_> = roots.map(|root| (root, shown.is_none())).collect();
-    while let Some((at, is_shown)) = stack.pop() {
-        let is_shown = is_shown || shown.as_ref().is_some_and(|shown| shown.contains(&at));
-        order.index[at] = nodes.len();
-        order.origin.push((at, is_shown));
+    let mut nodes = Vec::new();
+    for (index, &file_index) in map.file_indices.iter().enumerate() {
+        let not_finite = || invalid(format!("nodes[{file_index}]: its transform is not finite"));
         nodes.push(Node {
-            name: given[at].name.clone().unwrap_or_default(),
+            name: file_nodes[file_index].name.clone().unwrap_or_default(),
             label: String::new(),
-            parent: parents[at].map(|parent| order.index[parent]),
-            end: nodes.len() + 1,
-            rest: transform(&given[at])
-                .ok_or_else(|| invalid(format!("nodes[{at}]: its transform is not finite")))?,
+            parent: parents[file_index].and_then(|parent| map.scene_index(parent)),
+            end: index + 1,
+            rest: transform(&file_nodes[file_index]).ok_or_else(not_finite)?,
             is_joint: false,
             weights: 0..0,
         });
-        stack.extend(given[at].children.iter().flatten().rev().map(|child| (child.value(), is_shown)));
-    }
-    if let Some(mut node) = order.index.iter().position(|&index| index == usize::MAX) {
-        // What no root leads to hangs from a cycle, which that many steps up must reach.
-        (0..given.len()).for_each(|_| node = parents[node].unwrap_or(node));
-        return Err(invalid(format!("nodes[{node}]: is its own ancestor: the nodes form a cycle")));
     }
     for node in (0..nodes.len()).rev() {
         if let Some(parent) = nodes[node].parent {
@@ -72,52 +70,85 @@ pub fn read(document: &Document) -> Result<(Vec<Node>, Order)> {
     }
     for (index, skin) in document.root.skins.iter().enumerate() {
         for &joint in &skin.joints {
-            nodes[order.get(joint, format_args!("skins[{index}].joints"))?].is_joint = true;
+            nodes[map.get(joint, format_args!("skins[{index}].joints"))?].is_joint = true;
         }
     }
-    label(&mut nodes, &order);
-    Ok((nodes, order))
+    give_labels(&mut nodes, &map);
+    Ok((nodes, map))
 }
 
+/// The parent of each of the file's nodes, by the file's indices.
 fn parents(document: &Document) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; document.root.nodes.len()];
-    for (at, node) in document.root.nodes.iter().enumerate() {
+    for (index, node) in document.root.nodes.iter().enumerate() {
         for &child in node.children.iter().flatten() {
-            document.get(child, format_args!("nodes[{at}].children"))?;
-            if let Some(other) = parents[child.value()].replace(at) {
+            document.get(child, format_args!("nodes[{index}].children"))?;
+            if let Some(other) = parents[child.value()].replace(index) {
                 let cause = "so the nodes form a cycle or share a child, and not a tree";
-                return Err(invalid(format!("nodes[{child}]: is a child of both {other} and {at}, {cause}")));
+                return Err(invalid(format!(
+                    "nodes[{child}]: is a child of both {other} and {index}, {cause}"
+                )));
             }
         }
     }
     Ok(parents)
 }
 
-/// Bones and meshes often share a name. The bone keeps it.
-fn label(nodes: &mut [Node], order: &Order) {
-    let mut by_rank: Vec<_> = (0..nodes.len()).collect();
-    by_rank.sort_by_key(|&node| !nodes[node].is_joint);
+fn depth_first(document: &Document, parents: &[Option<usize>]) -> Result<NodeMap> {
+    let shown_scene = match document.root.scene {
+        Some(index) => Some(document.get(index, "scene")?),
+        None => document.root.scenes.first(),
+    };
+    let listed: HashSet<usize> =
+        shown_scene.iter().flat_map(|scene| &scene.nodes).map(Index::value).collect();
+
+    let mut map =
+        NodeMap { scene_indices: vec![None; parents.len()], file_indices: Vec::new(), is_shown: Vec::new() };
+    let roots = (0..parents.len()).rev().filter(|&node| parents[node].is_none());
+    // A file with no scene shows all its nodes.
+    let mut stack: Vec<(usize, bool)> = roots.map(|root| (root, shown_scene.is_none())).collect();
+    while let Some((node, is_parent_shown)) = stack.pop() {
+        let is_shown = is_parent_shown || listed.contains(&node);
+        map.scene_indices[node] = Some(map.file_indices.len());
+        map.file_indices.push(node);
+        map.is_shown.push(is_shown);
+        let children = document.root.nodes[node].children.iter().flatten();
+        stack.extend(children.rev().map(|child| (child.value(), is_shown)));
+    }
+    if let Some(unreached) = map.scene_indices.iter().position(Option::is_none) {
+        // What no root leads to hangs from a cycle, which as many steps up as there are nodes must reach.
+        let mut ancestors = std::iter::successors(Some(unreached), |&node| parents[node]);
+        let node = ancestors.nth(parents.len()).unwrap_or(unreached);
+        return Err(invalid(format!("nodes[{node}]: is its own ancestor: the nodes form a cycle")));
+    }
+    Ok(map)
+}
+
+/// Bones and meshes often share a name. The bone keeps it as its label.
+fn give_labels(nodes: &mut [Node], map: &NodeMap) {
+    let mut joints_first: Vec<usize> = (0..nodes.len()).collect();
+    joints_first.sort_by_key(|&node| !nodes[node].is_joint);
     let mut taken = HashSet::new();
-    for index in by_rank {
-        let node = &mut nodes[index];
-        let is_free = !node.name.is_empty() && taken.insert(node.name.clone());
-        node.label =
-            if is_free { node.name.clone() } else { format!("{}#{}", node.name, order.origin[index].0) };
+    for index in joints_first {
+        let Node { name, label, .. } = &mut nodes[index];
+        let is_free = !name.is_empty() && taken.insert(name.clone());
+        *label = if is_free { name.clone() } else { format!("{name}#{}", map.file_index(index)) };
     }
 }
 
+/// `None` if a number is not finite.
 fn transform(node: &json::Node) -> Option<Transform> {
-    let (scale, rotation, translation) = match node.matrix {
+    let transform = match node.matrix {
         Some(matrix) => {
             let matrix = Affine3A::from_mat4(Mat4::from_cols_array(&matrix));
             let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-            (scale, unit_rotation(&rotation.to_array()), translation)
+            Transform { translation, rotation: unit_rotation(&rotation.to_array()), scale }
         }
-        None => (
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, |rotation| unit_rotation(&rotation.0)),
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-        ),
+        None => Transform {
+            translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+            rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| unit_rotation(&rotation.0)),
+            scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+        },
     };
-    (scale.is_finite() && translation.is_finite()).then_some(Transform { translation, rotation, scale })
+    (transform.scale.is_finite() && transform.translation.is_finite()).then_some(transform)
 }

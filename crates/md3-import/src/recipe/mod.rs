@@ -12,7 +12,8 @@ use md3::{Animation, Error, toml};
 
 pub(crate) use self::axis::Axis;
 use crate::read::read_file;
-use crate::rig::{HEIGHT, Role};
+use crate::rig::HEIGHT;
+use crate::scene::Role;
 
 /// The newest version that is read. Every older one stays readable.
 const VERSION: u64 = 1;

@@ -9,7 +9,7 @@ use md3::toml::{Field, Result, Source};
 
 use super::{Axis, ClipEntry, Kind, Recipe, VERSION};
 use crate::motion::ROWS;
-use crate::rig::Role;
+use crate::scene::Role;
 
 const SETTINGS: &[&str] = &["version", "files", "kind", "up", "facing", "height", "triangles", "leave_out"];
 const TABLES: &[&str] = &["bones", "clips"];
@@ -73,9 +73,9 @@ fn facing(field: Field<'_>, up: Option<Axis>) -> Result<Axis> {
 }
 
 fn bones(field: Field<'_>) -> Result<BTreeMap<Role, String>> {
-    let table = field.table()?.allow(&Role::ALL.map(Role::key), SETTINGS)?;
+    let table = field.table()?.allow(&Role::all().map(Role::key), SETTINGS)?;
     let mut bones = BTreeMap::new();
-    for role in Role::ALL {
+    for role in Role::all() {
         if let Some(label) = table.optional(role.key(), Field::text)? {
             bones.insert(role, label.into());
         }

@@ -3,25 +3,29 @@
 
 use md3::glam::Vec3;
 
-use super::LimbKind;
 use super::skeleton::Skeleton;
-use crate::math::best;
+use crate::math::max_by_score;
+use crate::scene::{END, LOWER, LimbBones, LimbKind, UPPER};
 
 /// No limb starts or ends deeper in its chain than this.
-const LONGEST_CHAIN: usize = 12;
+const MAX_CHAIN_BONES: usize = 12;
 
-/// The limb that starts at or under `root`. The first bone is always found.
-pub fn limb_bones(
-    skeleton: &Skeleton,
-    kind: LimbKind,
-    root: usize,
-    given: [Option<usize>; 3],
-    up: Vec3,
-) -> [Option<usize>; 3] {
-    let start = skeleton.joints[root];
-    let tip = best(skeleton.points_under(root), |point| point.distance_squared(start)).unwrap_or(start);
-    let chain = chain(skeleton, root, given.into_iter().flatten().next_back().unwrap_or(root));
-    let mut choices = Vec::new();
+const ARM_WORDS: [&str; 3] = ["upperarm upper arm", "fore* lowerarm lower elbow", "hand wrist fist palm"];
+const LEG_WORDS: [&str; 3] = ["thigh upleg upperleg upper up", "shin calf knee lowerleg lower", "foot ankle"];
+/// Words for the bones that lie in a limb's chain and are none of its three.
+const OTHER_WORDS: &str =
+    "clavicle collar* twist roll *finger* thumb index middle ring pinky toe* ball heel end";
+
+/// The bone that carries a limb's hand or foot.
+pub fn last_bone(bones: &LimbBones) -> usize {
+    bones[END].or(bones[LOWER]).or(bones[UPPER]).unwrap_or_default()
+}
+
+/// The limb that starts at or under `root`, and has the bones that are `given`. Its upper bone is always found.
+pub fn limb_bones(skeleton: &Skeleton, kind: LimbKind, root: usize, given: LimbBones, up: Vec3) -> LimbBones {
+    let fallback = [given[UPPER].or(Some(root)), given[LOWER], given[END]];
+    let chain = chain(skeleton, root, last_bone(&fallback));
+    let mut choices: Vec<LimbBones> = Vec::new();
     for (at, &upper) in chain.iter().enumerate() {
         choices.push([Some(upper), None, None]);
         for (at, &lower) in chain.iter().enumerate().skip(at + 1) {
@@ -29,30 +33,37 @@ pub fn limb_bones(
             choices.extend(chain[at + 1..].iter().map(|&end| [Some(upper), Some(lower), Some(end)]));
         }
     }
-    choices.retain(|bones| (0..3).all(|at| given[at].is_none() || given[at] == bones[at]));
-    let limb = Proportions { skeleton, kind, start, tip, up, chain: &chain };
-    best(choices, |bones| -limb.cost(bones)).unwrap_or([given[0].or(Some(root)), given[1], given[2]])
+    choices.retain(|bones| given.iter().zip(bones).all(|(given, bone)| given.is_none() || given == bone));
+
+    let start = skeleton.joints[root];
+    let tip =
+        max_by_score(skeleton.points_under(root), |point| point.distance_squared(start)).unwrap_or(start);
+    let judge = Judge { skeleton, kind, start, tip, up, chain: &chain };
+    max_by_score(choices, |bones| -judge.cost(bones)).unwrap_or(fallback)
 }
 
-/// From `root` through `via` and on, always by the branch that reaches farthest among those of any weight.
+/// The bones from `root` through `via` and on, always by the branch that reaches farthest among the larger ones.
 fn chain(skeleton: &Skeleton, root: usize, via: usize) -> Vec<usize> {
-    let mut chain: Vec<_> = skeleton.lineage(via).take_while(|&bone| bone != root).chain([root]).collect();
+    let mut chain: Vec<usize> =
+        skeleton.lineage(via).take_while(|&bone| bone != root).chain([root]).collect();
     chain.reverse();
-    chain.truncate(LONGEST_CHAIN);
-    let reach = |bone: usize| skeleton.under[bone].center().distance(skeleton.joints[root]);
-    while let Some(&last) = chain.last().filter(|_| chain.len() < LONGEST_CHAIN) {
-        let children = skeleton.children[last].iter().copied();
-        let heaviest = children.clone().map(|child| skeleton.under[child].area).fold(0.0, f32::max);
-        let weighty = children.filter(|&child| skeleton.under[child].area >= 0.25 * heaviest);
-        let Some(next) = best(weighty, |&child| reach(child)) else { break };
+    chain.truncate(MAX_CHAIN_BONES);
+    let reach = |bone: &usize| skeleton.under[*bone].center().distance(skeleton.joints[root]);
+    while chain.len() < MAX_CHAIN_BONES {
+        let children = skeleton.children[chain[chain.len() - 1]].iter().copied();
+        let largest = children.clone().map(|child| skeleton.under[child].area).fold(0.0, f32::max);
+        let larger = children.filter(|&child| skeleton.under[child].area >= 0.25 * largest);
+        let Some(next) = max_by_score(larger, reach) else { break };
         chain.push(next);
     }
     chain
 }
 
-struct Proportions<'a> {
+/// Weighs each choice of bones from one chain.
+struct Judge<'a> {
     skeleton: &'a Skeleton,
     kind: LimbKind,
+    /// The first joint of the chain.
     start: Vec3,
     /// The point of the limb's surface that is farthest from its start.
     tip: Vec3,
@@ -60,60 +71,75 @@ struct Proportions<'a> {
     chain: &'a [usize],
 }
 
-impl Proportions<'_> {
+impl Judge<'_> {
     /// How unlike a limb these bones are; about 0 for a human's.
-    fn cost(&self, bones: &[Option<usize>; 3]) -> f32 {
-        let is_arm = self.kind == LimbKind::Arm;
-        let [first, middle, last] = bones.map(|bone| bone.map(|bone| self.skeleton.joints[bone]));
-        let (first, whole) = (first.unwrap_or(self.start), self.start.distance(self.tip));
-        let skipped = first.distance(self.start) / whole - if is_arm { 0.22 } else { 0.12 };
-        let off = |ratio: f32, usual: f32| (ratio / usual).max(1e-3).ln().abs();
-        let shape = match (middle, last) {
-            (None, _) => 2.2,
-            (Some(middle), None) => 0.9 + off(first.distance(middle) / middle.distance(self.tip), 0.7),
-            (Some(middle), Some(last)) => {
-                let (upper, lower) = (first.distance(middle), middle.distance(last));
-                let end = off(last.distance(self.tip) / (upper + lower), if is_arm { 0.36 } else { 0.28 });
+    fn cost(&self, bones: &LimbBones) -> f32 {
+        self.proportion_cost(bones)
+            + 6.0 * self.detour(bones)
+            + 5.0 * self.skipped_share(bones)
+            + 0.3 * f32::from(self.ends_in_a_finger(bones))
+            - self.name_bonus(bones)
+    }
+
+    fn joints(&self, bones: &LimbBones) -> [Option<Vec3>; 3] {
+        bones.map(|bone| bone.map(|bone| self.skeleton.joints[bone]))
+    }
+
+    /// How far the bones' lengths are from a human's. Each missing bone costs too.
+    fn proportion_cost(&self, bones: &LimbBones) -> f32 {
+        let departure = |ratio: f32, usual: f32| (ratio / usual).max(1e-3).ln().abs();
+        let [first, middle, last] = self.joints(bones);
+        let first = first.unwrap_or(self.start);
+        let Some(middle) = middle else { return 2.2 };
+        let upper = first.distance(middle);
+        let Some(last) = last else { return 0.9 + departure(upper / middle.distance(self.tip), 0.7) };
+        let lower = middle.distance(last);
+        let end_share = last.distance(self.tip) / (upper + lower);
+        match self.kind {
+            LimbKind::Arm => 1.2 * departure(upper / lower, 1.05) + 0.5 * departure(end_share, 0.36),
+            LimbKind::Leg => {
                 // An ankle is under the hip, and a toe is not.
                 let aside = (last - first).reject_from_normalized(self.up).length() / (upper + lower);
-                1.2 * off(upper / lower, 1.05) + 0.5 * end + if is_arm { 0.0 } else { 1.5 * aside }
+                1.2 * departure(upper / lower, 1.05) + 0.5 * departure(end_share, 0.28) + 1.5 * aside
             }
-        };
-        let is_branching = |bone: &&usize| self.skeleton.children[**bone].len() >= 4;
-        let mut before_end = self.chain.iter().take_while(|&&bone| Some(bone) != bones[2]).skip(2);
-        let is_finger = is_arm && bones[2].is_some() && before_end.any(|bone| is_branching(&bone));
-        shape + 6.0 * self.kink(bones) + 5.0 * skipped.max(0.0) + 0.3 * f32::from(is_finger)
-            - self.names(bones)
+        }
+    }
+
+    /// The share of the chain's length that lies before the upper bone, beyond a collar bone's or a pelvis's.
+    fn skipped_share(&self, bones: &LimbBones) -> f32 {
+        let first = self.joints(bones)[UPPER].unwrap_or(self.start);
+        let usual = if self.kind == LimbKind::Arm { 0.22 } else { 0.12 };
+        (first.distance(self.start) / self.start.distance(self.tip) - usual).max(0.0)
+    }
+
+    /// Whether a bone before the end branches as a hand does.
+    fn ends_in_a_finger(&self, bones: &LimbBones) -> bool {
+        let Some(end) = bones[END].filter(|_| self.kind == LimbKind::Arm) else { return false };
+        let mut before_end = self.chain.iter().take_while(|&&bone| bone != end).skip(2);
+        before_end.any(|&bone| self.skeleton.children[bone].len() >= 4)
     }
 
     /// How much longer the chain is than the straight bones that stand for it. A twist bone lies in line, and
     /// a joint that was passed over does not.
-    fn kink(&self, bones: &[Option<usize>; 3]) -> f32 {
-        let length = |bones: &[usize]| -> f32 {
-            bones
-                .windows(2)
-                .map(|pair| self.skeleton.joints[pair[0]].distance(self.skeleton.joints[pair[1]]))
-                .sum()
+    fn detour(&self, bones: &LimbBones) -> f32 {
+        let distance = |from: usize, to: usize| self.skeleton.joints[from].distance(self.skeleton.joints[to]);
+        let place = |bone: usize| self.chain.iter().position(|&other| other == bone);
+        let excess = |from: usize, to: usize| {
+            let path = self.chain.get(place(from)?..=place(to)?)?;
+            let length: f32 = path.windows(2).map(|step| distance(step[0], step[1])).sum();
+            Some((length / distance(from, to).max(f32::MIN_POSITIVE) - 1.0).clamp(0.0, 1.0))
         };
-        let place = |bone: Option<usize>| self.chain.iter().position(|&other| Some(other) == bone);
-        let excess = |pair: &[Option<usize>]| {
-            let path = self.chain.get(place(pair[0])?..=place(pair[1])?)?;
-            Some(length(path) / length(&[pair[0]?, pair[1]?]).max(f32::MIN_POSITIVE) - 1.0)
-        };
-        bones.windows(2).filter_map(excess).map(|excess| excess.clamp(0.0, 1.0)).sum()
+        bones.windows(2).filter_map(|pair| excess(pair[0]?, pair[1]?)).sum()
     }
 
-    fn names(&self, bones: &[Option<usize>; 3]) -> f32 {
-        let wanted = match self.kind {
-            LimbKind::Arm => ["upperarm upper arm", "fore* lowerarm lower elbow", "hand wrist fist palm"],
-            LimbKind::Leg => ["thigh upleg upperleg upper up", "shin calf knee lowerleg lower", "foot ankle"],
+    fn name_bonus(&self, bones: &LimbBones) -> f32 {
+        let wanted = if self.kind == LimbKind::Arm { ARM_WORDS } else { LEG_WORDS };
+        let bonus = |(bone, wanted): (&Option<usize>, &str)| match bone.map(|bone| &self.skeleton.words[bone])
+        {
+            Some(words) if words.has(OTHER_WORDS) => -0.6,
+            Some(words) if words.has(wanted) => 0.4,
+            _ => 0.0,
         };
-        let never = "clavicle collar* twist roll *finger* thumb index middle ring pinky toe* ball heel end";
-        let score = |(bone, wanted): (&Option<usize>, &str)| {
-            let words = bone.map(|bone| &self.skeleton.words[bone]);
-            words
-                .map_or(0.0, |words| if words.has(never) { -0.6 } else { 0.4 * f32::from(words.has(wanted)) })
-        };
-        bones.iter().zip(wanted).map(score).sum()
+        bones.iter().zip(wanted).map(bonus).sum()
     }
 }

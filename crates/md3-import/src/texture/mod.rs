@@ -20,7 +20,7 @@ use self::color::{Pixel, texel};
 use self::team::Dye;
 use crate::error::Result;
 use crate::layout::{Files, Layout, Skin};
-use crate::math::{area, range};
+use crate::math::{min_max, triangle_area};
 use crate::mesh::Face;
 use crate::scene::{Scene, Wrap};
 
@@ -79,13 +79,13 @@ impl Textures {
 /// Each face's colour, and how much it shows.
 fn surface_colors(materials: &[Baked], faces: &[Face], positions: &[Vec3]) -> Vec<(Pixel, f32)> {
     let corners = |face: &Face| face.corners.map(|corner| positions[corner.position as usize]);
-    let [floor, top] = range(faces.iter().map(|face| corners(face)[0].z));
+    let [floor, top] = min_max(faces.iter().map(|face| corners(face)[0].z));
     let waist = floor + 0.45 * (top - floor);
     let sample = |face: &Face| {
         let color = texel(&materials[face.batch.material].image, [Wrap::Repeat; 2], face.uv_center());
         // A shirt tells a team better than trousers do.
         let prominence = if corners(face)[0].z > waist { 2.0 } else { 1.0 };
-        (color, area(corners(face)) * prominence * f32::from(color[3]))
+        (color, triangle_area(corners(face)) * prominence * f32::from(color[3]))
     };
     faces.iter().map(sample).collect()
 }

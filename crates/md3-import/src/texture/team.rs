@@ -4,85 +4,125 @@
 use md3::glam::{Vec3, vec3};
 use md3::material::Image;
 
-use crate::math::{best, smoothstep};
+use super::color::{Pixel, pixels};
+use crate::math::{max_by_score, smoothstep};
 
 pub const RED: Vec3 = vec3(1.0, 0.13, 0.11);
 pub const BLUE: Vec3 = vec3(0.14, 0.33, 1.0);
 
-/// A team is told at a glance if this much of a player is in its colour.
+/// A team is told at a glance if this share of a player is in its colour.
 const ENOUGH: f32 = 0.3;
+/// The brightest that a dyed colour gets, of 255.
+const MAX_BRIGHTNESS: f32 = 235.0;
 
-/// Which colours change.
+/// Which colours change to the team's.
 #[derive(Clone, Copy)]
 pub struct Dye {
-    /// In degrees.
+    /// The hue that changes, in degrees.
     hue: f32,
     takes_greys: bool,
     takes_skin: bool,
-    /// What lifts the dyed parts of a dark character to where a colour shows.
+    /// The factor that lifts the dyed parts of a dark character to where a colour shows.
     gain: f32,
 }
 
-/// Hue in degrees, saturation and value.
-fn hsv([red, green, blue, _]: [u8; 4]) -> [f32; 3] {
-    let color = vec3(red.into(), green.into(), blue.into()) / 255.0;
-    let (value, chroma) = (color.max_element(), (color.max_element() - color.min_element()).max(1e-6));
-    let sixths = match value {
-        _ if value == color.x => (color.y - color.z) / chroma,
-        _ if value == color.y => 2.0 + (color.z - color.x) / chroma,
-        _ => 4.0 + (color.x - color.y) / chroma,
-    };
-    [60.0 * sixths, chroma / value.max(1e-3), value]
+struct Hsv {
+    /// In degrees.
+    hue: f32,
+    saturation: f32,
+    value: f32,
+}
+
+fn rgb([red, green, blue, _]: Pixel) -> Vec3 {
+    vec3(red.into(), green.into(), blue.into())
+}
+
+impl Hsv {
+    fn of(pixel: Pixel) -> Self {
+        let color = rgb(pixel) / 255.0;
+        let value = color.max_element();
+        let chroma = (value - color.min_element()).max(1e-6);
+        let sixths = if value == color.x {
+            (color.y - color.z) / chroma
+        } else if value == color.y {
+            2.0 + (color.z - color.x) / chroma
+        } else {
+            4.0 + (color.x - color.y) / chroma
+        };
+        Self { hue: 60.0 * sixths, saturation: chroma / value.max(1e-3), value }
+    }
+
+    /// 1 within `inner` degrees of `hue`, fading to 0 at `outer`.
+    fn near_hue(&self, hue: f32, inner: f32, outer: f32) -> f32 {
+        smoothstep(outer, inner, ((self.hue - hue + 540.0) % 360.0 - 180.0).abs())
+    }
+
+    /// How clearly the colour is a red or a blue, from 0 to 1.
+    fn team_likeness(&self) -> f32 {
+        self.near_hue(358.0, 15.0, 22.0).max(self.near_hue(225.0, 25.0, 40.0))
+            * smoothstep(0.35, 0.55, self.saturation)
+    }
+
+    /// How clearly the colour is a skin tone, from 0 to 1.
+    fn skin_likeness(&self) -> f32 {
+        self.near_hue(26.0, 11.0, 16.0)
+            * smoothstep(0.72, 0.62, self.saturation)
+            * smoothstep(0.06, 0.12, self.saturation)
+    }
 }
 
 impl Dye {
-    /// From the colours of a character's surface, each with its area.
-    pub fn choose(surface: &[([u8; 4], f32)]) -> Self {
-        let total: f32 = surface.iter().map(|sample| sample.1).sum();
+    /// Chooses from the colours of a character's surface, each with its area.
+    pub fn choose(surface: &[(Pixel, f32)]) -> Self {
+        let total: f32 = surface.iter().map(|(_, area)| area).sum();
         let covered = |dye: &Self| surface.iter().map(|&(color, area)| dye.amount(color) * area).sum::<f32>();
-        let plain =
-            |step: u8| Self { hue: 15.0 * f32::from(step), takes_greys: false, takes_skin: false, gain: 1.0 };
-        let mut dye = best((0..24).map(plain), covered).unwrap_or(plain(0));
+        let of_hue =
+            |degrees: u16| Self { hue: degrees.into(), takes_greys: false, takes_skin: false, gain: 1.0 };
+        let mut dye = max_by_score((0..360).step_by(15).map(of_hue), covered).unwrap_or(of_hue(0));
         dye.takes_greys = covered(&dye) < ENOUGH * total;
         dye.takes_skin = covered(&dye) < 0.5 * ENOUGH * total;
-        let light: f32 = surface.iter().map(|&(color, area)| dye.amount(color) * area * hsv(color)[2]).sum();
-        dye.gain = if light > 0.0 { (0.6 * covered(&dye) / light).clamp(0.9, 2.5) } else { 1.0 };
+        let light: f32 =
+            surface.iter().map(|&(color, area)| dye.amount(color) * area * Hsv::of(color).value).sum();
+        if light > 0.0 {
+            dye.gain = (0.6 * covered(&dye) / light).clamp(0.9, 2.5);
+        }
         dye
     }
 
-    fn amount(&self, color: [u8; 4]) -> f32 {
-        let [hue, saturation, value] = hsv(color);
-        let near = |to: f32, [full, none]: [f32; 2]| {
-            smoothstep(none, full, ((hue - to + 540.0) % 360.0 - 180.0).abs())
+    /// How far a colour changes to the team's, from 0 to 1.
+    fn amount(&self, pixel: Pixel) -> f32 {
+        let color = Hsv::of(pixel);
+        let colorfulness = smoothstep(0.14, 0.28, color.saturation);
+        let as_grey = if self.takes_greys { 0.85 * (1.0 - colorfulness) } else { 0.0 };
+        // One team's colour must not show on the other.
+        let wanted =
+            (color.near_hue(self.hue, 18.0, 34.0) * colorfulness + as_grey).max(color.team_likeness());
+        let amount = if self.takes_skin {
+            wanted.max(0.6 * color.skin_likeness())
+        } else {
+            wanted * (1.0 - color.skin_likeness())
         };
-        let is_colored = smoothstep(0.14, 0.28, saturation);
-        // A team's own colour must not show on the other.
-        let is_partisan =
-            near(358.0, [15.0, 22.0]).max(near(225.0, [25.0, 40.0])) * smoothstep(0.35, 0.55, saturation);
-        let is_skin = near(26.0, [11.0, 16.0])
-            * smoothstep(0.72, 0.62, saturation)
-            * smoothstep(0.06, 0.12, saturation);
-        let grey = if self.takes_greys { 0.85 * (1.0 - is_colored) } else { 0.0 };
-        let wanted = (near(self.hue, [18.0, 34.0]) * is_colored + grey).max(is_partisan);
-        let amount = if self.takes_skin { wanted.max(0.6 * is_skin) } else { wanted * (1.0 - is_skin) };
         // Half of one colour and half of another is mud, so each is pushed to be dyed or not.
-        (if is_colored < 0.5 { amount.min(1.0) } else { smoothstep(0.2, 0.45, amount) })
-            * smoothstep(0.03, 0.12, value)
+        let amount = if colorfulness < 0.5 { amount.min(1.0) } else { smoothstep(0.2, 0.45, amount) };
+        // Black stays black.
+        amount * smoothstep(0.03, 0.12, color.value)
     }
 
+    fn dyed(&self, pixel: Pixel, team: Vec3) -> Pixel {
+        let own = rgb(pixel);
+        let brightness = (own.max_element() * self.gain).min(MAX_BRIGHTNESS);
+        let [red, green, blue] =
+            own.lerp(team * brightness, self.amount(pixel)).to_array().map(|x| (x + 0.5) as u8);
+        [red, green, blue, pixel[3]]
+    }
+
+    /// An image in a team's colour.
     pub fn apply(&self, image: &Image, team: Vec3) -> Image {
-        // Neighbours are often equal, and the colour of one is all that matters.
-        let mut last = None;
-        let dyed = |&color: &[u8; 4]| match last {
-            Some((from, to)) if from == color => to,
-            _ => {
-                let own = vec3(color[0].into(), color[1].into(), color[2].into());
-                let light = (own.max_element() * self.gain).min(235.0);
-                let [red, green, blue] =
-                    own.lerp(team * light, self.amount(color)).to_array().map(|x| (x + 0.5) as u8);
-                last.insert((color, [red, green, blue, color[3]])).1
-            }
-        };
-        Image { rgba: image.rgba.as_chunks::<4>().0.iter().flat_map(dyed).collect(), ..*image }
+        let mut dyed: Vec<Pixel> = Vec::with_capacity(pixels(image).len());
+        // Neighbours are often equal, and each run of them is worked out once.
+        for run in pixels(image).chunk_by(|a, b| a == b) {
+            dyed.resize(dyed.len() + run.len(), self.dyed(run[0], team));
+        }
+        Image { rgba: dyed.into_flattened(), ..*image }
     }
 }

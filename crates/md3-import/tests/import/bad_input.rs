@@ -61,8 +61,9 @@ fn a_fault_is_named_with_its_place() {
     assert_fails(import_bytes(b"IDP3", &Options::default()), &["not glTF"]);
     assert_fails(import_bytes(b"{\n\"asset\": ", &Options::default()), &["line 2"]);
     let glb = triangle().glb();
-    (4..glb.len())
-        .for_each(|length| assert_fails(import_bytes(&glb[..length], &Options::default()), &["cut short"]));
+    for length in 4..glb.len() {
+        assert_fails(import_bytes(&glb[..length], &Options::default()), &["cut short"]);
+    }
 }
 
 #[test]
@@ -81,16 +82,17 @@ fn a_small_file_cannot_ask_for_much_memory() {
 
 #[test]
 fn a_uri_stays_in_its_folder_unless_it_is_let_out() {
-    let (folder, document) = (tempfile::tempdir().unwrap(), triangle());
-    let (inside, outside) = (folder.path().join("model"), folder.path().join("secret.bin"));
+    let folder = tempfile::tempdir().unwrap();
+    let document = triangle();
+    let inside = folder.path().join("model");
+    let outside = folder.path().join("secret.bin");
     std::fs::create_dir_all(inside.join("data")).unwrap();
-    [&outside, &inside.join("data/a b.bin")]
-        .iter()
-        .for_each(|path| std::fs::write(path, &document.binary).unwrap());
+    for path in [&outside, &inside.join("data/a b.bin")] {
+        std::fs::write(path, &document.binary).unwrap();
+    }
     let open = |uri: &str, allow_outside| {
         std::fs::write(inside.join("x.gltf"), document.gltf(uri)).unwrap();
-        let mut options = Options::new("x");
-        options.allow_outside = allow_outside;
+        let options = Options::new("x").with_allow_outside(allow_outside);
         import(&[inside.join("x.gltf")], &options, |_| {})
     };
     assert_eq!(open("data/a%20b.bin", false).unwrap().sources[1], inside.join("data/a b.bin"));
@@ -146,7 +148,8 @@ fn only_two_hexadecimal_digits_make_an_escape_in_a_uri() {
 
 #[test]
 fn a_missing_image_costs_only_its_colours() {
-    let (folder, mut document) = (tempfile::tempdir().unwrap(), triangle());
+    let folder = tempfile::tempdir().unwrap();
+    let mut document = triangle();
     document.push("images", json!({ "uri": "skin.png" }));
     document.push("textures", json!({ "source": 0 }));
     document.push("materials", json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }));
@@ -159,12 +162,13 @@ fn a_missing_image_costs_only_its_colours() {
     assert_clean(&import);
 }
 
-fn numbers<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
+/// Every number in some JSON.
+fn numbers(value: &mut Value) -> Vec<&mut Value> {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| numbers(item, found)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| numbers(field, found)),
-        Value::Number(_) => found.push(value),
-        _ => {}
+        Value::Array(items) => items.iter_mut().flat_map(numbers).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(numbers).collect(),
+        Value::Number(_) => vec![value],
+        _ => Vec::new(),
     }
 }
 
@@ -174,18 +178,18 @@ fn a_character_with_wild_numbers_gives_an_error_or_a_model_that_loads() {
     let clips = [("Run", Action::Run), ("Death", Action::Die), ("Shoot", Action::Shoot)]
         .map(|(name, action)| (name.into(), action));
     let character = Character::new(Style { sides: 3, clips: clips.into(), ..Style::default() });
-    let (whole, mut outcomes) = (character.document(), [0; 2]);
+    let whole = character.document();
+    let mut outcomes = [0; 2];
     for seed in 0..std::env::var("IMPORT_SEEDS").map_or(120, |seeds| seeds.parse().unwrap()) {
-        let (mut random, mut document) = (fastrand::Rng::with_seed(seed), whole.clone());
-        let mut found = Vec::new();
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut document = whole.clone();
         let section = ["nodes", "nodes", "accessors", "skins", "animations", "meshes", "bufferViews"]
             [random.usize(..7)];
-        numbers(&mut document.json[section], &mut found);
+        let mut found = numbers(&mut document.json[section]);
+
         for _ in 0..random.usize(..4) {
-            let (at, wild) = (
-                random.usize(..found.len()),
-                [json!(0), json!(1), json!(random.u8(..50)), json!(-3.5), json!(1e30), json!(1e-30)],
-            );
+            let at = random.usize(..found.len());
+            let wild = [json!(0), json!(1), json!(random.u8(..50)), json!(-3.5), json!(1e30), json!(1e-30)];
             *found[at] = wild[random.usize(..wild.len())].clone();
         }
         for _ in 0..random.usize(..20) {

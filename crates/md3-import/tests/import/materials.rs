@@ -12,7 +12,9 @@ use crate::support::*;
 
 /// The colour that the first triangle shows at these barycentric weights, which are by vertex.
 fn color(asset: &Asset, weights: [f32; 3]) -> [u8; 4] {
-    let model = asset.player().map_or_else(|| &asset.lods()[0], |player| player.model(md3::Part::Legs));
+    let model = asset
+        .player()
+        .map_or_else(|| asset.assembly().root().model(), |player| player.model(md3::Part::Legs));
     let uv: Vec2 = (0..3).map(|at| Vec2::from(model.surfaces()[0].uvs()[at]) * weights[at]).sum();
     let image = first_material(asset).images().next().unwrap().load().unwrap();
     let [x, y] = [(uv.x, image.width), (uv.y, image.height)]

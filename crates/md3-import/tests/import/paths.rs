@@ -39,9 +39,7 @@ fn biped() -> Document {
 }
 
 fn in_folder(document: &Document, name: &str, folder: &str) -> Result<Import, md3::Error> {
-    let mut options = Options::new(name);
-    options.folder = Some(folder.into());
-    import_bytes(&document.glb(), &options)
+    import_bytes(&document.glb(), &Options::new(name).with_folder(folder))
 }
 
 fn assert_works(import: &Import) {

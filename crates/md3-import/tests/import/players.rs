@@ -53,7 +53,8 @@ fn its_vertices_are_where_independent_skinning_puts_them() {
     for (row, action) in [(Animation::BothDeath1, Action::Die), (Animation::LegsRun, Action::Run)] {
         let clip = player.config().clip(row);
         for (step, frame) in frames(&player, row).enumerate() {
-            let (pose, time) = (player.pose_at(frame, frame), step as f32 / clip.fps);
+            let pose = player.pose_at(frame, frame);
+            let time = step as f32 / clip.fps;
             let parts = if action == Action::Die { &Part::ALL[..] } else { &[Part::Legs] };
             let found: Vec<_> = parts.iter().flat_map(|&part| points(&pose, part)).collect();
             let chosen = |&(vertex, _): &(usize, Vec3)| {
@@ -100,12 +101,14 @@ fn all_pairs(player: &Player) -> impl Iterator<Item = Pose<'_>> {
 fn the_seams_meet_with_any_legs_under_any_torso() {
     let player = player(&imported(&Character::new(Style::default()).document()));
     for [lower, upper] in [[Part::Legs, Part::Torso], [Part::Torso, Part::Head]] {
-        let (below, above) = (points(&standing(&player), lower), points(&standing(&player), upper));
+        let below = points(&standing(&player), lower);
+        let above = points(&standing(&player), upper);
         let seam: Vec<_> =
             (0..above.len()).filter(|&vertex| distance_to(&below, above[vertex]) < 0.03).collect();
         assert!(seam.len() >= 16, "{upper:?} shares only {} vertices", seam.len());
         for pose in all_pairs(&player) {
-            let (below, above) = (points(&pose, lower), points(&pose, upper));
+            let below = points(&pose, lower);
+            let above = points(&pose, upper);
             assert!(
                 seam.iter().all(|&vertex| distance_to(&below, above[vertex]) < 0.04),
                 "{upper:?}: {pose:?}"
@@ -160,8 +163,8 @@ fn the_gun_points_forward_though_the_clip_turns_the_spine() {
 #[test]
 fn with_no_clips_it_stands_runs_crouches_and_dies() {
     for style in [Style { droop: 0.0, ..unanimated() }, Style { is_cartoon: true, ..unanimated() }] {
-        let (leg, player) =
-            (if style.is_cartoon { 9.0 } else { 26.0 }, player(&imported(&Character::new(style).document())));
+        let leg = if style.is_cartoon { 9.0 } else { 26.0 };
+        let player = player(&imported(&Character::new(style).document()));
         let torso = standing(&player).frames(Part::Torso);
         let bounds = |row| {
             frames(&player, row)
@@ -189,7 +192,8 @@ fn with_no_clips_it_stands_runs_crouches_and_dies() {
         for row in [Animation::BothDead1, Animation::BothDead2, Animation::BothDead3] {
             let frame = player.config().clip(row).first;
             let pose = player.pose_at(frame, frame);
-            let (floor, head) = (pose.bounds().unwrap().min.z, pose.transform(Part::Head).translation.z);
+            let floor = pose.bounds().unwrap().min.z;
+            let head = pose.transform(Part::Head).translation.z;
             assert!((-26.5..-23.9).contains(&floor) && head < -10.0, "{row}: {floor} {head}");
         }
     }

@@ -35,7 +35,8 @@ fn primitive(document: &mut Document) -> &mut Value {
 
 #[test]
 fn all_three_interpolations() {
-    let (still, moved) = ([0.0; 3], [0.0, 0.0, 3.0]);
+    let still = [0.0; 3];
+    let moved = [0.0, 0.0, 3.0];
     // Frame 6 is a fifth of the way. Hermite's weights there are 0.104 for the end, and 0.128 for the first tangent.
     for (interpolation, keys, wanted) in [
         ("STEP", vec![still, moved], 0.0),
@@ -68,8 +69,8 @@ fn quantised_rotations_take_the_short_way_round() {
 #[test]
 fn a_sparse_morph_target_with_a_weight_at_rest_and_in_a_clip() {
     let mut document = triangle();
-    let (indices, values) =
-        (document.view(&[2]), document.view([0.0, 0.0, 2.0_f32].map(f32::to_le_bytes).as_flattened()));
+    let indices = document.view(&[2]);
+    let values = document.view([0.0, 0.0, 2.0_f32].map(f32::to_le_bytes).as_flattened());
     let sparse = json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5121 }, "values": { "bufferView": values } });
     let target = document
         .push("accessors", json!({ "componentType": 5126, "type": "VEC3", "count": 3, "sparse": sparse }));
@@ -93,7 +94,10 @@ fn quantised_and_interleaved_positions_in_a_strip() {
     document.json["nodes"][0]["scale"] = json!([2, 2, 2]);
     *primitive(&mut document) = json!({ "attributes": { "POSITION": positions }, "mode": 5 });
     assert_near(vertices(&document, 0)[3], vec3(2.0, 2.0, -2.0));
-    assert_eq!(asset(&imported(&document)).lods()[0].surfaces()[0].triangles(), [[0, 2, 1], [1, 2, 3]]);
+    assert_eq!(
+        asset(&imported(&document)).assembly().root().model().surfaces()[0].triangles(),
+        [[0, 2, 1], [1, 2, 3]]
+    );
 }
 
 #[test]
@@ -116,18 +120,20 @@ fn a_mirrored_node_keeps_its_front() {
     document.json["nodes"][0]["scale"] = json!([-1, 1, 1]);
     let import = imported(&document);
     assert_clean(&import);
-    assert!(asset(&import).lods()[0].surfaces()[0].normals(0.0)[0].x > 0.99);
+    assert!(asset(&import).assembly().root().model().surfaces()[0].normals(0.0)[0].x > 0.99);
 }
 
 #[test]
 fn more_than_four_weights() {
     let mut document = triangle();
-    (1..=5).for_each(|joint| _ = document.push("nodes", json!({ "translation": [0, 0, joint] })));
+    for joint in 1..=5 {
+        document.push("nodes", json!({ "translation": [0, 0, joint] }));
+    }
     document.push("skins", json!({ "joints": [1, 2, 3, 4, 5] }));
     document.json["nodes"][0]["skin"] = 0.into();
     for (set, joints, weights) in [(0, [0, 1, 2, 3], [0.1; 4]), (1, [4, 0, 0, 0], [0.6, 0.0, 0.0, 0.0])] {
-        let (joints, weights) =
-            (document.shorts(&joints.repeat(3), "VEC4", 4), document.floats(&[weights; 3]));
+        let joints = document.shorts(&joints.repeat(3), "VEC4", 4);
+        let weights = document.floats(&[weights; 3]);
         primitive(&mut document)["attributes"][format!("JOINTS_{set}")] = joints.into();
         primitive(&mut document)["attributes"][format!("WEIGHTS_{set}")] = weights.into();
     }
@@ -157,8 +163,8 @@ fn further_files_bring_clips_named_after_them_from_a_rig_of_another_size() {
     assert_eq!([choice(&found, "LEGS_RUN"), choice(&found, "BOTH_DEATH1")], ["Fast Run", "Dying"]);
     assert_eq!(found.sources, files);
 
-    let (found, whole) =
-        (player(&found), player(&imported(&Character::new(style(&[Action::Run, Action::Die])).document())));
+    let found = player(&found);
+    let whole = player(&imported(&Character::new(style(&[Action::Run, Action::Die])).document()));
     for (ours, theirs) in frames(&found, md3::Animation::LegsRun).zip(frames(&whole, md3::Animation::LegsRun))
     {
         let [a, b] = [(&found, ours), (&whole, theirs)]

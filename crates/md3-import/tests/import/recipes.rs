@@ -11,11 +11,13 @@ use crate::support::*;
 #[test]
 fn a_saved_recipe_makes_the_same_files_from_another_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let (model, saved) = (folder.path().join("ada.glb"), folder.path().join("recipes/ada.toml"));
+    let model = folder.path().join("ada.glb");
+    let saved = folder.path().join("recipes/ada.toml");
     std::fs::write(&model, Character::new(Style { names: Names::None, ..Style::default() }).document().glb())
         .unwrap();
     std::fs::create_dir(saved.parent().unwrap()).unwrap();
-    let (mut options, mut fractions) = (Options::new("ada"), Vec::new());
+    let mut options = Options::new("ada");
+    let mut fractions = Vec::new();
     let first = import(&[&model], &options, |progress| fractions.push(progress.fraction)).unwrap();
     assert!(fractions.is_sorted() && fractions.len() > 5 && fractions.ends_with(&[1.0]));
     let text = first.recipe.to_toml(saved.parent().unwrap());

@@ -78,7 +78,8 @@ fn bones_are_found_in_other_builds_poses_and_trees() {
         assert_bones(&character, &import, case);
         assert_clean(&import);
         let player = player(&import);
-        let (pose, gun) = (standing(&player), standing(&player).weapon_transform());
+        let pose = standing(&player);
+        let gun = standing(&player).weapon_transform();
         assert!(gun.matrix3.x_axis.x > 0.99 && gun.matrix3.z_axis.z > 0.99, "{case}: {gun}");
         assert!(
             gun.translation.x > 6.0 && distance_to(&points(&pose, Part::Torso), gun.translation.into()) < 1.5,
@@ -149,8 +150,8 @@ fn nodes_named_as_tags_win() {
     let character =
         Character::new(Style { clips: vec![("Death".into(), Action::Die)], droop: 0.0, ..Style::default() });
     let mut document = character.document();
-    let (waist, neck) =
-        (character.joint("Spine") + vec3(0.03, 0.0, 0.06), character.joint("Head") + vec3(0.02, 0.0, 0.0));
+    let waist = character.joint("Spine") + vec3(0.03, 0.0, 0.06);
+    let neck = character.joint("Head") + vec3(0.02, 0.0, 0.0);
     character.hang(&mut document, "Spine", json!({ "name": "tag_torso" }), waist, Vec3::X);
     character.hang(&mut document, "Head", json!({ "name": "TAG_HEAD.001" }), neck, Vec3::Y);
     character.hang(&mut document, "Spine2", json!({ "name": "tag_weapon" }), vec3(0.0, 0.25, 1.6), Vec3::X);
@@ -158,10 +159,8 @@ fn nodes_named_as_tags_win() {
     let player = player(&imported(&document));
     // The death starts as the figure was modelled.
     let pose = player.pose_at(0.0, 0.0);
-    let (top, flag) = (
-        pose.bounds().unwrap().max.z,
-        pose.transform(Part::Torso) * player.model(Part::Torso).tag("tag_flag", 0.0).unwrap(),
-    );
+    let top = pose.bounds().unwrap().max.z;
+    let flag = pose.transform(Part::Torso) * player.model(Part::Torso).tag("tag_flag", 0.0).unwrap();
     let in_game = |point: Vec3| point * (top + 24.0) / 1.78 - Vec3::Z * 24.0;
     let tags = [pose.transform(Part::Torso), pose.transform(Part::Head), pose.weapon_transform(), flag];
     for (tag, wanted) in tags.iter().zip([waist, neck, vec3(0.0, 0.25, 1.6), vec3(-0.2, 0.0, 1.3)]) {

@@ -14,7 +14,8 @@ fn assert_same(original: &Model, returned: &Model, frames: [u32; 2]) {
     assert_eq!(original.surfaces().len(), returned.surfaces().len());
     for (a, b) in original.surfaces().iter().zip(returned.surfaces()) {
         assert_eq!((a.name(), a.triangles(), a.uvs()), (b.name(), b.triangles(), b.uvs()));
-        let (a, b) = (a.positions(frames[0]), b.positions(frames[1]));
+        let a = a.positions(frames[0]);
+        let b = b.positions(frames[1]);
         assert!(a.iter().zip(b).all(|(a, b)| a.distance(b) < 1.0 / 64.0), "{frames:?}");
     }
     for name in original.tag_names() {
@@ -28,19 +29,21 @@ fn assert_same(original: &Model, returned: &Model, frames: [u32; 2]) {
 fn assert_same_player(original: &Asset, glb: &[u8]) {
     let import = import_bytes(glb, &Options::new("back")).unwrap();
     assert_clean(&import);
-    let (original, returned) = (original.player().unwrap(), player(&import));
+    let original = original.player().unwrap();
+    let returned = player(&import);
     assert_same(original.model(Part::Head), returned.model(Part::Head), [0, 0]);
     for &row in original.config().listed() {
-        let (a, b) = (original.config().clip(row), returned.config().clip(row));
+        let a = original.config().clip(row);
+        let b = returned.config().clip(row);
         assert_eq!((a.count, a.looping), (b.count, b.looping), "{row}");
         assert!(a.count == 1 || a.fps == b.fps, "{row}");
         for (part, _) in [(Part::Legs, row.moves_legs()), (Part::Torso, row.moves_torso())]
             .into_iter()
             .filter(|part| part.1)
         {
-            (0..a.count).for_each(|step| {
-                assert_same(original.model(part), returned.model(part), [a.frame(step), b.frame(step)])
-            });
+            for step in 0..a.count {
+                assert_same(original.model(part), returned.model(part), [a.frame(step), b.frame(step)]);
+            }
         }
     }
 }
@@ -59,13 +62,17 @@ fn so_does_one_in_metres_that_faces_z_even_when_an_editor_has_dropped_the_extras
     let figure = md3::Figure::of_asset(&md3::Materials::new(original.files()), &original);
     for is_turned in [false, true] {
         let mut options = md3::gltf::Options::default();
-        (options.face_z, options.metres, options.whole_body) = (is_turned, is_turned, is_turned);
+        options.face_z = is_turned;
+        options.metres = is_turned;
+        options.whole_body = is_turned;
         let mut glb = md3::gltf::export_figure(&figure, "bastion", &options).unwrap().glb;
         assert_same_player(&original, &glb);
         for key in [&b"\"front\""[..], b"\"loopFrames\"", b"\"generator\""] {
             let places: Vec<_> = (0..glb.len()).filter(|&at| glb[at..].starts_with(key)).collect();
             assert!(!places.is_empty());
-            places.into_iter().for_each(|at| glb[at + 1] = b'_');
+            for at in places {
+                glb[at + 1] = b'_';
+            }
         }
         assert_same_player(&original, &glb);
     }
@@ -77,8 +84,11 @@ fn a_single_model_comes_back() {
         let returned = asset(
             &import_bytes(&md3::gltf::export(&original, None).unwrap().glb, &Options::new("back")).unwrap(),
         );
-        let (original, returned) = (&original.lods()[0], &returned.lods()[0]);
+        let original = original.assembly().root().model();
+        let returned = returned.assembly().root().model();
         assert_eq!(original.frame_count(), returned.frame_count());
-        (0..original.frame_count() as u32).for_each(|frame| assert_same(original, returned, [frame; 2]));
+        for frame in 0..original.frame_count() as u32 {
+            assert_same(original, returned, [frame; 2]);
+        }
     }
 }

@@ -48,19 +48,19 @@ pub struct Style {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
     Idle,
-    /// It travels forward.
+    /// A run that travels forward.
     Run,
     /// One stride in two seconds.
     Stroll,
     Die,
     Sit,
-    /// With the chest turned 45° to the left.
+    /// A shot with the chest turned 45° to the left.
     Shoot,
 }
 
 #[derive(Clone)]
 struct Bone {
-    /// As Mixamo has it.
+    /// As Mixamo has character.
     name: String,
     parent: Option<usize>,
     joint: Vec3,
@@ -112,7 +112,8 @@ impl Action {
 
     /// The hips' movement, and a bone's turn about its joint in model space.
     fn at(self, bone: &str, time: f32, droop: f32) -> (Vec3, Quat) {
-        let (phase, side) = (TAU * time / self.seconds(), if bone.starts_with("Left") { 1.0 } else { -1.0 });
+        let phase = TAU * time / self.seconds();
+        let side = if bone.starts_with("Left") { 1.0 } else { -1.0 };
         let pitch = |degrees: f32| Quat::from_rotation_y(degrees.to_radians());
         let fall = (time * time).min(1.0);
         let turn = match (self, bone.trim_start_matches("Left").trim_start_matches("Right")) {
@@ -145,9 +146,15 @@ impl Action {
 
 impl Character {
     pub fn new(style: Style) -> Self {
-        let (bones, positions, normals, weights, triangles) = Default::default();
-        let mut it = Self { style, bones, positions, normals, weights, triangles };
-        let (leg, head, wide) = if it.style.is_cartoon { (0.36, 0.36, 1.7) } else { (0.9, 0.1, 1.0) };
+        let mut character = Self {
+            style,
+            bones: Vec::new(),
+            positions: Vec::new(),
+            normals: Vec::new(),
+            weights: Vec::new(),
+            triangles: Vec::new(),
+        };
+        let (leg, head, wide) = if character.style.is_cartoon { (0.36, 0.36, 1.7) } else { (0.9, 0.1, 1.0) };
         let at = |x: f32, y: f32, above_hips: f32| vec3(x, y, leg + above_hips);
         let trunk = [
             ("Hips", 0.06),
@@ -157,9 +164,9 @@ impl Character {
             ("Neck", 0.58),
             ("Head", 0.66),
         ];
-        let trunk = it.chain(None, &trunk.map(|(name, z)| (name.into(), at(0.0, 0.0, z))));
+        let trunk = character.chain(None, &trunk.map(|(name, z)| (name.into(), at(0.0, 0.0, z))));
         let radii = [0.14 * wide, 0.125 * wide, 0.135 * wide, 0.15 * wide, 0.05, 0.07];
-        it.tube(&trunk, &radii, at(0.0, 0.0, 0.66 + 2.2 * head), head);
+        character.tube(&trunk, &radii, at(0.0, 0.0, 0.66 + 2.2 * head), head);
         for (side, sign) in [("Left", 1.0), ("Right", -1.0)] {
             let named = |joints: &[(&str, Vec3)]| -> Vec<_> {
                 joints.iter().map(|(name, joint)| (format!("{side}{name}"), *joint)).collect()
@@ -171,25 +178,26 @@ impl Character {
                 ("Foot", vec3(0.0, y, 0.09)),
                 ("ToeBase", vec3(0.12, y, 0.035)),
             ];
-            let bones = it.limb(trunk[0], named(&joints));
-            it.tube(&bones, &[0.075, 0.055, 0.04, 0.03], vec3(0.2, y, 0.03), 0.03);
+            let bones = character.limb(trunk[0], named(&joints));
+            character.tube(&bones, &[0.075, 0.055, 0.04, 0.03], vec3(0.2, y, 0.03), 0.03);
 
-            if it.style.names == Names::Rigify {
-                let pelvis = it.chain(Some(trunk[0]), &named(&[("Pelvis", at(0.0, 0.0, -0.02))]));
-                it.tube(&pelvis, &[0.06], at(0.03, 1.2 * y, 0.1), 0.05);
+            if character.style.names == Names::Rigify {
+                let pelvis = character.chain(Some(trunk[0]), &named(&[("Pelvis", at(0.0, 0.0, -0.02))]));
+                character.tube(&pelvis, &[0.06], at(0.03, 1.2 * y, 0.1), 0.05);
             }
 
-            let (shoulder, droop) = (at(0.0, sign * 0.17 * wide, 0.52), it.style.droop.to_radians());
+            let shoulder = at(0.0, sign * 0.17 * wide, 0.52);
+            let droop = character.style.droop.to_radians();
             let out = |length: f32, ahead: f32| {
                 shoulder + vec3(ahead, sign * droop.cos() * length, -droop.sin() * length)
             };
-            let collar = it.chain(Some(trunk[3]), &named(&[("Shoulder", at(0.0, sign * 0.05, 0.52))]));
-            it.tube(&collar, &[0.04], shoulder, 0.04);
-            let bones = it.limb(
+            let collar = character.chain(Some(trunk[3]), &named(&[("Shoulder", at(0.0, sign * 0.05, 0.52))]));
+            character.tube(&collar, &[0.04], shoulder, 0.04);
+            let bones = character.limb(
                 collar[0],
                 named(&[("Arm", out(0.0, 0.0)), ("ForeArm", out(0.28, 0.0)), ("Hand", out(0.54, 0.0))]),
             );
-            it.tube(&bones, &[0.05, 0.04, 0.03], out(0.63, 0.0), 0.035);
+            character.tube(&bones, &[0.05, 0.04, 0.03], out(0.63, 0.0), 0.035);
             for (finger, start, ahead) in [
                 ("Thumb", 0.57, 0.05),
                 ("Index", 0.63, 0.025),
@@ -199,23 +207,23 @@ impl Character {
                 let joints = [1, 2].map(|bone| {
                     (format!("{side}Hand{finger}{bone}"), out(start + 0.04 * (bone - 1) as f32, ahead))
                 });
-                let bones = it.chain(bones.last().copied(), &joints);
-                it.tube(&bones, &[0.01, 0.01], out(start + 0.085, ahead), 0.008);
+                let bones = character.chain(bones.last().copied(), &joints);
+                character.tube(&bones, &[0.01, 0.01], out(start + 0.085, ahead), 0.008);
             }
-            if it.style.has_trimmings {
-                let wing = it.chain(
+            if character.style.has_trimmings {
+                let wing = character.chain(
                     Some(trunk[3]),
                     &named(&[("A1", at(-0.15, sign * 0.08, 0.48)), ("A2", at(-0.4, sign * 0.35, 0.6))]),
                 );
-                it.tube(&wing, &[0.04, 0.06], at(-0.6, sign * 0.7, 0.5), 0.03);
-                let pigtail = it.chain(
+                character.tube(&wing, &[0.04, 0.06], at(-0.6, sign * 0.7, 0.5), 0.03);
+                let pigtail = character.chain(
                     Some(trunk[5]),
                     &named(&[("B1", at(-0.03, sign * 0.12, 0.8)), ("B2", at(-0.08, sign * 0.3, 0.5))]),
                 );
-                it.tube(&pigtail, &[0.05, 0.07], at(-0.1, sign * 0.35, 0.05), 0.03);
+                character.tube(&pigtail, &[0.05, 0.07], at(-0.1, sign * 0.35, 0.05), 0.03);
             }
         }
-        it
+        character
     }
 
     fn chain(&mut self, mut parent: Option<usize>, joints: &[(String, Vec3)]) -> Vec<usize> {
@@ -234,7 +242,7 @@ impl Character {
         self.chain(Some(parent), &joints)
     }
 
-    /// One closed skin over a chain of bones. A twist bone takes the radius of the bone before it.
+    /// One closed skin over a chain of bones. A twist bone takes the radius of the bone before character.
     fn tube(&mut self, bones: &[usize], radii: &[f32], tip: Vec3, tip_radius: f32) {
         let mut radii = radii.iter().copied();
         let mut path: Vec<(Vec3, f32)> = Vec::new();
@@ -244,11 +252,13 @@ impl Character {
             path.push((bone.joint, radius));
         }
         path.push((tip, tip_radius));
-        let (first, sides, steps) =
-            (self.positions.len() as u16, self.style.sides, (self.style.sides / 3).max(3));
+        let first = self.positions.len() as u16;
+        let sides = self.style.sides;
+        let steps = (self.style.sides / 3).max(3);
         let mut rings = 0;
         for (at, &bone) in bones.iter().enumerate() {
-            let ((from, start), (to, end)) = (path[at], path[at + 1]);
+            let (from, start) = path[at];
+            let (to, end) = path[at + 1];
             let axis = (to - from).normalize();
             let u = if axis.y.abs() > 0.3 {
                 Vec3::X.reject_from(axis).normalize()
@@ -272,7 +282,8 @@ impl Character {
                 rings += 1;
             }
         }
-        let (sides, last) = (sides as u16, bones[bones.len() - 1]);
+        let sides = sides as u16;
+        let last = bones[bones.len() - 1];
         let ends = [(path[0].0, path[1].0, bones[0]), (tip, path[path.len() - 2].0, last)].map(
             |(end, inner, bone)| self.vertex(end, (end - inner).normalize(), [(bone, 1.0), (bone, 0.0)]),
         );
@@ -421,7 +432,8 @@ impl Character {
             (0..self.bones.len()).filter(|&bone| self.file_parent(bone) == parent).collect::<Vec<_>>()
         };
         for (bone, (_, rotation, translation)) in self.locals(self.style.saved_in).into_iter().enumerate() {
-            let (translation, rotation) = (translation.to_array(), rotation.to_array());
+            let translation = translation.to_array();
+            let rotation = rotation.to_array();
             let node = json!({ "name": self.name(bone), "translation": translation, "rotation": rotation, "children": children(Some(bone)) });
             document.push("nodes", node);
         }
@@ -432,7 +444,9 @@ impl Character {
             let times: Vec<_> =
                 (0..=(action.seconds() * 60.0).round() as u8).map(|key| [f32::from(key) / 60.0]).collect();
             let keys: Vec<_> = times.iter().map(|&[time]| self.locals(Some((*action, time)))).collect();
-            let (input, mut samplers, mut channels) = (document.floats(&times), Vec::new(), Vec::new());
+            let input = document.floats(&times);
+            let mut samplers = Vec::new();
+            let mut channels = Vec::new();
             for bone in 0..self.bones.len() {
                 let rotation =
                     document.floats(&keys.iter().map(|key| key[bone].1.to_array()).collect::<Vec<_>>());

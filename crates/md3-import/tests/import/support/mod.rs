@@ -16,9 +16,7 @@ pub fn imported(document: &Document) -> Import {
 }
 
 pub fn with_recipe(document: &Document, recipe: &str) -> Result<Import, md3::Error> {
-    let mut options = Options::new("ada");
-    options.recipe = Recipe::parse(recipe)?;
-    import_bytes(&document.glb(), &options)
+    import_bytes(&document.glb(), &Options::new("ada").with_recipe(Recipe::parse(recipe)?))
 }
 
 pub fn asset(import: &Import) -> Asset {

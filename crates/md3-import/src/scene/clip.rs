@@ -4,25 +4,27 @@ use std::sync::Arc;
 
 use md3::glam::{Quat, Vec3};
 
-use crate::scene::{Scene, Transform};
+use super::{LocalPose, Scene};
+use crate::math::unit_rotation;
 
 #[derive(Clone, Default)]
 pub struct Clip {
-    /// Unique in the scene.
+    /// No other clip in the scene has this name.
     pub name: String,
     pub channels: Vec<Channel>,
-    /// How many of its frames loop, where an export of `md3` says.
+    /// How many of the clip's frames loop, where an export of `md3` says.
     pub loop_frames: Option<usize>,
 }
 
+/// The keys of one property of one node.
 #[derive(Clone)]
 pub struct Channel {
     pub node: usize,
     pub property: Property,
     pub interpolation: Interpolation,
-    /// Never empty, and never falling.
+    /// The keys' times in seconds: at least one, and never falling.
     pub times: Arc<[f32]>,
-    /// The same number for each time. A cubic key is its in-tangent, its value and its out-tangent.
+    /// As many numbers for each key. A cubic key is its in-tangent, its value and its out-tangent.
     pub values: Vec<f32>,
 }
 
@@ -41,44 +43,17 @@ pub enum Interpolation {
     Cubic,
 }
 
-/// Each node's transform from its parent's, and each morph weight.
-#[derive(Clone)]
-pub struct LocalPose {
-    pub nodes: Vec<Transform>,
-    pub weights: Vec<f32>,
-}
-
-impl LocalPose {
-    pub fn rest(scene: &Scene) -> Self {
-        Self { nodes: scene.nodes.iter().map(|node| node.rest).collect(), weights: scene.weights.clone() }
-    }
-
-    pub fn mixed(mut self, other: &Self, amount: f32) -> Self {
-        for (ours, theirs) in self.nodes.iter_mut().zip(&other.nodes) {
-            ours.translation = ours.translation.lerp(theirs.translation, amount);
-            ours.rotation = ours.rotation.slerp(theirs.rotation, amount).normalize();
-            ours.scale = ours.scale.lerp(theirs.scale, amount);
-        }
-        self.weights
-            .iter_mut()
-            .zip(&other.weights)
-            .for_each(|(ours, theirs)| *ours += (theirs - *ours) * amount);
-        self
-    }
-}
-
 impl Clip {
-    /// The time of its first key, which need not be 0.
+    /// The time of the first key, which need not be 0.
     pub fn start(&self) -> f32 {
         self.channels.iter().map(|channel| channel.times[0]).reduce(f32::min).unwrap_or(0.0)
     }
 
+    /// The seconds from the first key to the last.
     pub fn duration(&self) -> f32 {
         let start = self.start();
-        self.channels
-            .iter()
-            .flat_map(|channel| channel.times.last())
-            .fold(0.0, |most, end| most.max(end - start))
+        let ends = self.channels.iter().filter_map(|channel| channel.times.last());
+        ends.map(|end| end - start).fold(0.0, f32::max)
     }
 
     /// The keys' times in the channel that has most.
@@ -88,22 +63,16 @@ impl Clip {
 
     /// The pose `seconds` after the first key. What the clip does not key is at rest.
     pub fn sample(&self, scene: &Scene, seconds: f32) -> LocalPose {
-        let (mut pose, time) = (LocalPose::rest(scene), self.start() + seconds);
+        let time = self.start() + seconds;
+        let mut pose = LocalPose::rest(scene);
         for channel in &self.channels {
             let node = &mut pose.nodes[channel.node];
-            let mut value = [0.0; 4];
             match channel.property {
+                Property::Translation => node.translation = channel.vector(time),
+                Property::Rotation => node.rotation = channel.rotation(time),
+                Property::Scale => node.scale = channel.vector(time),
                 Property::Weights => {
                     channel.sample(time, &mut pose.weights[scene.nodes[channel.node].weights.clone()]);
-                }
-                Property::Rotation => node.rotation = channel.rotation(time),
-                Property::Translation => {
-                    channel.sample(time, &mut value[..3]);
-                    node.translation = Vec3::from_slice(&value);
-                }
-                Property::Scale => {
-                    channel.sample(time, &mut value[..3]);
-                    node.scale = Vec3::from_slice(&value);
                 }
             }
         }
@@ -111,31 +80,29 @@ impl Clip {
     }
 }
 
-/// A quaternion from a file, made unit length.
-pub fn unit_rotation(numbers: &[f32]) -> Quat {
-    let rotation = Quat::from_slice(numbers);
-    if rotation.length_squared().is_normal() { rotation.normalize() } else { Quat::IDENTITY }
-}
-
 impl Channel {
     /// The keys before and after `time`, and how far it is from one to the other.
-    fn span(&self, time: f32) -> (usize, usize, f32) {
+    fn keys_around(&self, time: f32) -> (usize, usize, f32) {
         let next = self.times.partition_point(|&key| key <= time);
-        let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
-        let is_held = from == to || self.interpolation == Interpolation::Step;
-        (
-            from,
-            to,
-            if is_held { 0.0 } else { (time - self.times[from]) / (self.times[to] - self.times[from]) },
-        )
+        let from = next.saturating_sub(1);
+        let to = next.min(self.times.len() - 1);
+        if from == to || self.interpolation == Interpolation::Step {
+            return (from, to, 0.0);
+        }
+        (from, to, (time - self.times[from]) / (self.times[to] - self.times[from]))
     }
 
+    /// Fills `out`, which is as long as one value.
     fn sample(&self, time: f32, out: &mut [f32]) {
-        let ((from, to, t), width) = (self.span(time), out.len());
+        let (from, to, t) = self.keys_around(time);
+        let width = out.len();
         for (lane, out) in out.iter_mut().enumerate() {
             let value = |slot: usize| self.values[slot * width + lane];
             *out = if self.interpolation == Interpolation::Cubic {
-                let (t2, t3, seconds) = (t * t, t * t * t, self.times[to] - self.times[from]);
+                // Hermite's basis weighs the first value, its out-tangent, the second value and its in-tangent.
+                let seconds = self.times[to] - self.times[from];
+                let t2 = t * t;
+                let t3 = t2 * t;
                 (2.0 * t3 - 3.0 * t2 + 1.0) * value(3 * from + 1)
                     + (t3 - 2.0 * t2 + t) * seconds * value(3 * from + 2)
                     + (3.0 * t2 - 2.0 * t3) * value(3 * to + 1)
@@ -146,13 +113,19 @@ impl Channel {
         }
     }
 
+    fn vector(&self, time: f32) -> Vec3 {
+        let mut value = [0.0; 3];
+        self.sample(time, &mut value);
+        value.into()
+    }
+
     fn rotation(&self, time: f32) -> Quat {
         if self.interpolation == Interpolation::Cubic {
             let mut value = [0.0; 4];
             self.sample(time, &mut value);
             return unit_rotation(&value);
         }
-        let (from, to, t) = self.span(time);
+        let (from, to, t) = self.keys_around(time);
         let [from, to] = [from, to].map(|key| unit_rotation(&self.values[4 * key..]));
         if t == 0.0 { from } else { from.slerp(to, t).normalize() }
     }

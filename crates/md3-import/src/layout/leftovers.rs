@@ -9,7 +9,7 @@ use std::path::Path;
 use md3::limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
 use md3::{Model, Part};
 
-use crate::layout::{Layout, Skin};
+use super::{Layout, Skin};
 use crate::read::read_file;
 
 /// Images are TGAs, and release 0.2.0 wrote PNGs.

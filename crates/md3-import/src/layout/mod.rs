@@ -1,9 +1,12 @@
 //! Where an import's files go in a game folder. Every path fits the game's 63 bytes.
 
+mod leftovers;
+
 use std::collections::BTreeMap;
 
 use md3::limits::MAX_GAME_PATH_BYTES;
 
+pub use self::leftovers::older_files;
 use crate::error::{Result, invalid};
 
 /// The longest name that leaves room for a player's skin files.

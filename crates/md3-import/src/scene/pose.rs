@@ -1,0 +1,92 @@
+//! A scene at one moment.
+
+use md3::glam::{Affine3A, Quat, Vec3};
+
+use super::Scene;
+
+/// A node's place in its parent's space.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Transform {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+/// Each node's place in its parent's space, and each morph weight.
+#[derive(Clone)]
+pub struct LocalPose {
+    pub nodes: Vec<Transform>,
+    pub weights: Vec<f32>,
+}
+
+impl LocalPose {
+    pub fn rest(scene: &Scene) -> Self {
+        Self { nodes: scene.nodes.iter().map(|node| node.rest).collect(), weights: scene.weights.clone() }
+    }
+
+    /// The pose that is `amount` of the way to `other`.
+    pub fn blend(mut self, other: &Self, amount: f32) -> Self {
+        for (ours, theirs) in self.nodes.iter_mut().zip(&other.nodes) {
+            ours.translation = ours.translation.lerp(theirs.translation, amount);
+            ours.rotation = ours.rotation.slerp(theirs.rotation, amount).normalize();
+            ours.scale = ours.scale.lerp(theirs.scale, amount);
+        }
+        for (ours, theirs) in self.weights.iter_mut().zip(&other.weights) {
+            *ours += (theirs - *ours) * amount;
+        }
+        self
+    }
+
+    /// Whether two poses are the same but for rounding.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let mut nodes = self.nodes.iter().zip(&other.nodes);
+        let mut weights = self.weights.iter().zip(&other.weights);
+        nodes.all(|(a, b)| a.matrix().abs_diff_eq(b.matrix(), 1e-4))
+            && weights.all(|(a, b)| (a - b).abs() < 1e-3)
+    }
+}
+
+/// Each node's place in one common space, and each morph weight.
+#[derive(Clone)]
+pub struct Pose {
+    pub nodes: Vec<Affine3A>,
+    pub weights: Vec<f32>,
+}
+
+impl Pose {
+    /// `space` takes the scene's space to the pose's.
+    pub fn new(scene: &Scene, local: LocalPose, space: Affine3A) -> Self {
+        let mut nodes: Vec<Affine3A> = Vec::with_capacity(scene.nodes.len());
+        for (node, transform) in scene.nodes.iter().zip(&local.nodes) {
+            nodes.push(node.parent.map_or(space, |parent| nodes[parent]) * transform.matrix());
+        }
+        Self { nodes, weights: local.weights }
+    }
+
+    pub fn rest(scene: &Scene, space: Affine3A) -> Self {
+        Self::new(scene, LocalPose::rest(scene), space)
+    }
+
+    pub fn origin(&self, node: usize) -> Vec3 {
+        self.nodes[node].translation.into()
+    }
+
+    /// Moves the whole pose.
+    pub fn transform(&mut self, by: Affine3A) {
+        for node in &mut self.nodes {
+            *node = by * *node;
+        }
+    }
+
+    pub fn translate(&mut self, by: Vec3) {
+        self.transform(Affine3A::from_translation(by));
+    }
+}
