@@ -1,10 +1,22 @@
 //! Makes the art bundled with MD3 Arena: three players, a weapon and the arena's textures.
 //!
-//! `characters` models each player from `mesh` lofts, `motion` poses the shared `rig`, `paint` bakes the skins,
-//! and `player` writes it all with the `md3` crate.
+//! Each module uses only those above it in this table.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `error`, `math`, `output` | Small tools, and the game folder that is filled in memory |
+//! | `rig` | The bones that every player shares, and the inverse kinematics that pose them |
+//! | `paint` | Brushes that lay materials and relief on a surface |
+//! | `mesh` | Lofts of cross-sections, and the UV-mapped meshes that they become |
+//! | `bake` | Runs the painters over every texel, and lights the result |
+//! | `motion` | The 25 animations, as poses of the rig |
+//! | `characters` | Each player's proportions, lofts, painters and palettes |
+//! | `player`, `weapon`, `flash`, `arena` | Write the files |
 
 mod arena;
+mod bake;
 mod characters;
+mod error;
 mod flash;
 mod math;
 mod mesh;
@@ -15,6 +27,7 @@ mod player;
 mod rig;
 mod weapon;
 
+pub use error::Error;
 pub use output::Assets;
 
 const LICENSE: &str = "\
@@ -30,13 +43,12 @@ SPDX-License-Identifier: CC0-1.0
 /// Makes every file of `assets/` but the scenes. The result is the same on every run.
 ///
 /// # Errors
-///
-/// When a model does not fit the MD3 format, or an image cannot be encoded.
-pub fn generate() -> Result<Assets, Box<dyn std::error::Error>> {
+/// If a model does not fit the MD3 format, or an image cannot be encoded.
+pub fn generate() -> Result<Assets, Error> {
     let mut assets = Assets::default();
-    assets.text("LICENSE".into(), LICENSE);
-    for character in characters::ALL {
-        player::write(&mut assets, character())?;
+    assets.add("LICENSE".into(), LICENSE);
+    for character in characters::all() {
+        player::write(&mut assets, character)?;
     }
     weapon::write(&mut assets)?;
     flash::write(&mut assets)?;

@@ -1,6 +1,6 @@
 //! Writes the bundled art to `assets/`, or to the folder given.
 
-use std::error::Error;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,7 +8,7 @@ const USAGE: &str =
     "Usage: assetgen [FOLDER]\n\nWrites the bundled art to FOLDER, or to the repository's assets/.";
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     let folder = match &arguments[..] {
         [] => Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets"),
         [flag] if flag == "--help" || flag == "-h" => {
@@ -30,14 +30,12 @@ fn main() -> ExitCode {
     }
 }
 
-fn write(folder: &Path) -> Result<(), Box<dyn Error>> {
+fn write(folder: &Path) -> Result<(), assetgen::Error> {
     let assets = assetgen::generate()?;
     assets.save(folder)?;
-    let bytes: usize = assets.files().map(|(_, bytes)| bytes.len()).sum();
-    eprintln!(
-        "Wrote {} files, {bytes} bytes, to {}",
-        assets.files().count(),
-        folder.canonicalize()?.display()
-    );
+    let file_count = assets.files().count();
+    let byte_count: usize = assets.files().map(|(_, bytes)| bytes.len()).sum();
+    let shown = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    eprintln!("Wrote {file_count} files, {byte_count} bytes, to {}", shown.display());
     Ok(())
 }

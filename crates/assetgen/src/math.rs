@@ -1,79 +1,105 @@
 //! Small numeric helpers. Trigonometry goes through `libm`, and only glam's scalar types are used, so that
 //! every platform rounds alike and makes the same files.
 
-use glam::{Affine3, Affine3A, Mat3, Vec3};
 use std::f32::consts::TAU;
 
-/// The sine of a fraction of a full turn.
-pub fn wave(turns: f32) -> f32 {
+use glam::{Affine3, Affine3A, Mat3, Vec3};
+
+/// The sine of an angle that is given in whole turns.
+pub fn sin_turns(turns: f32) -> f32 {
     libm::sinf(turns * TAU)
 }
 
-/// The cosine of a fraction of a full turn.
-pub fn cowave(turns: f32) -> f32 {
+/// The cosine of an angle that is given in whole turns.
+pub fn cos_turns(turns: f32) -> f32 {
     libm::cosf(turns * TAU)
 }
 
-/// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+/// Eases from 0 where `value` is at `from` to 1 where it is at `to`. `to` may be the smaller.
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
-pub fn mix(from: f32, to: f32, weight: f32) -> f32 {
+pub fn lerp(from: f32, to: f32, weight: f32) -> f32 {
     from + (to - from) * weight
 }
 
-/// The signed distance from `value` to the nearest multiple of `period`.
+/// The signed distance to `value` from the nearest multiple of `period`. A shape that is drawn in it repeats.
 pub fn repeat(value: f32, period: f32) -> f32 {
     value - libm::roundf(value / period) * period
 }
 
-/// A rotation from degrees of roll (about X), then pitch (about Y; positive leans forward), then yaw.
-pub fn turn(degrees: impl Into<Vec3>) -> Mat3 {
-    let [(sx, cx), (sy, cy), (sz, cz)] = degrees.into().to_array().map(|d| libm::sincosf(d.to_radians()));
-    let roll = Mat3::from_cols_array(&[1.0, 0.0, 0.0, 0.0, cx, sx, 0.0, -sx, cx]);
-    let pitch = Mat3::from_cols_array(&[cy, 0.0, -sy, 0.0, 1.0, 0.0, sy, 0.0, cy]);
-    let yaw = Mat3::from_cols_array(&[cz, sz, 0.0, -sz, cz, 0.0, 0.0, 0.0, 1.0]);
+/// A rotation from degrees of roll (about X), then pitch (about Y; positive leans forward), then yaw (about Z).
+pub fn rotation(degrees: impl Into<Vec3>) -> Mat3 {
+    let degrees: Vec3 = degrees.into();
+    let (sin, cos) = libm::sincosf(degrees.x.to_radians());
+    let roll = Mat3::from_cols(Vec3::X, Vec3::new(0.0, cos, sin), Vec3::new(0.0, -sin, cos));
+    let (sin, cos) = libm::sincosf(degrees.y.to_radians());
+    let pitch = Mat3::from_cols(Vec3::new(cos, 0.0, -sin), Vec3::Y, Vec3::new(sin, 0.0, cos));
+    let (sin, cos) = libm::sincosf(degrees.z.to_radians());
+    let yaw = Mat3::from_cols(Vec3::new(cos, sin, 0.0), Vec3::new(-sin, cos, 0.0), Vec3::Z);
     yaw * pitch * roll
 }
 
-/// The rotation whose Z axis is along `up` and whose Y axis is as near to `left` as that allows.
-pub fn upright(up: Vec3, left: Vec3) -> Mat3 {
+/// The rotation whose Z axis is along `up`, and whose Y axis is as near to `left` as that allows.
+pub fn basis_from_up(up: Vec3, left: Vec3) -> Mat3 {
     let z = up.normalize();
     let x = left.cross(z).normalize();
     Mat3::from_cols(x, z.cross(x), z)
 }
 
 /// A rotation between two that are well under half a turn apart.
-pub fn between(from: Mat3, to: Mat3, weight: f32) -> Mat3 {
-    upright(from.z_axis.lerp(to.z_axis, weight), from.y_axis.lerp(to.y_axis, weight))
+pub fn blend_rotations(from: Mat3, to: Mat3, weight: f32) -> Mat3 {
+    basis_from_up(from.z_axis.lerp(to.z_axis, weight), from.y_axis.lerp(to.y_axis, weight))
 }
 
-pub fn placed(rotation: Mat3, origin: Vec3) -> Affine3 {
+/// The transform that turns by `rotation`, and then moves the origin to `origin`.
+pub fn transform(rotation: Mat3, origin: Vec3) -> Affine3 {
     Affine3::from_mat3_translation(rotation, origin)
 }
 
 /// The same transform in the type that `md3` takes for tags.
-pub fn tag(transform: Affine3) -> Affine3A {
+pub fn to_tag(transform: Affine3) -> Affine3A {
     Affine3A::from_mat3_translation(transform.matrix3, transform.translation)
 }
 
-/// A smooth curve through `(time, value)` keys. It eases at both ends, and never overshoots a key, so a foot
-/// held on the floor by two equal keys stays there.
-pub fn spline(keys: &[(f32, Vec3)], time: f32) -> Vec3 {
-    let last = keys.len() - 1;
-    let i = keys[..last].iter().rposition(|key| key.0 <= time).unwrap_or(0);
-    let slope = |k: usize| (keys[k + 1].1 - keys[k].1) / (keys[k + 1].0 - keys[k].0);
-    let tangent = |k: usize| {
-        if k == 0 || k == last {
-            return slope(k.min(last - 1)) * 0.5;
-        }
-        let (before, after) = (slope(k - 1), slope(k));
-        Vec3::select((before * after).cmpgt(Vec3::ZERO), 2.0 * before * after / (before + after), Vec3::ZERO)
+/// A value that a [`spline`] passes through, and when.
+#[derive(Clone, Copy)]
+pub struct Key {
+    pub time: f32,
+    pub value: Vec3,
+}
+
+/// The value at `time` of a cubic Hermite spline through `keys`, which are in order of time.
+///
+/// It eases at both ends. It never overshoots a key, so a foot that two equal keys hold on the floor stays there.
+pub fn spline(keys: &[Key], time: f32) -> Vec3 {
+    let index = keys[..keys.len() - 1].iter().rposition(|key| key.time <= time).unwrap_or(0);
+    let from = keys[index];
+    let to = keys[index + 1];
+    let duration = to.time - from.time;
+    let t = ((time - from.time) / duration).clamp(0.0, 1.0);
+
+    let eased = from.value.lerp(to.value, smoothstep(0.0, 1.0, t));
+    let pull_of_tangents = tangent(keys, index) * (1.0 - t) - tangent(keys, index + 1) * t;
+    eased + pull_of_tangents * (t * (1.0 - t) * duration)
+}
+
+/// The spline's slope at a key. Between two others, that is the harmonic mean of the slopes on either side, or zero
+/// where the value turns round. At an end it is half the one slope that there is.
+fn tangent(keys: &[Key], index: usize) -> Vec3 {
+    let slope_after = |index: usize| {
+        (keys[index + 1].value - keys[index].value) / (keys[index + 1].time - keys[index].time)
     };
-    let span = keys[i + 1].0 - keys[i].0;
-    let t = ((time - keys[i].0) / span).clamp(0.0, 1.0);
-    keys[i].1.lerp(keys[i + 1].1, ramp(0.0, 1.0, t))
-        + (tangent(i) * (1.0 - t) - tangent(i + 1) * t) * (t * (1.0 - t) * span)
+    if index == 0 {
+        return slope_after(0) * 0.5;
+    }
+    let before = slope_after(index - 1);
+    if index == keys.len() - 1 {
+        return before * 0.5;
+    }
+    let after = slope_after(index);
+    let keeps_direction = (before * after).cmpgt(Vec3::ZERO);
+    Vec3::select(keeps_direction, 2.0 * before * after / (before + after), Vec3::ZERO)
 }

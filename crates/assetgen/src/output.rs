@@ -1,10 +1,13 @@
-//! Encodes the generated files, and saves them.
+//! Holds the generated files, and saves them.
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ImageResult, RgbImage};
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
+
+use image::RgbImage;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+use crate::error::Error;
 
 /// A game folder in memory.
 #[derive(Default)]
@@ -19,35 +22,29 @@ impl Assets {
     }
 
     /// Writes the files under `folder`, and leaves any others there alone.
-    pub fn save(&self, folder: &Path) -> io::Result<()> {
-        self.files().try_for_each(|(name, bytes)| {
+    ///
+    /// # Errors
+    /// At the first file that cannot be written.
+    pub fn save(&self, folder: &Path) -> Result<(), Error> {
+        for (name, bytes) in self.files() {
             let path = folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, bytes))
-                .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
-        })
+            let failed = |cause| Error::Write { path: path.clone(), cause };
+            fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(failed)?;
+            fs::write(&path, bytes).map_err(failed)?;
+        }
+        Ok(())
     }
 
-    pub(crate) fn text(&mut self, path: String, text: impl Into<String>) {
-        self.files.insert(path, text.into().into_bytes());
+    pub(crate) fn add(&mut self, path: String, contents: impl Into<Vec<u8>>) {
+        self.files.insert(path, contents.into());
     }
 
-    pub(crate) fn bytes(&mut self, path: String, bytes: Vec<u8>) {
-        self.files.insert(path, bytes);
-    }
-
-    pub(crate) fn model(&mut self, path: String, model: &md3::Model) {
-        self.files.insert(path, model.to_bytes());
-    }
-
-    pub(crate) fn image(&mut self, path: String, image: &RgbImage) -> ImageResult<()> {
+    pub(crate) fn add_png(&mut self, path: String, image: &RgbImage) -> Result<(), Error> {
         let mut bytes = Vec::new();
-        image.write_with_encoder(PngEncoder::new_with_quality(
-            &mut bytes,
-            CompressionType::Default,
-            FilterType::Adaptive,
-        ))?;
-        self.files.insert(path, bytes);
+        let encoder =
+            PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+        image.write_with_encoder(encoder)?;
+        self.add(path, bytes);
         Ok(())
     }
 }

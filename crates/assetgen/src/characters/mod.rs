@@ -1,4 +1,4 @@
-//! The characters: for each, a build for the rig, the lofts of its three parts, and its palettes.
+//! The characters. Each has proportions for the rig, lofts for its three parts, a painter for each loft, and palettes.
 
 mod bastion;
 mod hand;
@@ -7,16 +7,25 @@ mod wisp;
 
 use crate::mesh::Loft;
 use crate::paint::Palette;
-use crate::rig::Build;
+use crate::rig::Proportions;
 
+/// All that a player folder is made from.
 pub struct Character {
     pub name: &'static str,
     /// The keywords at the top of `animation.cfg`.
     pub keywords: &'static str,
-    pub build: Build,
-    /// Legs, torso and head.
+    pub proportions: Proportions,
+    /// The lofts of the legs, of the torso and of the head.
     pub parts: [Vec<Loft>; 3],
-    pub skins: [(&'static str, Palette); 3],
+    pub skins: [Skin; 3],
 }
 
-pub const ALL: [fn() -> Character; 3] = [vanguard::character, bastion::character, wisp::character];
+/// A character's skins differ only in their colours.
+pub struct Skin {
+    pub name: &'static str,
+    pub palette: Palette,
+}
+
+pub fn all() -> [Character; 3] {
+    [vanguard::character(), bastion::character(), wisp::character()]
+}

@@ -1,97 +1,138 @@
-//! Unrolls each loft to a rectangle and packs the rectangles into one square texture.
+//! Unrolls each loft to a rectangle, and packs the rectangles into one square texture.
+
+use glam::{Vec2, vec2};
 
 use super::Loft;
-use glam::{Vec2, vec2};
 
 /// Texels kept clear round each island, so that mipmaps do not mix neighbours.
 const PADDING: usize = 3;
 
-/// The length of texture, in units, that a hidden end gets.
-const PLUG_LENGTH: f32 = 0.5;
+/// The length of texture, in units, that a hidden tip gets.
+const HIDDEN_TIP_LENGTH: f32 = 0.5;
 
 /// A loft's place in the texture.
 pub struct Island {
+    /// The distance of each section along the loft, in units.
+    pub section_distances: Vec<f32>,
+    /// The same distances as the texture has them, with hidden tips squeezed.
+    rows: Vec<f32>,
     /// The distance of each column round the loft, in units.
     columns: Vec<f32>,
-    /// The distance of each row along the loft, in units.
-    pub sections: Vec<f32>,
-    /// The same, with hidden ends squeezed.
-    rows: Vec<f32>,
+    /// The texel of the first row and column.
     corner: Vec2,
-    texels_a_unit: f32,
-    sideways: bool,
+    texels_per_unit: f32,
+    /// Whether the island's rows run down the texture, and not across it.
+    is_transposed: bool,
 }
 
 impl Island {
+    /// The island of `loft`, before it has a place or a scale.
     fn unroll(loft: &Loft) -> Self {
-        let (rows, columns) = (loft.rows.len(), loft.columns());
-        let gap = |a: (usize, usize), b: (usize, usize)| {
-            loft.point(a.0, a.1).position.distance(loft.point(b.0, b.1).position)
+        let row_count = loft.rows.len();
+        let column_count = loft.column_count();
+        let position = |row: usize, column: usize| loft.point(row, column).position;
+        // A column is as wide as at its widest, and a row as high as it is on average.
+        let width_before = |column: usize| {
+            let widths = (0..row_count).map(|row| position(row, column - 1).distance(position(row, column)));
+            widths.fold(0.0, f32::max)
         };
-        let width = |c: usize| (0..rows).map(|r| gap((r, c - 1), (r, c))).fold(0.0, f32::max);
-        let height = |r: usize| (0..columns).map(|c| gap((r - 1, c), (r, c))).sum::<f32>() / columns as f32;
-        let hidden = |r: usize| loft.plugs.contains(&r) || loft.plugs.contains(&(r - 1));
+        let height_before = |row: usize| {
+            let heights =
+                (0..column_count).map(|column| position(row - 1, column).distance(position(row, column)));
+            heights.sum::<f32>() / column_count as f32
+        };
+        let squeezed_height_before = |row: usize| {
+            let is_hidden = loft.hidden_tips.contains(&row) || loft.hidden_tips.contains(&(row - 1));
+            if is_hidden { HIDDEN_TIP_LENGTH } else { height_before(row) }
+        };
         Self {
-            columns: running_total((1..columns).map(width)),
-            sections: running_total((1..rows).map(height)),
-            rows: running_total((1..rows).map(|r| if hidden(r) { PLUG_LENGTH } else { height(r) })),
+            section_distances: running_totals((1..row_count).map(height_before)),
+            rows: running_totals((1..row_count).map(squeezed_height_before)),
+            columns: running_totals((1..column_count).map(width_before)),
             corner: Vec2::ZERO,
-            texels_a_unit: 0.0,
-            sideways: false,
+            texels_per_unit: 0.0,
+            is_transposed: false,
         }
     }
 
-    fn extent(&self) -> Vec2 {
+    /// The island's size, in units.
+    fn size(&self) -> Vec2 {
         vec2(self.columns[self.columns.len() - 1], self.rows[self.rows.len() - 1])
     }
 
-    /// The texel of a point. A tip has no column, and sits in the middle of its row.
+    /// The texel of one of the loft's points. A tip has no column, and sits in the middle of its row.
     pub fn texel(&self, row: usize, column: Option<usize>) -> Vec2 {
-        let at = vec2(column.map_or(self.extent().x / 2.0, |c| self.columns[c]), self.rows[row]);
-        self.corner + self.texels_a_unit * if self.sideways { vec2(at.y, at.x) } else { at }
+        let round = column.map_or(self.size().x / 2.0, |column| self.columns[column]);
+        let along = self.rows[row];
+        let offset = if self.is_transposed { vec2(along, round) } else { vec2(round, along) };
+        self.corner + self.texels_per_unit * offset
     }
 }
 
-fn running_total(steps: impl Iterator<Item = f32>) -> Vec<f32> {
-    let mut totals = vec![0.0];
-    steps.for_each(|step| totals.push(totals[totals.len() - 1] + step));
+/// Zero, and then the sum so far after each of `steps`.
+fn running_totals(steps: impl Iterator<Item = f32>) -> Vec<f32> {
+    let mut total = 0.0;
+    let mut totals = vec![total];
+    for step in steps {
+        total += step;
+        totals.push(total);
+    }
     totals
 }
 
 /// Lays the lofts out as large as will fit in `size` texels square.
+///
+/// This is skyline packing, the largest island first. It starts at the scale that would fill every texel, and
+/// shrinks until all fit.
 pub fn pack(lofts: &[&Loft], size: usize) -> Vec<Island> {
-    let mut islands: Vec<_> = lofts.iter().map(|loft| Island::unroll(loft)).collect();
-    let area = |i: usize| islands[i].extent().element_product() * lofts[i].detail * lofts[i].detail;
-    let mut order: Vec<_> = (0..lofts.len()).collect();
-    order.sort_by(|&a, &b| area(b).total_cmp(&area(a)));
-    let mut scale = size as f32 / (0..lofts.len()).map(area).sum::<f32>().sqrt();
+    let mut islands: Vec<Island> = lofts.iter().map(|loft| Island::unroll(loft)).collect();
+    let area = |index: usize| {
+        let density = lofts[index].texel_density;
+        islands[index].size().element_product() * density * density
+    };
+    let mut largest_first: Vec<usize> = (0..lofts.len()).collect();
+    largest_first.sort_by(|&a, &b| area(b).total_cmp(&area(a)));
+    let total_area: f32 = (0..lofts.len()).map(area).sum();
+
+    let mut scale = size as f32 / total_area.sqrt();
     loop {
         let mut skyline = vec![0; size];
-        if order.iter().all(|&i| drop_in(&mut islands[i], scale * lofts[i].detail, &mut skyline)) {
+        let mut fits =
+            |index: usize| place(&mut islands[index], scale * lofts[index].texel_density, &mut skyline);
+        if largest_first.iter().all(|&index| fits(index)) {
             return islands;
         }
         scale *= 0.99;
     }
 }
 
-/// Puts the island, either way round, where it ends lowest on the skyline. False if there is no room.
-fn drop_in(island: &mut Island, texels_a_unit: f32, skyline: &mut [usize]) -> bool {
-    let [wide, tall] = (island.extent() * texels_a_unit).to_array().map(|v| v as usize + 1 + 2 * PADDING);
-    let best = [(wide, tall, false), (tall, wide, true)]
-        .into_iter()
-        .flat_map(|(width, height, sideways)| {
-            skyline.windows(width).enumerate().map(move |(x, under)| {
-                let y = under.iter().copied().max().unwrap_or(0);
-                (y + height, x, y, width, sideways)
-            })
-        })
-        .min();
-    let Some((top, x, y, width, sideways)) = best.filter(|best| best.0 <= skyline.len()) else {
-        return false;
-    };
-    skyline[x..x + width].fill(top);
-    island.corner = vec2((x + PADDING) as f32, (y + PADDING) as f32);
-    island.texels_a_unit = texels_a_unit;
-    island.sideways = sideways;
+/// A rectangle that rests on the skyline. The fields are in the order that makes the least one the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Spot {
+    top: usize,
+    left: usize,
+    bottom: usize,
+    width: usize,
+    is_transposed: bool,
+}
+
+/// Puts the island, either way round, where it ends lowest. `skyline` holds how far each column of the texture is
+/// filled. Returns false if there is no room.
+fn place(island: &mut Island, texels_per_unit: f32, skyline: &mut [usize]) -> bool {
+    let padded = |texels: f32| texels as usize + 1 + 2 * PADDING;
+    let [round, along] = (island.size() * texels_per_unit).to_array().map(padded);
+    let mut spots = Vec::new();
+    for (width, height, is_transposed) in [(round, along, false), (along, round, true)] {
+        for (left, under) in skyline.windows(width).enumerate() {
+            let bottom = under.iter().copied().max().unwrap_or(0);
+            spots.push(Spot { top: bottom + height, left, bottom, width, is_transposed });
+        }
+    }
+    let Some(best) = spots.into_iter().min().filter(|best| best.top <= skyline.len()) else { return false };
+
+    skyline[best.left..best.left + best.width].fill(best.top);
+    island.corner = vec2((best.left + PADDING) as f32, (best.bottom + PADDING) as f32);
+    island.texels_per_unit = texels_per_unit;
+    island.is_transposed = best.is_transposed;
     true
 }

@@ -1,25 +1,27 @@
-//! The three deaths. Their last keys sink into the floor on purpose: `settle` lifts the trunk and each limb
-//! until it rests there, whatever the build.
+//! The three deaths. Their last keys sink into the floor on purpose: `fit_to_floor` lifts the trunk and each
+//! limb until it rests there, whatever the character's proportions.
 
-use super::{Motion, ready};
-use crate::rig::{Control::*, Pose, Side, Side::*};
 use md3::Animation;
+
+use super::{Sequence, ready};
+use crate::rig::{Control::*, Pose, Side, Side::*};
 
 const FPS: u32 = 14;
 
-/// Spread sideways, so that they do not prop the body up.
+/// The turn that spreads the wings sideways, so that they do not prop the body up.
 const WINGS_FLAT: [f32; 3] = [0.0, 0.0, -36.0];
 
-pub fn all() -> Vec<Motion> {
+pub fn all() -> Vec<Sequence> {
     vec![thrown_back(), kneel_and_topple(), spin()]
 }
 
 impl Pose {
-    /// Lets go of the weapon, and throws an arm to `to`.
+    /// Lets go of the weapon, and throws a hand to `to`, with the elbow pointing along `elbow`.
     fn fling(self, side: Side, to: [f32; 3], elbow: [f32; 3]) -> Self {
-        self.set(Release(side), [1.0, 0.0, 0.0]).set(Hand(side), to).set(ElbowAim(side), elbow)
+        self.let_go(side).set(Hand(side), to).set(ElbowAim(side), elbow)
     }
 
+    /// Moves and turns the pelvis, and lays the wings flat.
     fn trunk(self, hips: [f32; 3], turn: [f32; 3]) -> Self {
         self.set(Hips, hips).set(HipsTurn, turn).set(WingTurn, WINGS_FLAT)
     }
@@ -31,12 +33,14 @@ impl Pose {
             .set(HeadTurn, [0.0, neck, look])
     }
 
+    /// Places and turns a foot, with its toes straight.
     fn limp_foot(self, side: Side, at: [f32; 3], turn: [f32; 3]) -> Self {
         self.set(Foot(side), at).set(FootTurn(side), turn).set(ToeTurn(side), [0.0; 3])
     }
 }
 
-fn thrown_back() -> Motion {
+/// Is knocked off both feet, and ends on the back.
+fn thrown_back() -> Sequence {
     let hit = ready()
         .trunk([-2.0, 0.0, -1.5], [0.0, -12.0, -8.0])
         .curl([-6.0, -10.0, 16.0], 0.0)
@@ -76,10 +80,11 @@ fn thrown_back() -> Motion {
         (12.0, rest),
         (13.0, rest),
     ];
-    Motion::keyed(Animation::BothDeath1, FPS, &keys)
+    Sequence::keyed(Animation::BothDeath1, FPS, &keys).then_holding(Animation::BothDead1)
 }
 
-fn kneel_and_topple() -> Motion {
+/// Clutches the wound, sinks to the knees, and ends face down.
+fn kneel_and_topple() -> Sequence {
     let clutch = ready()
         .trunk([-3.5, 0.0, -4.0], [0.0, 14.0, -8.0])
         .curl([10.0, 14.0, 14.0], 0.0)
@@ -114,10 +119,11 @@ fn kneel_and_topple() -> Motion {
         (13.0, bounce),
         (15.0, rest),
     ];
-    Motion::keyed(Animation::BothDeath2, FPS, &keys)
+    Sequence::keyed(Animation::BothDeath2, FPS, &keys).then_holding(Animation::BothDead2)
 }
 
-fn spin() -> Motion {
+/// Is spun half round, and ends on one side.
+fn spin() -> Sequence {
     let hit = ready()
         .trunk([-1.0, 0.0, -1.5], [0.0, -6.0, 15.0])
         .curl([-4.0, -8.0, -14.0], 30.0)
@@ -149,5 +155,5 @@ fn spin() -> Motion {
         .fling(Right, [0.6, 0.55, -0.2], [-0.3, 0.6, -1.0])
         .nudge(Foot(Right), [3.0, -2.0, 11.0]);
     let keys = [(0.0, ready()), (1.5, hit), (4.5, reeling), (7.5, buckling), (11.0, impact), (14.0, rest)];
-    Motion::keyed(Animation::BothDeath3, FPS, &keys)
+    Sequence::keyed(Animation::BothDeath3, FPS, &keys).then_holding(Animation::BothDead3)
 }

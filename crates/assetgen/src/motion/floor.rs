@@ -1,17 +1,22 @@
-//! Fits a pose to a body, so that one set of animations suits every build.
+//! Fits a pose to a body, so that one set of animations suits every character.
 
-use crate::mesh::Mesh;
-use crate::rig::{Bone, Build, Control, Pose, Side, Skeleton};
 use glam::Vec3;
 
-/// Enough for the corrections, which disturb each other, to fall below an MD3's precision.
-const PASSES: usize = 60;
+use crate::mesh::Mesh;
+use crate::rig::{Bone, Control, Pose, Proportions, Side, Skeleton};
 
-/// The waist's bend that raises the shoulders of a lying body by about half a unit.
-const DEGREES_A_LIFT: f32 = 1.8;
+/// The corrections disturb each other. This many passes are enough for them to fall below an MD3's precision.
+const MAX_PASSES: usize = 60;
+/// Each pass corrects this share of what is left, so that it does not overshoot.
+const CORRECTION_RATE: f32 = 0.6;
+/// The passes stop once no lift changes by this much.
+const TOLERANCE: f32 = 0.001;
 
-/// What is moved to take each group of bones out of the floor.
-const LEVERS: [Control; 6] = [
+/// The bend of the waist, in degrees, that raises the shoulders of a lying body by about half a unit.
+const DEGREES_PER_LIFT: f32 = 1.8;
+
+/// The controls that are moved to take bones out of the floor.
+const LIFTERS: [Control; 6] = [
     Control::Hips,
     Control::WaistTurn,
     Control::Foot(Side::Left),
@@ -20,8 +25,11 @@ const LEVERS: [Control; 6] = [
     Control::Release(Side::Right),
 ];
 
-/// An index into [`LEVERS`].
-fn lever(bone: Bone, side: Side) -> usize {
+/// A number for each of the [`LIFTERS`].
+type PerLifter = [f32; LIFTERS.len()];
+
+/// The index among the [`LIFTERS`] of the control that lifts a bone.
+fn lifter_of(bone: Bone, side: Side) -> usize {
     match bone {
         Bone::Pelvis | Bone::Waist | Bone::Hip | Bone::Thigh | Bone::Knee => 0,
         Bone::Chest | Bone::Head | Bone::Wing | Bone::Shoulder | Bone::UpperArm => 1,
@@ -30,38 +38,51 @@ fn lever(bone: Bone, side: Side) -> usize {
     }
 }
 
-/// Solves `pose` with planted feet in reach and nothing under the floor.
-pub fn settle(build: &Build, meshes: &[Mesh], pose: Pose) -> Skeleton {
-    let pose = reach_planted_feet(build, pose);
-    let waist = Skeleton::solve(build, &pose).waist.matrix3;
-    let mut directions = [Vec3::Z; LEVERS.len()];
-    directions[1] = waist.transpose() * waist.z_axis.cross(Vec3::Z) * DEGREES_A_LIFT;
-    let lifted = |lifts: [f32; LEVERS.len()]| {
-        let pose = (0..LEVERS.len()).fold(pose, |pose, i| pose.nudge(LEVERS[i], directions[i] * lifts[i]));
-        Skeleton::solve(build, &pose)
-    };
-    let mut lifts = [0.0; LEVERS.len()];
-    for _ in 0..PASSES {
-        let skeleton = lifted(lifts);
-        let mut lowest = [f32::MAX; LEVERS.len()];
-        for (vertex, at) in meshes.iter().flat_map(|mesh| mesh.vertices.iter().zip(skeleton.skin(mesh))) {
-            let group = &mut lowest[lever(vertex.binding.0, vertex.side)];
-            *group = group.min(at.z);
+/// Solves `pose`, with its planted feet in reach and no vertex of `meshes` under the floor.
+pub fn fit_to_floor(proportions: &Proportions, meshes: &[Mesh], pose: Pose) -> Skeleton {
+    let pose = reach_planted_feet(proportions, pose);
+    // The waist lifts by bending the spine towards the vertical. Every other control just goes up.
+    let waist = Skeleton::solve(proportions, &pose).waist.matrix3;
+    let upward_bend = waist.transpose() * waist.z_axis.cross(Vec3::Z) * DEGREES_PER_LIFT;
+    let lifted_by = |lifts: PerLifter| {
+        let mut lifted = pose;
+        for (control, lift) in LIFTERS.into_iter().zip(lifts) {
+            let direction = if matches!(control, Control::WaistTurn) { upward_bend } else { Vec3::Z };
+            lifted = lifted.nudge(control, direction * lift);
         }
+        Skeleton::solve(proportions, &lifted)
+    };
+
+    let mut lifts: PerLifter = [0.0; LIFTERS.len()];
+    for _ in 0..MAX_PASSES {
+        let lowest = lowest_points(meshes, &lifted_by(lifts));
         // A lift is given back when another has made it needless.
-        let next = std::array::from_fn(|i| (lifts[i] - 0.6 * lowest[i]).max(0.0));
-        if next.iter().zip(lifts).all(|(next, lift)| (next - lift).abs() < 0.001) {
+        let next: PerLifter =
+            std::array::from_fn(|index| (lifts[index] - CORRECTION_RATE * lowest[index]).max(0.0));
+        if next.iter().zip(lifts).all(|(next, lift)| (next - lift).abs() < TOLERANCE) {
             break;
         }
         lifts = next;
     }
-    lifted(lifts)
+    lifted_by(lifts)
+}
+
+/// The height of the lowest vertex that each of the [`LIFTERS`] moves.
+fn lowest_points(meshes: &[Mesh], skeleton: &Skeleton) -> PerLifter {
+    let mut lowest = [f32::MAX; LIFTERS.len()];
+    for mesh in meshes {
+        for (vertex, position) in mesh.vertices.iter().zip(mesh.skinned(skeleton)) {
+            let lifter = lifter_of(vertex.binding.first, vertex.side);
+            lowest[lifter] = lowest[lifter].min(position.z);
+        }
+    }
+    lowest
 }
 
 /// Lowers the hips where the legs are too short for the stride.
-fn reach_planted_feet(build: &Build, mut pose: Pose) -> Pose {
-    for _ in 0..PASSES {
-        let shortfall = Skeleton::solve(build, &pose).shortfall;
+fn reach_planted_feet(proportions: &Proportions, mut pose: Pose) -> Pose {
+    for _ in 0..MAX_PASSES {
+        let shortfall = Skeleton::solve(proportions, &pose).foot_shortfall;
         let planted = Side::BOTH.into_iter().filter(|&side| pose.get(Control::Foot(side)).z == 0.0);
         let drop = planted.map(|side| shortfall[side as usize]).fold(0.0, f32::max);
         pose = pose.nudge(Control::Hips, [0.0, 0.0, -drop]);

@@ -1,34 +1,52 @@
 //! Walks and runs. A planted foot moves back by exactly the ground's travel in each frame, and MD3 blends
 //! positions linearly, so it keeps its place on the floor between keyframes too.
 
-use super::{Motion, ready};
-use crate::math::{cowave, spline, wave};
-use crate::rig::{Build, Control::*, Pose, Side};
 use glam::{Vec3, vec3};
 use md3::Animation;
 
+use super::{Sequence, ready};
+use crate::math::{Key, cos_turns, sin_turns, spline};
+use crate::rig::{Control::*, Pose, Proportions, Side};
+
+/// One way of going on foot. Lengths are in units, and angles in degrees.
 pub struct Gait {
     animation: Animation,
-    /// Even, so that both feet land on a keyframe.
+    /// The frames in a cycle of two steps. The number is even, so that both feet land on a keyframe.
     frames: u32,
     fps: u32,
-    /// Units a second; negative backward.
+    /// The speed over the ground, in units a second. It is negative for going backwards.
     speed: f32,
-    /// Where the ball of the foot lands, ahead of the origin.
-    strike: f32,
-    /// How far the heel is raised, in degrees, in each frame that the foot is planted.
-    heel: &'static [f32],
-    /// The foot in the air: its share of the swing, then the ball's x and z and the foot's pitch.
-    swing: &'static [[f32; 4]],
-    /// The hips' mean offset.
+    /// How far ahead of the origin the ball of the foot lands.
+    foot_strike: f32,
+    /// How far the heel is raised, in each frame that the foot is planted.
+    heel_angles: &'static [f32],
+    /// The way of the foot through the air.
+    swing: &'static [SwingKey],
+    /// How far the hips are from their standing place, on average.
     hips: [f32; 3],
+    /// How far the hips rise and fall with each step.
     bounce: f32,
-    /// The forward tilt of the pelvis and of the torso.
-    lean: [f32; 2],
+    /// The forward tilt of the pelvis.
+    pelvis_lean: f32,
+    /// The forward tilt of the torso.
+    torso_lean: f32,
     /// How far the pelvis yaws with each step.
     twist: f32,
-    /// How far outward of the stance the feet fall, and how far they turn out.
-    track: [f32; 2],
+    /// How far outward of the character's stance the feet fall.
+    foot_spread: f32,
+    /// How far the feet turn out.
+    toe_out: f32,
+}
+
+/// A place that a swinging foot passes through.
+struct SwingKey {
+    /// How much of the swing has passed, from 0 to 1.
+    time: f32,
+    /// Where the ball of the foot is.
+    x: f32,
+    z: f32,
+    /// How far the foot points down.
+    pitch: f32,
 }
 
 pub const RUN: Gait = Gait {
@@ -36,20 +54,22 @@ pub const RUN: Gait = Gait {
     frames: 16,
     fps: 30,
     speed: 320.0,
-    strike: 15.5,
-    heel: &[3.0, 4.0, 20.0, 58.0],
+    foot_strike: 15.5,
+    heel_angles: &[3.0, 4.0, 20.0, 58.0],
     swing: &[
-        [0.1, -22.5, 7.5, 100.0],
-        [0.28, -20.0, 14.5, 130.0],
-        [0.48, -7.0, 12.0, 95.0],
-        [0.68, 10.0, 10.0, 30.0],
-        [0.87, 20.0, 5.5, -10.0],
+        SwingKey { time: 0.1, x: -22.5, z: 7.5, pitch: 100.0 },
+        SwingKey { time: 0.28, x: -20.0, z: 14.5, pitch: 130.0 },
+        SwingKey { time: 0.48, x: -7.0, z: 12.0, pitch: 95.0 },
+        SwingKey { time: 0.68, x: 10.0, z: 10.0, pitch: 30.0 },
+        SwingKey { time: 0.87, x: 20.0, z: 5.5, pitch: -10.0 },
     ],
     hips: [0.5, 0.0, -2.4],
     bounce: 1.3,
-    lean: [16.0, 10.0],
+    pelvis_lean: 16.0,
+    torso_lean: 10.0,
     twist: 11.0,
-    track: [-0.7, 2.0],
+    foot_spread: -0.7,
+    toe_out: 2.0,
 };
 
 pub const BACK: Gait = Gait {
@@ -57,19 +77,21 @@ pub const BACK: Gait = Gait {
     frames: 14,
     fps: 30,
     speed: -320.0,
-    strike: -15.5,
-    heel: &[50.0, 16.0, 2.0, 0.0],
+    foot_strike: -15.5,
+    heel_angles: &[50.0, 16.0, 2.0, 0.0],
     swing: &[
-        [0.14, 20.0, 4.5, -14.0],
-        [0.42, 8.0, 7.5, 25.0],
-        [0.68, -11.0, 10.0, 85.0],
-        [0.88, -20.0, 6.6, 80.0],
+        SwingKey { time: 0.14, x: 20.0, z: 4.5, pitch: -14.0 },
+        SwingKey { time: 0.42, x: 8.0, z: 7.5, pitch: 25.0 },
+        SwingKey { time: 0.68, x: -11.0, z: 10.0, pitch: 85.0 },
+        SwingKey { time: 0.88, x: -20.0, z: 6.6, pitch: 80.0 },
     ],
     hips: [0.0, 0.0, -3.0],
     bounce: 0.9,
-    lean: [4.0, -3.0],
+    pelvis_lean: 4.0,
+    torso_lean: -3.0,
     twist: -8.0,
-    track: [0.0, 3.0],
+    foot_spread: 0.0,
+    toe_out: 3.0,
 };
 
 pub const WALK: Gait = Gait {
@@ -77,19 +99,21 @@ pub const WALK: Gait = Gait {
     frames: 14,
     fps: 25,
     speed: 160.0,
-    strike: 16.5,
-    heel: &[0.0, 0.0, 0.0, 6.0, 24.0, 52.0],
+    foot_strike: 16.5,
+    heel_angles: &[0.0, 0.0, 0.0, 6.0, 24.0, 52.0],
     swing: &[
-        [0.13, -18.5, 4.4, 66.0],
-        [0.42, -5.5, 5.0, 48.0],
-        [0.68, 10.0, 3.2, 8.0],
-        [0.88, 18.0, 3.0, -14.0],
+        SwingKey { time: 0.13, x: -18.5, z: 4.4, pitch: 66.0 },
+        SwingKey { time: 0.42, x: -5.5, z: 5.0, pitch: 48.0 },
+        SwingKey { time: 0.68, x: 10.0, z: 3.2, pitch: 8.0 },
+        SwingKey { time: 0.88, x: 18.0, z: 3.0, pitch: -14.0 },
     ],
     hips: [0.3, 0.0, -1.9],
     bounce: 0.2,
-    lean: [6.0, 3.0],
+    pelvis_lean: 6.0,
+    torso_lean: 3.0,
     twist: 9.0,
-    track: [-0.3, 4.0],
+    foot_spread: -0.3,
+    toe_out: 4.0,
 };
 
 pub const CROUCH: Gait = Gait {
@@ -97,56 +121,77 @@ pub const CROUCH: Gait = Gait {
     frames: 12,
     fps: 18,
     speed: 80.0,
-    strike: 15.0,
-    heel: &[0.0, 0.0, 0.0, 8.0, 24.0, 42.0, 58.0],
-    swing: &[[0.2, -10.0, 2.6, 56.0], [0.55, 3.5, 3.4, 22.0], [0.82, 13.5, 2.4, -8.0]],
+    foot_strike: 15.0,
+    heel_angles: &[0.0, 0.0, 0.0, 8.0, 24.0, 42.0, 58.0],
+    swing: &[
+        SwingKey { time: 0.2, x: -10.0, z: 2.6, pitch: 56.0 },
+        SwingKey { time: 0.55, x: 3.5, z: 3.4, pitch: 22.0 },
+        SwingKey { time: 0.82, x: 13.5, z: 2.4, pitch: -8.0 },
+    ],
     hips: [-2.5, 0.0, -10.4],
     bounce: 0.4,
-    lean: [28.0, 11.0],
+    pelvis_lean: 28.0,
+    torso_lean: 11.0,
     twist: 8.0,
-    track: [1.2, 12.0],
+    foot_spread: 1.2,
+    toe_out: 12.0,
 };
 
 impl Gait {
-    pub fn motion(&self, build: &Build) -> Motion {
-        let poses = (0..self.frames).map(|frame| self.pose(build, frame)).collect();
-        Motion { animation: self.animation, fps: self.fps, looping: true, poses }
+    pub fn sequence(&self, proportions: &Proportions) -> Sequence {
+        let poses = (0..self.frames).map(|frame| self.pose(proportions, frame)).collect();
+        Sequence::looping(self.animation, self.fps, poses)
     }
 
-    fn pose(&self, build: &Build, frame: u32) -> Pose {
-        // The phase is 0 with the weight square over the left foot.
-        let phase = (frame as f32 - (self.heel.len() - 1) as f32 / 2.0) / self.frames as f32;
-        let (over_left, yaw) = (cowave(phase), self.twist * wave(phase));
-        let [pelvis, torso] = self.lean;
-        let hips = vec3(0.0, 0.12 * build.swagger * over_left, -self.bounce * cowave(2.0 * phase));
-        let nod = 1.2 * self.bounce * cowave(2.0 * phase - 0.1);
-        let body = ready()
-            .set(Hips, Vec3::from(self.hips) + hips)
-            .set(HipsTurn, [3.0 * over_left, pelvis, yaw])
-            .set(WaistTurn, [-(3.0 + build.swagger * 0.6) * over_left, torso - pelvis + nod, -1.35 * yaw]);
-        Side::BOTH.into_iter().fold(body, |pose, side| {
-            let step = (frame + side as u32 * self.frames / 2) % self.frames;
-            let [x, z, pitch] = self.foot(step as usize).to_array();
+    fn pose(&self, proportions: &Proportions, frame: u32) -> Pose {
+        let mut pose = self.trunk(proportions.swagger, frame);
+        for side in Side::BOTH {
+            // The right foot is half a cycle from the left.
+            let since_landing = (frame + side as u32 * self.frames / 2) % self.frames;
+            let [x, z, pitch] = self.foot(since_landing as usize).to_array();
             // Planted toes lie flat, and straighten soon after they leave the floor.
-            let toes = -pitch.max(0.0) * (1.0 - z / 7.0).max(0.0);
-            pose.set(Foot(side), [x, self.track[0], z])
-                .set(FootTurn(side), [0.0, pitch, self.track[1]])
-                .set(ToeTurn(side), [0.0, toes, 0.0])
-        })
+            let toe_pitch = -pitch.max(0.0) * (1.0 - z / 7.0).max(0.0);
+            pose = pose
+                .set(Foot(side), [x, self.foot_spread, z])
+                .set(FootTurn(side), [0.0, pitch, self.toe_out])
+                .set(ToeTurn(side), [0.0, toe_pitch, 0.0]);
+        }
+        pose
     }
 
-    /// The ball's x and z and the foot's pitch, `step` frames after it lands.
-    fn foot(&self, step: usize) -> Vec3 {
-        let planted = |step: usize| {
-            vec3(self.strike - self.speed / self.fps as f32 * step as f32, 0.0, self.heel[step])
+    /// The hips roll and yaw with the steps, and the waist turns against them, which keeps the torso steady.
+    fn trunk(&self, swagger: f32, frame: u32) -> Pose {
+        // The phase is 0 with the weight square over the left foot.
+        let mid_stance = (self.heel_angles.len() - 1) as f32 / 2.0;
+        let phase = (frame as f32 - mid_stance) / self.frames as f32;
+        let over_left = cos_turns(phase);
+        let yaw = self.twist * sin_turns(phase);
+        let sway = vec3(0.0, 0.12 * swagger * over_left, -self.bounce * cos_turns(2.0 * phase));
+        let nod = 1.2 * self.bounce * cos_turns(2.0 * phase - 0.1);
+        let waist_roll = -(3.0 + swagger * 0.6) * over_left;
+        let waist_pitch = self.torso_lean - self.pelvis_lean + nod;
+        ready()
+            .set(Hips, Vec3::from(self.hips) + sway)
+            .set(HipsTurn, [3.0 * over_left, self.pelvis_lean, yaw])
+            .set(WaistTurn, [waist_roll, waist_pitch, -1.35 * yaw])
+    }
+
+    /// The ball's x and z and the foot's pitch, so many frames after it lands.
+    fn foot(&self, since_landing: usize) -> Vec3 {
+        let travel_per_frame = self.speed / self.fps as f32;
+        let planted = |frame: usize| {
+            vec3(self.foot_strike - travel_per_frame * frame as f32, 0.0, self.heel_angles[frame])
         };
-        let last = self.heel.len() - 1;
-        if step <= last {
-            return planted(step);
+        let last_planted = self.heel_angles.len() - 1;
+        if since_landing <= last_planted {
+            return planted(since_landing);
         }
-        let mut keys = vec![(0.0, planted(last))];
-        keys.extend(self.swing.iter().map(|&[at, x, z, pitch]| (at, vec3(x, z, pitch))));
-        keys.push((1.0, planted(0)));
-        spline(&keys, (step - last) as f32 / (self.frames as usize - last) as f32)
+        let mut keys = vec![Key { time: 0.0, value: planted(last_planted) }];
+        keys.extend(
+            self.swing.iter().map(|key| Key { time: key.time, value: vec3(key.x, key.z, key.pitch) }),
+        );
+        keys.push(Key { time: 1.0, value: planted(0) });
+        let swing_frames = self.frames as usize - last_planted;
+        spline(&keys, (since_landing - last_planted) as f32 / swing_frames as f32)
     }
 }

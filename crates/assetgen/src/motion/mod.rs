@@ -6,44 +6,56 @@ mod gait;
 mod legs;
 mod torso;
 
-use crate::rig::{Build, Control::*, Pose, Side::*};
-pub use floor::settle;
 use md3::Animation;
 
+pub use self::floor::fit_to_floor;
+use crate::rig::{Control::*, Pose, Proportions, Side, Side::*};
+
 /// An animation's keyframes.
-pub struct Motion {
+pub struct Sequence {
     pub animation: Animation,
     pub fps: u32,
     pub looping: bool,
     pub poses: Vec<Pose>,
+    /// The animation that is only this one's last frame, as a `BOTH_DEAD` is of its death.
+    pub held_after: Option<Animation>,
 }
 
-impl Motion {
-    /// A loop, from a function of the phase, which runs from 0 to 1.
-    fn cycle(animation: Animation, frames: u32, fps: u32, pose: impl Fn(f32) -> Pose) -> Self {
-        let poses = (0..frames).map(|frame| pose(frame as f32 / frames as f32)).collect();
-        Self { animation, fps, looping: true, poses }
+impl Sequence {
+    /// A loop through these poses.
+    fn looping(animation: Animation, fps: u32, poses: Vec<Pose>) -> Self {
+        Self { animation, fps, looping: true, poses, held_after: None }
     }
 
-    /// An animation that plays once, through `(frame, pose)` keys.
+    /// A loop of so many `frames`. `pose_at` gives the pose at a phase, which runs from 0 to 1.
+    fn cycle(animation: Animation, frames: u32, fps: u32, pose_at: impl Fn(f32) -> Pose) -> Self {
+        let poses = (0..frames).map(|frame| pose_at(frame as f32 / frames as f32)).collect();
+        Self::looping(animation, fps, poses)
+    }
+
+    /// An animation that plays once, smoothly through `keys`. Each is a frame's number and the pose there.
     fn keyed(animation: Animation, fps: u32, keys: &[(f32, Pose)]) -> Self {
-        let last = keys[keys.len() - 1].0 as u32;
-        let poses = (0..=last).map(|frame| Pose::along(keys, frame as f32)).collect();
-        Self { animation, fps, looping: false, poses }
+        let (last_frame, _) = keys[keys.len() - 1];
+        let poses = (0..=last_frame as u32).map(|frame| Pose::on_spline(keys, frame as f32)).collect();
+        Self { animation, fps, looping: false, poses, held_after: None }
+    }
+
+    /// The same sequence, whose last frame is also the animation `held`.
+    fn then_holding(self, held: Animation) -> Self {
+        Self { held_after: Some(held), ..self }
     }
 }
 
 /// The three groups of `animation.cfg`, each in the file's order.
-pub struct Motions {
-    /// Each is followed in the file by its last frame, as the matching `BOTH_DEAD`.
-    pub deaths: Vec<Motion>,
-    pub torso: Vec<Motion>,
-    pub legs: Vec<Motion>,
+pub struct Sequences {
+    pub deaths: Vec<Sequence>,
+    pub torso: Vec<Sequence>,
+    pub legs: Vec<Sequence>,
 }
 
-impl Motions {
-    pub fn new(build: &Build) -> Self {
-        Self { deaths: death::all(), torso: torso::all(), legs: legs::all(build) }
+impl Sequences {
+    pub fn new(proportions: &Proportions) -> Self {
+        Self { deaths: death::all(), torso: torso::all(), legs: legs::all(proportions) }
     }
 }
 
@@ -65,12 +77,15 @@ fn ready() -> Pose {
         .set(ElbowAim(Right), [-0.6, 0.9, -0.7])
 }
 
-/// Limbs apart, so that the shadows baked into a skin suit every other pose.
-pub fn spread() -> Pose {
-    [Left, Right].into_iter().fold(Pose::default(), |pose, side| {
-        pose.set(Foot(side), [4.0, 4.0, 0.0])
-            .set(Release(side), [1.0, 0.0, 0.0])
+/// The pose that skins are baked in. Its limbs are apart, so that the baked shadows suit every other pose.
+pub fn spread_pose() -> Pose {
+    let mut pose = Pose::default();
+    for side in Side::BOTH {
+        pose = pose
+            .set(Foot(side), [4.0, 4.0, 0.0])
+            .let_go(side)
             .set(Hand(side), [0.2, 0.55, -0.78])
-            .set(ElbowAim(side), [-1.0, 0.3, -0.3])
-    })
+            .set(ElbowAim(side), [-1.0, 0.3, -0.3]);
+    }
+    pose
 }

@@ -1,35 +1,40 @@
 //! A pose is a value for each of the rig's controls.
 
-use super::Side;
-use crate::math::spline;
 use glam::Vec3;
 
-/// A handle on the rig. Turns are degrees of roll, pitch and yaw. A sided control is given as for the left
-/// side, so its y points outward.
+use super::Side;
+use crate::math::{Key, spline};
+
+/// A handle on the rig, whose value is three numbers.
+///
+/// A `Turn` is degrees of roll, pitch and yaw. A control of one side is given as if for the left, so its y points
+/// outward.
 #[derive(Clone, Copy)]
 pub enum Control {
-    /// The pelvis, from its standing place.
+    /// How far the pelvis is from its standing place.
     Hips,
     HipsTurn,
-    /// `tag_torso`, on the pelvis.
+    /// The turn of `tag_torso` on the pelvis.
     WaistTurn,
+    /// The turn of the chest on the waist.
     ChestTurn,
+    /// The turn of the head. Its yaw counts from where the waist faces.
     HeadTurn,
-    /// The weapon's grip on the waist, from where the character holds it.
+    /// How far the weapon's grip is from where the character usually holds it, along the waist's axes.
     Weapon,
     WeaponTurn,
-    /// Both wings, on the chest.
+    /// The turn of both wings on the chest.
     WingTurn,
-    /// The ball of the foot, from the floor below the hip.
+    /// Where the ball of the foot is, measured from the floor below the hip.
     Foot(Side),
     FootTurn(Side),
-    /// The toes, on the foot.
+    /// The turn of the toes on the foot.
     ToeTurn(Side),
-    /// The free wrist, from the shoulder, in arm lengths along the chest's axes.
+    /// Where the wrist is when it is free, measured from the shoulder, in arm lengths along the chest's axes.
     Hand(Side),
-    /// x lets go of the weapon, from 0 to 1; z raises the hand in the world.
+    /// x is how far the hand has let go of the weapon, from 0 to 1. z raises the hand in the world.
     Release(Side),
-    /// The way the elbow points, along the chest's axes.
+    /// The way that the elbow points, along the chest's axes.
     ElbowAim(Side),
 }
 
@@ -56,6 +61,7 @@ impl Control {
     }
 }
 
+/// A value for each [`Control`]. The default stands straight.
 #[derive(Clone, Copy, Default)]
 pub struct Pose([Vec3; Control::COUNT]);
 
@@ -64,19 +70,28 @@ impl Pose {
         self.0[control.index()]
     }
 
+    /// The same pose, with this value for `control`.
     pub fn set(mut self, control: Control, value: impl Into<Vec3>) -> Self {
         self.0[control.index()] = value.into();
         self
     }
 
+    /// The same pose, with `by` added to the value of `control`.
     pub fn nudge(self, control: Control, by: impl Into<Vec3>) -> Self {
         self.set(control, self.get(control) + by.into())
     }
 
-    /// The pose at `time` on a smooth path through `(time, pose)` keys.
-    pub fn along(keys: &[(f32, Self)], time: f32) -> Self {
-        Self(std::array::from_fn(|i| {
-            spline(&keys.iter().map(|(at, pose)| (*at, pose.0[i])).collect::<Vec<_>>(), time)
+    /// The same pose, with this hand off the weapon.
+    pub fn let_go(self, side: Side) -> Self {
+        self.set(Control::Release(side), [1.0, 0.0, 0.0])
+    }
+
+    /// The pose at `time` on a smooth path through `keys`. Each is a time and the pose then.
+    pub fn on_spline(keys: &[(f32, Self)], time: f32) -> Self {
+        Self(std::array::from_fn(|control| {
+            let keys: Vec<Key> =
+                keys.iter().map(|&(time, pose)| Key { time, value: pose.0[control] }).collect();
+            spline(&keys, time)
         }))
     }
 }

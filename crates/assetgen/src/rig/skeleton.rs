@@ -1,142 +1,192 @@
-//! Solves a pose for a build: inverse kinematics for the limbs, then skinning.
+//! Solves a pose for one character's proportions: forward kinematics for the trunk, and inverse for the limbs.
 
-use super::{Bone, Build, Control, Pose, Side};
-use crate::math::{between, placed, turn, upright};
-use crate::mesh::Mesh;
+use std::ops::{Index, IndexMut};
+
 use glam::{Affine3, Mat3, Vec3, vec3};
 
-/// Where the left fist holds the weapon. The right one is at its origin.
+use super::{Binding, Bone, Control, Pose, Proportions, Side};
+use crate::math::{basis_from_up, blend_rotations, rotation, transform};
+
+/// Where the left fist holds the weapon. The right one is at the weapon's origin.
 pub const FOREGRIP: Vec3 = vec3(6.2, 0.0, 0.2);
 
-/// From the spine at shoulder height.
+/// Where the left wing starts, measured from the spine at the height of the shoulders.
 const WING_ROOT: Vec3 = vec3(-2.2, 1.2, -2.3);
 
 /// The chest bends this far above the waist.
 const CHEST_PIVOT: f32 = 3.5;
 
-/// Every bone's transform from the space it is modelled in to the world, where the floor is z = 0.
+/// A posed character, in a world whose floor is z = 0.
 pub struct Skeleton {
-    bones: [[Affine3; Bone::COUNT]; 2],
-    /// The places of `tag_torso`, `tag_head` and `tag_weapon`.
+    /// The left side's bones and the right's. Each has a copy of the trunk's.
+    sides: [Bones; 2],
+    /// The transform of `tag_torso`.
     pub waist: Affine3,
+    /// The transform of `tag_head`.
     pub head: Affine3,
+    /// The transform of `tag_weapon`.
     pub weapon: Affine3,
     /// How far each foot is from where the pose wants it, because the leg is too short.
-    pub shortfall: [f32; 2],
+    pub foot_shortfall: [f32; 2],
 }
 
-/// A bone turned by `rotation`, whose joint is modelled at height `z` and now lies at `joint`.
-fn bone(rotation: Mat3, joint: Vec3, z: f32) -> Affine3 {
-    placed(rotation, joint - rotation.z_axis * z)
+/// Each bone's transform, from the space that it is modelled in to the world.
+#[derive(Clone, Copy)]
+struct Bones([Affine3; Bone::COUNT]);
+
+impl Index<Bone> for Bones {
+    type Output = Affine3;
+
+    fn index(&self, bone: Bone) -> &Affine3 {
+        &self.0[bone as usize]
+    }
+}
+
+impl IndexMut<Bone> for Bones {
+    fn index_mut(&mut self, bone: Bone) -> &mut Affine3 {
+        &mut self.0[bone as usize]
+    }
 }
 
 impl Skeleton {
-    pub fn solve(build: &Build, pose: &Pose) -> Self {
-        let hips = Vec3::Z * build.hip.z + pose.get(Control::Hips);
-        let pelvis = bone(turn(pose.get(Control::HipsTurn)), hips, build.hip.z);
-        let child = |parent: Affine3, control: Control, z: f32| {
-            bone(parent.matrix3 * turn(pose.get(control)), parent.transform_point3(Vec3::Z * z), z)
-        };
-        let waist = child(pelvis, Control::WaistTurn, build.waist_height);
-        let chest = child(waist, Control::ChestTurn, build.waist_height + CHEST_PIVOT);
-        // Undoing the chest's yaw first makes `HeadTurn` count from where the waist faces.
-        let facing = chest.matrix3 * turn([0.0, 0.0, -pose.get(Control::ChestTurn).z]);
-        let head = placed(facing * turn(pose.get(Control::HeadTurn)), chest.transform_point3(build.neck));
-
-        let mut bones = [Affine3::IDENTITY; Bone::COUNT];
-        bones[..4].copy_from_slice(&[pelvis, waist, chest, head]);
-        let waist = waist * Affine3::from_translation(Vec3::Z * build.waist_height);
-        let weapon =
-            waist * placed(turn(pose.get(Control::WeaponTurn)), build.hold + pose.get(Control::Weapon));
-        let mut skeleton = Self { bones: [bones; 2], waist, head, weapon, shortfall: [0.0; 2] };
+    pub fn solve(proportions: &Proportions, pose: &Pose) -> Self {
+        let trunk = solve_trunk(proportions, pose);
+        let waist = trunk[Bone::Waist] * Affine3::from_translation(Vec3::Z * proportions.waist_height);
+        let grip = proportions.weapon_grip + pose.get(Control::Weapon);
+        let weapon = waist * transform(rotation(pose.get(Control::WeaponTurn)), grip);
+        let mut skeleton =
+            Self { sides: [trunk; 2], waist, head: trunk[Bone::Head], weapon, foot_shortfall: [0.0; 2] };
         for side in Side::BOTH {
-            skeleton.solve_leg(build, pose, side);
-            skeleton.solve_arm(build, pose, side);
+            skeleton.solve_leg(proportions, pose, side);
+            skeleton.solve_arm(proportions, pose, side);
         }
-        // The weapon stays in the right fist wherever that goes.
-        let hand = skeleton.bones[Side::Right as usize][Bone::Hand as usize];
-        let fist = hand.transform_point3(Side::Right.mirror(build.fist));
-        skeleton.weapon = placed(hand.matrix3 * grip(Side::Right).transpose(), fist);
+
+        // The weapon stays in the right fist, wherever that has gone.
+        let hand = skeleton.sides[Side::Right as usize][Bone::Hand];
+        let fist = hand.transform_point3(Side::Right.mirror(proportions.fist));
+        skeleton.weapon = transform(hand.matrix3 * hand_on_weapon(Side::Right).transpose(), fist);
         skeleton
     }
 
-    fn solve_leg(&mut self, build: &Build, pose: &Pose, side: Side) {
-        let bones = &mut self.bones[side as usize];
-        let pelvis = bones[Bone::Pelvis as usize];
-        let hip = pelvis.transform_point3(side.mirror(build.hip));
-        let foot = turn(side.mirror_turn(pose.get(Control::FootTurn(side))));
-        let ball = side.mirror(pose.get(Control::Foot(side)) + Vec3::Y * (build.hip.y + build.straddle));
-        let target = ball - foot * vec3(build.ball, 0.0, -build.ankle_height);
-        let hinge = pelvis.matrix3.y_axis + foot.y_axis * 1.5;
-        let lengths = [build.hip.z - build.knee_height, build.knee_height - build.ankle_height];
-        let [knee, ankle] = reach(hip, target, lengths, (target - hip).cross(hinge));
+    fn solve_leg(&mut self, proportions: &Proportions, pose: &Pose, side: Side) {
+        let &Proportions { knee_height, ankle_height, ankle_to_ball, .. } = proportions;
+        let hip_height = proportions.hip.z;
+        let bones = &mut self.sides[side as usize];
+        let pelvis = bones[Bone::Pelvis];
+        let hip = pelvis.transform_point3(side.mirror(proportions.hip));
+
+        // The pose places the ball of the foot, and the ankle follows from that.
+        let foot_turn = rotation(side.mirror_turn(pose.get(Control::FootTurn(side))));
+        let stance = Vec3::Y * (proportions.hip.y + proportions.straddle);
+        let ball = side.mirror(pose.get(Control::Foot(side)) + stance);
+        let wanted_ankle = ball - foot_turn * vec3(ankle_to_ball, 0.0, -ankle_height);
+
+        // The knee points between the ways that the pelvis and the foot do, and more the foot's.
+        let sideways = pelvis.matrix3.y_axis + foot_turn.y_axis * 1.5;
+        let lengths = [hip_height - knee_height, knee_height - ankle_height];
+        let [knee, ankle] = two_bone_ik(hip, wanted_ankle, lengths, (wanted_ankle - hip).cross(sideways));
+        self.foot_shortfall[side as usize] = ankle.distance(wanted_ankle);
+
         let hinge = (knee - hip).cross(ankle - knee);
-        let (thigh, shin) = (upright(hip - knee, hinge), upright(knee - ankle, hinge));
+        let thigh_turn = basis_from_up(hip - knee, hinge);
+        let shin_turn = basis_from_up(knee - ankle, hinge);
+        bones[Bone::Hip] = bone_at(blend_rotations(pelvis.matrix3, thigh_turn, 0.5), hip, hip_height);
+        bones[Bone::Thigh] = bone_at(thigh_turn, hip, hip_height);
+        bones[Bone::Knee] = bone_at(blend_rotations(thigh_turn, shin_turn, 0.5), knee, knee_height);
+        bones[Bone::Shin] = bone_at(shin_turn, knee, knee_height);
+        bones[Bone::Foot] = bone_at(foot_turn, ankle, ankle_height);
 
-        self.shortfall[side as usize] = ankle.distance(target);
-        bones[Bone::Hip as usize] = bone(between(pelvis.matrix3, thigh, 0.5), hip, build.hip.z);
-        bones[Bone::Thigh as usize] = bone(thigh, hip, build.hip.z);
-        bones[Bone::Knee as usize] = bone(between(thigh, shin, 0.5), knee, build.knee_height);
-        bones[Bone::Shin as usize] = bone(shin, knee, build.knee_height);
-        bones[Bone::Foot as usize] = bone(foot, ankle, build.ankle_height);
-        let toe = turn(side.mirror_turn(pose.get(Control::ToeTurn(side))));
-        let pivot = Vec3::X * build.ball;
-        bones[Bone::Toe as usize] = bones[Bone::Foot as usize] * placed(toe, pivot - toe * pivot);
+        // The toes bend about the ball of the foot.
+        let toe_turn = rotation(side.mirror_turn(pose.get(Control::ToeTurn(side))));
+        let pivot = Vec3::X * ankle_to_ball;
+        bones[Bone::Toe] = bones[Bone::Foot] * transform(toe_turn, pivot - toe_turn * pivot);
     }
 
-    fn solve_arm(&mut self, build: &Build, pose: &Pose, side: Side) {
-        let bones = &mut self.bones[side as usize];
-        let chest = bones[Bone::Chest as usize];
-        let shoulder = chest.transform_point3(side.mirror(build.shoulder));
-        let on_chest = |control| chest.matrix3 * side.mirror(pose.get(control));
-        let release = pose.get(Control::Release(side));
+    fn solve_arm(&mut self, proportions: &Proportions, pose: &Pose, side: Side) {
+        let &Proportions { upper_arm_length, forearm_length, .. } = proportions;
+        let bones = &mut self.sides[side as usize];
+        let chest = bones[Bone::Chest];
+        let shoulder = chest.transform_point3(side.mirror(proportions.shoulder));
+        let along_chest = |control: Control| chest.matrix3 * side.mirror(pose.get(control));
+        let Vec3 { x: release, z: lift, .. } = pose.get(Control::Release(side));
 
-        let gripping = self.weapon.matrix3 * grip(side);
+        // The wrist goes between where it would hold the weapon and where the pose puts a free hand.
+        let gripping_turn = self.weapon.matrix3 * hand_on_weapon(side);
         let handle = self.weapon.transform_point3(if side == Side::Left { FOREGRIP } else { Vec3::ZERO });
-        let held = handle - gripping * side.mirror(build.fist);
-        let free = shoulder + on_chest(Control::Hand(side)) * (build.upper_arm + build.forearm);
-        let target = held.lerp(free, release.x) + Vec3::Z * release.z;
-        let lengths = [build.upper_arm, build.forearm];
-        let [elbow, wrist] = reach(shoulder, target, lengths, on_chest(Control::ElbowAim(side)));
+        let gripping_wrist = handle - gripping_turn * side.mirror(proportions.fist);
+        let free_wrist = shoulder + along_chest(Control::Hand(side)) * (upper_arm_length + forearm_length);
+        let wanted_wrist = gripping_wrist.lerp(free_wrist, release) + Vec3::Z * lift;
+        let lengths = [upper_arm_length, forearm_length];
+        let [elbow, wrist] =
+            two_bone_ik(shoulder, wanted_wrist, lengths, along_chest(Control::ElbowAim(side)));
+
         let hinge = (wrist - elbow).cross(elbow - shoulder);
-        let (upper, fore) = (upright(shoulder - elbow, hinge), upright(elbow - wrist, hinge));
+        let upper_arm_turn = basis_from_up(shoulder - elbow, hinge);
+        let forearm_turn = basis_from_up(elbow - wrist, hinge);
+        // Shoulder armour lifts with the arm, but does not twist with it.
+        let shoulder_up = chest.matrix3.z_axis.lerp(upper_arm_turn.z_axis, 0.28 + 0.24 * release);
+        bones[Bone::Shoulder] = transform(basis_from_up(shoulder_up, chest.matrix3.y_axis), shoulder);
+        bones[Bone::UpperArm] = transform(upper_arm_turn, shoulder);
+        bones[Bone::Elbow] =
+            bone_at(blend_rotations(upper_arm_turn, forearm_turn, 0.5), elbow, -upper_arm_length);
+        bones[Bone::Forearm] = bone_at(forearm_turn, elbow, -upper_arm_length);
+        bones[Bone::Hand] = transform(blend_rotations(gripping_turn, forearm_turn, release), wrist);
 
-        let wing = turn(side.mirror_turn(pose.get(Control::WingTurn)));
-        bones[Bone::Wing as usize] =
-            chest * placed(wing, side.mirror(WING_ROOT) + Vec3::Z * build.shoulder.z);
-        // Shoulder armour lifts with the arm but does not twist with it.
-        let lifted = chest.matrix3.z_axis.lerp(upper.z_axis, 0.28 + 0.24 * release.x);
-        bones[Bone::Shoulder as usize] = placed(upright(lifted, chest.matrix3.y_axis), shoulder);
-        bones[Bone::UpperArm as usize] = placed(upper, shoulder);
-        bones[Bone::Elbow as usize] = bone(between(upper, fore, 0.5), elbow, -build.upper_arm);
-        bones[Bone::Forearm as usize] = bone(fore, elbow, -build.upper_arm);
-        bones[Bone::Hand as usize] = placed(between(gripping, fore, release.x), wrist);
+        let wing_turn = rotation(side.mirror_turn(pose.get(Control::WingTurn)));
+        let wing_root = side.mirror(WING_ROOT) + Vec3::Z * proportions.shoulder.z;
+        bones[Bone::Wing] = chest * transform(wing_turn, wing_root);
     }
 
-    /// The mesh's vertices in the world.
-    pub fn skin(&self, mesh: &Mesh) -> Vec<Vec3> {
-        let vertices = mesh.vertices.iter().map(|vertex| {
-            let (first, second, weight) = vertex.binding;
-            let by = |bone: Bone| {
-                self.bones[vertex.side as usize][bone as usize].transform_point3(vertex.position)
-            };
-            by(first).lerp(by(second), weight)
-        });
-        vertices.collect()
+    /// Where a vertex is in the world, by linear blend skinning.
+    pub fn skin(&self, position: Vec3, binding: Binding, side: Side) -> Vec3 {
+        let bones = &self.sides[side as usize];
+        let on_first = bones[binding.first].transform_point3(position);
+        let on_second = bones[binding.second].transform_point3(position);
+        on_first.lerp(on_second, binding.weight)
     }
+}
+
+/// The pelvis, the waist, the chest and the head. The other bones are left at the identity.
+fn solve_trunk(proportions: &Proportions, pose: &Pose) -> Bones {
+    let child = |parent: Affine3, turn: Control, joint_height: f32| {
+        let joint = parent.transform_point3(Vec3::Z * joint_height);
+        bone_at(parent.matrix3 * rotation(pose.get(turn)), joint, joint_height)
+    };
+    let hips = Vec3::Z * proportions.hip.z + pose.get(Control::Hips);
+    let pelvis = bone_at(rotation(pose.get(Control::HipsTurn)), hips, proportions.hip.z);
+    let waist = child(pelvis, Control::WaistTurn, proportions.waist_height);
+    let chest = child(waist, Control::ChestTurn, proportions.waist_height + CHEST_PIVOT);
+    // Undoing the chest's yaw first makes `HeadTurn` count from where the waist faces.
+    let facing = chest.matrix3 * rotation([0.0, 0.0, -pose.get(Control::ChestTurn).z]);
+    let head =
+        transform(facing * rotation(pose.get(Control::HeadTurn)), chest.transform_point3(proportions.neck));
+
+    let mut bones = Bones([Affine3::IDENTITY; Bone::COUNT]);
+    bones[Bone::Pelvis] = pelvis;
+    bones[Bone::Waist] = waist;
+    bones[Bone::Chest] = chest;
+    bones[Bone::Head] = head;
+    bones
+}
+
+/// The transform of a bone that is turned by `turn`, and whose joint is modelled at `joint_height` and now lies at
+/// `joint`.
+fn bone_at(turn: Mat3, joint: Vec3, joint_height: f32) -> Affine3 {
+    transform(turn, joint - turn.z_axis * joint_height)
 }
 
 /// A hand's rotation on the weapon: thumb up, and reaching in from its own side.
-fn grip(side: Side) -> Mat3 {
-    turn(if side == Side::Left { [0.0, -88.0, -42.0] } else { [0.0, -80.0, 8.0] })
+fn hand_on_weapon(side: Side) -> Mat3 {
+    rotation(if side == Side::Left { [0.0, -88.0, -42.0] } else { [0.0, -80.0, 8.0] })
 }
 
-/// The middle and end joints of a two-bone limb that reaches for `target` and bends toward `bulge`.
-fn reach(root: Vec3, target: Vec3, [first, second]: [f32; 2], bulge: Vec3) -> [Vec3; 2] {
+/// The middle and the end joint of a limb of two bones, which reaches for `target` and bends towards `pole`.
+fn two_bone_ik(root: Vec3, target: Vec3, [first, second]: [f32; 2], pole: Vec3) -> [Vec3; 2] {
     let direction = (target - root).normalize();
-    // Never quite straight, so that the hinge keeps a direction.
+    // The limb is never quite straight, so that its hinge keeps a direction.
     let distance = root.distance(target).clamp(0.25 * (first + second), 0.997 * (first + second));
+    // The law of cosines gives how far along the way the middle joint is.
     let along = (first * first - second * second + distance * distance) / (2.0 * distance);
-    let aside = bulge.reject_from_normalized(direction).normalize() * (first * first - along * along).sqrt();
+    let aside = pole.reject_from_normalized(direction).normalize() * (first * first - along * along).sqrt();
     [root + direction * along + aside, root + direction * distance]
 }

@@ -1,9 +1,11 @@
 //! `assets/` holds what the generator makes.
 
-use crate::ASSETS;
-use md3::GameFiles;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use md3::GameFiles;
+
+use crate::ASSETS;
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets")

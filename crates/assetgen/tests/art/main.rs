@@ -5,9 +5,10 @@ mod models;
 mod motion;
 mod textures;
 
+use std::sync::LazyLock;
+
 use glam::Vec3;
 use md3::{GameFiles, Part, Player, Pose};
-use std::sync::LazyLock;
 
 const PLAYERS: [&str; 3] = ["bastion", "vanguard", "wisp"];
 

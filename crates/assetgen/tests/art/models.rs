@@ -1,10 +1,11 @@
 //! Budgets, sizes and geometry.
 
-use crate::{FLOOR, PLAYERS, files, players, points};
 use glam::Vec3;
 use md3::{Animation, Model, Part, Weapon};
 
-fn triangles(model: &Model) -> usize {
+use crate::{FLOOR, PLAYERS, files, players, points};
+
+fn triangle_count(model: &Model) -> usize {
     model.surfaces().iter().map(|surface| surface.triangles().len()).sum()
 }
 
@@ -26,7 +27,7 @@ fn there_are_three_players_with_three_skins_each() {
 #[test]
 fn players_keep_their_triangle_budget() {
     for (name, player) in players() {
-        let total: usize = Part::ALL.iter().map(|&part| triangles(player.model(part))).sum();
+        let total: usize = Part::ALL.iter().map(|&part| triangle_count(player.model(part))).sum();
         println!("{name}: {total} triangles");
         assert!((1000..=2000).contains(&total), "{name} has {total} triangles");
         assert!(Part::ALL.iter().all(|&part| player.model(part).surfaces().len() == 1));
@@ -36,7 +37,7 @@ fn players_keep_their_triangle_budget() {
 #[test]
 fn the_weapon_has_a_flash_at_its_muzzle() {
     let weapon = Weapon::load(&files(), "models/weapons2/pulser/pulser.md3").unwrap();
-    assert!((100..=350).contains(&triangles(weapon.root().model())));
+    assert!((100..=350).contains(&triangle_count(weapon.root().model())));
     assert!(weapon.piece(md3::PieceKind::Flash).is_some());
     let muzzle = weapon.root().model().tag("tag_flash", 0.0).unwrap().translation;
     assert!((muzzle.x - weapon.root().model().bounds(0.0).unwrap().max.x).abs() < 0.5);
@@ -64,9 +65,12 @@ fn faces_are_clockwise_and_normals_follow_them_in_every_frame() {
         for model in Part::ALL.map(|part| player.model(part)) {
             let surface = &model.surfaces()[0];
             for frame in 0..model.frame_count() as u32 {
-                let (positions, normals) = (surface.positions(frame), surface.normals(frame));
+                let positions = surface.positions(frame);
+                let normals = surface.normals(frame);
                 let middle = positions.iter().sum::<Vec3>() / positions.len() as f32;
-                let (mut volume, mut area, mut agreement) = (0.0, 0.0, 0.0);
+                let mut volume = 0.0;
+                let mut area = 0.0;
+                let mut agreement = 0.0;
                 for corners in surface.triangles() {
                     let [a, b, c] = corners.map(|i| positions[i as usize]);
                     let outward = (c - a).cross(b - a);

@@ -1,16 +1,18 @@
 //! The animations, measured from the written frames.
 
-use crate::{FLOOR, players, points};
 use glam::{Vec3, vec3};
 use md3::Animation::{self, *};
 use md3::{Blend, Part, Player};
 
+use crate::{FLOOR, players, points};
+
 /// A vertex this near the floor is on it. MD3 rounds positions to 1/64 unit.
 const CONTACT: f32 = 0.04;
 
-/// Samples in each frame, so that blends are measured as well as keyframes.
+/// How many samples are taken in each frame, so that blends are measured as well as keyframes.
 const SUBSTEPS: u32 = 4;
 
+/// Each gait, and the speed over the ground that it must match.
 const GAITS: [(Animation, f32); 6] = [
     (LegsRun, 320.0),
     (LegsBack, -320.0),
@@ -20,6 +22,7 @@ const GAITS: [(Animation, f32); 6] = [
     (LegsBackCr, -80.0),
 ];
 
+/// Each death, and the frame that is held after it.
 const DEATHS: [(Animation, Animation); 3] =
     [(BothDeath1, BothDead1), (BothDeath2, BothDead2), (BothDeath3, BothDead3)];
 
@@ -31,43 +34,60 @@ fn samples(player: &Player, animation: Animation) -> impl Iterator<Item = (f32, 
         .map(move |time| (time, clip.at(time)))
 }
 
-fn legs(player: &Player, at: Blend) -> Vec<Vec3> {
+fn leg_vertices(player: &Player, at: Blend) -> Vec<Vec3> {
     player.model(Part::Legs).surfaces()[0].positions(at)
 }
 
-fn lowest(points: &[Vec3]) -> f32 {
+fn height_above_floor(points: &[Vec3]) -> f32 {
     points.iter().map(|point| point.z - FLOOR).fold(f32::MAX, f32::min)
 }
 
-/// Carries the player along at `speed`. Gives the farthest that any vertex strays from where it touched down,
-/// and the share of the time that one is on the floor.
-fn slide(player: &Player, animation: Animation, speed: f32) -> (f32, f32) {
-    let mut anchors = vec![None; player.model(Part::Legs).surfaces()[0].vertex_count()];
-    let (mut worst, mut grounded) = (0.0_f32, 0);
+/// How the feet meet the floor during one pass through an animation.
+#[derive(Debug)]
+struct Footing {
+    /// The farthest that any vertex strays from where it touched down.
+    slide: f32,
+    /// The share of the time that some vertex is on the floor.
+    grounded: f32,
+}
+
+/// Plays `animation` while the player is carried along at `speed`.
+fn footing(player: &Player, animation: Animation, speed: f32) -> Footing {
+    let vertex_count = player.model(Part::Legs).surfaces()[0].vertex_count();
+    // Where each vertex touched down, for as long as it stays on the floor.
+    let mut touchdowns: Vec<Option<Vec3>> = vec![None; vertex_count];
+    let mut slide = 0.0_f32;
+    let mut grounded_samples = 0;
     for (time, at) in samples(player, animation) {
-        for (anchor, point) in anchors.iter_mut().zip(legs(player, at)) {
-            let world = point + Vec3::X * speed * time;
-            *anchor = (point.z < FLOOR + CONTACT).then(|| anchor.unwrap_or(world));
-            worst = worst.max(anchor.map_or(0.0, |anchor| anchor.distance(world)));
+        for (touchdown, point) in touchdowns.iter_mut().zip(leg_vertices(player, at)) {
+            let in_world = point + Vec3::X * speed * time;
+            if point.z < FLOOR + CONTACT {
+                slide = slide.max(touchdown.get_or_insert(in_world).distance(in_world));
+            } else {
+                *touchdown = None;
+            }
         }
-        grounded += anchors.iter().any(Option::is_some) as usize;
+        grounded_samples += usize::from(touchdowns.iter().any(Option::is_some));
     }
-    (worst, grounded as f32 / samples(player, animation).count() as f32)
+    Footing { slide, grounded: grounded_samples as f32 / samples(player, animation).count() as f32 }
 }
 
 #[test]
 fn planted_feet_do_not_slide() {
     for (name, player) in players() {
         for (animation, speed) in GAITS {
-            let (worst, grounded) = slide(&player, animation, speed);
-            let report = format!("{name} {}: slides {worst:.3}, grounded {grounded:.2}", animation.name());
+            let Footing { slide, grounded } = footing(&player, animation, speed);
+            let report = format!("{name} {animation}: slides {slide:.3}, grounded {grounded:.2}");
             println!("{report}");
-            assert!(worst < 0.1 && grounded > 0.35, "{report}");
-            assert!(slide(&player, animation, speed * 1.1).0 > 2.0, "a wrong speed must show as a slide");
+            assert!(slide < 0.1 && grounded > 0.35, "{report}");
+            assert!(
+                footing(&player, animation, speed * 1.1).slide > 2.0,
+                "a wrong speed must show as a slide"
+            );
         }
         for animation in [LegsIdle, LegsIdleCr, LegsLand, LegsLandB] {
-            let (worst, grounded) = slide(&player, animation, 0.0);
-            assert!(worst < 0.1 && grounded == 1.0, "{name} {}: {worst}, {grounded}", animation.name());
+            let found = footing(&player, animation, 0.0);
+            assert!(found.slide < 0.1 && found.grounded == 1.0, "{name} {animation}: {found:?}");
         }
     }
 }
@@ -80,16 +100,18 @@ fn all_25_animations_move_within_their_files() {
             let clip = player.config().clip(animation);
             let parts = [(Part::Legs, animation.moves_legs()), (Part::Torso, animation.moves_torso())];
             for (part, _) in parts.into_iter().filter(|(_, moves)| *moves) {
-                let (model, label) = (player.model(part), format!("{name} {}", animation.name()));
+                let model = player.model(part);
+                let label = format!("{name} {}", animation.name());
                 assert!((clip.first + clip.count) as usize <= model.frame_count(), "{label}");
                 let frame = |step| model.surfaces()[0].positions(clip.first + step % clip.count);
                 let travel = |step| {
                     frame(step).iter().zip(frame(step + 1)).map(|(a, b)| a.distance(b)).fold(0.0, f32::max)
                 };
-                let longest = (0..clip.count - 1).map(travel).fold(0.0, f32::max);
-                assert_eq!(longest == 0.0, DEATHS.iter().any(|death| death.1 == animation), "{label}");
+                let longest_step = (0..clip.count - 1).map(travel).fold(0.0, f32::max);
+                let is_held_frame = DEATHS.iter().any(|&(_, dead)| dead == animation);
+                assert_eq!(longest_step == 0.0, is_held_frame, "{label}");
                 assert!(
-                    clip.looping == 0 || travel(clip.count - 1) < 1.2 * longest,
+                    clip.looping == 0 || travel(clip.count - 1) < 1.2 * longest_step,
                     "{label} jumps as it loops"
                 );
             }
@@ -116,14 +138,17 @@ fn nothing_sinks_into_the_floor() {
 #[test]
 fn deaths_end_lying_on_the_floor_in_different_ways() {
     for (name, player) in players() {
+        // How far each death leaves the chest facing up.
         let chests = DEATHS.map(|(death, dead)| {
-            let (fall, rest) = (player.config().clip(death), player.config().clip(dead).first);
+            let fall = player.config().clip(death);
+            let rest = player.config().clip(dead).first;
             assert_eq!((fall.first + fall.count - 1, fall.looping), (rest, 0));
             let pose = player.pose_at(rest, rest);
-            let (torso, label) = (pose.transform(Part::Torso).matrix3, format!("{name} {}", dead.name()));
+            let torso = pose.transform(Part::Torso).matrix3;
+            let label = format!("{name} {}", dead.name());
             assert!(torso.z_axis.z.abs() < 0.55, "{label} sits up: {}", torso.z_axis);
             for part in [Part::Legs, Part::Torso] {
-                let gap = lowest(&points(&player, &pose, part));
+                let gap = height_above_floor(&points(&player, &pose, part));
                 assert!(gap.abs() < 0.25, "{label}: {part:?} is {gap} off the floor");
             }
             torso.x_axis.z
