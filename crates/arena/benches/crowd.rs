@@ -81,7 +81,7 @@ struct Mean {
 }
 
 impl Mean {
-    /// Call it [`BLOCKS`] times.
+    /// Runs and times one of the [`BLOCKS`] blocks of ticks.
     fn add_block(&mut self, sim: &mut Sim, pool: &ThreadPool) {
         pool.install(|| {
             let start = Instant::now();
@@ -106,14 +106,18 @@ fn share_of_mean(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3 / f64::from(BLOCK_TICKS) / BLOCKS as f64
 }
 
-/// With `side` units squared for each actor, or else the usual room.
+/// The default arena, once its bots have settled into their ways. Each actor has a square of floor of that `side`, or
+/// else the usual room.
 fn warmed_up(bots: u32, side: Option<f32>, models: &mut Models) -> Sim {
     let mut scene = bundled_scene("arena");
     let actors = bots as usize + scene.actors.len();
-    (scene.bots, scene.size) = (bots, side.map(|side| Vec2::splat(((actors as f32).sqrt() * side).ceil())));
+    scene.bots = bots;
+    scene.size = side.map(|side| Vec2::splat(((actors as f32).sqrt() * side).ceil()));
     let mut sim = Sim::new(&scene, models).unwrap();
     sim.set_clock(|| STARTED.elapsed());
-    (0..WARM_UP_TICKS).for_each(|_| sim.tick(Input::NONE));
+    for _ in 0..WARM_UP_TICKS {
+        sim.tick(Input::NONE);
+    }
     sim
 }
 
@@ -133,7 +137,9 @@ fn cost_of_a_crush(models: &mut Models, pool: &ThreadPool, actors: u32) -> f64 {
     let mut sim = Sim::new(&Scene::parse(&text, "pen").unwrap(), models).unwrap();
     let mut mean = Mean::default();
     // They hold their fire for longer than this, so they all stay in.
-    (0..BLOCKS).for_each(|_| mean.add_block(&mut sim, pool));
+    for _ in 0..BLOCKS {
+        mean.add_block(&mut sim, pool);
+    }
     mean.total * 1e3 / f64::from(actors)
 }
 
@@ -171,7 +177,9 @@ fn main() {
         "100,000 bots, two threads",
         "100,000 at 32 x 32, one thread",
     ];
-    means.iter().zip(names).for_each(|(mean, name)| mean.print(name));
+    for (mean, name) in means.iter().zip(names) {
+        mean.print(name);
+    }
     assert_eq!(large.hash(), threaded.hash(), "one thread and two did different work");
     let [small, large, threaded, dense] = means.map(|mean| mean.total);
     println!();

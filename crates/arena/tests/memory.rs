@@ -53,12 +53,16 @@ fn a_crowd_is_small_and_allocates_nothing_once_warm() {
     let mut models = Models::synthetic();
     let mut region = Region::new(ALLOCATOR);
     let mut sim = arena(BOTS, &mut models);
-    (0..1000).for_each(|_| sim.tick(Input::NONE));
+    for _ in 0..1000 {
+        sim.tick(Input::NONE);
+    }
     let each = held(&region) / BOTS as isize;
     assert!((100..=1024).contains(&each), "{each} bytes an actor");
 
     region.reset();
-    (0..200).for_each(|_| sim.tick(Input::NONE));
+    for _ in 0..200 {
+        sim.tick(Input::NONE);
+    }
     // Rayon's queue takes a block now and then, whatever the crowd.
     let per_tick = region.change().bytes_allocated / 200;
     assert!(per_tick < 256, "{per_tick} bytes a tick");

@@ -15,7 +15,8 @@ fn refusal(text: &str) -> String {
 #[test]
 fn bots_use_every_move_and_mostly_live() {
     let mut game = Game::new("bots = 30");
-    let (mut seen, mut dead) = (BTreeSet::new(), 0);
+    let mut seen = BTreeSet::new();
+    let mut dead = 0;
     for _ in 0..1000 {
         for actor in game.step(4).actors() {
             dead += usize::from(!actor.alive);

@@ -49,7 +49,9 @@ fn assert_contained(game: &Game, mut also: impl FnMut(&ActorState, &[Vec2])) {
 fn gymnasium(model: &str) -> String {
     let mut text = "size = [600, 600]\n".to_owned();
     for (i, animation) in Animation::ALL.iter().enumerate() {
-        let (x, y, facing) = (i % 7 * 70, i / 7 * 70, i * 47);
+        let x = i % 7 * 70;
+        let y = i / 7 * 70;
+        let facing = i * 47;
         text += &format!(
             "[[actor]]\nmodel = '{model}'\nposition = [{}, {}]\nfacing = {facing}\n",
             x as i32 - 210,
@@ -116,10 +118,12 @@ fn the_drawn_pose_is_the_bounded_one() {
     let mut game = Game::new(&gymnasium("wild"));
     game.step(30);
     for (index, actor) in game.actors().iter().enumerate() {
-        let (sim, pose) = (game.sim(), game.sim().pose(ActorId(index as u32), 1.0));
+        let sim = game.sim();
+        let pose = game.sim().pose(ActorId(index as u32), 1.0);
         let player = game.models.player(sim.summary(ActorId(index as u32), 1.0).character);
         let drawn = Part::ALL.into_iter().flat_map(|part| {
-            let (transform, frames) = (pose.transform(part), pose.frames(part));
+            let transform = pose.transform(part);
+            let frames = pose.frames(part);
             let positions = player.model(part).surfaces()[0].positions(frames);
             positions.into_iter().map(move |position| transform.transform_point3(position))
         });
@@ -144,7 +148,8 @@ fn smallest_radius(points: &[Vec2]) -> f64 {
             for (j, &b) in rim[..=i].iter().enumerate() {
                 centers.push((a + b) / 2.0);
                 centers.extend(rim[..j].iter().map(|&c| {
-                    let (u, v) = (b - a, c - a);
+                    let u = b - a;
+                    let v = c - a;
                     a + (u * v.length_squared() - v * u.length_squared()).perp() / (2.0 * u.perp_dot(v))
                 }));
             }
@@ -169,7 +174,8 @@ fn looseness(models: fn() -> Models) -> [f64; 2] {
             text += &format!("[[actor]]\nmodel = '{model}'\nlegs = 'LEGS_{gait}'\nfacing = {}\n", i * 53);
         }
         let mut game = Game::with(scene(&text), models());
-        let (mut sums, mut poses) = (DVec2::ZERO, 0.0);
+        let mut sums = DVec2::ZERO;
+        let mut poses = 0.0;
         for _ in 0..9 {
             assert_contained(game.step(7), |actor, vertices| {
                 let (low, high) =

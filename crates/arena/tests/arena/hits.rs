@@ -7,7 +7,8 @@ use md3::glam::Vec2;
 use crate::support::{DOOR_AND_BAR, Game, PLAYER, actor, block, hold, pillar};
 
 pub fn assert_hits_equal_brute_force(game: &Game) {
-    let (sim, actors) = (game.sim(), game.actors());
+    let sim = game.sim();
+    let actors = game.actors();
     let mode = sim.bounds_mode();
     let shapes: Vec<[Shape; 2]> =
         actors.iter().map(|actor| [Shape::new(actor.aabb()), Shape::new(actor.circle())]).collect();

@@ -176,7 +176,8 @@ fn drawing_runs_from_the_tick_before_to_the_newest() {
     let mut game = holding("up jump");
     for _ in 0..60 {
         let head = |sim: &Sim, alpha| sim.pose(ActorId(0), alpha).transform(md3::Part::Head);
-        let (before, head_before) = (game.sim().summary(ActorId(0), 1.0), head(game.sim(), 1.0));
+        let before = game.sim().summary(ActorId(0), 1.0);
+        let head_before = head(game.sim(), 1.0);
         let sim = game.step(1).sim();
         let [start, middle, end] = [0.0, 0.5, 1.0].map(|alpha| sim.summary(ActorId(0), alpha));
         assert!(

@@ -61,7 +61,9 @@ fn a_door_pushes_whoever_stands_in_its_way() {
         block([-70.0, -40.0], [-50.0, 40.0])
     ));
     assert!(!game.sim().obstacle_hit(0));
-    (0..60).for_each(|_| assert_clear(game.step(1)));
+    for _ in 0..60 {
+        assert_clear(game.step(1));
+    }
     assert!(game.first().at().abs_diff_eq(Vec2::new(110.0, 0.0), 0.05) && game.sim().obstacle_hit(0));
     assert!(game.step(40).first().at().x < 125.0 && !game.sim().obstacle_hit(0));
 }
@@ -71,7 +73,9 @@ fn a_turning_bar_sweeps_a_body_along() {
     let bar =
         "[[obstacle]]\ncapsule = { a = [-200, -30], b = [80, -30], radius = 6 }\nmotion = { spin = 40 }";
     let mut game = Game::new(&format!("{PLAYER}{bar}"));
-    (0..150).for_each(|_| assert_clear(game.step(1)));
+    for _ in 0..150 {
+        assert_clear(game.step(1));
+    }
     assert!(game.first().at().y > 40.0 && game.first().at().x < -20.0, "{}", game.first().at());
 }
 
@@ -79,7 +83,9 @@ fn a_turning_bar_sweeps_a_body_along() {
 fn whoever_is_crushed_is_squeezed_out_nearby() {
     let door = block([-70.0, -25.0], [-50.0, 25.0]) + "motion = { by = [80, 0], seconds = 1 }\n";
     let mut game = Game::new(&format!("{PLAYER}{door}{}", block([30.0, -300.0], [400.0, 300.0])));
-    (0..120).for_each(|_| assert_clear(game.step(1)));
+    for _ in 0..120 {
+        assert_clear(game.step(1));
+    }
     assert!(
         (35.0..60.0).contains(&game.first().at().y.abs()) && game.first().at().x <= 20.0,
         "{}",

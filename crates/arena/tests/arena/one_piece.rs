@@ -37,14 +37,14 @@ fn frames(game: &mut Game, input: Input) -> Vec<u32> {
 }
 
 #[test]
-fn it_idles_and_runs() {
+fn a_player_in_one_piece_idles_and_runs() {
     let mut game = Game::with(scene(&format!("size = [9000, 9000]\n{PLAYER}model = 'bug'")), models());
     assert_eq!(frames(&mut game, Input::NONE), [4, 5, 6, 7]);
     assert_eq!(frames(&mut game, Input::RIGHT), [8, 9, 10, 11]);
 }
 
 #[test]
-fn it_dies_and_lies_on_its_last_frame() {
+fn a_player_in_one_piece_dies_and_lies_on_its_last_frame() {
     let text = format!("{}model = 'bug'\n{PLAYER}", actor("still", 120.0, 0.0));
     let mut game = Game::with(scene(&text), models());
     game.press(Input::FIRE, 1);

@@ -28,7 +28,8 @@ fn near(random: &mut Rng, center: [f32; 2], spread: [f32; 2]) -> [f32; 2] {
 
 /// Actors of one kind about one place, which may be a single spot.
 fn group(random: &mut Rng, count: usize, center: [f32; 2], spread: f32) -> String {
-    let (model, control) = (pick(random, &MODELS), pick(random, &["still", "wander", "player"]));
+    let model = pick(random, &MODELS);
+    let control = pick(random, &["still", "wander", "player"]);
     let row = |_| {
         let (position, facing) = (near(random, center, [spread; 2]), random.u32(..360));
         format!(
@@ -40,7 +41,8 @@ fn group(random: &mut Rng, count: usize, center: [f32; 2], spread: f32) -> Strin
 
 /// Four walls, with too many inside.
 fn pen(random: &mut Rng, [x, y]: [f32; 2]) -> String {
-    let (inner, count) = (pick(random, &[9.0, 25.0, 40.0]), random.usize(2..24));
+    let inner = pick(random, &[9.0, 25.0, 40.0]);
+    let count = random.usize(2..24);
     let outer = inner + 10.0;
     block([x - outer, y - outer], [x - inner, y + outer])
         + &block([x + inner, y - outer], [x + outer, y + outer])
@@ -49,7 +51,7 @@ fn pen(random: &mut Rng, [x, y]: [f32; 2]) -> String {
         + &group(random, count, [x, y], inner - 9.0)
 }
 
-/// Its index may name no row.
+/// A change whose index may name no row.
 fn change<T>(random: &mut Rng, row: T) -> Change<T> {
     let index = random.usize(..4);
     match random.u32(..3) {
@@ -112,7 +114,8 @@ fn random_scene(random: &mut Rng, large: bool) -> String {
             2 => pillar(center, pick(random, &[0.0, 5.0, 90.0])).repeat(pick(random, &[1, 1, 200])),
             4 => DOOR_AND_BAR.into(),
             3 if !large => {
-                let (count, spread) = (random.usize(50..130), pick(random, &[0.0, 3.0, 60.0]));
+                let count = random.usize(50..130);
+                let spread = pick(random, &[0.0, 3.0, 60.0]);
                 group(random, count, center, spread)
             }
             _ => group(random, 2, center, 20.0),
@@ -134,7 +137,8 @@ fn models() -> Models {
 
 /// Returns false if the scene was refused, as one with too little room is.
 fn play_and_replay(seed: u64) -> bool {
-    let (mut random, large) = (Rng::with_seed(seed), seed.is_multiple_of(4));
+    let mut random = Rng::with_seed(seed);
+    let large = seed.is_multiple_of(4);
     let mut source = models();
     let Ok(run) = Run::new(scene(&random_scene(&mut random, large)), &mut source) else { return false };
     let mut game = Game { run, models: source };

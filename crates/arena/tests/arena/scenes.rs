@@ -49,7 +49,8 @@ fn every_key_is_read() {
     let scene = parse(EVERY_KEY);
     assert_eq!((scene.seed, scene.size, scene.bots), (7, Some(Vec2::new(1024.0, 512.5)), 1000));
     assert_eq!((scene.solid, scene.bounds, scene.explain), (false, BoundsMode::Mixed, true));
-    let (eye, target) = (Vec3::new(0.0, -222.4, 139.2), Vec3::new(0.0, 1.0, 24.0));
+    let eye = Vec3::new(0.0, -222.4, 139.2);
+    let target = Vec3::new(0.0, 1.0, 24.0);
     assert_eq!(scene.camera, CameraSetting::Fixed { eye, target, fov: 51.6 });
     let actor = &scene.actors[0];
     assert_eq!((actor.model.as_deref(), actor.weapon.as_deref()), (Some("sarge/red"), Some("none")));

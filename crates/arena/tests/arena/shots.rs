@@ -26,7 +26,8 @@ fn a_shot_leaves_the_muzzle_with_a_flash_and_ends_at_the_edge() {
     let mut game = one_shot("");
     game.step(1);
     let sim = game.sim();
-    let (pose, shot) = (sim.pose(ActorId(0), 1.0), sim.projectiles(1.0).next().unwrap());
+    let pose = sim.pose(ActorId(0), 1.0);
+    let shot = sim.projectiles(1.0).next().unwrap();
     assert!(pose.weapon_state() == WeaponState::Firing && game.first().torso.animation == "TORSO_ATTACK");
     assert!(shot.position.abs_diff_eq(pose.weapon_transform().transform_point3(MUZZLE), 1e-3));
     assert_eq!(shot.velocity, Vec2::new(2000.0, 0.0));

@@ -14,7 +14,7 @@ pub const PLAYER: &str = "[[actor]]\ncontrol = 'player'\n";
 pub const DOOR_AND_BAR: &str = "[[obstacle]]\npolygon = [[200, -200], [260, -190], [220, -120]]\nmotion = { by = [-150, 0], seconds = 1.5 }\n\
     [[obstacle]]\ncapsule = { a = [-260, 250], b = [-100, 250], radius = 6 }\nangle = 20\nmotion = { spin = -70 }\n";
 
-/// `text` needs no `version`.
+/// Parses a scene, whose `text` needs no `version`.
 pub fn scene(text: &str) -> Scene {
     Scene::parse(&format!("version = 1\n{text}"), "test.toml").unwrap_or_else(|error| panic!("{error}"))
 }
@@ -106,7 +106,9 @@ impl Game {
     }
 
     pub fn press(&mut self, live: Input, ticks: u64) -> &mut Self {
-        (0..ticks).for_each(|_| self.run.step(live, &mut self.models).unwrap());
+        for _ in 0..ticks {
+            self.run.step(live, &mut self.models).unwrap();
+        }
         self
     }
 

@@ -33,9 +33,13 @@ fn wave(frame: usize, phase: usize) -> f32 {
 /// The turn by `angle` about the axis with this index.
 fn rotation(axis: usize, angle: f32) -> Mat3 {
     let (sin, cos) = libm::sincosf(angle);
-    let (a, b) = ((axis + 1) % 3, (axis + 2) % 3);
+    let a = (axis + 1) % 3;
+    let b = (axis + 2) % 3;
     let mut axes = Vec3::AXES;
-    (axes[a][a], axes[a][b], axes[b][a], axes[b][b]) = (cos, sin, -sin, cos);
+    axes[a][a] = cos;
+    axes[a][b] = sin;
+    axes[b][a] = -sin;
+    axes[b][b] = cos;
     Mat3::from_cols(axes[0], axes[1], axes[2])
 }
 
@@ -56,7 +60,8 @@ fn part(name: &str, frames: usize, reach: Option<Vec3>, tags: &[(&str, Vec3)]) -
     if let Some(reach) = reach {
         let points = if name == "bighead" && frames == 1 { 50_000 } else { 40 };
         let vertex = |i: usize| {
-            let (frame, point) = (i / points, i % points);
+            let frame = i / points;
+            let point = i % points;
             let rest = Vec3::new(wave(point * 3, 0), wave(point * 5, 1), wave(point * 7, 2));
             Vertex::new((rest * 0.8 + Vec3::X * 0.2 * wave(frame, point)) * reach, Vec3::Z)
         };
