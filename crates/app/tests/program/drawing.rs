@@ -111,6 +111,25 @@ fn a_sweep_times_each_view_by_both_clocks() {
 }
 
 #[test]
+fn a_sweep_of_a_small_scene_gives_the_crowds_that_fit() {
+    let folder = Folder::new();
+    let sweep = "bench s.toml --sweep --frames 1 --size 64x64";
+    // A solid arena holds one actor for each 32 x 32 units.
+    for (side, crowd, too_many) in [(512, 100, "1000 bots"), (256, 4, "100 bots")] {
+        folder.write("s.toml", format!("version = 1\nsize = [{side}, {side}]\nbots = 4\n"));
+        let (json, notes) = folder.exits(0, &format!("{sweep} --json"));
+        let report: serde_json::Value = serde_json::from_str(&json).unwrap();
+        let rows = report["rows"].as_array().unwrap();
+        assert!(rows.len() == 13 && rows.iter().all(|row| row["bots"] == crowd), "{json}");
+        assert!(notes.contains(too_many), "{notes}");
+    }
+    // A crowd that was asked for by number is still refused, and so is a scene that is at fault.
+    assert!(folder.exits(1, &format!("{sweep} --bots 100")).1.contains("at most 64"));
+    folder.write("s.toml", "version = 1\nsize = [256, 256]\n[[actor]]\nmodel = 'nobody'\n");
+    assert!(folder.exits(1, sweep).1.contains("nobody"));
+}
+
+#[test]
 fn a_distant_actor_has_few_triangles_and_still_shows() {
     let folder = Folder::new();
     let triangles = |scene: String| {

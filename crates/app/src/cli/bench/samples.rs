@@ -10,12 +10,12 @@ use crate::play::game::Game;
 use crate::play::stage::{Composer, Moment};
 use crate::render::{Offscreen, extent};
 
-/// Between two ticks, as nearly every frame in the window is.
+/// Frames are drawn between two ticks, as nearly every frame in the window is.
 const MOMENT: Moment = Moment { alpha: 0.5, interpolate: true };
 
 pub(super) struct TickSample {
-    pub total: Duration,
-    pub stages: Vec<(&'static str, Duration)>,
+    total: Duration,
+    stages: Vec<(&'static str, Duration)>,
 }
 
 impl TickSample {
@@ -35,6 +35,11 @@ pub(super) struct FrameSample {
 }
 
 impl FrameSample {
+    /// Draws a frame that is not timed. Loading, uploading and compiling happen only for the first.
+    pub fn warm_up(game: &Game, composer: &mut Composer, offscreen: &mut Offscreen) -> Result<()> {
+        Self::take(game, composer, offscreen).map(drop)
+    }
+
     pub fn take(game: &Game, composer: &mut Composer, offscreen: &mut Offscreen) -> Result<Self> {
         let started = Instant::now();
         composer.compose(game.sim(), &game.content, MOMENT, extent(offscreen.size()), TICK_SECONDS);
@@ -52,15 +57,16 @@ impl FrameSample {
     }
 }
 
+/// The fields are those of `bench --json`.
 #[derive(Serialize)]
 pub(super) struct Medians {
-    /// Simulating.
+    /// The time to simulate one tick.
     pub tick_ms: f64,
-    /// Culling, posing and listing what to draw.
+    /// The time to cull, to pose and to list what to draw.
     pub prepare_ms: f64,
-    /// From handing that to the renderer until the device has finished.
+    /// The time from handing that list to the renderer until the device has finished.
     pub frame_ms: f64,
-    /// The render pass alone, by the device's timestamps, if it has them. It is a part of `frame_ms`.
+    /// The time of the render pass alone, by the device's timestamps, if it has them. It is a part of `frame_ms`.
     pub gpu_ms: Option<f64>,
     pub draw_calls: u64,
     pub triangles: u64,
@@ -68,7 +74,7 @@ pub(super) struct Medians {
 }
 
 impl Medians {
-    /// There is at least one sample of each kind.
+    /// There must be at least one sample of each kind.
     pub fn of(game: &Game, ticks: &[TickSample], frames: &[FrameSample]) -> Self {
         Self {
             tick_ms: milliseconds(median(ticks, |tick| tick.total)),
@@ -82,11 +88,18 @@ impl Medians {
     }
 }
 
-pub(super) fn median<S, T: Ord + Copy>(samples: &[S], of: impl Fn(&S) -> T) -> T {
-    let mut values: Vec<T> = samples.iter().map(of).collect();
-    *values.select_nth_unstable(samples.len() / 2).1
+/// The name of each stage of a tick, with its median in milliseconds.
+pub(super) fn stage_medians(ticks: &[TickSample]) -> Vec<(&'static str, f64)> {
+    let median_of = |stage: usize| milliseconds(median(ticks, |tick| tick.stages[stage].1));
+    ticks[0].stages.iter().enumerate().map(|(stage, &(name, _))| (name, median_of(stage))).collect()
 }
 
-pub(super) fn milliseconds(time: Duration) -> f64 {
+fn median<S, T: Ord + Copy>(samples: &[S], of: impl Fn(&S) -> T) -> T {
+    let mut values: Vec<T> = samples.iter().map(of).collect();
+    values.sort_unstable();
+    values[values.len() / 2]
+}
+
+fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6
 }

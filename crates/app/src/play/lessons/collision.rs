@@ -19,6 +19,11 @@ pub(super) const BOXES: Lesson = Lesson {
     title: "Box and box",
     text: "Two upright boxes meet only when their ranges overlap along x and along y. \
         One gap is enough to keep them apart, so the test is four comparisons.",
+    code: Some(
+        "let meet_along_x =\n  (a.min.x <= b.max.x) & (b.min.x <= a.max.x);\n\
+        let meet_along_y =\n  (a.min.y <= b.max.y) & (b.min.y <= a.max.y);\n\
+        meet_along_x & meet_along_y",
+    ),
     hint: DRAG_OR_KEYS,
     slider: None,
     demo: Demo::Shapes {
@@ -32,6 +37,11 @@ pub(super) const CIRCLES: Lesson = Lesson {
     title: "Circle and circle",
     text: "Two circles meet when their centres are no farther apart than the sum of their radii. \
         The line between the centres is also the way to push them apart.",
+    code: Some(
+        "let distance_squared =\n  a.center.distance_squared(b.center);\n\
+        let reach = a.radius + b.radius;\n\
+        distance_squared < reach * reach",
+    ),
     hint: DRAG_OR_KEYS,
     slider: None,
     demo: Demo::Shapes {
@@ -45,6 +55,12 @@ pub(super) const CIRCLE_AND_BOX: Lesson = Lesson {
     title: "Circle and box",
     text: "Clamp the circle's centre to the box, and you have the box's nearest point. \
         They meet when that point is inside the circle.",
+    code: Some(
+        "let nearest =\n  circle.center.max(aabb.min).min(aabb.max);\n\
+        let distance_squared =\n  circle.center.distance_squared(nearest);\n\
+        let reach = circle.radius;\n\
+        distance_squared < reach * reach",
+    ),
     hint: DRAG_OR_KEYS,
     slider: None,
     demo: Demo::Shapes {
@@ -58,6 +74,7 @@ pub(super) const SEPARATING_AXES: Lesson = Lesson {
     title: "Separating axes",
     text: "Two convex shapes are apart exactly when their shadows on some axis have a gap. \
         Only the axes perpendicular to an edge need trying, and the one of least overlap is the way out.",
+    code: None,
     hint: "Drag a shape, or move it with WASD. [\u{a0}and\u{a0}] turn the box.",
     slider: Some(Slider {
         describe: |degrees| format!("Turn: {degrees:.0}°"),
@@ -72,6 +89,7 @@ pub(super) const TUNNELLING: Lesson = Lesson {
     title: "Tunnelling",
     text: "A fast ball that is tested only where each tick leaves it can jump clean over a thin wall. \
         A sweep tests the whole path of the tick, and finds the moment of contact.",
+    code: None,
     hint: "Drag the ball or the wall, or use WASD. [\u{a0}and\u{a0}] change the speed.",
     slider: Some(Slider {
         describe: |speed| format!("Speed: {speed:.0} units per tick"),
@@ -90,6 +108,7 @@ pub(super) const BROAD_PHASE: Lesson = Lesson {
     title: "The broad phase",
     text: "Testing every pair takes work that grows with the square of the crowd. \
         A broad phase first finds the pairs whose boxes overlap, and only those get the exact test.",
+    code: None,
     hint: "Drag a circle, or use WASD. [\u{a0}and\u{a0}] change how many there are.",
     slider: Some(Slider {
         describe: |count| format!("Bodies: {count:.0}"),

@@ -15,6 +15,8 @@ pub(crate) struct Lesson {
     pub title: &'static str,
     /// The idea, in two sentences.
     pub text: &'static str,
+    /// The lines of `collide` that carry the idea out, if it is one of the three tests.
+    pub code: Option<&'static str>,
     /// What the learner can do.
     pub hint: &'static str,
     pub slider: Option<Slider>,

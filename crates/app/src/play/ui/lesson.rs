@@ -20,6 +20,10 @@ pub(crate) fn lesson_panel(ui: &mut egui::Ui, view: &mut LessonView, commands: &
         ui.add_space(6.0);
         ui.label(RichText::new(lesson.text).size(14.5));
         ui.add_space(6.0);
+        if let Some(code) = lesson.code {
+            code_block(ui, code);
+            ui.add_space(6.0);
+        }
         ui.colored_label(DIM, lesson.hint);
         if let Some(slider) = &lesson.slider {
             ui.add_space(6.0);
@@ -37,6 +41,20 @@ pub(crate) fn lesson_panel(ui: &mut egui::Ui, view: &mut LessonView, commands: &
         ui.with_layout(egui::Layout::bottom_up(egui::Align::LEFT), |ui| {
             ui.horizontal(|ui| navigation(ui, commands));
         });
+    });
+}
+
+/// Shows code on a dark plate, in the largest size at which no line wraps.
+fn code_block(ui: &mut egui::Ui, code: &str) {
+    const MAX_SIZE: f32 = 13.0;
+    /// A monospace letter is a little less wide than this part of its size.
+    const LETTER_WIDTH: f32 = 0.62;
+    let plate = egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(4).inner_margin(4);
+    plate.show(ui, |ui| {
+        ui.take_available_width();
+        let longest_line = code.lines().map(str::len).max().unwrap_or(1);
+        let size = (ui.available_width() / (longest_line as f32 * LETTER_WIDTH)).min(MAX_SIZE);
+        ui.add(egui::Label::new(RichText::new(code).font(egui::FontId::monospace(size))).extend());
     });
 }
 
