@@ -104,13 +104,13 @@ impl GltfFlags {
 impl Command {
     pub fn run(self) -> Outcome {
         let format = self.checked_format().map_err(Failure::Usage)?;
-        let models = self.outfit.on(&self.model).open(&self.assets.open()?)?;
+        let subject = self.outfit.on(&self.model).open(&self.assets.open()?)?;
         match format {
             Format::Gltf => {
                 let output = self.open_output(Kind::GLB)?;
-                export_gltf(&models, &self.gltf.options(&models.asset)?, output)?;
+                export_gltf(&subject, &self.gltf.options(&subject.asset)?, output)?;
             }
-            Format::Md3 => self.open_output(Kind::MD3)?.write(&self.repaired(&models.asset)?)?,
+            Format::Md3 => self.open_output(Kind::MD3)?.write(&self.repaired(&subject.asset)?)?,
         }
         Ok(())
     }
@@ -138,9 +138,14 @@ impl Command {
     }
 
     fn open_output(&self, kind: Kind) -> Result<Output> {
-        let replace =
-            if self.overwrite { Replace::Anything { input: Some(kind) } } else { Replace::Older(kind) };
-        Output::open(&self.out, replace)
+        let open_overwriting = || Output::open(&self.out, Replace::Anything { input: Some(kind) });
+        if self.overwrite {
+            return open_overwriting();
+        }
+        Output::open(&self.out, Replace::Older(kind)).map_err(|error| match open_overwriting() {
+            Ok(_) => error.with_advice("Add --overwrite to replace it."),
+            Err(_) => error,
+        })
     }
 
     /// The bytes of the model with true stored bounds, and with any other repair that was asked for.

@@ -1,6 +1,7 @@
 //! What the viewer does for each file command: it asks for a file, and then carries the command out.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Event, Key};
 use md3::GamePath;
@@ -85,7 +86,7 @@ impl Viewer {
     }
 
     fn carry_out(&mut self, command: FileCommand, path: &Path) -> Result<()> {
-        let mut choice = self.document.choice.clone();
+        let mut choice = self.document.choice().clone();
         let asset = &self.document.subject.asset;
         match command {
             FileCommand::Open => self.open_path(path),
@@ -114,8 +115,8 @@ impl Viewer {
             }
             FileCommand::Export => {
                 let options = self.export_settings.options(asset, &self.timeline);
-                let assets = self.mounts.for_model(&choice.model).clone();
-                self.start_job(path, outputs::export(path, assets, choice, options)?);
+                let subject = Arc::clone(&self.document.subject);
+                self.start_job(path, outputs::export(path, subject, options)?);
             }
             FileCommand::NewSkin => self.new_skin(path)?,
             FileCommand::Pack => self.ask_for_file(FileCommand::PackInto(path.into())),
@@ -143,7 +144,7 @@ impl Viewer {
         self.library.refresh(self.mounts.all());
 
         let choice =
-            Choice { model, skin: None, texture: None, recipe: None, ..self.document.choice.clone() };
+            Choice { model, skin: None, texture: None, recipe: None, ..self.document.choice().clone() };
         self.change_outfit(choice)?;
         let mut under_the_copy = self.mounts.games.paths.clone();
         under_the_copy.pop();
@@ -177,7 +178,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let precious = folder.path().join("wisp.glb");
         std::fs::write(&precious, "precious").unwrap();
-        let choice = Choice { model: "wisp".into(), ..Choice::default() };
+        let choice = Choice::of("wisp");
         let mut viewer = Viewer::open(Assets::open(&[]).unwrap(), choice).unwrap();
         viewer.dialog_folder = folder.path().into();
         let context = egui::Context::default();

@@ -122,14 +122,14 @@ impl Viewer {
 
     fn show_library(&mut self, ui: &mut egui::Ui, width: f32) {
         let panel = Panel::left("library").default_size(width);
-        if let Some(model) = panel.show(ui, |ui| self.library.show(ui, &self.document.choice.model)).inner {
+        if let Some(model) = panel.show(ui, |ui| self.library.show(ui, &self.document.choice().model)).inner {
             let outcome = self.open_model(model);
             self.show_any_failure(outcome);
         }
     }
 
     fn show_inspector(&mut self, ui: &mut egui::Ui, width: f32) {
-        let mut choice = self.document.choice.clone();
+        let mut choice = self.document.choice().clone();
         let mut command = None;
         let inspector = Inspector {
             document: &self.document,
@@ -142,7 +142,7 @@ impl Viewer {
         };
         Panel::right("inspector").default_size(width).show(ui, |ui| inspector.show(ui));
 
-        if choice != self.document.choice {
+        if choice != *self.document.choice() {
             let outcome = self.change_outfit(choice);
             self.show_any_failure(outcome);
             // The panel still shows the old outfit.

@@ -16,7 +16,7 @@ impl Viewer {
     }
 
     fn note_as_recent(&mut self) {
-        let path = Path::new(&self.document.choice.model);
+        let path = Path::new(&self.document.choice().model);
         if path.exists() {
             self.recent.add(path, &self.mounts.games.paths);
         }
@@ -44,7 +44,7 @@ impl Viewer {
     /// model's place.
     pub fn open_path(&mut self, path: &Path) {
         let outcome = if IMAGE_EXTENSIONS.contains(&files::extension(path).as_str()) {
-            self.change_outfit(Choice { texture: Some(path.into()), ..self.document.choice.clone() })
+            self.change_outfit(Choice { texture: Some(path.into()), ..self.document.choice().clone() })
         } else {
             self.open_file(path)
         };
@@ -62,7 +62,7 @@ impl Viewer {
         let document = self.load_with_last_weapon(model, assets)?;
         self.mounts = mounts?;
 
-        if Path::new(&document.choice.model).exists() {
+        if Path::new(&document.choice().model).exists() {
             self.library.refresh(self.mounts.all());
         }
         self.viewport.start_over(&document.subject);
@@ -74,7 +74,7 @@ impl Viewer {
 
     /// Loads a model in its own skin. It gets the last weapon, unless that has gone with the last pk3.
     fn load_with_last_weapon(&self, model: String, assets: &Assets) -> Result<Document> {
-        let unarmed = Choice { model, image_alpha: self.document.choice.image_alpha, ..Choice::default() };
+        let unarmed = Choice { model, image_alpha: self.document.choice().image_alpha, ..Choice::default() };
         if self.last_weapon.is_some()
             && let Ok(armed) =
                 Document::load(Choice { weapon: self.last_weapon.clone(), ..unarmed.clone() }, assets)
@@ -109,7 +109,7 @@ impl Viewer {
         let assets = self.mounts.for_model(&choice.model);
         let document = Document::load(choice, assets)?;
         if document.subject.asset.player().is_some() {
-            self.last_weapon.clone_from(&document.choice.weapon);
+            self.last_weapon.clone_from(&document.choice().weapon);
         }
         self.replace(document);
         Ok(())
@@ -119,13 +119,13 @@ impl Viewer {
     pub(super) fn load_anyway(&mut self, more: &[PathBuf]) -> Result<()> {
         self.mounts = self.mounts.reopened(more)?;
         self.library.refresh(self.mounts.all());
-        self.change_outfit(self.document.choice.clone())
+        self.change_outfit(self.document.choice().clone())
     }
 
     /// Takes the files after a save, unless that broke one. The camera and the time stay.
     pub(super) fn reload(&mut self) -> Result<()> {
         let mounts = self.mounts.reopened(&[])?;
-        let document = self.document.reloaded(mounts.for_model(&self.document.choice.model))?;
+        let document = self.document.reloaded(mounts.for_model(&self.document.choice().model))?;
         self.mounts = mounts;
         self.library.refresh(self.mounts.all());
         self.replace(document);
@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn a_dropped_model_opens_and_a_bad_one_leaves_the_last_in_view() {
         let players = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/models/players");
-        let choice = Choice { model: "vanguard".into(), ..Choice::default() };
+        let choice = Choice::of("vanguard");
         let mut viewer = Viewer::open(Assets::open(&[]).unwrap(), choice).unwrap();
         let mut drop_file = |name: &str| {
             viewer.open_path(&players.join(name));
@@ -166,7 +166,7 @@ mod tests {
         assert_eq!(drop_file("bastion/gone.md3"), ("wisp".into(), true));
         assert_eq!(drop_file("bastion/head.md3"), ("bastion".into(), false));
         assert_eq!(drop_file("wisp/default.png"), ("bastion".into(), false));
-        assert_eq!(viewer.document.choice.texture, Some(players.join("wisp/default.png")));
+        assert_eq!(viewer.document.choice().texture, Some(players.join("wisp/default.png")));
     }
 
     #[test]

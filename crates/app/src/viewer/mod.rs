@@ -72,12 +72,12 @@ impl Viewer {
     /// If the model cannot be loaded. Once the viewer is open, it shows such errors itself.
     pub fn open(assets: Assets, choice: Choice) -> Result<Self> {
         let document = Document::load(choice, &assets)?;
-        let mounts = Mounts::new(assets).opening(&document.choice.model)?;
+        let mounts = Mounts::new(assets).opening(&document.choice().model)?;
         let mut timeline = Timeline::default();
         timeline.start_over(&document.subject.asset);
         Ok(Self {
             error: None,
-            last_weapon: document.choice.weapon.clone(),
+            last_weapon: document.choice().weapon.clone(),
             recent: Recent::default(),
             watch: None,
             is_reload_due: false,

@@ -198,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_death_takes_both_lanes_until_one_leaves_it() {
-        let choice = Choice { model: "wisp".into(), ..Choice::default() };
+        let choice = Choice::of("wisp");
         let asset = choice.open(&Assets::open(&[]).unwrap()).unwrap().asset;
         let mut timeline = Timeline::default();
         timeline.choose(&asset, 1, asset.clip("BOTH_DEATH1").ok());

@@ -36,7 +36,7 @@ pub(super) struct Overlay {
     shapes: Vec<egui::ClippedPrimitive>,
     pixels_per_point: f32,
     unused_textures: Vec<egui::TextureId>,
-    /// How soon the interface needs drawing again, for a tooltip or a blinking cursor.
+    /// How soon the interface needs drawing again, as for a tooltip.
     pub repaint_after: Duration,
 }
 

@@ -80,7 +80,8 @@ fn draw_calls_do_not_grow_with_the_crowd_and_the_unseen_cost_nothing() {
         let report = folder.json("bench crowd.toml --frames 1 --size 320x240");
         ["draw_calls", "triangles"].map(|field| report[field].as_u64().unwrap())
     };
-    let ([few_calls, few_triangles], [many_calls, many_triangles]) = (bench(2, 0), bench(100, 0));
+    let [few_calls, few_triangles] = bench(2, 0);
+    let [many_calls, many_triangles] = bench(100, 0);
     assert_eq!(few_calls, many_calls);
     assert!(many_triangles > 20 * few_triangles);
     assert_eq!(bench(100, 1500), bench(0, 0));
@@ -88,10 +89,12 @@ fn draw_calls_do_not_grow_with_the_crowd_and_the_unseen_cost_nothing() {
 
 #[test]
 fn a_sweep_times_each_view_by_both_clocks() {
-    let (folder, sweep) = (Folder::new(), "bench --sweep --bots 20 --frames 1 --size 320x180");
+    let folder = Folder::new();
+    let sweep = "bench --sweep --bots 20 --frames 1 --size 320x180";
     let report = folder.json(sweep);
     let rows = report["rows"].as_array().unwrap();
-    let (first, last) = (&rows[0], rows.last().unwrap());
+    let first = &rows[0];
+    let last = rows.last().unwrap();
     assert_eq!([&first["view"], &last["view"]], ["follow", "top"]);
     assert_eq!(first["over_follow"], 1.0);
     assert!(first["triangles"].as_u64() > last["triangles"].as_u64());
@@ -141,7 +144,8 @@ fn a_distant_actor_has_few_triangles_and_still_shows() {
             "bounds = \"off\"\ncamera = {{ eye = [0, -{distance}, {}], target = [0, 0, 24], fov = 40 }}\n",
             distance / 2
         );
-        let ((empty, floor), (full, actor)) = (triangles(view.clone()), triangles(view + "[[actor]]\n"));
+        let (empty, floor) = triangles(view.clone());
+        let (full, actor) = triangles(view + "[[actor]]\n");
         assert!(difference(&floor, &actor) > 0.0, "nothing shows from {distance}");
         full - empty
     };

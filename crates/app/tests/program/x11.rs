@@ -195,7 +195,6 @@ impl Desktop {
     #[track_caller]
     pub fn act(&mut self, arguments: &str) {
         self.xdotool(arguments);
-        // Shorter than a text cursor's blink.
         self.wait_for_pause(Duration::from_millis(220));
     }
 

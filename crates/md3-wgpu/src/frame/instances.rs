@@ -43,15 +43,15 @@ impl Instances {
         self.specks.clear();
     }
 
-    /// Adds a figure in a pose, with as much detail as its size on screen deserves. Pieces that are out of view
-    /// are left out. Returns whether any of the figure was added.
+    /// Adds a player, a prop or any other figure in a pose, with as much detail as its size on screen deserves.
+    /// Pieces that are out of view are left out. Returns whether any of the figure was added.
     #[inline]
     pub fn add(&mut self, view: &View, drawable: &Drawable, pose: &Pose<'_>) -> bool {
         self.add_posed(view, drawable, pose, pose.origin(), 1.0, |transform| transform)
     }
 
-    /// [`add`](Self::add) for a single model, at a fractional frame such as `2.4`. `transform` may scale the model,
-    /// but not mirror it. A player takes that frame for both legs and torso.
+    /// [`add`](Self::add) at a fractional frame such as `2.4`, with a `transform` that may also tilt or scale the
+    /// figure, but not mirror it. A player takes that frame for both legs and torso.
     pub fn add_model(
         &mut self,
         view: &View,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use md3::glam::{Mat4, Vec3, Vec4};
-use md3::{Figure, GameFiles, Materials, ModelBuilder, Player, Vertex, Weapon};
+use md3::{Asset, Figure, GameFiles, Materials, ModelBuilder, Player, Vertex, Weapon};
 use md3_wgpu::{Drawable, Filter, Instances, Loader, Options, Prepared, Renderer, View};
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -152,7 +152,7 @@ pub fn squares(squares: &[(&str, f32)], others: &[(&str, Vec<u8>)]) -> Figure {
     });
     let mut files = GameFiles::new();
     files.mount_memory("test", others.iter().cloned().chain([("a.md3", model.build().unwrap().to_bytes())]));
-    Figure::of_model(&Materials::new(&files), &files, md3::Asset::load(&files, "a.md3").unwrap().assembly())
+    Figure::of_asset(&Materials::new(&files), &Asset::load(&files, "a.md3").unwrap())
 }
 
 pub const TEAL: [u8; 4] = [40, 128, 160, 255];

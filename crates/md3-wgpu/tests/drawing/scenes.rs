@@ -53,6 +53,23 @@ fn a_stage_that_repeats_the_first_image_looks_as_with_a_copy_of_it() {
 }
 
 #[test]
+fn a_prop_in_a_pose_is_drawn_as_with_a_transform() {
+    let square = unlit(&[("teal", 0.0)]);
+    let view = view(20.0);
+    let origin = Vec3::new(0.0, 6.0, -3.0);
+    let pose = square.figure().assembly().pose_at_frame(0.0).with_origin(origin);
+    let mut posed = Instances::new();
+    assert!(posed.add(&view, &square, &pose));
+    let mut moved = Instances::new();
+    moved.add_model(&view, &square, Affine3A::from_translation(origin), 0.0);
+
+    let mut host = Host::new(plain());
+    let picture = host.draw(&view, &posed);
+    assert_eq!(covered(&picture), 64 * 64);
+    assert!(picture == host.draw(&view, &moved));
+}
+
+#[test]
 fn two_views_share_one_pass() {
     let mut host = Host::new(plain());
     let [near, far] = [("teal", 10.0), ("gold", 40.0)].map(|(material, distance)| {

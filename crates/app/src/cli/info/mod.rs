@@ -29,8 +29,7 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let choice = Choice { model: self.model, ..Choice::default() };
-        let asset = choice.open(&self.assets.open()?)?.asset;
+        let asset = Choice::of(&self.model).open(&self.assets.open()?)?.asset;
         let frames = self.frames.playback(&asset, &[])?.held;
         let info = AssetInfo::new(&asset, frames, self.vertices);
         if self.json {

@@ -118,7 +118,7 @@ impl Command {
         // Only now is it known which files are inputs.
         file.file.check()?;
         let playback = self.playback(&subject.asset)?;
-        let mut preview = self.preview(subject)?;
+        let mut preview = self.preview(&subject)?;
 
         let best_visibility = if is_loop {
             self.write_loop(file, &mut preview, &playback)?
@@ -160,7 +160,7 @@ impl Command {
     }
 
     /// Fails if a flag asks for something that the model does not have.
-    fn preview(&self, subject: Subject) -> Result<Preview> {
+    fn preview(&self, subject: &Subject) -> Result<Preview> {
         let mut preview = Preview::new(subject.drawable().clone());
         let model = &self.model;
         if self.flash && !preview.has_flash() {

@@ -45,6 +45,8 @@ pub(crate) fn apply_theme(context: &egui::Context) {
         style.visuals.widgets.inactive.fg_stroke.color = TEXT;
         style.visuals.widgets.inactive.bg_fill = Color32::from_rgb(0x36, 0x3d, 0x4b);
         style.visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(0x2e, 0x35, 0x42);
+        // A cursor that blinks would have the whole picture drawn again twice a second.
+        style.visuals.text_cursor.blink = false;
         style.visuals.weak_text_color = Some(DIM);
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.5));
         style.text_styles.insert(TextStyle::Heading, FontId::proportional(16.0));

@@ -5,6 +5,7 @@ mod recent;
 mod watch;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use md3::check::{Finding, check_asset, check_paths};
@@ -26,9 +27,8 @@ pub(super) const IMAGE_EXTENSIONS: &[&str] = &["tga", "png", "jpg", "jpeg", "bmp
 const TEXT_FAULTS: [Code; 4] = [Code::BadScript, Code::ScriptSyntax, Code::BadSkin, Code::SkinSyntax];
 
 pub(super) struct Document {
-    /// What the user asked for.
-    pub choice: Choice,
-    pub subject: Subject,
+    /// The model, which a job that exports it shares.
+    pub subject: Arc<Subject>,
     /// What `check` finds in the model, its weapon and its scripts, with the gravest first.
     pub findings: Vec<Finding>,
     /// When the reading of its files began.
@@ -41,11 +41,16 @@ impl Document {
         let subject = Subject::load(&choice, assets)?;
         let mut findings = check_asset(&subject.asset);
         findings.extend(script_faults(&subject, assets));
-        findings.extend(weapon_faults(&choice, &subject));
+        findings.extend(weapon_faults(&subject));
         // A script's fault may have been found twice: in the script, and through the model.
         findings.sort_by(|a, b| (a.rank(), &a.file, &a.message).cmp(&(b.rank(), &b.file, &b.message)));
         findings.dedup_by(|a, b| a.file == b.file && a.message == b.message);
-        Ok(Self { choice, subject, findings, read_since })
+        Ok(Self { subject: Arc::new(subject), findings, read_since })
+    }
+
+    /// What the user asked for.
+    pub fn choice(&self) -> &Choice {
+        &self.subject.choice
     }
 
     /// Loads the same choice again.
@@ -54,7 +59,7 @@ impl Document {
     /// A model opens in spite of a bad image, skin or script. But a save that breaks one that worked is most likely
     /// half-written or a slip, so that fails here too.
     pub fn reloaded(&self, assets: &Assets) -> Result<Self> {
-        let new = Self::load(self.choice.clone(), assets)?;
+        let new = Self::load(self.choice().clone(), assets)?;
         let fault = self
             .newly_broken_image(&new)
             .or_else(|| self.newly_broken_material(&new))
@@ -114,8 +119,8 @@ fn count_alike(findings: &[Finding], like: &Finding) -> usize {
 }
 
 /// What is wrong with the weapon that was chosen for the model.
-fn weapon_faults(choice: &Choice, subject: &Subject) -> Vec<Finding> {
-    let name = choice.weapon.as_deref().filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON));
+fn weapon_faults(subject: &Subject) -> Vec<Finding> {
+    let name = subject.choice.weapon.as_deref().filter(|name| !name.eq_ignore_ascii_case(NO_WEAPON));
     let weapon = name.and_then(|name| Asset::open(subject.asset.files(), name).ok());
     weapon.as_ref().map(check_asset).unwrap_or_default()
 }

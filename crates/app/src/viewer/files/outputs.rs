@@ -1,6 +1,7 @@
 //! The files that the viewer writes. Each function finds a bad name at once, and returns the slow part.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use image::RgbaImage;
 use md3::Asset;
@@ -8,7 +9,7 @@ use md3::gltf::Options;
 use md3::material::Image;
 
 use super::{Report, Work};
-use crate::content::{Assets, Choice, NewSkin, PackJob};
+use crate::content::{Assets, NewSkin, PackJob, Subject};
 use crate::platform::error::Result;
 use crate::platform::output::{Output, Replace};
 use crate::platform::pictures::PictureFile;
@@ -51,11 +52,11 @@ pub(crate) fn template(path: &Path, Image { width, height, rgba }: Image) -> Res
     }))
 }
 
-pub(crate) fn export(path: &Path, assets: Assets, choice: Choice, options: Options) -> Result<Work> {
+pub(crate) fn export(path: &Path, subject: Arc<Subject>, options: Options) -> Result<Work> {
     let output = Output::open(path, AS_AGREED)?;
     let report = saved(path);
     Ok(Box::new(move || {
-        let notes = export_gltf(&choice.open(&assets)?, &options, output)?;
+        let notes = export_gltf(&subject, &options, output)?;
         Ok(Report { notes, ..report })
     }))
 }

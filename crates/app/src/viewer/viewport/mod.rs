@@ -45,7 +45,7 @@ pub(super) struct Viewport {
 impl Viewport {
     pub fn new(subject: &Subject) -> Self {
         let preview = Preview::new(subject.drawable().clone());
-        let assembly = subject.asset.assembly();
+        let assembly = subject.assembly();
         let at_rest = Playhead::at_rest(assembly);
         let bounds = Bounds::of(preview.points(at_rest));
         let lowest = bounds.map_or(0.0, |bounds| bounds.min.z);

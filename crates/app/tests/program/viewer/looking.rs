@@ -109,7 +109,9 @@ fn a_surface_is_selected_in_the_model_the_list_and_the_uv_view_at_once() {
             desktop.wait_for_colour(area, CLICKED, |count| (count > 0) == has_triangle);
         }
     };
-    let (thigh, sky, thigh_in_image) = ([160, 310], [20, 60], [400, 360]);
+    let thigh = [160, 310];
+    let sky = [20, 60];
+    let thigh_in_image = [400, 360];
     for (point, is_selected, has_triangle) in [
         (thigh, true, true),
         (sky, false, false),
