@@ -427,7 +427,6 @@ fn a_flag_that_cannot_apply_is_an_error() {
         (1, "info vanguard --frame 1 --legs 2 --torso 3", "--frame 1 and --legs 2"),
         (1, "info gun.md3 --torso 3", "use --frame"),
         (1, "render vanguard --flash --out o.png", "no muzzle flash"),
-        (1, "render gun.md3 --lod 1 --out o.png", "no simpler"),
         (2, "render vanguard --lod 3 --out o.png", "--lod"),
         (2, "export vanguard --pose --whole-body --out o.glb", "one pose has none"),
         (2, "export gun.md3 --texture a --out o.md3", "--texture"),
@@ -436,6 +435,7 @@ fn a_flag_that_cannot_apply_is_an_error() {
         assert_mentions(&game.0.exits(code, &format!("{arguments} --assets game")).1, &[cause]);
         assert!(!["o.png", "o.glb", "o.md3"].iter().any(|name| game.0.path(name).exists()), "{arguments}");
     }
+    assert_mentions(&game.0.exits(0, "render vanguard --lod 1 --size 32x32 --out o.png").1, &["no simpler"]);
 }
 
 #[test]

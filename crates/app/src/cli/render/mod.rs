@@ -159,7 +159,7 @@ impl Command {
         Ok(playback)
     }
 
-    /// Fails if a flag asks for something that the model does not have.
+    /// Fails if `--flash` has nothing to show. `--lod` is for whichever parts have simpler files, so it cannot fail.
     fn preview(&self, subject: &Subject) -> Result<Preview> {
         let mut preview = Preview::new(subject.drawable().clone());
         let model = &self.model;
@@ -172,9 +172,10 @@ impl Command {
             return Err(Error::new(format!("{model}: has no muzzle flash for --flash to show; {remedy}")));
         }
         if self.lod > 0 && preview.lod_count() == 1 {
-            return Err(Error::new(format!(
-                "{model}: has no simpler _1 file for --lod to show; leave it out"
-            )));
+            terminal::warn(format_args!(
+                "{model}: has no simpler _1 file, so --lod {} shows it in full",
+                self.lod
+            ));
         }
         preview.shows_flash = self.flash;
         preview.set_lod(self.lod.into());

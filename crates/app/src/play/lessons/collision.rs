@@ -18,11 +18,12 @@ const MAX_BODIES: usize = 60;
 pub(super) const BOXES: Lesson = Lesson {
     title: "Box and box",
     text: "Two upright boxes meet only when their ranges overlap along x and along y. \
-        One gap is enough to keep them apart, so the test is four comparisons.",
+        One gap is enough to keep them apart, so the test is four comparisons, made at once: no start lies past an end.",
     code: Some(
-        "let meet_along_x =\n  (a.min.x <= b.max.x) & (b.min.x <= a.max.x);\n\
-        let meet_along_y =\n  (a.min.y <= b.max.y) & (b.min.y <= a.max.y);\n\
-        meet_along_x & meet_along_y",
+        "let starts = Vec4::from((a.min, b.min));\n\
+        let other_ends = Vec4::from((b.max, a.max));\n\
+        let own_ends = Vec4::from((a.max, b.max));\n\
+        starts.cmple(lesser(own_ends, other_ends))\n  .all()",
     ),
     hint: DRAG_OR_KEYS,
     slider: None,

@@ -71,13 +71,13 @@ fn every_lesson_has_two_sentences() {
 
 #[test]
 fn the_code_on_show_is_collides_own() {
-    let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../collide/src/query/three_tests.rs");
-    let source = on_one_line(&std::fs::read_to_string(path).unwrap());
+    let source = without_spaces(&std::fs::read_to_string(path).unwrap());
     for (lesson, name) in LESSONS.iter().zip(["box_and_box", "circle_and_circle", "circle_and_box"]) {
-        let function = source.split(" fn ").find(|function| function.starts_with(name)).unwrap();
+        let function = source.split(")fn").find(|function| function.starts_with(name)).unwrap();
         for statement in lesson.code.unwrap().split_inclusive(';') {
-            assert!(function.contains(&on_one_line(statement)), "{name} has no `{statement}`");
+            assert!(function.contains(&without_spaces(statement)), "{name} has no `{statement}`");
         }
     }
 }

@@ -88,7 +88,7 @@ pub(crate) fn new_skin(asset: &Asset, folder: &Path) -> Result<(String, Report)>
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let NewSkin { copy, warning, .. } = NewSkin::write(asset, &name, folder)?;
     let summary = format!("Made {} in {}. It reloads as you save.", copy.model, folder.display());
-    let mut notes = Vec::from_iter(warning);
+    let mut notes: Vec<String> = warning.into_iter().collect();
     notes.extend(
         copy.images.iter().map(|(image, template)| format!("Paint {image} (UV template: {template})")),
     );

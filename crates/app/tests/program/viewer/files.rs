@@ -149,7 +149,9 @@ fn an_export_takes_the_choices_in_its_dialog() {
     let all = desktop.glb("all.glb");
     // Those in view, facing +Z, in metres, for the whole body.
     desktop.act("key ctrl+e");
-    [[226, 467], [107, 493], [177, 493], [243, 493]].into_iter().for_each(|point| desktop.click(point));
+    for point in [[226, 467], [107, 493], [177, 493], [243, 493]] {
+        desktop.click(point);
+    }
     desktop.act("key ctrl+a");
     desktop.enter("some");
     desktop.wait_for_file("some.glb");
