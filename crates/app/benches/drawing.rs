@@ -18,7 +18,9 @@ fn run(folder: &Path, arguments: &[&str]) -> Vec<u8> {
 fn best_of<T, const N: usize>(contenders: [T; N], measure: impl Fn(&T) -> f64) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
     for _ in 0..ROUNDS {
-        best.iter_mut().zip(&contenders).for_each(|(best, contender)| *best = best.min(measure(contender)));
+        for (best, contender) in best.iter_mut().zip(&contenders) {
+            *best = best.min(measure(contender));
+        }
     }
     best
 }
@@ -35,7 +37,8 @@ fn compare_crowds(folder: &Path, camera: &str, counts: [u32; 2], goal: f64) {
         let report: serde_json::Value = serde_json::from_slice(&report).unwrap();
         report["prepare_ms"].as_f64().unwrap() + report["frame_ms"].as_f64().unwrap()
     });
-    let ([small, large], ratio) = (counts, many / few);
+    let [small, large] = counts;
+    let ratio = many / few;
     println!(
         "{camera} camera: {small} bots {few:.1} ms, {large} bots {many:.1} ms: {ratio:.2}x (goal: at most {goal}x)"
     );
