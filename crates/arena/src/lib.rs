@@ -1,4 +1,6 @@
 #![doc = include_str!("../README.md")]
+// The state must be the same on every processor: see clippy.toml.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 // Each module uses only those above it in this table. `sim::Sim::tick` is the place to start reading.
 //

@@ -34,6 +34,8 @@
 //!   `alloc`, and gives the same results.
 //! - `serde`: `Serialize` and `Deserialize` for shapes, rays, contacts, hits, worlds and movers.
 #![no_std]
+// Results must be the same on every processor: see clippy.toml.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]

@@ -13,6 +13,9 @@
 //! | `asset`, `load` | From what a user typed to an [`Assembly`](crate::Assembly) |
 //! | `figure` | An assembly with the material of every surface |
 
+// What a model loads as must be the same on every processor: see clippy.toml.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
+
 pub(crate) mod asset;
 pub(crate) mod dialect;
 pub(crate) mod figure;

@@ -1,5 +1,8 @@
 //! Bytes and text in, plain data out. This layer uses no other.
 
+// What a model loads as must be the same on every processor: see clippy.toml.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
+
 pub(crate) mod animation;
 pub(crate) mod code;
 pub(crate) mod error;

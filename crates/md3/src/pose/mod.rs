@@ -8,6 +8,9 @@
 //! | Movement chooses the animations | `locomotion` |
 //! | A pose is bounded without reading a vertex | `reach`, then `footprint` |
 
+// Poses must be the same on every processor: see clippy.toml.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
+
 pub(crate) mod angle;
 pub(crate) mod animator;
 pub(crate) mod assembly;

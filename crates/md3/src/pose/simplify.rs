@@ -181,7 +181,9 @@ impl Mesh {
             let error = |frame: usize| {
                 let at = kept.at[frame].extend(1.0);
                 let length_squared = moved.at[frame].distance_squared(kept.at[frame]);
-                at.dot((moved.quadrics[frame] + kept.quadrics[frame]) * at).abs()
+                // `Vec4::dot` would add the lanes in an order that differs between processors.
+                let terms = at * ((moved.quadrics[frame] + kept.quadrics[frame]) * at);
+                ((terms.x + terms.z) + (terms.y + terms.w)).abs()
                     + LENGTH_WEIGHT * length_squared * length_squared
             };
             let cost = (0..SAMPLED_FRAMES).map(error).sum::<f32>().to_bits();
