@@ -20,6 +20,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("assetgen/src", "error math output rig paint mesh bake motion characters player weapon flash arena"),
     ("collide/src", "math shape query slide index world mover"),
     ("md3/src", "format pose assets tools"),
+    ("md3/src/assets", "files tga log material player dialect game_path asset load figure fuzz"),
     (
         "md3-import/src",
         "error limits math words scene read rig motion mesh layout texture recipe convert import",

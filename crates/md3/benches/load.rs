@@ -35,17 +35,25 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     start.elapsed()
 }
 
+fn timed_on_each<T>(models: &[(&str, Vec<u8>)], work: impl Fn(&[u8]) -> T) -> Duration {
+    timed(|| {
+        for (_, bytes) in models {
+            black_box(work(bytes));
+        }
+    })
+}
+
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
 /// Each result is dropped at once, so the copy reuses warm memory: the hardest case to keep up with.
 fn parsing(models: &[(&str, Vec<u8>)]) {
-    let (mut copy, mut parse) = (Duration::MAX, Duration::MAX);
+    let mut copy = Duration::MAX;
+    let mut parse = Duration::MAX;
     for _ in 0..ROUNDS {
-        copy = copy.min(timed(|| models.iter().for_each(|(_, bytes)| drop(black_box(bytes.clone())))));
-        parse =
-            parse.min(timed(|| models.iter().for_each(|(_, bytes)| drop(black_box(Model::parse(bytes))))));
+        copy = copy.min(timed_on_each(models, <[u8]>::to_vec));
+        parse = parse.min(timed_on_each(models, Model::parse));
     }
     let megabytes = models.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() as f64 / 1e6;
     println!(
@@ -58,13 +66,16 @@ fn parsing(models: &[(&str, Vec<u8>)]) {
 }
 
 fn memory(models: &[(&str, Vec<u8>)]) -> Outcome {
-    let (mut held_in_all, mut size_in_all, mut worst) = (0, 0, (0.0, ""));
+    let mut held_in_all = 0;
+    let mut size_in_all = 0;
+    let mut worst = (0.0, "");
     for (name, bytes) in models {
         let region = Region::new(ALLOCATOR);
         let model = Model::parse(bytes)?;
         let change = region.change();
         let held = size_of_val(&model) + change.bytes_allocated - change.bytes_deallocated;
-        (held_in_all, size_in_all) = (held_in_all + held, size_in_all + bytes.len());
+        held_in_all += held;
+        size_in_all += bytes.len();
         let ratio = held as f64 / bytes.len() as f64;
         if ratio > worst.0 {
             worst = (ratio, name);
@@ -103,10 +114,15 @@ fn playback(files: &GameFiles) -> Outcome {
     let config = player.config();
     let mut random = fastrand::Rng::with_seed(1);
     let mut tracks = vec![Track::new(config, Animation::LegsRun); 200_000];
-    tracks.iter_mut().for_each(|track| track.advance(config, random.f32()));
-    let mut tick =
-        || timed(|| black_box(&mut tracks).iter_mut().for_each(|track| track.advance(config, 1.0 / 60.0)));
-    let best = (0..ROUNDS).map(|_| tick()).min().unwrap_or_default();
+    for track in &mut tracks {
+        track.advance(config, random.f32());
+    }
+    let mut tick = || {
+        for track in black_box(&mut tracks) {
+            track.advance(config, 1.0 / 60.0);
+        }
+    };
+    let best = (0..ROUNDS).map(|_| timed(&mut tick)).min().unwrap_or_default();
     println!("playback: {:.2} ms to advance 200,000 running tracks by one tick", milliseconds(best));
     Ok(())
 }

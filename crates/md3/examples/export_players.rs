@@ -16,7 +16,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     fs::create_dir_all(out)?;
     for player in players {
         let export = md3::gltf::export(&Asset::open(&files, &player)?, None)?;
-        export.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        for warning in &export.warnings {
+            eprintln!("warning: {warning}");
+        }
         fs::write(out.join(format!("{player}.glb")), export.glb)?;
     }
     Ok(())

@@ -275,3 +275,24 @@ impl ModelSource<Error> for Content {
         self.bot_models.clone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_texture_dresses_the_player_and_no_other_actor_of_its_model() {
+        let mut content = Content::new(Assets::open(&[]).unwrap(), Search::default());
+        let (plain_player, _) = content.player(None, None).unwrap();
+        let (other, _) = content.character(None, None).unwrap();
+        assert_eq!(plain_player, other);
+
+        let image = "models/players/wisp/default";
+        content.dress_player(DEFAULT_PLAYER.into(), Path::new(image)).unwrap();
+        let (player, _) = content.player(None, None).unwrap();
+        let (other, _) = content.character(None, None).unwrap();
+        let worn_by = |id| content.drawable(id).figure().materials(0, 0)[0].name.clone();
+        assert_eq!(worn_by(player), image);
+        assert!(worn_by(other).contains(DEFAULT_PLAYER));
+    }
+}

@@ -28,7 +28,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Figure {
     assembly: Assembly,
-    /// For each piece, and each of its levels of detail, the material of each surface.
+    /// The material of each surface, by piece and then by level of detail.
     materials: Vec<Vec<Vec<Material>>>,
 }
 

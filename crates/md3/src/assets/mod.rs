@@ -5,6 +5,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `files` | Game folders and pk3s, as one tree of files |
+//! | `tga` | The header of a TGA |
 //! | `log` | Reading a model's files, with a record of where they came from and what was wrong |
 //! | `material` | From a surface to its shader script and images |
 //! | `player` | The names under which games keep a player's files |

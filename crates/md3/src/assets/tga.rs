@@ -2,10 +2,21 @@
 
 pub(crate) const HEADER_BYTES: usize = 18;
 
+// Where fields are in the header.
 const COLOR_MAP_KIND: usize = 1;
 const IMAGE_KIND: usize = 2;
+#[cfg(feature = "images")]
+const WIDTH: usize = 12;
+#[cfg(feature = "images")]
+const HEIGHT: usize = 14;
 const PIXEL_BITS: usize = 16;
 const DESCRIPTOR: usize = 17;
+
+/// The kind of image whose pixels are colours, and are not compressed.
+#[cfg(feature = "images")]
+const RAW_COLOR: u8 = 2;
+
+// The flags in the descriptor.
 const RIGHT_TO_LEFT: u8 = 0x10;
 const TOP_DOWN: u8 = 0x20;
 
@@ -34,7 +45,7 @@ impl Header {
         self.0[DESCRIPTOR] & RIGHT_TO_LEFT != 0
     }
 
-    /// What it is, as words to follow "a TGA", if the game does not read that kind.
+    /// What the image is, as words to follow "a TGA", if the game does not read that kind.
     pub fn unread_kind(&self) -> Option<&'static str> {
         match (self.0[COLOR_MAP_KIND], self.0[IMAGE_KIND], self.0[PIXEL_BITS]) {
             (0, 2 | 10, 24 | 32) | (0, 3, 8 | 24 | 32) => None,
@@ -47,9 +58,10 @@ impl Header {
     /// Whether `file` is raw true colour and holds all its pixels, so that decoding it cannot fail.
     #[cfg(feature = "images")]
     pub fn is_whole_and_raw(&self, file: &[u8]) -> bool {
-        let [width, height] = [12, 14].map(|at| u32::from(u16::from_le_bytes([self.0[at], self.0[at + 1]])));
+        let [width, height] =
+            [WIDTH, HEIGHT].map(|at| u32::from(u16::from_le_bytes([self.0[at], self.0[at + 1]])));
         let bytes = u64::from(width * height) * u64::from(self.0[PIXEL_BITS] / 8);
-        (self.0[IMAGE_KIND] == 2 && self.unread_kind().is_none())
+        (self.0[IMAGE_KIND] == RAW_COLOR && self.unread_kind().is_none())
             && (bytes > 0 && width.max(height) <= crate::limits::MAX_IMAGE_SIDE)
             && file.len() as u64 >= (HEADER_BYTES + usize::from(self.0[0])) as u64 + bytes
     }
@@ -70,16 +82,19 @@ impl Header {
     }
 }
 
-/// A raw TGA with the bottom row first, which every engine reads. It has alpha only if some pixel needs it.
+/// A raw TGA with the bottom row first, from pixels with the top row first. It has alpha only if some pixel needs it.
 #[cfg(feature = "images")]
-pub(crate) fn encode(image: &crate::material::Image) -> Vec<u8> {
-    let pixels = image.rgba.as_chunks::<4>().0;
-    let has_alpha = pixels.iter().any(|pixel| pixel[3] < u8::MAX);
-    let mut file = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-    file.extend([image.width, image.height].into_iter().flat_map(|side| (side as u16).to_le_bytes()));
-    file.extend(if has_alpha { [32, 8] } else { [24, 0] });
-    for &[red, green, blue, alpha] in pixels.chunks(image.width as usize).rev().flatten() {
-        file.extend_from_slice(&[blue, green, red, alpha][..3 + usize::from(has_alpha)]);
+pub(crate) fn encode(width: u32, height: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let has_alpha = pixels.iter().any(|&[.., alpha]| alpha < u8::MAX);
+    let pixel_bytes = if has_alpha { 4 } else { 3 };
+    let mut file = vec![0; HEADER_BYTES];
+    file[IMAGE_KIND] = RAW_COLOR;
+    file[WIDTH..][..2].copy_from_slice(&(width as u16).to_le_bytes());
+    file[HEIGHT..][..2].copy_from_slice(&(height as u16).to_le_bytes());
+    file[PIXEL_BITS] = 8 * pixel_bytes as u8;
+    file[DESCRIPTOR] = if has_alpha { 8 } else { 0 };
+    for &[red, green, blue, alpha] in pixels.chunks(width.max(1) as usize).rev().flatten() {
+        file.extend_from_slice(&[blue, green, red, alpha][..pixel_bytes]);
     }
     file
 }

@@ -118,11 +118,6 @@ impl Angle {
         Self(libm::round(libm::fmod(degrees.into(), 360.0) * STEPS_PER_DEGREE) as i64 as u32)
     }
 
-    /// The angle of any number of radians.
-    pub fn from_radians(radians: f32) -> Self {
-        Self::from_degrees(radians.to_degrees())
-    }
-
     /// The heading of a vector of any length.
     pub fn of(direction: Vec2) -> Self {
         Self::from_degrees(libm::atan2f(direction.y, direction.x).to_degrees())

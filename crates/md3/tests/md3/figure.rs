@@ -32,7 +32,8 @@ fn a_draw_list_has_each_surface_that_shows_with_its_place_frames_and_material() 
     // The skin names the head's image with no folder, and hides the torso.
     let tree = armoury().with("models/players/ada/head_red.skin", "h_head,default.tga");
     let files = tree.with("models/players/ada/upper_red.skin", "u_torso,nodraw").files();
-    let (ada, materials) = (Player::load(&files, "ada/red").unwrap(), Materials::new(&files));
+    let ada = Player::load(&files, "ada/red").unwrap();
+    let materials = Materials::new(&files);
     let gun = Weapon::load(&files, "gun.md3").unwrap();
     let figure = Figure::new(&materials, &files, &ada).holding(&materials, &files, Some(&gun));
     let pose = ada.pose_at(2.5, 9).standing_at(Vec3::X * 50.0);

@@ -45,7 +45,8 @@ fn later_pk3s_win_and_loose_files_beat_them() {
 #[test]
 fn case_and_slashes_do_not_matter() {
     let tree = Tree::of("Models/Head.TGA", "found");
-    let (loose, packed) = (tree.on_disk(), Tree::of("a.pk3", tree.zipped()).on_disk());
+    let loose = tree.on_disk();
+    let packed = Tree::of("a.pk3", tree.zipped()).on_disk();
     for folder in [loose, packed] {
         let files = GameFiles::open(folder.path()).unwrap();
         for name in ["models/head.tga", "/MODELS\\head.tga", "models//./x/../head.tga"] {
@@ -112,7 +113,10 @@ fn a_damaged_entry_says_how_and_spoils_no_later_read() {
         files.mount_pk3_bytes("a.pk3", zip).unwrap();
         files.read("noise")
     };
-    let (flags_and_method, checksum, packed_size, first_block) = (index + 8, index + 16, index + 20, 35);
+    let flags_and_method = index + 8;
+    let checksum = index + 16;
+    let packed_size = index + 20;
+    let first_block = 35;
     for (offset, value, cause) in [
         (flags_and_method, 8 << 16 | 1, "needs a password"),
         (flags_and_method, 12 << 16, "neither stored nor deflated"),
@@ -134,7 +138,9 @@ fn no_pk3_stays_open() {
     let pak = |n: usize| Tree::of(&format!("file{n}"), n.to_string()).zipped();
     let folder = (0..300).fold(Tree::default(), |tree, n| tree.with(&format!("{n}.pk3"), pak(n))).on_disk();
     let files = GameFiles::open(folder.path()).unwrap();
-    (0..300).for_each(|n| assert_eq!(text(&files, &format!("file{n}")), n.to_string()));
+    for n in 0..300 {
+        assert_eq!(text(&files, &format!("file{n}")), n.to_string());
+    }
     let open =
         std::fs::read_dir("/proc/self/fd").unwrap().filter_map(|fd| fd.unwrap().path().read_link().ok());
     assert_eq!(open.filter(|path| path.starts_with(folder.path())).count(), 0);

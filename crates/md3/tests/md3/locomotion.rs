@@ -57,7 +57,8 @@ fn at_rest_the_body_lets_the_aim_wander_unless_the_torso_is_busy() {
 fn a_jump_lands_and_a_turn_takes_as_long_at_any_frame_rate() {
     let config = AnimationConfig::parse(config_text()).unwrap();
     for rate in [30, 60, 240] {
-        let (mut locomotion, seconds) = (Locomotion::new(Angle::ZERO), 1.0 / rate as f32);
+        let mut locomotion = Locomotion::new(Angle::ZERO);
+        let seconds = 1.0 / rate as f32;
         let mut motion = moving(-320.0, 0.0, Gait::Run);
         motion.airborne = true;
         assert_eq!(locomotion.update(&config, &motion, TorsoStand, seconds).animation, LegsJumpB);
@@ -78,8 +79,9 @@ fn an_animator_strides_with_the_ground_and_the_head_keeps_to_the_aim() {
     let ada = Player::load(&Tree::ada().files(), "ada").unwrap();
     let mut motion = moving(0.0, 160.0, Gait::Run);
     motion.pitch = Angle::from_degrees(20.0);
-    let (mut animator, mut locomotion, mut halved) =
-        (ada.animator(), Locomotion::new(Angle::ZERO), ada.animator());
+    let mut animator = ada.animator();
+    let mut locomotion = Locomotion::new(Angle::ZERO);
+    let mut halved = ada.animator();
     halved.play(LegsRun);
     for _ in 0..40 {
         locomotion.animate(&mut animator, &motion, TICK);

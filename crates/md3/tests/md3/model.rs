@@ -28,7 +28,8 @@ fn with_surface_field(raw: &RawModel, field: usize, value: i32) -> Vec<u8> {
 #[test]
 fn reads_every_field() {
     let model = parse(&triangle(2).with_tags(&["tag_a", "tag_b"], |_, _| IDENTITY));
-    let (frame, surface) = (&model.frames()[1], &model.surfaces()[0]);
+    let frame = &model.frames()[1];
+    let surface = &model.surfaces()[0];
     assert_eq!((model.name(), model.frame_count(), &*frame.name(), frame.radius), ("test", 2, "pose", 900.0));
     assert_eq!(frame.bounds, Bounds { min: Vec3::splat(-500.0), max: Vec3::splat(500.0) });
     assert_eq!(model.tag_names().collect::<Vec<_>>(), ["tag_a", "tag_b"]);

@@ -65,7 +65,9 @@ fn every_model_loads_and_reads_back_equal() {
 #[ignore = "needs OpenArena: just test-openarena"]
 fn every_complete_skin_loads_with_its_images() {
     let files = files();
-    let (mut skins, mut images, mut with_placeholders) = (0, HashSet::new(), Vec::new());
+    let mut skins = 0;
+    let mut images = HashSet::new();
+    let mut with_placeholders = Vec::new();
     assert_eq!(files.players().len(), 18);
     for player in files.players() {
         for name in files.skins(&player).iter().map(|skin| format!("{player}/{skin}")) {
@@ -138,7 +140,9 @@ fn every_animation_plays() {
 fn check_finds_what_it_always_has() {
     let findings = check_paths(&GameFiles::new(), &[baseoa()], |_| {});
     let mut counts = BTreeMap::new();
-    findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
+    for finding in &findings {
+        *counts.entry(finding.code.name()).or_insert(0) += 1;
+    }
     let expected = [
         ("duplicate-material", 2),
         ("image-format", 2),

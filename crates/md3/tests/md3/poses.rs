@@ -109,7 +109,8 @@ fn the_footprint_of_a_single_model_is_its_own_box() {
     let files = Tree::of("m.md3", RawModel::triangle(2, "s", "").bytes()).files();
     let model = md3::Asset::load(&files, "m.md3").unwrap().assembly().clone();
     let pose = model.pose_at(0.5, 0).facing(degrees(90.0));
-    let (footprint, exact) = (pose.footprint(), pose.bounds().unwrap());
+    let footprint = pose.footprint();
+    let exact = pose.bounds().unwrap();
     assert!(
         footprint.min.abs_diff_eq(exact.min.xy(), 1e-4) && footprint.max.abs_diff_eq(exact.max.xy(), 1e-4)
     );

@@ -45,10 +45,12 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Rng) {
         match random.u8(0..8) {
             0 => bytes.insert(at, random.u8(..)),
             1..4 => bytes[at] = random.u8(..),
-            _ => bytes[at & !3..]
-                .iter_mut()
-                .zip(random.choice(words).unwrap().to_le_bytes())
-                .for_each(|(b, new)| *b = new),
+            _ => {
+                let word = random.choice(words).unwrap().to_le_bytes();
+                for (byte, new) in bytes[at & !3..].iter_mut().zip(word) {
+                    *byte = new;
+                }
+            }
         }
     }
 }
@@ -107,7 +109,8 @@ fn a_mutated_player_that_fails_to_load_is_an_error_in_check() {
     let sound = Tree::ada().with("scripts/ada.shader", script);
     let mut refused = 0;
     for seed in 0..600 {
-        let (mut random, mut tree) = (Rng::with_seed(seed), sound.clone());
+        let mut random = Rng::with_seed(seed);
+        let mut tree = sound.clone();
         let mut files = GameFiles::new();
         if seed % 4 == 0 {
             let mut zip = tree.zipped();
@@ -136,7 +139,8 @@ fn a_mutated_player_that_fails_to_load_is_an_error_in_check() {
 fn packing_a_vertex_loses_at_most_half_a_step() {
     let mut random = Rng::with_seed(1);
     for _ in 0..10_000 {
-        let (position, normal) = (vector(&mut random, 500.0), vector(&mut random, 1.0).normalize());
+        let position = vector(&mut random, 500.0);
+        let normal = vector(&mut random, 1.0).normalize();
         let vertex = Vertex::new(position, normal);
         assert!(vertex.position().abs_diff_eq(position, 0.5 / 64.0 + 1e-4));
         assert!(vertex.normal().angle_between(normal).to_degrees() < 1.01);
@@ -167,7 +171,8 @@ fn a_track_agrees_with_the_clips_formula() {
         let mut random = Rng::with_seed(seed);
         let config = any_config(&mut random);
         for animation in Animation::ALL {
-            let (mut track, mut time) = (Track::new(&config, animation), 0.0);
+            let mut track = Track::new(&config, animation);
+            let mut time = 0.0;
             for _ in 0..30 {
                 let seconds = random.u32(0..40) as f32 / 128.0;
                 track.advance(&config, seconds);

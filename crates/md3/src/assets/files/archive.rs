@@ -21,43 +21,71 @@ use super::{
     file_ref::open_regular,
     inflate::inflate,
     name::{normalize, split, wrapping_folder},
+    zip_features::{self, ZipFeature},
 };
 use crate::{Code, Error, ErrorKind, Warning, format::text::quoted};
 
 /// Deflate cannot shrink data by more than this, so a larger claim is a lie and gets no memory.
 const BEST_RATIO: u64 = 1032;
 
-/// Unpacks the entry of a name, up to a size. As a closure it hides its lock, which would otherwise make
-/// Clippy object wherever an `ImageRef` keys a map.
-type Unpack = Box<dyn Fn(&str, u64) -> Result<Vec<u8>, Error> + Send + Sync + RefUnwindSafe>;
-
-/// Lists the entries that are not plain.
-type Inspect = Box<dyn Fn() -> Vec<(Oddity, String)> + Send + Sync + RefUnwindSafe>;
-
-/// A way in which an entry is more than the plain zip that the game reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Oddity {
-    Encrypted,
-    /// Neither stored nor deflated.
-    Method,
-    /// The whole archive ends in a zip64 record. It is listed once, with no name.
-    Zip64End,
-    Zip64,
-    /// Its name has a leading slash, a doubled one, a `.` or a `..`.
-    Name,
-}
-
 /// The position in the zip of each file, by normalised name.
 type Entries = Arc<BTreeMap<String, usize>>;
 
+/// A pk3 whose names have been listed.
 pub(crate) struct Archive {
+    /// What messages call the pk3.
     pub label: String,
+    /// Where the pk3 is, unless it is in memory.
     pub path: Option<PathBuf>,
-    unpack: Unpack,
-    inspect: Inspect,
+    zip: Box<dyn Zip>,
     entries: Entries,
     /// The file as it was when `entries` were listed.
     stamp: Stamp,
+}
+
+/// The contents of a pk3, on disk or in memory. As a trait object they hide their lock, which would otherwise make
+/// Clippy object wherever an `ImageRef` keys a map.
+trait Zip: Send + Sync + RefUnwindSafe {
+    /// Unpacks the entry of a normalised name, if it is no larger than `limit`.
+    fn unpack(&self, name: &str, limit: u64) -> Result<Vec<u8>, Error>;
+
+    fn unread_features(&self) -> Vec<(ZipFeature, String)>;
+}
+
+struct OnDisk {
+    /// The path in full, since the current folder may change before an entry is read.
+    path: PathBuf,
+    newest: Mutex<Index<LazyFile>>,
+}
+
+impl Zip for OnDisk {
+    fn unpack(&self, name: &str, limit: u64) -> Result<Vec<u8>, Error> {
+        let mut newest = self.newest.lock().unwrap_or_else(PoisonError::into_inner);
+        // An old index would point into the middle of a pk3 that has been packed again.
+        if newest.stamp != stamp(&self.path)? {
+            *newest = Index::on_disk(&self.path)?;
+        }
+        let index = newest.clone();
+        drop(newest);
+        index.unpack(name, limit)
+    }
+
+    fn unread_features(&self) -> Vec<(ZipFeature, String)> {
+        self.newest.unread_features()
+    }
+}
+
+impl<R: Read + Seek + Clone + Send> Zip for Mutex<Index<R>> {
+    fn unpack(&self, name: &str, limit: u64) -> Result<Vec<u8>, Error> {
+        // Each thread unpacks from a clone of its own, with the lock free.
+        let index = self.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        index.unpack(name, limit)
+    }
+
+    fn unread_features(&self) -> Vec<(ZipFeature, String)> {
+        let index = self.lock().unwrap_or_else(PoisonError::into_inner);
+        zip_features::list(&index.zip, index.entries.iter())
+    }
 }
 
 /// The source of the error for an entry that unpacks, but not to its checksum. The game never compares the two.
@@ -84,43 +112,22 @@ impl std::error::Error for WrongChecksum {}
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let index = Index::on_disk(path)?;
-        let entries = index.entries.clone();
-        let listed_at = index.stamp;
-        // The current folder may change before an entry is read.
         let absolute = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
-        let inspect = index.inspector();
-        let newest = Mutex::new(index);
-        let unpack: Unpack = Box::new(move |name, limit| {
-            let mut newest = newest.lock().unwrap_or_else(PoisonError::into_inner);
-            // An old index would point into the middle of a pk3 that has been packed again.
-            if newest.stamp != stamp(&absolute)? {
-                *newest = Index::on_disk(&absolute)?;
-            }
-            let index = newest.clone();
-            drop(newest);
-            index.unpack(name, limit)
-        });
         Ok(Self {
             label: path.display().to_string(),
             path: Some(path.into()),
-            unpack,
-            inspect,
-            entries,
-            stamp: listed_at,
+            entries: index.entries.clone(),
+            stamp: index.stamp,
+            zip: Box::new(OnDisk { path: absolute, newest: Mutex::new(index) }),
         })
     }
 
     pub fn from_bytes(label: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        let stamp = (bytes.len() as u64, None);
-        let index = Index::new(Cursor::new(Arc::<[u8]>::from(bytes)), stamp).map_err(|e| e.in_file(label))?;
+        let stamp = Stamp { length: bytes.len() as u64, modified: None };
+        let source = Cursor::new(Arc::<[u8]>::from(bytes));
+        let index = Index::new(source, stamp).map_err(|error| error.in_file(label))?;
         let entries = index.entries.clone();
-        let inspect = index.inspector();
-        let index = Mutex::new(index);
-        let unpack: Unpack = Box::new(move |name, limit| {
-            let index = index.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            index.unpack(name, limit)
-        });
-        Ok(Self { label: label.into(), path: None, unpack, inspect, entries, stamp })
+        Ok(Self { label: label.into(), path: None, zip: Box::new(Mutex::new(index)), entries, stamp })
     }
 
     /// Whether the pk3 on disk is still the one whose names were listed.
@@ -133,16 +140,17 @@ impl Archive {
     }
 
     pub fn read(&self, name: &str, limit: u64) -> Result<Vec<u8>, Error> {
-        (self.unpack)(name, limit)
+        self.zip.unpack(name, limit)
     }
 
+    /// The place of an entry among the zip's.
     pub fn position(&self, name: &str) -> usize {
         self.entries.get(name).copied().unwrap_or(0)
     }
 
-    /// Each entry that is not plain, by normalised name. This reads every entry's header.
-    pub fn oddities(&self) -> Vec<(Oddity, String)> {
-        (self.inspect)()
+    /// Each feature that the game does not read, with its entry's normalised name. This reads every entry's header.
+    pub fn unread_features(&self) -> Vec<(ZipFeature, String)> {
+        self.zip.unread_features()
     }
 
     /// Says so if the models are one level too deep: in a folder, or in a pk3 inside this one.
@@ -163,11 +171,15 @@ impl Archive {
 }
 
 /// A file's length and time, which show whether it has been replaced.
-type Stamp = (u64, Option<SystemTime>);
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
 
 fn stamp(path: &Path) -> Result<Stamp, Error> {
     let metadata = path.metadata().map_err(|error| Error::io(path, error))?;
-    Ok((metadata.len(), metadata.modified().ok()))
+    Ok(Stamp { length: metadata.len(), modified: metadata.modified().ok() })
 }
 
 /// A zip's table of contents. Clones share the table, and each has a reader of its own.
@@ -209,16 +221,18 @@ impl<R: Read + Seek> Index<R> {
             |cause: &dyn Display| Error::new(ErrorKind::Archive, format!("cannot be unpacked: {cause}"));
         let index = *self.entries.get(name).ok_or_else(|| Error::not_found("is no longer in the pk3"))?;
         let entry = self.zip.by_index_raw(index).map_err(|error| damaged(&error).caused_by(error))?;
-        let (size, checksum) = (entry.size(), entry.crc32());
+        let size = entry.size();
+        let checksum = entry.crc32();
         Error::check_size(size, limit)?;
         // One byte more exposes a false size.
-        let most = size.min(entry.compressed_size().min(self.stamp.0).saturating_mul(BEST_RATIO)) + 1;
+        let max_bytes =
+            size.min(entry.compressed_size().min(self.stamp.length).saturating_mul(BEST_RATIO)) + 1;
         let bytes = match entry.compression() {
             _ if entry.encrypted() => return Err(damaged(&"it needs a password")),
-            CompressionMethod::Deflated => inflate(entry, most as usize),
+            CompressionMethod::Deflated => inflate(entry, max_bytes as usize),
             CompressionMethod::Stored => {
-                let mut bytes = Vec::with_capacity(most.min(self.stamp.0) as usize);
-                entry.take(most).read_to_end(&mut bytes).map(|_| bytes)
+                let mut bytes = Vec::with_capacity(max_bytes.min(self.stamp.length) as usize);
+                entry.take(max_bytes).read_to_end(&mut bytes).map(|_| bytes)
             }
             _ => return Err(damaged(&"it is neither stored nor deflated")),
         };
@@ -234,60 +248,6 @@ impl<R: Read + Seek> Index<R> {
         }
         Ok(bytes)
     }
-}
-
-impl<R: Read + Seek + Clone + Send + 'static> Index<R> {
-    fn inspector(&self) -> Inspect {
-        let index = Mutex::new(self.clone());
-        Box::new(move || index.lock().unwrap_or_else(PoisonError::into_inner).oddities())
-    }
-
-    fn oddities(&self) -> Vec<(Oddity, String)> {
-        let mut source = self.zip.clone().into_inner();
-        let mut oddity = |name: &str, position: usize| {
-            let entry = self.zip.by_index_data(position).ok()?;
-            let written = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/").to_lowercase();
-            match entry.compression() {
-                _ if entry.encrypted() => Some(Oddity::Encrypted),
-                CompressionMethod::Stored | CompressionMethod::Deflated if written != name => {
-                    Some(Oddity::Name)
-                }
-                CompressionMethod::Stored | CompressionMethod::Deflated => {
-                    has_zip64_sizes(&mut source, entry.header_start()).ok()?.then_some(Oddity::Zip64)
-                }
-                _ => Some(Oddity::Method),
-            }
-        };
-        let mut oddities: Vec<_> =
-            self.entries.iter().filter_map(|(name, &at)| Some((oddity(name, at)?, name.clone()))).collect();
-        if has_zip64_end_record(&mut source).unwrap_or(false) {
-            oddities.push((Oddity::Zip64End, String::new()));
-        }
-        oddities
-    }
-}
-
-/// Whether the local header at `start` leaves its sizes to a zip64 field. See PKWARE's APPNOTE, 4.3.7.
-fn has_zip64_sizes(source: &mut (impl Read + Seek), start: u64) -> io::Result<bool> {
-    const SIZES_FOLLOW_DATA: u8 = 8;
-    let mut header = [0; 26];
-    source.seek(SeekFrom::Start(start))?;
-    source.read_exact(&mut header)?;
-    Ok(header[6] & SIZES_FOLLOW_DATA == 0 && header[18..].chunks(4).any(|size| size == [0xff; 4]))
-}
-
-/// Whether a zip64 locator stands before the end record. See PKWARE's APPNOTE, 4.3.15 and 4.3.16.
-fn has_zip64_end_record(source: &mut (impl Read + Seek)) -> io::Result<bool> {
-    const LOCATOR_BYTES: usize = 20;
-    /// The locator, the end record, and the longest comment.
-    const MAX_TAIL_BYTES: u64 = 20 + 22 + u16::MAX as u64;
-    let length = source.seek(SeekFrom::End(0))?;
-    source.seek(SeekFrom::Start(length.saturating_sub(MAX_TAIL_BYTES)))?;
-    let mut tail = Vec::new();
-    source.read_to_end(&mut tail)?;
-    let end_record = tail.windows(4).rposition(|bytes| bytes == b"PK\x05\x06");
-    let locator = end_record.and_then(|start| start.checked_sub(LOCATOR_BYTES));
-    Ok(locator.is_some_and(|start| tail[start..].starts_with(b"PK\x06\x07")))
 }
 
 /// macOS keeps a file's attributes in a second file with the same extension: `._lower.md3`.

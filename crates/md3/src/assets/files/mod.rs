@@ -9,6 +9,7 @@ pub(crate) mod name;
 mod read_log;
 #[cfg(feature = "images")]
 mod without;
+mod zip_features;
 
 use std::{
     any::Any,
@@ -24,8 +25,9 @@ use std::{
 pub(crate) use self::file_ref::open_regular;
 pub use self::read_log::ReadLog;
 pub(crate) use self::{
-    archive::{Archive, Oddity, WrongChecksum},
+    archive::{Archive, WrongChecksum},
     file_ref::FileRef,
+    zip_features::ZipFeature,
 };
 use self::{folder::Folder, name::normalize};
 use crate::{Code, Error, Warning, format::text::did_you_mean};
@@ -74,7 +76,7 @@ enum Store {
 /// The pk3s of one mount under one index, so that finding a file costs the same however many there are.
 struct Archives {
     list: Vec<Arc<Archive>>,
-    /// For each name, the last of `list` that has it.
+    /// The index of the last pk3 in `list` that has each name.
     winners: BTreeMap<String, usize>,
 }
 

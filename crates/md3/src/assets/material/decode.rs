@@ -39,7 +39,7 @@ impl Image {
 
     /// A raw TGA with the bottom row first, which every engine reads. It has alpha only if some pixel needs it.
     pub fn to_tga(&self) -> Vec<u8> {
-        tga::encode(self)
+        tga::encode(self.width, self.height, self.rgba.as_chunks().0)
     }
 
     /// Whether it would decode, without the cost of converting its pixels.

@@ -29,11 +29,11 @@ const VERTICES_OFFSET: usize = 100;
 /// What a wrong end offset does. The game copies that many bytes, and reads the model from the copy.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum WrongEnd {
-    /// It is negative, or more than the game has room for.
+    /// The offset is negative, or more than the game has room for.
     Crashes,
-    /// It cuts off a header, so the game refuses the model.
+    /// The offset cuts off a header, so the game refuses the model.
     Refused,
-    /// It cuts off some of the data.
+    /// The offset cuts off some of the data.
     Garbled,
 }
 

@@ -71,12 +71,14 @@ impl Model {
     pub fn with_fixed_winding(&self) -> Self {
         let mut repaired = self.clone();
         for surface in repaired.surfaces.iter_mut().filter(|surface| surface.is_wound_backwards()) {
-            surface.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut surface.triangles {
+                triangle.swap(1, 2);
+            }
         }
         repaired
     }
 
-    /// Loops over frames use this, or a file of many frames and many empty surfaces would take for ever.
+    /// The surfaces that have any vertices. Loops over frames use these, or a file of many frames and many empty surfaces would take for ever.
     pub(crate) fn surfaces_with_vertices(&self) -> Vec<&Surface> {
         self.surfaces.iter().filter(|surface| surface.vertex_count() > 0).collect()
     }
@@ -90,7 +92,10 @@ impl Surface {
     pub fn is_wound_backwards(&self) -> bool {
         let vertices = self.frame(0);
         let center = vertices.iter().map(|vertex| vertex.position()).sum::<Vec3>() / vertices.len() as f32;
-        let (mut area, mut agreement, mut volume) = (0.0, 0.0, 0.0);
+        // Three sums over the faces: their area, how far they agree with the normals, and the volume inside them.
+        let mut area = 0.0;
+        let mut agreement = 0.0;
+        let mut volume = 0.0;
         for triangle in &self.triangles {
             let corners = triangle.map(|index| vertices[index as usize]);
             let [a, b, c] = corners.map(|vertex| vertex.position() - center);
@@ -105,14 +110,14 @@ impl Surface {
         agreement < -0.5 * area && !is_right_way_out
     }
 
-    /// For each vertex, the first one that equals it in both the first and the last frame.
+    /// The group of each vertex: the first vertex that equals it in both the first and the last frame.
     pub(crate) fn smoothing_groups(&self) -> Vec<usize> {
         let mut first_seen = HashMap::new();
         let ends = self.frame(0).iter().zip(self.frame(usize::MAX));
         ends.enumerate().map(|(index, key)| *first_seen.entry(key).or_insert(index)).collect()
     }
 
-    /// For each vertex, the mean by area of the normals of the faces around its group.
+    /// The normal of each vertex: the mean, by area, of the normals of the faces around its group.
     pub(crate) fn face_normals(&self, frame: usize, groups: &[usize]) -> Vec<Option<Vec3>> {
         let vertices = self.frame(frame);
         let mut sums = vec![Vec3::ZERO; vertices.len()];

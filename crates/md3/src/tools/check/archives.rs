@@ -6,7 +6,7 @@ use super::{InGame, checker::Checker, draft::Draft};
 use crate::{
     Code, Warning,
     assets::{
-        files::{Archive, Oddity, name::split},
+        files::{Archive, ZipFeature, name::split},
         player::Layout,
     },
     format::text::quoted,
@@ -27,31 +27,31 @@ impl Checker {
                 Draft::new(Code::MisplacedFile, &archive.label, "is named .zip, and only a .pk3 is read");
             self.add(draft.only_in_game(Effect::UNSEEN_PACK).advising("Rename it to end in .pk3."));
         }
-        let mut names_by_oddity: BTreeMap<Oddity, Vec<String>> = BTreeMap::new();
-        for (oddity, name) in archive.oddities() {
-            names_by_oddity.entry(oddity).or_default().push(name);
+        let mut names_by_feature: BTreeMap<ZipFeature, Vec<String>> = BTreeMap::new();
+        for (feature, name) in archive.unread_features() {
+            names_by_feature.entry(feature).or_default().push(name);
         }
-        if names_by_oddity.contains_key(&Oddity::Zip64End) {
+        if names_by_feature.contains_key(&ZipFeature::Zip64End) {
             // The entries' own zip64 sizes have the same cause.
-            names_by_oddity.remove(&Oddity::Zip64);
+            names_by_feature.remove(&ZipFeature::Zip64);
         }
-        for (oddity, names) in names_by_oddity {
-            self.odd_entries(archive, oddity, &names);
+        for (feature, names) in names_by_feature {
+            self.unread_entries(archive, feature, &names);
         }
     }
 
-    fn odd_entries(&mut self, archive: &Archive, oddity: Oddity, names: &[String]) {
-        let (code, what) = match oddity {
-            Oddity::Encrypted => (Code::BadArchive, "a password"),
-            Oddity::Method => (Code::BadArchive, "a compression other than deflate"),
-            Oddity::Zip64End => {
+    fn unread_entries(&mut self, archive: &Archive, feature: ZipFeature, names: &[String]) {
+        let (code, what) = match feature {
+            ZipFeature::Encrypted => (Code::BadArchive, "a password"),
+            ZipFeature::Method => (Code::BadArchive, "a compression other than deflate"),
+            ZipFeature::Zip64End => {
                 let effect =
                     Effect::new(InGame::Crash, "misreads every entry, and crashes or goes without them");
                 let draft = Draft::new(Code::ArchiveFormat, &archive.label, "has a zip64 end record");
                 return self.add(draft.only_in_game(effect));
             }
-            Oddity::Zip64 => (Code::ArchiveFormat, "zip64 sizes"),
-            Oddity::Name => (Code::ArchiveFormat, "a leading `/`, a `./` or the like in the name"),
+            ZipFeature::Zip64 => (Code::ArchiveFormat, "zip64 sizes"),
+            ZipFeature::Name => (Code::ArchiveFormat, "a leading `/`, a `./` or the like in the name"),
         };
         let cause = match names {
             [one] => format!("{} has {what}", quoted(one)),

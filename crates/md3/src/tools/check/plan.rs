@@ -72,6 +72,8 @@ pub(super) struct Plan {
     pub archive_warnings: Vec<Warning>,
     /// Each game folder over the base, mounted once however many of its files are named.
     roots: HashMap<PathBuf, Arc<GameFiles>>,
+    /// The game folder of each folder whose files are named. Finding it lists the folder.
+    places: HashMap<PathBuf, GamePath>,
 }
 
 impl Plan {
@@ -156,7 +158,8 @@ impl Plan {
             self.add_names(Arc::new(files.clone()), files.top().names());
             return Ok(());
         }
-        let place = GamePath::of(disk::parent(path));
+        let folder = disk::parent(path);
+        let place = self.places.entry(folder.into()).or_insert_with(|| GamePath::of(folder)).clone();
         let name = place.name_of(path);
         // A file can be readable in a folder that cannot be listed.
         let files = self.mounted(base, &place).unwrap_or_else(|_| Arc::new(base.clone()));

@@ -4,7 +4,6 @@ use glam::{Mat3, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::{
     Bounds, Draw, Figure, Part, PieceKind,
-    assets::tga,
     material::{AlphaTest, Cull, Factor, Image, TcGen},
 };
 
@@ -60,11 +59,8 @@ pub fn icon(figure: &Figure) -> Vec<u8> {
             .sum();
         (sum / (SAMPLES * SAMPLES) as f32).round().extend(255.0).to_array().map(|channel| channel as u8)
     };
-    tga::encode(&Image {
-        width: SIDE as u32,
-        height: SIDE as u32,
-        rgba: (0..SIDE * SIDE).flat_map(pixel).collect(),
-    })
+    Image { width: SIDE as u32, height: SIDE as u32, rgba: (0..SIDE * SIDE).flat_map(pixel).collect() }
+        .to_tga()
 }
 
 fn in_view<'a>(draw: &'a Draw<'a>) -> impl Iterator<Item = Vec3> + 'a {
