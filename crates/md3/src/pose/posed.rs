@@ -158,6 +158,13 @@ impl<'a> Pose<'a> {
         Self { origin: feet + Vec3::Z * self.assembly.origin_height(), ..self }
     }
 
+    /// The same pose with the model's origin at `origin`, which is how a prop is usually placed.
+    #[inline]
+    #[must_use]
+    pub fn with_origin(self, origin: Vec3) -> Self {
+        Self { origin, ..self }
+    }
+
     /// The same pose with the whole model turned about the vertical, so that the legs face `heading`.
     #[inline]
     #[must_use]
