@@ -6,7 +6,7 @@
 //! knee, which then cannot bend.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use glam::{Mat4, Vec3, Vec4};
 
@@ -48,8 +48,20 @@ pub fn all_triangles(model: &Model) -> Triangles {
 
 /// The model with at most `budget` triangles, where it can be brought that low.
 pub fn simplified(model: &Model, budget: usize) -> Triangles {
+    simplified_by(model, budget, |_, _| ())
+}
+
+/// As [`simplified`], but the lines where surfaces meet or texture coordinates jump keep their place, as open edges
+/// do. That keeps the borders between flat colours, which the shape alone does not show.
+pub fn simplified_keeping_seams(model: &Model, budget: usize) -> Triangles {
+    let paint = |surface: usize, vertex: u32| (surface, model.surfaces()[surface].uvs()[vertex as usize]);
+    simplified_by(model, budget, paint)
+}
+
+/// An edge is a seam if `paint`, of a surface and one of its vertices, differs on its two sides.
+fn simplified_by<T: PartialEq>(model: &Model, budget: usize, paint: impl Fn(usize, u32) -> T) -> Triangles {
     let mut mesh = Mesh::weld(model);
-    mesh.add_quadrics();
+    mesh.add_quadrics(&mesh.borders(paint));
     mesh.collapse_to(budget);
     let mut triangles = vec![Vec::new(); model.surfaces().len()];
     for face in mesh.faces.iter().filter(|face| face.alive) {
@@ -126,12 +138,26 @@ impl Mesh {
         mesh
     }
 
-    /// Gives each point the planes of its faces, and a fence along each open edge that it is on.
-    fn add_quadrics(&mut self) {
-        let mut uses = HashMap::new();
-        for (a, b) in self.faces.iter().flat_map(|face| edges(face.points)) {
-            *uses.entry((a.min(b), a.max(b))).or_insert(0) += 1;
+    /// The edges that are open or are seams, each as its lesser point and its greater.
+    fn borders<T: PartialEq>(&self, paint: impl Fn(usize, u32) -> T) -> HashSet<(usize, usize)> {
+        // Each edge has the paint at its ends on the first face that uses it, and whether it is a border so far.
+        let mut known: HashMap<(usize, usize), ([T; 2], bool)> = HashMap::new();
+        for face in &self.faces {
+            for mut ends in [[0, 1], [1, 2], [2, 0]] {
+                ends.sort_by_key(|&end| face.points[end]);
+                let edge = (face.points[ends[0]], face.points[ends[1]]);
+                let paints = ends.map(|end| paint(face.surface, face.corners[end].uv));
+                known
+                    .entry(edge)
+                    .and_modify(|(first, is_border)| *is_border = *first != paints)
+                    .or_insert((paints, true));
+            }
         }
+        known.into_iter().filter(|(_, (_, is_border))| *is_border).map(|(edge, _)| edge).collect()
+    }
+
+    /// Gives each point the planes of its faces, and a fence along each of the `borders` that it is on.
+    fn add_quadrics(&mut self, borders: &HashSet<(usize, usize)>) {
         for face in &self.faces {
             for frame in 0..SAMPLED_FRAMES {
                 let [a, b, c] = face.points.map(|point| self.points[point].at[frame]);
@@ -139,7 +165,7 @@ impl Mesh {
                 let plane = quadric(a, normal, normal.length());
                 for (start, end) in edges(face.points) {
                     self.points[start].quadrics[frame] += plane;
-                    if uses[&(start.min(end), start.max(end))] == 1 {
+                    if borders.contains(&(start.min(end), start.max(end))) {
                         let origin = self.points[start].at[frame];
                         let edge = self.points[end].at[frame] - origin;
                         let fence =
