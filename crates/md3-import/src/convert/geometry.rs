@@ -13,6 +13,8 @@ use crate::mesh::{Batch, Corner, Face};
 use crate::scene::{Pose, Scene, Skinner};
 use crate::texture::Textures;
 
+/// The farthest that an MD3's vertex can safely be from its origin, along each axis.
+pub const MAX_REACH: f32 = 511.0;
 /// The game refuses a surface with more vertices or triangles than these.
 const MAX_SURFACE_VERTICES: usize = 999;
 const MAX_SURFACE_TRIANGLES: usize = 1999;
@@ -97,6 +99,12 @@ impl Geometry {
             uvs: corners.iter().map(|corner| corner.uv).collect(),
             frames: poses.map(frame).collect(),
         })
+    }
+
+    /// Whether a vertex lies at an end of the MD3's grid, where one that was beyond it would have been held.
+    pub fn is_at_end_of_reach(&self) -> bool {
+        let mut coordinates = self.frames.iter().flatten().flat_map(|vertex| vertex.position);
+        coordinates.any(|coordinate| coordinate == i16::MIN || coordinate == i16::MAX)
     }
 
     /// An MD3 with a surface for each batch, or several if the game would refuse one so large.

@@ -47,12 +47,19 @@ impl<'a> Job<'a> {
     pub fn note_axes(&mut self, up: Vec3, forward: Vec3, facing_evidence: &str) {
         let up = Axis::nearest(up);
         let facing = Axis::nearest(forward);
+        for (key, asked, used) in [("up", self.recipe.up, up), ("facing", self.recipe.facing, facing)] {
+            if let Some(asked) = asked.filter(|&asked| asked != used) {
+                let axes = format!("with {up} up and {facing} forward");
+                self.warnings
+                    .push(format!("the recipe's `{key}` of {asked} is not followed: it is imported {axes}"));
+            }
+        }
         self.saved.up = Some(up);
         self.saved.facing = Some(facing);
         let up_evidence = match self.recipe.up {
-            Some(_) => THE_RECIPE,
-            None if up.0 == Vec3::Y => "glTF's convention",
-            None => "it stands that way",
+            Some(asked) if asked == up => THE_RECIPE,
+            _ if up.0 == Vec3::Y => "glTF's convention",
+            _ => "it stands that way",
         };
         self.note(Topic::Figure, "up", &up.to_string(), up_evidence);
         self.note(Topic::Figure, "facing", &facing.to_string(), facing_evidence);

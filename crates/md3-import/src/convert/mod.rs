@@ -56,7 +56,7 @@ pub fn convert(job: &mut Job<'_>, name: &str, options: &Options) -> Result<Conve
     }
 
     job.progress("finding the bones", 0.08);
-    let Body { triangles, rig } = find_body(job)?;
+    let Body { triangles, rig } = find_body(job, wanted)?;
     let why_single = match (&rig, wanted) {
         (Ok(rig), None | Some(Kind::Player)) => {
             let layout = Layout::of_player(name);
@@ -77,9 +77,10 @@ pub fn convert(job: &mut Job<'_>, name: &str, options: &Options) -> Result<Conve
 }
 
 /// Finds the biped, if there is one, and leaves out its props.
-fn find_body(job: &mut Job<'_>) -> Result<Body> {
+fn find_body(job: &mut Job<'_>, wanted: Option<Kind>) -> Result<Body> {
     let scene = job.scene;
-    let hints = job.recipe.hints(scene)?;
+    let mut hints = job.recipe.hints(scene)?;
+    hints.is_biped |= wanted == Some(Kind::Player);
     let without = |nodes: &[usize]| {
         let triangles = props::triangles_without(scene, nodes);
         let rig =

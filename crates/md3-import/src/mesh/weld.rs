@@ -27,11 +27,11 @@ struct VertexKey {
 pub fn faces(scene: &Scene, triangles: &[Triangle], rest: &Pose) -> Vec<Face> {
     let skinner = Skinner::new(scene, rest);
     let welded = if scene.is_export { scene.vertex_indices().collect() } else { weld(scene, triangles) };
-    let corner = |vertex: u32| {
-        let vertex = welded[vertex as usize];
-        Corner { position: vertex, shading: vertex, uv: scene.vertices[vertex as usize].uv }
-    };
     let face = |triangle: &Triangle| {
+        let corner = |vertex: u32| {
+            let vertex = welded[vertex as usize];
+            Corner { position: vertex, shading: vertex, uv: used_uv(scene, triangle, vertex) }
+        };
         let mut corners = triangle.vertices.map(corner);
         if skinner.is_mirrored(triangle.vertices[0]) && !scene.is_export {
             corners.swap(1, 2);
@@ -42,6 +42,12 @@ pub fn faces(scene: &Scene, triangles: &[Triangle], rest: &Pose) -> Vec<Face> {
     triangles.iter().map(face).collect()
 }
 
+/// The texture coordinates of a triangle's vertex, or zero if its material has no use for them.
+fn used_uv(scene: &Scene, triangle: &Triangle, vertex: u32) -> Vec2 {
+    let is_textured = scene.materials[scene.primitive_of(triangle).material].is_textured();
+    if is_textured { scene.vertices[vertex as usize].uv } else { Vec2::ZERO }
+}
+
 /// For each vertex of `triangles`, the first that looks and moves the same. Exporters split vertices for tangents
 /// and for unused texture coordinates, and some index none.
 fn weld(scene: &Scene, triangles: &[Triangle]) -> Vec<u32> {
@@ -50,19 +56,17 @@ fn weld(scene: &Scene, triangles: &[Triangle]) -> Vec<u32> {
     let mut welded = vec![UNSEEN; scene.vertices.len()];
     let mut first_of_key = HashMap::new();
     for triangle in triangles {
-        let is_textured = scene.materials[scene.primitive_of(triangle).material].is_textured();
         for index in triangle.vertices {
             if welded[index as usize] != UNSEEN {
                 continue;
             }
             let vertex = &scene.vertices[index as usize];
-            let uv = if is_textured { vertex.uv } else { Vec2::ZERO };
             let influences = scene.influences_of(index).iter();
             let key = VertexKey {
                 primitive: triangle.primitive,
                 position: vertex.position.to_array().map(f32::to_bits),
                 normal: (vertex.normal * NORMAL_STEPS).round().to_array().map(|steps| steps as i32),
-                uv: uv.to_array().map(f32::to_bits),
+                uv: used_uv(scene, triangle, index).to_array().map(f32::to_bits),
                 color: vertex.color.to_array().map(f32::to_bits),
                 influences: influences
                     .map(|influence| (influence.binding, influence.weight.to_bits()))

@@ -109,8 +109,8 @@ impl Attributes<'_> {
         Ok(sets)
     }
 
-    /// The triangles that have three different corners. Points and lines give none. More than `room` are refused.
-    pub fn triangles(&self, room: usize) -> Result<Vec<[u32; 3]>> {
+    /// The triangles that have three different corners. `None` for points and lines. More than `room` are refused.
+    pub fn triangles(&self, room: usize) -> Result<Option<Vec<[u32; 3]>>> {
         let place = format!("{}.indices", self.place);
         let mode = valid(&self.primitive.mode, format_args!("{}.mode", self.place))?;
         let index_count = match self.primitive.indices {
@@ -120,7 +120,7 @@ impl Attributes<'_> {
         let count = match mode {
             Mode::Triangles => index_count / 3,
             Mode::TriangleStrip | Mode::TriangleFan => index_count.saturating_sub(2),
-            _ => return Ok(Vec::new()),
+            _ => return Ok(None),
         };
         if count > room {
             return Err(too_large(format!(
@@ -140,6 +140,6 @@ impl Attributes<'_> {
             _ => [3 * at, 3 * at + 1, 3 * at + 2],
         };
         let triangles = (0..count).map(|at| corners(at).map(|corner| indices[corner]));
-        Ok(triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect())
+        Ok(Some(triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect()))
     }
 }

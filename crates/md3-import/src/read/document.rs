@@ -21,6 +21,7 @@ const UNDERSTOOD: &[&str] = &[
     "KHR_materials_unlit",
     "KHR_materials_emissive_strength",
     "KHR_lights_punctual",
+    "EXT_mesh_gpu_instancing",
     "VRM",
 ];
 
@@ -86,12 +87,13 @@ impl Document {
         for extension in items(&raw["extensionsRequired"]).filter_map(Value::as_str) {
             check_required(extension)?;
         }
-        let root = if fill_gaps(&mut raw) {
-            serde_json::from_value(raw.clone())
-        } else {
-            // The text gives a fault its line and column.
-            serde_json::from_slice(text)
-        };
+        let has_whole_floats = make_integers(&mut raw);
+        let root = serde_json::from_slice(text).or_else(|error| {
+            // Only the text gives a fault its line and column, so its error is kept unless something can be mended.
+            let mut mended = raw.clone();
+            mend(&mut mended);
+            if mended == raw && !has_whole_floats { Err(error) } else { serde_json::from_value(mended) }
+        });
         Ok(Self { root: root.map_err(bad_json)?, raw, binary })
     }
 
@@ -104,24 +106,63 @@ impl Document {
     }
 }
 
-/// Mends what glTF allows and the `gltf` crate does not: a scene with no nodes, and a channel that targets no
-/// node. Returns whether there was any.
-fn fill_gaps(raw: &mut Value) -> bool {
+/// glTF may write an integer as `4.0` or `4e0`. This makes all such numbers integers, and says whether there was one.
+fn make_integers(value: &mut Value) -> bool {
+    let mut has_any = false;
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                has_any |= make_integers(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                has_any |= make_integers(field);
+            }
+        }
+        _ => {
+            let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
+            if let Some(number) = value.as_f64().filter(|number| value.is_f64() && is_whole(number)) {
+                *value = Value::from(number as u32);
+                has_any = true;
+            }
+        }
+    }
+    has_any
+}
+
+/// Takes out what glTF allows and the `gltf` crate does not: `extras` that is no object, a scene that lists no
+/// nodes, and a channel that targets no node.
+fn mend(value: &mut Value) {
     fn items_mut<'a>(value: &'a mut Value, key: &str) -> std::slice::IterMut<'a, Value> {
         value.get_mut(key).and_then(Value::as_array_mut).map(|items| items.iter_mut()).unwrap_or_default()
     }
-    let mut has_changed = false;
-    for scene in items_mut(raw, "scenes").filter_map(Value::as_object_mut) {
-        has_changed |= !scene.contains_key("nodes");
+    remove_odd_extras(value);
+    for scene in items_mut(value, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    for animation in items_mut(raw, "animations") {
-        let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else { continue };
-        let count = channels.len();
-        channels.retain(|channel| !channel["target"]["node"].is_null());
-        has_changed |= channels.len() < count;
+    for animation in items_mut(value, "animations") {
+        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+        }
     }
-    has_changed
+}
+
+fn remove_odd_extras(value: &mut Value) {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                remove_odd_extras(item);
+            }
+        }
+        Value::Object(fields) => {
+            fields.retain(|key, field| key != "extras" || field.is_object());
+            for field in fields.values_mut() {
+                remove_odd_extras(field);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Refuses a required extension that is not read, and says how to do without it.

@@ -12,6 +12,7 @@ use md3::material::Image;
 use serde_json::Value;
 
 use super::accessor::Data;
+use super::document::items;
 use super::uri::Resolver;
 use crate::error::{Result, at_place, invalid, too_large};
 use crate::limits::MAX_PIXELS;
@@ -33,10 +34,17 @@ pub struct MaterialReader<'a, 'b> {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Mapping {
     pub set: u32,
-    pub transform: Affine2,
+    transform: Affine2,
 }
 
 impl Mapping {
+    /// Moves a vertex's texture coordinates. Those that are rubbish, and would overflow when blended, become zero.
+    pub fn apply(&self, uv: Vec2) -> Vec2 {
+        const MAX_UV: f32 = 1e9;
+        let uv = self.transform.transform_point2(uv);
+        if uv.is_finite() && uv.abs().max_element() < MAX_UV { uv } else { Vec2::ZERO }
+    }
+
     /// Reads a `textureInfo`, with its `KHR_texture_transform`.
     fn of(info: &Value) -> Self {
         let extension = &info["extensions"]["KHR_texture_transform"];
@@ -66,6 +74,13 @@ fn base_color<'a>(material: &json::Material, raw: &'a Value) -> ([f32; 4], &'a V
         ),
         older => (numbers(&older["diffuseFactor"]).unwrap_or([1.0; 4]), &older["diffuseTexture"]),
     }
+}
+
+/// The light that a material gives off, with its `KHR_materials_emissive_strength`.
+fn emissive_factor(material: &json::Material, raw: &Value) -> Vec3 {
+    let strength =
+        raw["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"].as_f64().unwrap_or(1.0);
+    Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE) * strength.clamp(0.0, 1e6) as f32
 }
 
 fn alpha(material: &json::Material) -> Alpha {
@@ -131,8 +146,16 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
         let emissive_info = &raw["emissiveTexture"];
         // An MD3's vertex has one pair of texture coordinates, which both textures must share.
         let mapping = Mapping::of(if base_info.is_null() { emissive_info } else { base_info });
-        let emissive = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE);
+        let is_toon = self.is_toon(material, raw);
+        // VRM marks its toon materials as unlit only for the viewers that do not know them.
+        let is_unlit = raw["extensions"]["KHR_materials_unlit"].is_object() && !is_toon;
+        let emissive = if is_unlit { Vec3::ZERO } else { emissive_factor(material, raw) };
         let can_glow = emissive != Vec3::ZERO && Mapping::of(emissive_info) == mapping;
+        if emissive != Vec3::ZERO && !emissive_info.is_null() && !can_glow {
+            self.warn(format!(
+                "{place}: its glow is lost, since that has other texture coordinates than its colour"
+            ));
+        }
         let emissive_texture = if can_glow { self.texture(emissive_info, place, scene)? } else { None };
         let has_lost_its_glow = !emissive_info.is_null() && emissive_texture.is_none();
         let material = Material {
@@ -143,9 +166,23 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
             emissive_texture,
             alpha: alpha(material),
             is_two_sided: material.double_sided,
-            is_unlit: false,
+            is_unlit,
+            has_vertex_colors: !is_toon,
         };
         Ok((material, mapping))
+    }
+
+    /// Whether VRM's MToon shader draws a material. VRM 0 lists those apart, by name.
+    fn is_toon(&self, material: &json::Material, raw: &Value) -> bool {
+        let mut listed = items(&self.data.document.raw["extensions"]["VRM"]["materialProperties"]);
+        let is_this_toon = |entry: &Value| {
+            entry["name"].as_str() == material.name.as_deref() && entry["shader"] == "VRM/MToon"
+        };
+        raw["extensions"]["VRMC_materials_mtoon"].is_object() || listed.any(is_this_toon)
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
     }
 
     /// The texture that a `textureInfo` names, if it names one that can be shown.
@@ -193,7 +230,7 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
             Ok(image) => Ok(Some(image)),
             Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
             Err(error) => {
-                self.warnings.push(format!("{error}; its material is a flat colour"));
+                self.warn(format!("{error}; its material is a flat colour"));
                 Ok(None)
             }
         }

@@ -9,17 +9,16 @@ use md3::glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
 use super::accessor::Data;
 use super::attributes::{Attributes, WeightSet, accessor_of};
-use super::materials::{Mapping, MaterialReader};
+use super::instances;
+use super::materials::MaterialReader;
 use super::nodes::NodeMap;
+use super::vertex_list::VertexList;
 use crate::error::{Result, invalid, too_large};
 use crate::limits::{MAX_MORPH_TARGETS, MAX_VERTICES};
-use crate::math::summed_normals;
-use crate::scene::{Binding, Influence, Morph, Offset, Primitive, Roles, Scene, Triangle, Vertex};
+use crate::scene::{Binding, Influence, Morph, Offset, Primitive, Scene, Triangle, Vertex};
 
 /// The numbers that each primitive, joint and morph target counts as against the file's limit, however empty it is.
 const OVERHEAD: usize = 256;
-/// Texture coordinates beyond this are rubbish, and would overflow when they are blended.
-const MAX_UV: f32 = 1e9;
 
 /// Adds meshes to a scene that has its nodes.
 pub struct MeshReader<'a, 'b> {
@@ -29,9 +28,10 @@ pub struct MeshReader<'a, 'b> {
     scene: &'a mut Scene,
     /// Each skin's part of the scene's bindings, by the skin's index in the file.
     skins: HashMap<usize, Range<u32>>,
+    has_skipped_lines: bool,
 }
 
-/// The node that uses a mesh, and what moves the mesh's vertices there.
+/// One copy of a mesh: the node that draws it, and what moves its vertices.
 struct Instance {
     node: usize,
     /// The binding that follows the node itself.
@@ -53,7 +53,7 @@ impl<'a, 'b> MeshReader<'a, 'b> {
         materials: MaterialReader<'a, 'b>,
         scene: &'a mut Scene,
     ) -> Self {
-        Self { data, node_map, materials, scene, skins: HashMap::new() }
+        Self { data, node_map, materials, scene, skins: HashMap::new(), has_skipped_lines: false }
     }
 
     /// Adds the mesh of one of the scene's nodes, if it has one.
@@ -67,8 +67,23 @@ impl<'a, 'b> MeshReader<'a, 'b> {
         self.add_morph_weights(node, file_node, mesh, &place)?;
 
         let skin = file_node.skin.map(|skin| self.skin(skin, file_index)).transpose()?;
-        let instance = Instance { node, own_binding: self.scene.bindings.len() as u32, skin };
-        self.scene.bindings.push(Binding { node, skin: None, inverse_bind: Affine3A::IDENTITY });
+        for transform in instances::transforms(data, file_index)? {
+            data.spend(OVERHEAD * mesh.primitives.len(), &place)?;
+            let instance =
+                Instance { node, own_binding: self.scene.bindings.len() as u32, skin: skin.clone() };
+            self.scene.bindings.push(Binding { node, skin: None, inverse_bind: transform });
+            self.add_instance(&instance, index, mesh)?;
+        }
+        Ok(())
+    }
+
+    fn add_instance(
+        &mut self,
+        instance: &Instance,
+        index: Index<json::Mesh>,
+        mesh: &json::Mesh,
+    ) -> Result<()> {
+        let data = self.data;
         for (number, primitive) in mesh.primitives.iter().enumerate() {
             let Some(positions) = accessor_of(primitive, Semantic::Positions) else { continue };
             let place = format!("meshes[{index}].primitives[{number}]");
@@ -76,7 +91,7 @@ impl<'a, 'b> MeshReader<'a, 'b> {
             check_vertices(vertex_count, &place)?;
             let surface =
                 data.document.raw["meshes"][index.value()]["primitives"][number]["extras"]["name"].as_str();
-            self.add_primitive(&instance, &Attributes { data, primitive, place, vertex_count }, surface)?;
+            self.add_primitive(instance, &Attributes { data, primitive, place, vertex_count }, surface)?;
         }
         Ok(())
     }
@@ -96,7 +111,7 @@ impl<'a, 'b> MeshReader<'a, 'b> {
             let cause = format!("takes the scene past the limit of {MAX_MORPH_TARGETS} morph targets");
             return Err(too_large(format!("{place}: {cause}")));
         }
-        self.data.spend(OVERHEAD * (count + mesh.primitives.len()), place)?;
+        self.data.spend(OVERHEAD * count, place)?;
         let given = file_node.weights.as_ref().or(mesh.weights.as_ref());
         self.scene.weights.extend(given.into_iter().flatten().take(count));
         self.scene.weights.resize(first + count, 0.0);
@@ -141,77 +156,56 @@ impl<'a, 'b> MeshReader<'a, 'b> {
         attributes: &Attributes<'_>,
         surface: Option<&str>,
     ) -> Result<()> {
-        let triangles = attributes.triangles(MAX_VERTICES - self.scene.triangles.len())?;
+        let place = &attributes.place;
+        let Some(triangles) = attributes.triangles(MAX_VERTICES - self.scene.triangles.len())? else {
+            if !std::mem::replace(&mut self.has_skipped_lines, true) {
+                self.materials
+                    .warn(format!("{place}: points and lines are left out, since an MD3 has only triangles"));
+            }
+            return Ok(());
+        };
         if triangles.is_empty() {
             return Ok(());
         }
-        // A VRM's hundred locks of hair may all index one list of vertices, so each takes only those that it uses.
-        let mut used = triangles.as_flattened().to_vec();
-        used.sort_unstable();
-        used.dedup();
-        check_vertices(self.scene.vertices.len() + used.len(), &attributes.place)?;
+        let positions = attributes.positions()?;
+        let list = VertexList::new(&triangles, &positions, attributes.normals()?);
+        check_vertices(self.scene.vertices.len() + list.sources.len(), place)?;
 
-        let (material, mapping) =
-            self.materials.get(attributes.primitive.material, &attributes.place, self.scene)?;
+        let (material, mapping) = self.materials.get(attributes.primitive.material, place, self.scene)?;
+        let uvs = attributes.uvs(mapping.set)?;
+        let colors =
+            if self.scene.materials[material].has_vertex_colors { attributes.colors()? } else { None };
         let skinning = Skinning::of(instance, attributes)?;
         let first_vertex = self.scene.vertices.len() as u32;
-        for (mut vertex, &source) in
-            self.vertices(attributes, &triangles, &used, mapping)?.into_iter().zip(&used)
-        {
-            let first_influence = self.scene.influences.len() as u32;
+        for (&source, &normal) in list.sources.iter().zip(&list.normals) {
+            let influences = &mut self.scene.influences;
+            let first_influence = influences.len() as u32;
             match &skinning {
-                Some(skinning) => {
-                    self.scene.influences.extend(skinning.influences(source, &attributes.place)?)
-                }
-                None => self.scene.influences.push(Influence { binding: instance.own_binding, weight: 1.0 }),
+                Some(skinning) => influences.extend(skinning.influences(source, place)?),
+                None => influences.push(Influence { binding: instance.own_binding, weight: 1.0 }),
             }
-            vertex.influences = first_influence..self.scene.influences.len() as u32;
-            self.scene.vertices.push(vertex);
+            self.scene.vertices.push(Vertex {
+                position: positions[source as usize],
+                normal,
+                uv: mapping.apply(uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs[source as usize])),
+                color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[source as usize]),
+                influences: first_influence..influences.len() as u32,
+            });
         }
 
         let primitive = self.scene.primitives.len() as u32;
-        let in_scene = |source: u32| first_vertex + used.partition_point(|&other| other < source) as u32;
-        self.scene
-            .triangles
-            .extend(triangles.iter().map(|corners| Triangle { vertices: corners.map(in_scene), primitive }));
+        for corners in &list.triangles {
+            self.scene
+                .triangles
+                .push(Triangle { vertices: corners.map(|corner| first_vertex + corner), primitive });
+        }
         self.scene.primitives.push(Primitive {
             node: instance.node,
             material,
             is_skinned: skinning.is_some(),
             surface: surface.map(String::from),
         });
-        self.add_morphs(instance.node, attributes, &used, first_vertex)
-    }
-
-    /// The primitive's vertices that `used` lists, with no influences yet.
-    fn vertices(
-        &self,
-        attributes: &Attributes<'_>,
-        triangles: &[[u32; 3]],
-        used: &[u32],
-        mapping: Mapping,
-    ) -> Result<Vec<Vertex>> {
-        let positions = attributes.positions()?;
-        let normals = attributes.normals()?.unwrap_or_else(|| {
-            summed_normals(&positions, triangles.iter().copied())
-                .into_iter()
-                .map(Vec3::normalize_or_zero)
-                .collect()
-        });
-        let uvs = attributes.uvs(mapping.set)?;
-        // VRM's toon shader ignores vertex colours, and files keep masks in them.
-        let colors = if self.scene.humanoid == Roles::default() { attributes.colors()? } else { None };
-        let vertex = |source: usize| {
-            let uv = mapping.transform.transform_point2(uvs.as_ref().map_or(Vec2::ZERO, |uvs| uvs[source]));
-            Vertex {
-                position: positions[source],
-                normal: normals[source],
-                uv: if uv.is_finite() && uv.abs().max_element() < MAX_UV { uv } else { Vec2::ZERO },
-                color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[source]),
-                influences: 0..0,
-            }
-        };
-        Ok(used.iter().map(|&source| vertex(source as usize)).collect())
+        self.add_morphs(instance.node, attributes, &list.sources, first_vertex)
     }
 
     /// Adds a primitive's morph targets. Its vertices that `used` lists lie in the scene from `first_vertex` on.

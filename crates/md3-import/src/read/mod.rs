@@ -7,11 +7,13 @@ mod accessor;
 mod animations;
 mod attributes;
 mod document;
+mod instances;
 mod materials;
 mod meshes;
 mod nodes;
 mod retarget;
 mod uri;
+mod vertex_list;
 
 use serde_json::Value;
 

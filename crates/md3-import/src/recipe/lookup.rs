@@ -8,7 +8,7 @@ use super::{ClipEntry, Recipe};
 use crate::error::Result;
 use crate::motion::Choice;
 use crate::rig::Hints;
-use crate::scene::Scene;
+use crate::scene::{LimbKind, Scene};
 
 impl Recipe {
     /// The nodes to leave out, if the recipe lists them.
@@ -23,7 +23,12 @@ impl Recipe {
         for (&role, label) in &self.bones {
             roles[role] = Some(self.node(scene, &format!("bones.{}", role.key()), label)?);
         }
-        Ok(Hints { roles, up: self.up.map(|axis| axis.0), forward: self.facing.map(|axis| axis.0) })
+        Ok(Hints {
+            is_biped: roles.limb_roots(LimbKind::Leg).is_some(),
+            roles,
+            up: self.up.map(|axis| axis.0),
+            forward: self.facing.map(|axis| axis.0),
+        })
     }
 
     /// The clip for each row that the recipe settles. `None` asks for the row to be made.

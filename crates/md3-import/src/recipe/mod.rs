@@ -6,6 +6,7 @@ mod parse;
 mod write;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use md3::{Animation, Error, toml};
@@ -17,6 +18,8 @@ use crate::scene::Role;
 
 /// The newest version that is read. Every older one stays readable.
 const VERSION: u64 = 1;
+/// The heights that a recipe may give, in units.
+pub(crate) const HEIGHTS: RangeInclusive<f32> = 0.01..=1000.0;
 const DEFAULT_TRIANGLES: usize = 8000;
 
 /// What an import makes.

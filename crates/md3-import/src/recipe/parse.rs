@@ -7,14 +7,13 @@ use std::path::PathBuf;
 use md3::Animation;
 use md3::toml::{Field, Result, Source};
 
-use super::{Axis, ClipEntry, Kind, Recipe, VERSION};
+use super::{Axis, ClipEntry, HEIGHTS, Kind, Recipe, VERSION};
 use crate::motion::ROWS;
 use crate::scene::Role;
 
 const SETTINGS: &[&str] = &["version", "files", "kind", "up", "facing", "height", "triangles", "leave_out"];
 const TABLES: &[&str] = &["bones", "clips"];
 
-const HEIGHTS: RangeInclusive<f32> = 0.01..=1000.0;
 const TRIANGLES: RangeInclusive<u64> = 50..=100_000;
 
 /// `label` names the file in errors.

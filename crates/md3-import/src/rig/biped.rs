@@ -3,6 +3,7 @@
 use md3::glam::{Affine3A, Quat, Vec3};
 
 use super::bind_pose::bind_pose;
+use super::evidence::has_real_limbs;
 use super::limb::Limb;
 use super::search::{Anatomy, NotABiped, Search};
 use super::segments::{Division, Segment, divide};
@@ -27,6 +28,8 @@ pub struct Hints {
     pub roles: Roles,
     pub up: Option<Vec3>,
     pub forward: Option<Vec3>,
+    /// Whether the figure is known to be a biped, so that its shape is evidence enough.
+    pub is_biped: bool,
 }
 
 pub struct Rig {
@@ -62,7 +65,7 @@ pub struct Rig {
 
 impl Rig {
     /// Finds the biped that `triangles` are the surface of. It tries the bind pose, then the nodes' own, and in each
-    /// every way up. The error is that of the first try.
+    /// every way up. The error is that of the first try, unless another lacked only evidence.
     pub fn find(scene: &Scene, triangles: &[Triangle], hints: &Hints) -> Result<Self, NotABiped> {
         let rest = Pose::rest(scene, Affine3A::IDENTITY);
         let mut first_fault = None;
@@ -71,7 +74,10 @@ impl Rig {
             for up in hints.up.map_or(UPS.to_vec(), |up| vec![up]) {
                 let forward = hints.forward.filter(|forward| forward.dot(up) == 0.0);
                 let search = Search { skeleton: &skeleton, given: &hints.roles, up, forward };
+                let is_believed =
+                    |anatomy: &Anatomy| hints.is_biped || has_real_limbs(scene, &skeleton, anatomy);
                 match search.run() {
+                    Ok(anatomy) if !is_believed(&anatomy) => first_fault = Some(NotABiped::NoEvidence),
                     Ok(anatomy) => {
                         let space = character_space(&skeleton, &anatomy);
                         let rig =

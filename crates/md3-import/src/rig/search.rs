@@ -11,6 +11,8 @@ use super::skeleton::Skeleton;
 use crate::math::{max_by_score, min_max, nearest_axis};
 use crate::scene::{END, LOWER, LimbBones, LimbKind, Role, Roles, Side, UPPER};
 
+pub const LEG_WORDS: &str = "*leg* thigh*";
+pub const ARM_WORDS: &str = "*arm shoulder clavicle";
 /// Words for what hangs from a body and is no limb.
 const ACCESSORIES: &str = "*hair* *tail* wing* ear ears skirt* cape* cloak* coat* cloth* sleeve* ribbon* bust \
     breast* antenna* horn* scarf* hat";
@@ -30,6 +32,7 @@ pub enum NotABiped {
     NoArms,
     ArmsNotSideBySide,
     NotUpright,
+    NoEvidence,
 }
 
 impl fmt::Display for NotABiped {
@@ -43,6 +46,7 @@ impl fmt::Display for NotABiped {
             Self::NoArms => "it has no pair of arms above its legs",
             Self::ArmsNotSideBySide => "its arms are not side by side",
             Self::NotUpright => "it does not stand upright on two legs",
+            Self::NoEvidence => "no skin, name or clip shows that it has limbs",
         })
     }
 }
@@ -168,7 +172,7 @@ impl Search<'_> {
                 * nearness_to_floor
                 * hangs
                 * region.area.sqrt()
-                * self.name_factor(bone, "*leg* thigh*")
+                * self.name_factor(bone, LEG_WORDS)
         };
         // An ape's arms reach the floor too, but from higher up.
         let lowness = |bone: usize| (1.2 - (skeleton.joints[bone].dot(self.up) - floor) / height).max(0.0);
@@ -207,7 +211,7 @@ impl Search<'_> {
                 if skeleton.lineage(bone).skip(1).take(4).any(has_the_crown) { 0.2 } else { 1.0 };
             let depth_factor = 1.0 / (1.0 + (offset.dot(legs.across.cross(self.up)) / 0.12).powi(2));
             let size = region.area.sqrt() * joint.distance(region.center());
-            size * head_factor * depth_factor * self.name_factor(bone, "*arm shoulder clavicle")
+            size * head_factor * depth_factor * self.name_factor(bone, ARM_WORDS)
         };
         let [first, second] = [1.0, -1.0].map(|sign| likeliest(&skeleton.bones, |bone| score(bone, sign)));
         self.best_pair(&first, &second).map(|pair| pair.item)

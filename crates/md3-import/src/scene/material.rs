@@ -14,6 +14,8 @@ pub struct Material {
     pub alpha: Alpha,
     pub is_two_sided: bool,
     pub is_unlit: bool,
+    /// Whether vertex colours are meant to be seen. VRM's toon shader ignores them, and files keep masks in them.
+    pub has_vertex_colors: bool,
 }
 
 impl Material {

@@ -18,7 +18,8 @@ use crate::scene::Scene;
 
 /// The smallest cell that keeps its colours when the game halves the image.
 const MIN_CELL_SIDE: usize = 4;
-const MAX_ATLAS_SIDE: usize = 4096;
+/// The game runs out of memory on a larger image.
+const MAX_ATLAS_SIDE: usize = 2048;
 
 /// What a face shows in its cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -126,7 +127,7 @@ impl Grid {
         let cells_across = ((cells.len() as f32).sqrt().ceil() as usize).next_power_of_two().max(2);
         let has_pictures = cells.iter().any(|cell| cell.fill == Fill::Picture);
         let cell_side = if has_pictures {
-            (2048 / cells_across).clamp(MIN_CELL_SIDE, 256)
+            (MAX_ATLAS_SIDE / cells_across).clamp(MIN_CELL_SIDE, 256)
         } else {
             (1024 / cells_across).clamp(MIN_CELL_SIDE, 16)
         };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use md3::glam::Vec4;
+use md3::glam::{Vec4, vec2};
 use md3::material::Image;
 
 use super::atlas::{self, Fill};
@@ -13,8 +13,12 @@ use super::shader::{Detail, Opacity, Shader};
 use super::sorting::{samplers, sort};
 use crate::error::{Result, too_large};
 use crate::limits::{MAX_IMAGES, MAX_PIXELS};
+use crate::math::greatest;
 use crate::mesh::Face;
 use crate::scene::{Material, Scene};
+
+/// A piece of a texture that is shrunk by more than this for the atlas has lost detail that can be seen.
+const MAX_SHRINKING: f32 = 2.0;
 
 /// One of the game's materials: an image, and how to draw it.
 pub struct Baked {
@@ -32,7 +36,7 @@ struct Baker<'a> {
 }
 
 /// Gives each face its new texture coordinates, and its index among the materials that are returned.
-pub fn bake(scene: &Scene, faces: &mut [Face]) -> Result<Vec<Baked>> {
+pub fn bake(scene: &Scene, faces: &mut [Face], warnings: &mut Vec<String>) -> Result<Vec<Baked>> {
     let mut faces_by_material = vec![Vec::new(); scene.materials.len()];
     for (index, face) in faces.iter().enumerate() {
         faces_by_material[face.batch.material].push(index);
@@ -42,6 +46,7 @@ pub fn bake(scene: &Scene, faces: &mut [Face]) -> Result<Vec<Baked>> {
         used.map(|(material, indices)| (material, sort(scene, material, faces, indices))).collect();
 
     let fills: Vec<(usize, Fill)> = sorted.iter().flat_map(|(_, sorted)| &sorted.on_atlas).copied().collect();
+    let unbaked = faces.to_vec();
     let atlas = Rc::new(atlas::bake(scene, faces, &fills)?);
     let mut baker = Baker {
         scene,
@@ -52,6 +57,16 @@ pub fn bake(scene: &Scene, faces: &mut [Face]) -> Result<Vec<Baked>> {
     let is_atlas_flat = fills.iter().all(|&(_, fill)| fill == Fill::Flat);
     let atlas_detail = if is_atlas_flat { Detail::Reduced } else { Detail::Whole };
     for (material, sorted) in &sorted {
+        let is_blurred = |&(index, fill): &(usize, Fill)| {
+            let texels_before =
+                samplers(scene, material).map(|sampler| texels_across(&unbaked[index], sampler.image));
+            fill == Fill::Picture
+                && greatest(texels_before) > MAX_SHRINKING * texels_across(&faces[index], &atlas)
+        };
+        if sorted.on_atlas.iter().any(is_blurred) {
+            let cause = "loses detail where vertex colours vary over it; paint those into the texture, or remove them";
+            warnings.push(format!("materials: the texture of `{}` {cause}", material.name));
+        }
         for (tint, indices) in &sorted.on_images {
             baker.put_on_image(material, *tint, faces, indices)?;
         }
@@ -66,6 +81,12 @@ pub fn bake(scene: &Scene, faces: &mut [Face]) -> Result<Vec<Baked>> {
         }
     }
     Ok(baker.baked)
+}
+
+/// How many of an image's texels a face spans, along the axis on which it spans most.
+fn texels_across(face: &Face, image: &Image) -> f32 {
+    let [min, max] = face.uv_bounds();
+    ((max - min) * vec2(image.width as f32, image.height as f32)).max_element()
 }
 
 /// The settings that a material asks for, once the faces that `indices` lists lie on `image`.

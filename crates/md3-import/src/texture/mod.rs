@@ -31,18 +31,21 @@ pub struct Textures {
     names: Vec<String>,
     layout: Layout,
     dye: Dye,
+    /// What could not be carried over.
+    pub warnings: Vec<String>,
 }
 
 impl Textures {
     /// Moves `faces` from the scene's materials to the baked ones. `positions` weigh their colours by area.
     pub fn bake(scene: &Scene, faces: &mut [Face], positions: &[Vec3], layout: &Layout) -> Result<Self> {
-        let materials = bake::bake(scene, faces)?;
+        let mut warnings = Vec::new();
+        let materials = bake::bake(scene, faces, &mut warnings)?;
         let mut names = Vec::new();
         for material in &materials {
             names.push(layout.image_name(&material.source_name, &names)?);
         }
         let dye = Dye::choose(&surface_colors(&materials, faces, positions));
-        Ok(Self { materials, names, layout: layout.clone(), dye })
+        Ok(Self { materials, names, layout: layout.clone(), dye, warnings })
     }
 
     /// A material's short name.

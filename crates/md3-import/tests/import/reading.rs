@@ -92,7 +92,9 @@ fn quantised_and_interleaved_positions_in_a_strip() {
     document.json["bufferViews"][1]["byteStride"] = 4.into();
     document.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
     document.json["nodes"][0]["scale"] = json!([2, 2, 2]);
-    *primitive(&mut document) = json!({ "attributes": { "POSITION": positions }, "mode": 5 });
+    let normals = document.floats(&[[0.0, 0.0, 1.0]; 4]);
+    *primitive(&mut document) =
+        json!({ "attributes": { "POSITION": positions, "NORMAL": normals }, "mode": 5 });
     assert_near(vertices(&document, 0)[3], vec3(2.0, 2.0, -2.0));
     assert_eq!(
         asset(&imported(&document)).assembly().root().model().surfaces()[0].triangles(),
@@ -121,6 +123,37 @@ fn a_mirrored_node_keeps_its_front() {
     let import = imported(&document);
     assert_clean(&import);
     assert!(asset(&import).assembly().root().model().surfaces()[0].normals(0.0)[0].x > 0.99);
+}
+
+#[test]
+fn json_may_take_every_form_that_the_specification_allows() {
+    let plain = imported(&triangle()).files;
+    for extras in
+        [json!("made by hand"), json!(null), json!([1, { "extras": 2 }]), json!(4.5), json!({ "a": 1 })]
+    {
+        let mut document = triangle();
+        document.json["asset"]["extras"] = extras.clone();
+        document.json["nodes"][0]["extras"] = extras.clone();
+        primitive(&mut document)["extras"] = extras;
+        assert!(imported(&document).files == plain);
+    }
+    let mut document = triangle();
+    document.json["accessors"][0]["count"] = json!(3.0);
+    document.json["accessors"][0]["componentType"] = json!(5126.0);
+    document.json["nodes"][0]["mesh"] = json!(0.0);
+    assert!(imported(&document).files == plain);
+    document.json["accessors"][0]["count"] = json!(2.5);
+    assert_fails(with_recipe(&document, ""), &["2.5"]);
+}
+
+#[test]
+fn lines_are_left_out_with_one_warning() {
+    let mut document = triangle();
+    let mut lines = primitive(&mut document).clone();
+    lines["mode"] = 1.into();
+    document.json["meshes"][0]["primitives"].as_array_mut().unwrap().extend([lines.clone(), lines]);
+    let warnings = imported(&document).warnings;
+    assert!(warnings.len() == 1 && warnings[0].contains("primitives[1]: points and lines"), "{warnings:?}");
 }
 
 #[test]

@@ -82,6 +82,8 @@ pub fn build_player(job: &mut Job<'_>, tags: &PlayerTags, layout: &Layout) -> Re
     let mut faces = mesh::faces(scene, &triangles, &rest);
     let textures = Textures::bake(scene, &mut faces, &Skinner::new(scene, &rest).positions(), layout)?;
 
+    job.warnings.extend_from_slice(&textures.warnings);
+
     let mut folder = PlayerFolder::new(layout, scene, &textures);
     let head_frames = vec![LocalPose::rest(scene)];
     for (part, frames) in Part::ALL.into_iter().zip([&rows.legs, &rows.torso, &head_frames]) {
@@ -96,7 +98,7 @@ pub fn build_player(job: &mut Job<'_>, tags: &PlayerTags, layout: &Layout) -> Re
         let in_part = faces.iter().zip(&triangles).filter(|(_, triangle)| part_of(triangle) == Some(part));
         let own_faces: Vec<Face> = in_part.map(|(face, _)| *face).collect();
         let samples = SamplePoses::new(scene, [1, 3, 5, 7].map(|eighths| &poses[poses.len() * eighths / 8]));
-        for (level, faces) in mesh::levels_of_detail(own_faces, &samples)?.iter().enumerate() {
+        for (level, faces) in mesh::levels_of_detail(scene, own_faces, &samples)?.iter().enumerate() {
             folder.add_model(part, level, Geometry::of_faces(scene, faces, poses.iter())?, &own_tags)?;
         }
     }

@@ -9,7 +9,7 @@ use super::part_mesh::{PartMesh, Pin, Seam};
 use super::tags::{TagPose, TagRig};
 use crate::convert::geometry::{Geometry, Tag, check_size};
 use crate::convert::row_frames::RowFrames;
-use crate::error::{Result, invalid};
+use crate::error::{Result, invalid, too_large};
 use crate::math::{min_max, tag_transform};
 use crate::motion::Rows;
 use crate::rig::Segment;
@@ -125,11 +125,19 @@ impl<'a> FrameBaker<'a> {
             };
             self.skinned(part, &mesh, frame).map(stored).collect()
         };
-        Ok(Geometry {
+        let geometry = Geometry {
             frames: keyframes.iter().map(frame).collect(),
             uvs: mesh.vertices.iter().map(|vertex| vertex.uv).collect(),
             triangles: mesh.triangles,
-        })
+        };
+        if geometry.is_at_end_of_reach() {
+            let advice = "lower `height`, or leave out what flies off, in a recipe";
+            return Err(too_large(format!(
+                "{}.md3 would reach past an MD3's 512 units; {advice}",
+                part.file_stem()
+            )));
+        }
+        Ok(geometry)
     }
 
     /// The tags that join a part to the others, then those of the file's own that are on it.

@@ -44,7 +44,8 @@ pub fn build(job: &mut Job<'_>, rig: &Rig, triangles: &[Triangle], layout: &Layo
     let faces = mesh::faces(scene, triangles, &rig.rest);
     let mut faces = mesh::within_budget(scene, faces, &samples, job.recipe.triangles())?;
     let textures = Textures::bake(scene, &mut faces, samples.first(), layout)?;
-    let levels = mesh::levels_of_detail(faces, &samples)?;
+    job.warnings.extend_from_slice(&textures.warnings);
+    let levels = mesh::levels_of_detail(scene, faces, &samples)?;
     job.note_triangles(triangles.len(), &levels.each_ref().map(Vec::len));
 
     let tag_rig = TagRig::new(scene, rig, &rows);

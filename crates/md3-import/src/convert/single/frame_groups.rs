@@ -92,7 +92,10 @@ pub fn frame_groups_text(job: &mut Job<'_>, groups: &[FrameGroup]) -> String {
     let mut first = 0;
     for FrameGroup { name, poses, fps, is_loop } in groups {
         let count = poses.len();
-        text += &format!("{first} {count} {} {} // {name}\n", rounded_fps(*fps), u8::from(*is_loop));
+        // Readers take a name from a remark only if it looks like a word. Any other goes in the fifth column.
+        let is_a_word = name.starts_with(char::is_alphabetic) && !name.contains('.');
+        let mark = if is_a_word { "// " } else { "" };
+        text += &format!("{first} {count} {} {} {mark}{name}\n", rounded_fps(*fps), u8::from(*is_loop));
         let frames = format!("frames {first} to {}", first + count - 1);
         job.note(Topic::Row, name, &frames, if *is_loop { "it loops" } else { "it plays once" });
         first += count;

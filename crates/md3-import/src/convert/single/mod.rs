@@ -40,19 +40,16 @@ pub fn build(job: &mut Job<'_>, rig: Option<&Rig>, triangles: &[Triangle], layou
     }
     job.note_triangles(triangles.len(), &[faces.len()]);
     let textures = Textures::bake(scene, &mut faces, samples.first(), layout)?;
+    job.warnings.extend_from_slice(&textures.warnings);
 
     let with_progress = poses.iter().enumerate().map(|(done, pose)| {
         job.progress("skinning", 0.4 + 0.5 * done as f32 / poses.len() as f32);
         pose
     });
-    let geometry = Geometry::of_faces(scene, &faces, with_progress)?;
-    if geometry
-        .frames
-        .iter()
-        .flatten()
-        .any(|vertex| vertex.position().abs().max_element() > placement::MAX_REACH)
-    {
-        job.warnings.push("some vertices are over 512 units from the origin, and were held there; set a lower `height` in a recipe".into());
+    let mut geometry = Geometry::of_faces(scene, &faces, with_progress)?;
+    if geometry.is_at_end_of_reach() {
+        placement::shrink_to_reach(job, &faces, &mut poses)?;
+        geometry = Geometry::of_faces(scene, &faces, poses.iter())?;
     }
     let tags = exported.unwrap_or(Space::PLAIN).tags(scene, &poses, |_| true);
     let parts =
