@@ -35,6 +35,7 @@ test: (need "test")
     cargo test --locked -p collide --all-features
     cargo test --locked -p collide --no-default-features --tests
     cargo test --locked {{ without_gpu }}
+    cargo test --locked -p arena -p collide --features glam/scalar-math --test hashes
     cargo test --locked -p integration
     cargo test --locked {{ with_gpu }}
 
@@ -80,6 +81,7 @@ lint $RUSTDOCFLAGS="-D warnings":
     cargo fmt --check --manifest-path benches/collide-peers/Cargo.toml
     cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
     cargo clippy --locked -p md3 -- -D warnings
+    cargo clippy --locked -p md3 --no-default-features -- -D warnings
     cargo clippy --locked -p collide --no-default-features -- -D warnings
     cargo doc --locked --workspace --all-features --no-deps
     cargo package --locked --allow-dirty -p collide -p md3 -p md3-import -p md3-wgpu -p arena
@@ -119,7 +121,7 @@ bench-player: (need "game")
 bench-growth *arguments:
     cargo bench --locked -p app --bench growth -- {{ arguments }}
 
-# A first build of the last commit against 0.1.0's, and how smoothly each plays; it takes two cold builds
+# A first build of the last commit, and how smoothly it plays
 bench-build:
     scripts/bench-build.sh
 

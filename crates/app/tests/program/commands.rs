@@ -83,7 +83,7 @@ fn bad_input_exits_1_and_names_the_file_the_place_and_the_cause() {
         ("simulate --ticks 1 --bots 2000000", &["000"]),
         ("render vanguard --texture bad.png --out a.png", &["bad.png"]),
         ("simulate --ticks 0 --texture bad.png --screenshot a.png", &["error: bad.png"]),
-        ("play --player cut.md3 --record cut.md3", &["cut.md3", "is an input"]),
+        ("play --player cut.md3 --record cut.md3", &["cut.md3", "offset"]),
         ("render vanguard --animation LEGS_RUM --out a.png", &["LEGS_RUN"]),
         ("render vanguard --out no/folder/a.png", &["no/folder"]),
         ("play --record no/folder/a.toml", &["no/folder"]),

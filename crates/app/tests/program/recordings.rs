@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, assert_mentions, player_files};
+use crate::support::{Folder, assert_mentions, exited, player_files};
 
 const MOVING: &str = "control = 'player'\n[[input]]\ntick = 3\nhold = ['up', 'fire']\n";
 
@@ -72,14 +72,13 @@ fn a_path_that_a_recording_cannot_hold_is_refused_before_the_game() {
     let latin = folder.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
     std::fs::rename(folder.path("game"), &latin).unwrap();
     for flags in ["--assets .", "--player ada"] {
-        let run = |record: &str| {
-            folder.command(&format!("simulate {flags} {record}")).current_dir(&latin).output().unwrap()
+        let run = |more: &str| {
+            folder.command(&format!("simulate {flags} {more}")).current_dir(&latin).output().unwrap()
         };
-        assert_mentions(
-            &crate::support::exited(1, run("--ticks 999999999 --record r.toml")).1,
-            &["caf", "not UTF-8"],
-        );
-        assert_mentions(&crate::support::exited(0, run("--ticks 1")).0, &["tick 1"]);
+        assert_mentions(&exited(1, run("--ticks 999999999 --record ../r.toml")).1, &["caf", "not UTF-8"]);
+        // From inside that folder, the paths need not name it.
+        exited(0, run("--ticks 1 --record r.toml"));
+        assert_eq!(exited(0, folder.command("simulate r.toml").current_dir(&latin).output().unwrap()).1, "");
     }
 }
 

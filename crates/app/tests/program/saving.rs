@@ -22,7 +22,8 @@ fn desktop_with(level: &str) -> Desktop {
 fn play(desktop: &mut Desktop, arguments: &str) {
     desktop.open(crate::endings::with_default_signals(&desktop.command(arguments)));
     desktop.wait_for("the bounds show", |screen| count(screen, CLEAR) > 50);
-    desktop.act("key p");
+    // New things go under the pointer, which is kept clear of the player.
+    desktop.act("key p mousemove 620 380");
 }
 
 /// Plays the level, and adds a box to it.
@@ -56,7 +57,7 @@ fn unsaved_work_survives_every_way_out_and_the_message_says_where() {
     let ways: [fn(&mut Desktop); 4] = [
         |desktop| desktop.program().signal("TERM"),
         |desktop| desktop.program().signal("HUP"),
-        |desktop| _ = desktop.on_window("windowquit"),
+        |desktop| desktop.press_close_button(),
         |desktop| desktop.server.signal("TERM"),
     ];
     for (number, end) in ways.into_iter().enumerate() {

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use image::{Rgba, RgbaImage};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
 use crate::support::Folder;
 
@@ -141,6 +142,20 @@ impl Desktop {
     pub fn on_window(&self, arguments: &str) -> String {
         let arguments = if arguments.contains("{}") { arguments.into() } else { format!("{arguments} {{}}") };
         self.xdotool(&arguments.replace("{}", &self.window))
+    }
+
+    /// Sends the message that a window manager sends for the close button.
+    pub fn press_close_button(&self) {
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let atom = |name: &[u8]| connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let window = self.window.parse().unwrap();
+        let message = ClientMessageEvent::new(
+            32,
+            window,
+            atom(b"WM_PROTOCOLS"),
+            [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0],
+        );
+        connection.send_event(false, window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
     }
 
     fn xdotool_args(&self, arguments: &[&str]) -> String {

@@ -12,21 +12,41 @@ use crate::render::{Color, Frame, Lens, Line};
 const HOVERED: Color = [0xff, 0xff, 0xff, 150];
 const RIM: Color = [0x10, 0x12, 0x18, 255];
 const TURN: Color = [0xff, 0xff, 0xff, 255];
-/// In points.
+/// The size of a handle on the screen, in points.
 const HANDLE_RADIUS: f32 = 7.0;
 /// How far the turning handle stands out.
 const LEVER: f32 = 22.0;
-const LEAST_HALF_SIZE: f32 = 2.0;
-/// The steps of a place or a size, and of an angle: as a rule, and while Shift is held.
-const UNIT_STEPS: [f32; 2] = [1.0, 8.0];
-const DEGREE_STEPS: [f32; 2] = [1.0, 15.0];
+const MIN_HALF_SIZE: f32 = 2.0;
+/// Lengths that differ by less than this are the same but for rounding.
+const ROUNDING: f32 = 0.01;
 
+/// What a drag has taken hold of.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Grip {
-    /// With the way from the pointer to the thing's centre.
+    /// The thing itself, with the way from the pointer to its centre.
     Move(Vec2),
     Resize,
     Turn,
+}
+
+/// The steps that a drag goes in.
+#[derive(Clone, Copy)]
+struct Steps {
+    units: f32,
+    degrees: f32,
+}
+
+impl Steps {
+    const FINE: Self = Self { units: 1.0, degrees: 1.0 };
+    const SNAPPING: Self = Self { units: 8.0, degrees: 15.0 };
+
+    fn snap(self, point: Vec2) -> Vec2 {
+        (point / self.units).round() * self.units
+    }
+
+    fn snap_angle(self, degrees: f32) -> f32 {
+        ((degrees / self.degrees).round() * self.degrees).rem_euclid(360.0)
+    }
 }
 
 /// Where a thing is now. Its frame is drawn round its top.
@@ -47,19 +67,28 @@ impl Outline {
     pub fn between_ticks(thing: Thing, sim: &Sim, alpha: f32) -> Option<Self> {
         Some(match thing {
             Thing::Obstacle { index, offset } => {
-                let (obstacle, time) = (sim.listed_obstacles().get(index)?, sim.time(alpha));
-                let ((slid, angle), shape) =
-                    (obstacle.placement(time), obstacle.shape_at(time).translated(offset));
-                let (center, half_size) =
-                    (obstacle.center() + slid + offset, obstacle.shape().bounds().size() / 2.0);
-                Self { center, half_size, angle, height: height_of(obstacle), shape, is_actor: false }
+                let obstacle = sim.listed_obstacles().get(index)?;
+                let time = sim.time(alpha);
+                let (slid, angle) = obstacle.placement(time);
+                Self {
+                    center: obstacle.center() + slid + offset,
+                    half_size: obstacle.shape().bounds().size() / 2.0,
+                    angle,
+                    height: height_of(obstacle),
+                    shape: obstacle.shape_at(time).translated(offset),
+                    is_actor: false,
+                }
             }
             Thing::Actor(index) => {
                 let actor = sim.listed_actors().get(index)?;
-                let (center, shape) =
-                    (actor.position, Shape::Circle(Circle::new(actor.position, ACTOR_RADIUS)));
-                let (half_size, angle) = (Vec2::splat(ACTOR_RADIUS), Angle::from_degrees(actor.facing));
-                Self { center, half_size, angle, height: ACTOR_HEIGHT, shape, is_actor: true }
+                Self {
+                    center: actor.position,
+                    half_size: Vec2::splat(ACTOR_RADIUS),
+                    angle: Angle::from_degrees(actor.facing),
+                    height: ACTOR_HEIGHT,
+                    shape: Shape::Circle(Circle::new(actor.position, ACTOR_RADIUS)),
+                    is_actor: true,
+                }
             }
         })
     }
@@ -74,24 +103,28 @@ impl Outline {
     }
 
     pub fn turn_handle(&self) -> Option<Vec2> {
-        (self.is_actor || !self.is_round())
-            .then(|| self.center + self.angle.direction() * (self.half_size.x + LEVER))
+        let can_turn = self.is_actor || !self.is_round();
+        can_turn.then(|| self.center + self.angle.direction() * (self.half_size.x + LEVER))
     }
 
+    /// The nearest handle that is within reach of a pixel, and its height.
     pub fn handle_at(&self, pixel: Vec2, lens: &Lens, point_size: f32) -> Option<(Grip, f32)> {
-        let distance =
-            |handle: Option<Vec2>| Some(lens.pixel_of(handle?.extend(self.height))?.distance(pixel));
-        let handles = [(Grip::Resize, self.resize_handle()), (Grip::Turn, self.turn_handle())].into_iter();
-        let nearest = handles
-            .filter_map(|(grip, handle)| Some((grip, distance(handle)?)))
-            .min_by(|a, b| a.1.total_cmp(&b.1));
+        let mut reach = 1.8 * HANDLE_RADIUS * point_size;
+        let mut nearest = None;
+        for (grip, handle) in [(Grip::Turn, self.turn_handle()), (Grip::Resize, self.resize_handle())] {
+            let Some(place) = handle.and_then(|handle| lens.pixel_of(handle.extend(self.height))) else {
+                continue;
+            };
+            if place.distance(pixel) <= reach {
+                reach = place.distance(pixel);
+                nearest = Some((grip, self.height));
+            }
+        }
         nearest
-            .filter(|(_, distance)| *distance <= 1.8 * HANDLE_RADIUS * point_size)
-            .map(|(grip, _)| (grip, self.height))
     }
 
     pub fn draw(&self, frame: &mut Frame, is_selected: bool) {
-        let mut line = |start: Vec2, end: Vec2, color, width| {
+        let mut line = |start: Vec2, end: Vec2, color: Color, width: f32| {
             frame.top_lines.push(Line {
                 start: start.extend(self.height),
                 end: end.extend(self.height),
@@ -99,19 +132,33 @@ impl Outline {
                 width,
             });
         };
-        let (corners, color) = (polygon_of(&self.shape, 0.2), if is_selected { MARKER } else { HOVERED });
-        corners
-            .iter()
-            .zip(corners.iter().cycle().skip(1))
-            .for_each(|(&from, &to)| line(from, to, color, 2.0));
-        for (handle, color) in
-            [(self.resize_handle(), MARKER), (self.turn_handle(), TURN)].into_iter().filter(|_| is_selected)
-        {
+        let corners = polygon_of(&self.shape, 0.2);
+        let color = if is_selected { MARKER } else { HOVERED };
+        for (index, &corner) in corners.iter().enumerate() {
+            line(corner, corners[(index + 1) % corners.len()], color, 2.0);
+        }
+        if !is_selected {
+            return;
+        }
+        for (handle, color) in [(self.resize_handle(), MARKER), (self.turn_handle(), TURN)] {
             let Some(handle) = handle else { continue };
             line(self.shape.closest_point(handle).unwrap_or(handle), handle, color, 1.5);
+            // A line of no length is a dot.
             line(handle, handle, RIM, 2.0 * HANDLE_RADIUS + 3.0);
             line(handle, handle, color, 2.0 * HANDLE_RADIUS);
         }
+    }
+
+    /// How far the turning handle must go round to point at `target`, in degrees. A spin adds to the angle that the
+    /// scene lists, so that angle changes by this much and is not simply set.
+    fn turn_to(&self, target: Vec2) -> f32 {
+        (Angle::of(target - self.center) - self.angle).degrees()
+    }
+
+    /// The half size that puts the resizing handle at `target`.
+    fn half_size_to(&self, target: Vec2) -> Vec2 {
+        let unturned = (Angle::ZERO - self.angle).direction().rotate(target - self.center).abs();
+        if self.is_round() { Vec2::splat(unturned.length()) } else { unturned }
     }
 }
 
@@ -119,72 +166,70 @@ impl Grip {
     /// The event that brings this grip on `thing` to `target`; `None` if it is there.
     pub fn moved_to(self, target: Vec2, thing: Thing, sim: &Sim, is_snapping: bool) -> Option<Event> {
         let now = Outline::of(thing, sim)?;
-        let [unit, degree] = [UNIT_STEPS, DEGREE_STEPS].map(|steps| steps[usize::from(is_snapping)]);
-        let snapped = |point: Vec2| (point / unit).round() * unit;
-        // A spin adds to the listed angle, so that changes by as much as the handle has gone round.
-        let turned = |listed: f32| {
-            (((listed + (Angle::of(target - now.center) - now.angle).degrees()) / degree).round() * degree)
-                .rem_euclid(360.0)
-        };
+        let steps = if is_snapping { Steps::SNAPPING } else { Steps::FINE };
         match thing {
             Thing::Actor(index) => {
-                let mut actor = sim.listed_actors()[index].clone();
+                let listed = &sim.listed_actors()[index];
+                let mut actor = listed.clone();
                 match self {
-                    Self::Move(to_center) => actor.position = snapped(target + to_center),
-                    _ => actor.facing = turned(actor.facing),
+                    Self::Move(to_center) => actor.position = steps.snap(target + to_center),
+                    Self::Turn | Self::Resize => {
+                        actor.facing = steps.snap_angle(actor.facing + now.turn_to(target))
+                    }
                 }
-                (actor != sim.listed_actors()[index])
-                    .then_some(Event::EditActor(Change::Replace(index, actor)))
+                (actor != *listed).then_some(Event::EditActor(Change::Replace(index, actor)))
             }
             Thing::Obstacle { index, .. } => {
                 let listed = sim.listed_obstacles()[index];
-                let mut obstacle = listed;
-                match self {
-                    Self::Move(to_center) => {
-                        let shift =
-                            snapped(listed.center() + target + to_center - now.center) - listed.center();
-                        obstacle = listed.with_shape(listed.shape().translated(if shift.length() < 0.01 {
-                            Vec2::ZERO
-                        } else {
-                            shift
-                        }));
-                    }
-                    Self::Turn => obstacle.angle = turned(listed.angle),
-                    Self::Resize => {
-                        let local = (Angle::ZERO - now.angle).direction().rotate(target - now.center).abs();
-                        let half_size =
-                            snapped(if now.is_round() { Vec2::splat(local.length()) } else { local })
-                                .max(Vec2::splat(LEAST_HALF_SIZE));
-                        if !half_size.abs_diff_eq(now.half_size, 0.01) {
-                            obstacle = resized(&listed, half_size);
-                        }
-                    }
-                }
+                let obstacle = self.dragged(listed, &now, target, steps)?;
                 (obstacle != listed).then_some(Event::EditObstacle(Change::Replace(index, obstacle)))
+            }
+        }
+    }
+
+    /// `None` if it would change only by rounding.
+    fn dragged(self, mut obstacle: Obstacle, now: &Outline, target: Vec2, steps: Steps) -> Option<Obstacle> {
+        match self {
+            Self::Move(to_center) => {
+                // What is dragged may be a copy, or on its way, so the listed place moves by as much as it does.
+                let center = steps.snap(obstacle.center() + target + to_center - now.center);
+                let shift = center - obstacle.center();
+                (shift.length() >= ROUNDING).then(|| obstacle.with_shape(obstacle.shape().translated(shift)))
+            }
+            Self::Turn => {
+                obstacle.angle = steps.snap_angle(obstacle.angle + now.turn_to(target));
+                Some(obstacle)
+            }
+            Self::Resize => {
+                let half_size = steps.snap(now.half_size_to(target)).max(Vec2::splat(MIN_HALF_SIZE));
+                (!half_size.abs_diff_eq(now.half_size, ROUNDING)).then(|| resized(&obstacle, half_size))
             }
         }
     }
 }
 
-/// About the same centre.
+/// The obstacle at another size, about the same centre.
 fn resized(obstacle: &Obstacle, half_size: Vec2) -> Obstacle {
     let center = obstacle.center();
     match obstacle.shape() {
         Shape::Circle(_) => obstacle.with_shape(Circle::new(center, half_size.x)),
-        Shape::Convex(convex) => {
-            let core = convex.bounds().size() / 2.0 - convex.radius();
-            // A capsule along an axis takes its radius from the other one. It stays a little longer than it is wide.
-            let radius = match [core.x < 0.01, core.y < 0.01] {
-                [_, true] => half_size.y.min(half_size.x - 1.0),
-                [true, _] => half_size.x.min(half_size.y - 1.0),
-                _ => convex.radius().min(half_size.min_element() - 1.0),
-            };
-            let stretch =
-                Vec2::select(core.cmplt(Vec2::splat(0.01)), Vec2::ZERO, (half_size - radius) / core);
-            let corners: Vec<_> =
-                convex.corners().map(|corner| center + (corner - center) * stretch).collect();
-            obstacle.with_shape(Convex::hull(&corners).unwrap_or(convex).rounded(radius))
-        }
+        Shape::Convex(convex) => obstacle.with_shape(stretched(convex, center, half_size)),
         _ => obstacle.with_shape(Aabb::new(center - half_size, center + half_size)),
     }
+}
+
+fn stretched(convex: Convex, center: Vec2, half_size: Vec2) -> Convex {
+    let core = convex.bounds().size() / 2.0 - convex.radius();
+    let is_flat = core.cmplt(Vec2::splat(ROUNDING));
+    // A capsule along an axis takes its radius from the other one. It stays a little longer than it is wide.
+    let radius = if is_flat.y {
+        half_size.y.min(half_size.x - 1.0)
+    } else if is_flat.x {
+        half_size.x.min(half_size.y - 1.0)
+    } else {
+        convex.radius().min(half_size.min_element() - 1.0)
+    };
+    let stretch = Vec2::select(is_flat, Vec2::ZERO, (half_size - radius) / core);
+    let corners: Vec<Vec2> = convex.corners().map(|corner| center + (corner - center) * stretch).collect();
+    Convex::hull(&corners).unwrap_or(convex).rounded(radius)
 }

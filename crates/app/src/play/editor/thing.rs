@@ -26,7 +26,7 @@ pub(crate) enum Kind {
 impl Kind {
     pub const ALL: [Self; 5] = [Self::Box, Self::Circle, Self::Capsule, Self::Polygon, Self::Actor];
 
-    /// The event that puts a new one there.
+    /// The event that puts a new thing of this kind at a place.
     pub(super) fn added(self, at: Vec2, sim: &Sim) -> Event {
         let at = at.round();
         let wedge = [vec2(-44.0, -32.0), vec2(44.0, -32.0), vec2(20.0, 32.0), vec2(-28.0, 20.0)]
@@ -58,28 +58,40 @@ pub(super) enum Thing {
 impl Thing {
     /// What a pixel shows, and the height at which it does.
     pub fn at(pixel: Vec2, sim: &Sim, lens: &Lens) -> Option<(Self, f32)> {
-        (0..=PICK_STEPS).rev().map(|step| step as f32 * PICK_STEP).find_map(|height| {
+        let mut heights = (0..=PICK_STEPS).rev().map(|step| step as f32 * PICK_STEP);
+        heights.find_map(|height| {
             // A little more than a point, so that a thin wall can be taken hold of.
-            let (probe, mut found) = (Circle::new(lens.point_at(pixel, height)?, PICK_STEP / 2.0), None);
-            sim.for_each_obstacle_in(probe.bounds(), |obstacle| {
-                let (index, offset) = sim.obstacle_source(obstacle);
-                if height <= height_of(&sim.listed_obstacles()[index])
-                    && probe.intersects(&sim.obstacles()[obstacle])
-                {
-                    found = Some(Self::Obstacle { index, offset });
-                }
-            });
-            sim.for_each_actor_in(probe.bounds(), |actor| {
-                let row =
-                    sim.listed_actors().get(actor.0 as usize).filter(|row| row.control == Control::Still);
-                if height <= ACTOR_HEIGHT
-                    && row.is_some_and(|row| row.position.distance(probe.center) <= ACTOR_RADIUS)
-                {
-                    found = Some(Self::Actor(actor.0 as usize));
-                }
-            });
-            Some((found?, height))
+            let probe = Circle::new(lens.point_at(pixel, height)?, PICK_STEP / 2.0);
+            let thing =
+                Self::actor_at(probe, height, sim).or_else(|| Self::obstacle_at(probe, height, sim))?;
+            Some((thing, height))
         })
+    }
+
+    fn obstacle_at(probe: Circle, height: f32, sim: &Sim) -> Option<Self> {
+        let mut found = None;
+        sim.for_each_obstacle_in(probe.bounds(), |obstacle| {
+            let (index, offset) = sim.obstacle_source(obstacle);
+            let is_tall_enough = height <= height_of(&sim.listed_obstacles()[index]);
+            if is_tall_enough && probe.intersects(&sim.obstacles()[obstacle]) {
+                found = Some(Self::Obstacle { index, offset });
+            }
+        });
+        found
+    }
+
+    /// Only a still actor can be edited.
+    fn actor_at(probe: Circle, height: f32, sim: &Sim) -> Option<Self> {
+        let mut found = None;
+        sim.for_each_actor_in(probe.bounds(), |actor| {
+            let index = actor.0 as usize;
+            let Some(listed) = sim.listed_actors().get(index) else { return };
+            let is_hit = height <= ACTOR_HEIGHT && listed.position.distance(probe.center) <= ACTOR_RADIUS;
+            if is_hit && listed.control == Control::Still {
+                found = Some(Self::Actor(index));
+            }
+        });
+        found
     }
 
     pub fn removed(self) -> Event {
