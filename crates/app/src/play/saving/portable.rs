@@ -59,7 +59,7 @@ impl Portable {
 /// The way from a resolved `folder` to `path`, as text that starts with `.` or `..` and suits any system.
 fn name_from(folder: &Path, path: &Path) -> Result<String> {
     let way = shortest_way(folder, path).map_err(|error| Error::in_file(path, error))?;
-    let not_text = || Error::in_file(path, "this path is not UTF-8, so a scene cannot name it; rename it");
+    let not_text = || Error::in_file(&way, "this path is not UTF-8, so a scene cannot name it; rename it");
     Ok(way.to_str().ok_or_else(not_text)?.replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
