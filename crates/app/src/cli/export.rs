@@ -107,10 +107,12 @@ impl Command {
         let subject = self.outfit.on(&self.model).open(&self.assets.open()?)?;
         match format {
             Format::Gltf => {
-                let output = self.open_output(Kind::GLB)?;
+                let output = self.open_output(Kind::GLB, subject.reads())?;
                 export_gltf(&subject, &self.gltf.options(&subject.asset)?, output)?;
             }
-            Format::Md3 => self.open_output(Kind::MD3)?.write(&self.repaired(&subject.asset)?)?,
+            Format::Md3 => {
+                self.open_output(Kind::MD3, subject.reads())?.write(&self.repaired(&subject.asset)?)?
+            }
         }
         Ok(())
     }
@@ -137,12 +139,12 @@ impl Command {
         }
     }
 
-    fn open_output(&self, kind: Kind) -> Result<Output> {
-        let open_overwriting = || Output::open(&self.out, Replace::Anything { input: Some(kind) });
+    fn open_output(&self, kind: Kind, reads: &md3::ReadLog) -> Result<Output> {
+        let open_overwriting = || Output::open(&self.out, Replace::Anything { input: Some(kind) }, reads);
         if self.overwrite {
             return open_overwriting();
         }
-        Output::open(&self.out, Replace::Older(kind)).map_err(|error| match open_overwriting() {
+        Output::open(&self.out, Replace::Older(kind), reads).map_err(|error| match open_overwriting() {
             Ok(_) => error.with_advice("Add --overwrite to replace it."),
             Err(_) => error,
         })

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use md3::check::Finding;
-use md3::{GameFiles, GamePath};
+use md3::{GameFiles, GamePath, ReadLog};
 use md3_import::{Guess, Import, Kind, Options, Recipe, Topic, game_name};
 use serde_json::json;
 
@@ -69,20 +69,22 @@ enum Destination {
 impl Command {
     pub fn run(self) -> Outcome {
         let name = self.name()?;
-        let destination = self.destination()?;
-        let recipe_output = self.save_recipe.as_deref().map(|path| self.open_recipe(path)).transpose()?;
+        let reads = ReadLog::new();
+        let destination = self.destination(&reads)?;
+        let recipe_output =
+            self.save_recipe.as_deref().map(|path| self.open_recipe(path, &reads)).transpose()?;
         let recipe_path = self.recipe_path();
         let options = self.options(&name, recipe_path.as_deref(), &destination)?;
 
         let import = import_with_progress(&self.files, &options)?;
         for source in &import.sources {
-            files::note_read(source);
+            reads.note(source);
         }
         for warning in &import.warnings {
             terminal::warn(warning);
         }
 
-        let mut set = FileSet::default();
+        let mut set = FileSet::new(&reads);
         let findings = self.add_files(&mut set, &import, &destination)?;
         if let Some(output) = recipe_output {
             let text = import.recipe.to_toml(output.path.parent().unwrap_or(Path::new("")));
@@ -118,10 +120,10 @@ impl Command {
     }
 
     /// Opens `--out`, so that a bad one is refused before the slow work.
-    fn destination(&self) -> Result<Destination, Failure> {
+    fn destination(&self, reads: &ReadLog) -> Result<Destination, Failure> {
         let open = |kind: output::Kind| {
             let replace = if self.overwrite { Replace::if_asked(true) } else { Replace::Older(kind) };
-            Output::open(&self.out, replace)
+            Output::open(&self.out, replace, reads)
         };
         match files::extension(&self.out).as_str() {
             "pk3" => Ok(Destination::Pk3(open(output::Kind::PK3)?)),
@@ -142,11 +144,11 @@ impl Command {
         self.recipe.clone().or(beside)
     }
 
-    fn open_recipe(&self, path: &Path) -> Result<Output> {
+    fn open_recipe(&self, path: &Path, reads: &ReadLog) -> Result<Output> {
         // The recipe that is being followed is the one input that may be saved over.
         let replace =
             if self.overwrite { Replace::Anything { input: Some(RECIPE) } } else { Replace::if_asked(false) };
-        Output::open(path, replace)
+        Output::open(path, replace, reads)
     }
 
     fn options(&self, name: &str, recipe: Option<&Path>, destination: &Destination) -> Result<Options> {

@@ -189,9 +189,9 @@ fn open(file: Option<PathBuf>, flags: play::Flags) -> Outcome {
 }
 
 /// A name with the wrong ending is bad usage.
-fn open_picture(path: &Path) -> Result<PictureFile, Failure> {
+fn open_picture(path: &Path, reads: &md3::ReadLog) -> Result<PictureFile, Failure> {
     pictures::format_of(path).map_err(|error| Failure::Usage(error.to_string()))?;
-    Ok(PictureFile::open(path, Replace::Older(Kind::PICTURE))?)
+    Ok(PictureFile::open(path, Replace::Older(Kind::PICTURE), reads)?)
 }
 
 /// "1 frame", "2 frames".

@@ -3,13 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
+use md3::ReadLog;
 use md3::pack::{Change, ChangeKind, Options};
 use serde_json::{Value, json};
 
 use super::flags::AssetFlags;
 use super::report::{self, AllowFlags};
 use super::{Failure, Outcome, counted};
-use crate::content::{PackJob, Packed};
+use crate::content::{Assets, PackJob, Packed};
 use crate::platform::error::Error;
 use crate::platform::files;
 use crate::platform::terminal::{self, Lines, Tone};
@@ -44,8 +45,10 @@ impl Command {
         if files::extension(&self.out) != "pk3" {
             return Err(Failure::Usage(format!("{}: --out must end in .pk3", self.out.display())));
         }
-        let job = PackJob::open(&self.out, self.overwrite)?;
-        let packed = job.run(&self.folder, &self.assets.open()?.files, self.options(), &self.allow.codes)?;
+        let reads = ReadLog::new();
+        let job = PackJob::open(&self.out, self.overwrite, &reads)?;
+        let assets = Assets::open_noting(&self.assets.paths, &reads)?;
+        let packed = job.run(&self.folder, &assets.files, self.options(), &self.allow.codes)?;
         if self.json {
             terminal::print_json(&to_json(&packed))?;
         } else {

@@ -44,7 +44,6 @@ pub(super) struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let picture = self.screenshot.as_deref().map(super::open_picture).transpose()?;
         self.arena.start_threads();
         let mut game = Game::start(&self.arena.setup(self.scene.clone()))?;
         let Some(ticks) = self.ticks.or(game.run.recorded_end()) else {
@@ -52,6 +51,8 @@ impl Command {
         };
 
         // Whatever can fail is tried before the run, which may be long.
+        let reads = game.content.assets.reads().clone();
+        let picture = self.screenshot.as_deref().map(|path| super::open_picture(path, &reads)).transpose()?;
         let recording = self.record.as_deref().map(|path| open_recording(path, &mut game)).transpose()?;
         let mut screenshot = None;
         if let Some(picture) = picture {
@@ -64,7 +65,7 @@ impl Command {
 
         run_ticks(&mut game, ticks)?;
 
-        let mut files = FileSet::default();
+        let mut files = FileSet::new(&reads);
         if let Some(recording) = recording {
             let text = game.recording().text_for(&recording.path)?;
             files.add(recording, text.into_bytes());

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use md3::{Asset, GameFiles, GamePath, Part, is_game_folder};
+use include_dir::{Dir, include_dir};
+use md3::{Asset, GameFiles, GamePath, Part, ReadLog, is_game_folder};
 
 use crate::platform::error::{Error, Result};
 use crate::platform::files::extension;
 use crate::platform::terminal;
 
-const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../assets");
 pub(crate) const DEFAULT_PLAYER: &str = "vanguard";
 pub(crate) const DEFAULT_WEAPON: &str = "models/weapons2/pulser/pulser.md3";
 /// How many of the user's players the first bots share, before more bots bring as many again.
@@ -24,15 +25,26 @@ pub(crate) struct Assets {
 }
 
 pub(crate) fn bundled_files() -> GameFiles {
-    let mut files = GameFiles::new().with_read_log(crate::platform::files::reads());
-    files.mount_memory("bundled", BUNDLED.iter().copied());
+    let mut contents = Vec::new();
+    let mut folders = vec![&BUNDLED];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        contents.extend(folder.files().map(|file| (file.path().to_string_lossy(), file.contents())));
+    }
+    let mut files = GameFiles::new();
+    files.mount_memory("bundled", contents);
     files
 }
 
 impl Assets {
     /// Mounts the user's game folders and pk3s over the bundled one, and gives their warnings.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        let mut files = bundled_files();
+        Self::open_noting(paths, &ReadLog::new())
+    }
+
+    /// Opens them for a command that already has a log of what it reads.
+    pub fn open_noting(paths: &[PathBuf], reads: &ReadLog) -> Result<Self> {
+        let mut files = bundled_files().with_read_log(reads.clone());
         for path in paths {
             files.mount(path)?;
         }
@@ -43,6 +55,11 @@ impl Assets {
             warn_if_too_high(path);
         }
         Ok(Self { files, paths: paths.to_vec() })
+    }
+
+    /// Every file on disk that has been read through these assets, by any route. The writer will not replace those.
+    pub fn reads(&self) -> &ReadLog {
+        self.files.read_log()
     }
 
     /// Every MD3 that is not a part of a player.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use md3::pack::{Options, Pack, WorkingCopy};
-use md3::{Asset, Code, GameFiles};
+use md3::{Asset, Code, GameFiles, ReadLog};
 
 use crate::platform::error::{Error, Result};
 use crate::platform::output::{FileSet, Kind, Output, Replace, Written};
@@ -20,7 +20,7 @@ impl NewSkin {
     /// Copies the skin that `asset` has on into `folder`, as the skin `name`. No file there is replaced.
     pub fn write(asset: &Asset, name: &str, folder: &Path) -> Result<Self> {
         let copy = md3::pack::new_skin(asset, name)?;
-        let mut set = FileSet::default();
+        let mut set = FileSet::new(asset.files().read_log());
         for (name, bytes) in &copy.files {
             set.add_inside(folder, name, bytes, Replace::Nothing { advice: "name another folder" })?;
         }
@@ -40,14 +40,15 @@ pub(crate) struct PackJob {
 
 impl PackJob {
     /// Without `overwrite`, a pk3 among the assets is replaced only if it is an older copy of the new one.
-    pub fn open(out: &Path, overwrite: bool) -> Result<Self> {
+    /// `reads` is the log that the assets will be opened with.
+    pub fn open(out: &Path, overwrite: bool, reads: &ReadLog) -> Result<Self> {
         let may_be_input = overwrite || md3::pack::is_made_by_pack(out);
         let replace = if may_be_input {
             Replace::Anything { input: Some(Kind::PK3) }
         } else {
             Replace::Older(Kind::PK3)
         };
-        Ok(Self { output: Output::open(out, replace)?, overwrite })
+        Ok(Self { output: Output::open(out, replace, reads)?, overwrite })
     }
 
     /// Packs `folder` for a game that has `assets`. The pk3 is written unless it would fail there, by a finding

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use md3::material::Material;
-use md3::{Assembly, Asset, Figure, Weapon};
+use md3::{Assembly, Asset, Figure, ReadLog, Weapon};
 use md3_wgpu::{Drawable, Warning};
 
 use super::art::Art;
@@ -167,6 +167,11 @@ impl Subject {
         assets.flat_map(Asset::sources).cloned().chain(of_materials).collect()
     }
 
+    /// Every file on disk that has been read for it, or for anything else opened with the same assets.
+    pub fn reads(&self) -> &ReadLog {
+        self.asset.files().read_log()
+    }
+
     /// The MODEL for another of its skins.
     pub fn in_skin(&self, skin: &str) -> String {
         let name = &self.choice.model;
@@ -212,7 +217,7 @@ mod tests {
                 ("tag_head".into(), DEFAULT_WEAPON.into()),
                 ("weapon:tag_flash".into(), "wisp".into()),
             ],
-            ..Choice::of("vanguard/red")
+            ..Choice::of("vanguard/green")
         };
         let subject = choice.open(&Assets::open(&[]).unwrap()).unwrap();
         assert!(!subject.is_ready_to_draw());

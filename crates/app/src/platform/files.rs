@@ -1,26 +1,7 @@
-//! Paths: what they end in, which name one file, and which have been read.
+//! Paths: what they end in, and which name one file.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
-
-use md3::ReadLog;
-
-static READS: LazyLock<ReadLog> = LazyLock::new(ReadLog::new);
-
-/// The files that the program has read.
-pub(crate) fn reads() -> ReadLog {
-    READS.clone()
-}
-
-/// `md3` reports its own reads. Any other must come here.
-pub(crate) fn note_read(path: &Path) {
-    READS.note(path);
-}
-
-pub(super) fn was_read(file: &Path) -> bool {
-    READS.paths().iter().any(|input| is_same_file(input, file))
-}
 
 /// A path's extension in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, ImageFormat, Rgba, RgbaImage};
+use md3::ReadLog;
 
 use super::error::{Error, Result};
 use super::files;
@@ -34,8 +35,8 @@ pub(crate) struct PictureFile {
 
 impl PictureFile {
     /// Finds a bad name now, before anything is drawn.
-    pub fn open(path: &Path, replace: Replace) -> Result<Self> {
-        Ok(Self { format: format_of(path)?, file: Output::open(path, replace)? })
+    pub fn open(path: &Path, replace: Replace, reads: &ReadLog) -> Result<Self> {
+        Ok(Self { format: format_of(path)?, file: Output::open(path, replace, reads)? })
     }
 
     pub fn write_still(mut self, image: RgbaImage) -> Result<()> {

@@ -48,15 +48,15 @@ pub(crate) struct Game {
 
 impl Game {
     pub fn start(setup: &Setup) -> Result<Self> {
-        if let Some(path) = &setup.scene {
-            files::note_read(path);
-        }
         let mut scene = open_scene(setup.scene.as_deref())?;
         for warning in scene.warnings() {
             terminal::warn(warning);
         }
         let asset_paths = asset_paths(&scene, setup);
         let assets = open_assets(&asset_paths, &scene, setup)?;
+        if let Some(path) = &setup.scene {
+            assets.reads().note(path);
+        }
         let search =
             Search { base: setup.scene_folder().into(), prefers_assets: scene.asset_paths().is_some() };
         let mut content = Content::new(assets, search);

@@ -88,6 +88,7 @@ impl Viewer {
     fn carry_out(&mut self, command: FileCommand, path: &Path) -> Result<()> {
         let mut choice = self.document.choice().clone();
         let asset = &self.document.subject.asset;
+        let reads = self.document.subject.reads();
         match command {
             FileCommand::Open => self.open_path(path),
             FileCommand::AddGame => self.add_game(path)?,
@@ -98,20 +99,20 @@ impl Viewer {
             }
             FileCommand::Picture => {
                 let frame = self.viewport.picture(self.timeline.playhead(asset));
-                self.start_job(path, outputs::picture(path, frame, self.viewport.picture_size)?);
+                self.start_job(path, outputs::picture(path, frame, self.viewport.picture_size, reads)?);
             }
             FileCommand::Gif => {
                 let playback = self.timeline.playback(asset);
                 let seconds = playback.length(&self.viewport.preview).unwrap_or(0.0);
                 let frames =
                     playback.gif(0.0, seconds).into_iter().map(|at| self.viewport.picture(at)).collect();
-                self.start_job(path, outputs::gif(path, frames, self.viewport.picture_size)?);
+                self.start_job(path, outputs::gif(path, frames, self.viewport.picture_size, reads)?);
             }
             FileCommand::Template => {
                 let layout = self.uv.layout(&self.viewport.preview, self.viewport.selection);
                 let layout =
                     layout.ok_or_else(|| Error::new("no surface is drawn, so there is no layout"))?;
-                self.start_job(path, outputs::template(path, layout.template()?)?);
+                self.start_job(path, outputs::template(path, layout.template()?, reads)?);
             }
             FileCommand::Export => {
                 let options = self.export_settings.options(asset, &self.timeline);

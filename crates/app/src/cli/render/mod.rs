@@ -110,11 +110,12 @@ fn parse_duration(text: &str) -> Result<f32, String> {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let file = open_picture(&self.out)?;
+        let assets = self.assets.open()?;
+        let file = open_picture(&self.out, assets.reads())?;
         let is_loop = file.format == ImageFormat::Gif && !self.sheet;
         self.check_flags(file.format, is_loop).map_err(Failure::Usage)?;
 
-        let subject = Subject::load(&self.outfit.on(&self.model), &self.assets.open()?)?;
+        let subject = Subject::load(&self.outfit.on(&self.model), &assets)?;
         // Only now is it known which files are inputs.
         file.file.check()?;
         let playback = self.playback(&subject.asset)?;

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
+use md3::ReadLog;
+
 use super::transaction::Transaction;
 use super::{Output, Replace, cannot_write};
 use crate::platform::error::{Error, Result};
@@ -66,13 +68,18 @@ fn holds(path: &Path, contents: &[u8]) -> bool {
 }
 
 /// Files to write and to remove. A refusal, a full disk or a signal leaves the disk as it was, or with all done.
-#[derive(Default)]
 pub(crate) struct FileSet<'a> {
     entries: Vec<Entry<'a>>,
     leftovers: Vec<Output>,
+    reads: ReadLog,
 }
 
 impl<'a> FileSet<'a> {
+    /// An empty set, for a command whose inputs are the files in `reads`.
+    pub fn new(reads: &ReadLog) -> Self {
+        Self { entries: Vec::new(), leftovers: Vec::new(), reads: reads.clone() }
+    }
+
     pub fn add(&mut self, output: Output, contents: impl Into<Cow<'a, [u8]>>) {
         self.entries.push(Entry { output, contents: Some(contents.into()) });
     }
@@ -85,13 +92,13 @@ impl<'a> FileSet<'a> {
         contents: impl Into<Cow<'a, [u8]>>,
         replace: Replace,
     ) -> Result<()> {
-        self.add(output_inside(folder, name, replace)?, contents);
+        self.add(output_inside(folder, name, replace, &self.reads)?, contents);
         Ok(())
     }
 
     /// Removes what an older output left in a game folder, if it is there and this set does not write it again.
     pub fn remove_inside(&mut self, folder: &Path, name: &str, replace: Replace) -> Result<()> {
-        self.remove(output_inside(folder, name, replace)?);
+        self.remove(output_inside(folder, name, replace, &self.reads)?);
         Ok(())
     }
 
@@ -154,7 +161,7 @@ fn write_all<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> Result<()> {
     transaction.commit()
 }
 
-fn output_inside(folder: &Path, name: &str, replace: Replace) -> Result<Output> {
+fn output_inside(folder: &Path, name: &str, replace: Replace, reads: &ReadLog) -> Result<Output> {
     if folder.exists() && !folder.is_dir() {
         return Err(Error::in_file(folder, "is a file; name a folder to write"));
     }
@@ -162,5 +169,5 @@ fn output_inside(folder: &Path, name: &str, replace: Replace) -> Result<Output> 
     if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
         return Err(Error::in_file(folder, format!("`{name}` would lie outside it, so nothing was written")));
     }
-    Output::new(&folder.join(name), replace)
+    Ok(Output { reads: reads.clone(), ..Output::new(&folder.join(name), replace)? })
 }

@@ -11,6 +11,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use md3::ReadLog;
+
 pub(crate) use file_set::{FileSet, Written};
 pub(crate) use kind::Kind;
 
@@ -62,6 +64,8 @@ pub(crate) struct Output {
     /// With links followed. `None` for a pipe or a device, which is written to and not replaced.
     target: Option<PathBuf>,
     replace: Replace,
+    /// What the command reads, before or after this is opened. Those files are its inputs.
+    reads: ReadLog,
     /// What was there when it was opened, or last written.
     stamp: Option<Stamp>,
     /// Whether the file of that stamp is known to be one that may be replaced.
@@ -70,8 +74,8 @@ pub(crate) struct Output {
 
 impl Output {
     /// For a file that the user named. A bad name is found now, before any slow work.
-    pub fn open(path: &Path, replace: Replace) -> Result<Self> {
-        let output = Self::new(path, replace)?;
+    pub fn open(path: &Path, replace: Replace, reads: &ReadLog) -> Result<Self> {
+        let output = Self { reads: reads.clone(), ..Self::new(path, replace)? };
         let Some(target) = &output.target else { return Ok(output) };
         let folder = target.parent().unwrap_or(target);
         if !folder.is_dir() {
@@ -85,7 +89,7 @@ impl Output {
         Ok(output)
     }
 
-    /// For a file whose folders are made as it is written. Nothing on disk is touched until then.
+    /// For a file of the program's own, whose folders are made as it is written. Nothing on disk is touched until then.
     pub fn new(path: &Path, replace: Replace) -> Result<Self> {
         let target = match path.metadata() {
             Ok(existing) if existing.is_dir() => {
@@ -95,7 +99,7 @@ impl Output {
             _ => Some(files::resolve(path).map_err(|error| cannot_write(path, error))?),
         };
         let stamp = target.as_deref().and_then(Stamp::of);
-        Ok(Self { path: path.into(), target, replace, stamp, is_ours: false })
+        Ok(Self { path: path.into(), target, replace, reads: ReadLog::new(), stamp, is_ours: false })
     }
 
     /// For a file that the user has opened in order to change it. It may be replaced while it stays as it is now.
@@ -135,7 +139,7 @@ impl Output {
         if self.is_ours {
             return Ok(());
         }
-        if files::was_read(target) {
+        if self.reads.paths().iter().any(|input| files::is_same_file(input, target)) {
             return match self.replace {
                 Replace::Anything { input: Some(kind) } if kind.matches(target) => Ok(()),
                 _ => Err(self.refusal("is an input", "name another file")),
@@ -158,7 +162,7 @@ impl Output {
 
     /// Writes it as a set of one. It may be written again for as long as nobody else changes it.
     pub fn write(&mut self, contents: &[u8]) -> Result<()> {
-        let mut set = FileSet::default();
+        let mut set = FileSet::new(&self.reads);
         set.add(self.clone(), contents);
         set.write()?;
         self.stamp = self.target.as_deref().and_then(Stamp::of);
@@ -168,7 +172,7 @@ impl Output {
 
     /// Removes the file, if it is one that may be replaced.
     pub fn remove(self) -> Result<()> {
-        let mut set = FileSet::default();
+        let mut set = FileSet::new(&self.reads);
         set.remove(self);
         set.write().map(drop)
     }

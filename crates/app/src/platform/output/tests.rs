@@ -32,7 +32,7 @@ fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
 }
 
 fn set_of<'a>(folder: &Path, files: &[(&str, &'a str)], replace: Replace) -> FileSet<'a> {
-    let mut set = FileSet::default();
+    let mut set = FileSet::new(&ReadLog::new());
     for (name, text) in files {
         set.add_inside(folder, name, text.as_bytes(), replace).unwrap();
     }
@@ -91,8 +91,9 @@ fn a_step_that_fails_undoes_those_before_it() {
 #[test]
 fn a_named_file_is_replaced_only_if_it_is_of_the_kind() {
     let folder = folder_of(&[("model.md3", "IDP3 old"), ("notes.md3", "notes"), ("empty.md3", "")]);
-    let write =
-        |name: &str| Output::open(&folder.path().join(name), Replace::Older(Kind::MD3))?.write(b"IDP3");
+    let write = |name: &str| {
+        Output::open(&folder.path().join(name), Replace::Older(Kind::MD3), &ReadLog::new())?.write(b"IDP3")
+    };
     write("model.md3").unwrap();
     write("empty.md3").unwrap();
     assert!(write("notes.md3").unwrap_err().to_string().contains("is not an MD3"));
@@ -103,7 +104,7 @@ fn a_named_file_is_replaced_only_if_it_is_of_the_kind() {
 fn a_file_is_written_again_until_another_program_changes_it() {
     let folder = folder_of(&[]);
     let path = folder.path().join("level");
-    let mut output = Output::open(&path, NOTHING).unwrap();
+    let mut output = Output::open(&path, NOTHING, &ReadLog::new()).unwrap();
     output.write(b"first").unwrap();
     output.write(b"second").unwrap();
     fs::write(&path, "second, edited").unwrap();
@@ -115,9 +116,27 @@ fn a_file_is_written_again_until_another_program_changes_it() {
 fn a_name_cannot_leave_its_folder_or_be_given_twice() {
     let folder = folder_of(&[]);
     for name in ["../out", "/out", "a/../../out"] {
-        assert!(FileSet::default().add_inside(folder.path(), name, &b""[..], ANYTHING).is_err(), "{name}");
+        assert!(
+            FileSet::new(&ReadLog::new()).add_inside(folder.path(), name, &b""[..], ANYTHING).is_err(),
+            "{name}"
+        );
     }
     let twice = set_of(folder.path(), &[("a/b", "1"), ("a/b", "2")], ANYTHING);
     assert!(twice.write().unwrap_err().to_string().contains("two outputs"));
     assert!(listing(folder.path()).is_empty());
+}
+
+#[test]
+fn an_input_is_kept_even_if_it_is_read_after_the_output_is_opened() {
+    let folder = folder_of(&[("model.md3", "IDP3 old")]);
+    let path = folder.path().join("model.md3");
+    let reads = ReadLog::new();
+    let mut output = Output::open(&path, Replace::Older(Kind::MD3), &reads).unwrap();
+    let mut set = FileSet::new(&reads);
+    set.add_inside(folder.path(), "model.md3", &b"IDP3"[..], ANYTHING).unwrap();
+
+    reads.note(&folder.path().join("./model.md3"));
+    assert!(output.write(b"IDP3").unwrap_err().to_string().contains("is an input"));
+    assert!(set.write().unwrap_err().to_string().contains("is an input"));
+    assert_eq!(fs::read(&path).unwrap(), b"IDP3 old");
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use md3::ReadLog;
+
 use crate::platform::error::{Error, Result};
 use crate::platform::files;
 use crate::platform::output::{Kind, Output, Replace};
@@ -29,7 +31,11 @@ pub(super) fn first_free(recording: Option<&Output>) -> Result<Output> {
     let is_free =
         |path: &PathBuf| path.symlink_metadata().is_err() && !recording.is_some_and(|file| file.is_at(path));
     let mut names = (1_u64..).map(|number| PathBuf::from(format!("arena-{number}.toml")));
-    Output::open(&names.find(is_free).unwrap_or_default(), Replace::Nothing { advice: "save again" })
+    Output::open(
+        &names.find(is_free).unwrap_or_default(),
+        Replace::Nothing { advice: "save again" },
+        &ReadLog::new(),
+    )
 }
 
 /// The file for a name as the user typed it.
@@ -43,5 +49,9 @@ pub(crate) fn level_path(name: &str) -> Result<PathBuf> {
 
 /// A file that the user has named, and has agreed to replace if it is there. Only a level is ever replaced.
 pub(super) fn named(path: &Path) -> Result<Output> {
-    if LEVEL.matches(path) { Output::of_opened(path) } else { Output::open(path, Replace::Older(LEVEL)) }
+    if LEVEL.matches(path) {
+        Output::of_opened(path)
+    } else {
+        Output::open(path, Replace::Older(LEVEL), &ReadLog::new())
+    }
 }

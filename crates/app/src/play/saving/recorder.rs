@@ -16,7 +16,7 @@ const RECORDING: Kind =
 /// Opens the file that `game` is to be recorded in. Whatever would keep it from being saved is found now, and not
 /// after the game.
 pub(crate) fn open_recording(path: &Path, game: &mut Game) -> Result<Output> {
-    let output = Output::open(path, Replace::Older(RECORDING))?;
+    let output = Output::open(path, Replace::Older(RECORDING), game.content.assets.reads())?;
     game.recording().text_for(path)?;
     Ok(output)
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::RgbaImage;
-use md3::Asset;
 use md3::gltf::Options;
 use md3::material::Image;
+use md3::{Asset, ReadLog};
 
 use super::{Report, Work};
 use crate::content::{Assets, NewSkin, PackJob, Subject};
@@ -24,8 +24,8 @@ fn saved(path: &Path) -> Report {
     Report::of(format!("Saved {}", path.display()))
 }
 
-pub(crate) fn picture(path: &Path, frame: Frame, size: [u32; 2]) -> Result<Work> {
-    let file = PictureFile::open(path, AS_AGREED)?;
+pub(crate) fn picture(path: &Path, frame: Frame, size: [u32; 2], reads: &ReadLog) -> Result<Work> {
+    let file = PictureFile::open(path, AS_AGREED, reads)?;
     let report = saved(path);
     Ok(Box::new(move || {
         file.write_still(Offscreen::new(size, Antialias::On)?.capture(&frame)?)?;
@@ -33,8 +33,8 @@ pub(crate) fn picture(path: &Path, frame: Frame, size: [u32; 2]) -> Result<Work>
     }))
 }
 
-pub(crate) fn gif(path: &Path, frames: Vec<Frame>, size: [u32; 2]) -> Result<Work> {
-    let file = PictureFile::open(path, AS_AGREED)?;
+pub(crate) fn gif(path: &Path, frames: Vec<Frame>, size: [u32; 2], reads: &ReadLog) -> Result<Work> {
+    let file = PictureFile::open(path, AS_AGREED, reads)?;
     let report = saved(path);
     Ok(Box::new(move || {
         let mut offscreen = Offscreen::new(size, Antialias::On)?;
@@ -43,8 +43,8 @@ pub(crate) fn gif(path: &Path, frames: Vec<Frame>, size: [u32; 2]) -> Result<Wor
     }))
 }
 
-pub(crate) fn template(path: &Path, Image { width, height, rgba }: Image) -> Result<Work> {
-    let file = PictureFile::open(path, AS_AGREED)?;
+pub(crate) fn template(path: &Path, Image { width, height, rgba }: Image, reads: &ReadLog) -> Result<Work> {
+    let file = PictureFile::open(path, AS_AGREED, reads)?;
     let report = saved(path);
     Ok(Box::new(move || {
         file.write_still(RgbaImage::from_raw(width, height, rgba).unwrap_or_default())?;
@@ -53,7 +53,7 @@ pub(crate) fn template(path: &Path, Image { width, height, rgba }: Image) -> Res
 }
 
 pub(crate) fn export(path: &Path, subject: Arc<Subject>, options: Options) -> Result<Work> {
-    let output = Output::open(path, AS_AGREED)?;
+    let output = Output::open(path, AS_AGREED, subject.reads())?;
     let report = saved(path);
     Ok(Box::new(move || {
         let notes = export_gltf(&subject, &options, output)?;
@@ -63,10 +63,12 @@ pub(crate) fn export(path: &Path, subject: Arc<Subject>, options: Options) -> Re
 
 /// `games` are what the game will have besides.
 pub(crate) fn pack(path: &Path, folder: PathBuf, games: Vec<PathBuf>) -> Result<Work> {
+    let reads = ReadLog::new();
     // The dialog has asked before replacing a pk3, even one in the game's folder.
-    let job = PackJob::open(path, true)?;
+    let job = PackJob::open(path, true, &reads)?;
     Ok(Box::new(move || {
-        let packed = job.run(&folder, &Assets::open(&games)?.files, Default::default(), &[])?;
+        let packed =
+            job.run(&folder, &Assets::open_noting(&games, &reads)?.files, Default::default(), &[])?;
         let path = packed.path.display();
         let failed = packed.failure_count() > 0;
         let summary = if failed {
@@ -111,12 +113,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.png");
         for theirs in ["made meanwhile", "and then saved again"] {
-            let work = template(&path, one_pixel()).unwrap();
+            let work = template(&path, one_pixel(), &ReadLog::new()).unwrap();
             fs::write(&path, theirs).unwrap();
             assert!(work().is_err());
             assert_eq!(fs::read_to_string(&path).unwrap(), theirs);
         }
-        template(&path, one_pixel()).unwrap()().unwrap();
+        template(&path, one_pixel(), &ReadLog::new()).unwrap()().unwrap();
         assert_eq!(image::open(&path).unwrap().width(), 1);
     }
 }
