@@ -1,6 +1,6 @@
 //! The lessons on collision.
 
-use collide::{Aabb, AnyShape, BroadPhase, Circle, Convex};
+use collide::{Aabb, BroadPhase, Circle, Convex, Shape};
 use glam::{Vec2, vec2};
 
 use super::Lesson;
@@ -120,21 +120,21 @@ pub(super) const BROAD_PHASE: Lesson = Lesson {
     demo: Demo::Shapes { start: scattered_circles, slider_counts_them: true, draw: draw_broad_phase },
 };
 
-fn aabb(x: f32, y: f32, width: f32, depth: f32) -> AnyShape {
-    AnyShape::Aabb(Aabb::from_xywh(x, y, width, depth))
+fn aabb(x: f32, y: f32, width: f32, depth: f32) -> Shape {
+    Shape::Aabb(Aabb::from_xywh(x, y, width, depth))
 }
 
-fn circle(x: f32, y: f32, radius: f32) -> AnyShape {
-    AnyShape::Circle(Circle::new(vec2(x, y), radius))
+fn circle(x: f32, y: f32, radius: f32) -> Shape {
+    Shape::Circle(Circle::new(vec2(x, y), radius))
 }
 
-fn box_and_triangle() -> Vec<AnyShape> {
+fn box_and_triangle() -> Vec<Shape> {
     let triangle = Convex::hull(&[vec2(10.0, -30.0), vec2(90.0, -30.0), vec2(50.0, 50.0)]);
-    vec![aabb(-90.0, -14.0, 80.0, 48.0), AnyShape::Convex(triangle.expect("three corners make a hull"))]
+    vec![aabb(-90.0, -14.0, 80.0, 48.0), Shape::Convex(triangle.expect("three corners make a hull"))]
 }
 
 /// Circles that are evenly spread (by Roberts's R2 sequence) and then shaken, so that some touch and most do not.
-fn scattered_circles() -> Vec<AnyShape> {
+fn scattered_circles() -> Vec<Shape> {
     const R2_STEP: Vec2 = vec2(0.754_877, 0.569_840);
     const SHAKE: f32 = 14.0;
     let mut circles = Vec::new();
@@ -148,7 +148,7 @@ fn scattered_circles() -> Vec<AnyShape> {
     circles
 }
 
-fn draw_test(diagram: Diagram<'_>, a: AnyShape, b: AnyShape) -> Explanation {
+fn draw_test(diagram: Diagram<'_>, a: Shape, b: Shape) -> Explanation {
     let explanation = explain(a, b, 0.0, diagram.frame, diagram.labels);
     add_filled(diagram.frame, &a, explanation.hit);
     add_filled(diagram.frame, &b, explanation.hit);
@@ -172,7 +172,7 @@ fn draw_tunnelling(mut diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explana
     let wall = input.shapes[1];
     let motion = Vec2::X * input.slider;
     let ticks = ((HALF_ROOM.x - center_of(&ball).x) / motion.x).max(1.0) as usize;
-    let places: Vec<AnyShape> = (0..=ticks).map(|tick| ball.translated(motion * tick as f32)).collect();
+    let places: Vec<Shape> = (0..=ticks).map(|tick| ball.translated(motion * tick as f32)).collect();
 
     let first_overlap = places.iter().position(|place| place.intersects(&wall));
     let first_sweep_hit = (1..=ticks).find_map(|tick| Some((tick, places[tick - 1].sweep(motion, &wall)?)));
@@ -216,7 +216,7 @@ fn draw_tunnelling(mut diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explana
 
 fn draw_broad_phase(mut diagram: Diagram<'_>, input: &ShapesInput<'_>) -> Explanation {
     let shapes = input.shapes;
-    let boxes: Vec<Aabb> = shapes.iter().map(AnyShape::bounds).collect();
+    let boxes: Vec<Aabb> = shapes.iter().map(Shape::bounds).collect();
     let candidates = BroadPhase::new().pairs(&boxes).to_vec();
     let mut hits = candidates.clone();
     hits.retain(|&[a, b]| shapes[a as usize].intersects(&shapes[b as usize]));

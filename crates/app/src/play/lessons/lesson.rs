@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use collide::AnyShape;
+use collide::Shape;
 use glam::{Vec2, Vec3};
 use md3_wgpu::{Drawable, Mesh, View};
 
@@ -36,7 +36,7 @@ pub(crate) struct Slider {
 pub(super) enum Demo {
     /// Shapes to drag, seen from above.
     Shapes {
-        start: fn() -> Vec<AnyShape>,
+        start: fn() -> Vec<Shape>,
         /// Whether the slider says how many of the shapes are shown.
         slider_counts_them: bool,
         draw: fn(Diagram<'_>, &ShapesInput<'_>) -> Explanation,
@@ -51,7 +51,7 @@ pub(super) enum Demo {
 
 /// How the learner has set a lesson on shapes.
 pub(super) struct ShapesInput<'a> {
-    pub shapes: &'a [AnyShape],
+    pub shapes: &'a [Shape],
     /// The index of the shape that was dragged last.
     pub selected: usize,
     pub slider: f32,
@@ -68,7 +68,7 @@ pub(super) struct FigureInput<'a> {
     pub slider: f32,
 }
 
-pub(super) fn center_of(shape: &AnyShape) -> Vec2 {
+pub(super) fn center_of(shape: &Shape) -> Vec2 {
     let bounds = shape.bounds();
     bounds.min.midpoint(bounds.max)
 }

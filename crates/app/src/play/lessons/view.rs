@@ -1,6 +1,6 @@
 //! A lesson that is open: the pointer and the keys change it, and it composes its frame.
 
-use collide::{Aabb, AnyShape, Circle};
+use collide::{Aabb, Circle, Shape};
 use glam::{Vec2, Vec3};
 use md3_wgpu::{Drawable, Mesh};
 
@@ -28,7 +28,7 @@ pub(crate) struct LessonView {
     pub labels: Labels,
     /// The numbers of the last frame.
     pub explanation: Option<Explanation>,
-    pub(super) shapes: Vec<AnyShape>,
+    pub(super) shapes: Vec<Shape>,
     /// The index of the shape that the keys move: the last one that was dragged.
     selected: usize,
     /// How far the figure has been turned, in degrees.
@@ -178,7 +178,7 @@ impl LessonView {
 }
 
 /// The index of the shape that is nearest to a point, if that is near enough to take hold of.
-fn shape_near(shapes: &[AnyShape], point: Vec2) -> Option<usize> {
+fn shape_near(shapes: &[Shape], point: Vec2) -> Option<usize> {
     let probe = Circle::new(point, 0.0);
     let distances = shapes.iter().map(|shape| shape.distance(&probe)).enumerate();
     let (index, distance) = distances.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
@@ -191,7 +191,7 @@ fn paint_squared_paper(frame: &mut Frame) {
     const INK: Color = [0x90, 0xa4, 0xc8, 255];
     const SQUARE: f32 = 20.0;
     const LINES_EACH_SIDE: i32 = 25;
-    frame.fill(&polygon_of(&AnyShape::Aabb(Aabb::new(-FLOOR_SIZE, FLOOR_SIZE)), 1.0), PAPER);
+    frame.fill(&polygon_of(&Shape::Aabb(Aabb::new(-FLOOR_SIZE, FLOOR_SIZE)), 1.0), PAPER);
     for line in -LINES_EACH_SIDE..=LINES_EACH_SIDE {
         let color = with_alpha(INK, if line == 0 { 56 } else { 20 });
         let pen = Pen { hidden_strength: 0.0, ..Pen::new(color, 1.0) };

@@ -1,6 +1,6 @@
 //! How collision bounds look: cyan while they are clear, and red while they are hit.
 
-use collide::{Aabb, AnyShape, Circle};
+use collide::{Aabb, Circle, Shape};
 
 use super::polygon::{edges, polygon_of};
 use crate::render::{Color, Frame, Outline, OutlineShape, Pen, with_alpha};
@@ -64,7 +64,7 @@ pub(super) fn add_actor(
     }
 }
 
-pub(super) fn add_obstacle(frame: &mut Frame, shape: &AnyShape, is_hit: bool, points_per_unit: f32) {
+pub(super) fn add_obstacle(frame: &mut Frame, shape: &Shape, is_hit: bool, points_per_unit: f32) {
     let Some(mut pen) = pen(is_hit, points_per_unit) else { return };
     if !is_hit {
         // The obstacle itself covers the line's inner half. Behind a solid the line is faint, as a drawing's hidden
@@ -76,23 +76,23 @@ pub(super) fn add_obstacle(frame: &mut Frame, shape: &AnyShape, is_hit: bool, po
 }
 
 /// Adds a shape that stands for itself, in a lesson. It is filled, since it can be taken hold of.
-pub(crate) fn add_filled(frame: &mut Frame, shape: &AnyShape, is_hit: bool) {
+pub(crate) fn add_filled(frame: &mut Frame, shape: &Shape, is_hit: bool) {
     const LESSON_POINTS_PER_UNIT: f32 = 2.0;
     let pen = if is_hit { HIT_PEN } else { Pen { fill: 0.12, ..CLEAR_PEN } };
     add_shape(frame, shape, pen, LESSON_POINTS_PER_UNIT);
 }
 
 #[inline]
-fn add_shape(frame: &mut Frame, shape: &AnyShape, pen: Pen, points_per_unit: f32) {
+fn add_shape(frame: &mut Frame, shape: &Shape, pen: Pen, points_per_unit: f32) {
     let shape = match *shape {
-        AnyShape::Aabb(Aabb { min, max }) => OutlineShape::Box { min, max },
-        AnyShape::Circle(Circle { center, radius }) => OutlineShape::Circle { center, radius },
+        Shape::Aabb(Aabb { min, max }) => OutlineShape::Box { min, max },
+        Shape::Circle(Circle { center, radius }) => OutlineShape::Circle { center, radius },
         _ => return add_edge_by_edge(frame, shape, pen, points_per_unit),
     };
     frame.outlines.push(Outline { shape, pen });
 }
 
-fn add_edge_by_edge(frame: &mut Frame, shape: &AnyShape, pen: Pen, points_per_unit: f32) {
+fn add_edge_by_edge(frame: &mut Frame, shape: &Shape, pen: Pen, points_per_unit: f32) {
     let corners = polygon_of(shape, CURVE_TOLERANCE / points_per_unit);
     if pen.fill > 0.0 {
         let alpha = f32::from(pen.color[3]) * pen.fill;

@@ -1,7 +1,7 @@
 //! Works through the collision test between two shapes, on the floor and in words.
 
 use arena::{BoundsMode, Neighbour, Sim};
-use collide::{Aabb, AnyShape, Circle, Contact};
+use collide::{Aabb, Circle, Contact, Shape};
 use glam::{Vec2, vec2};
 
 use super::polygon::{edges, outward, polygon_of};
@@ -58,11 +58,11 @@ const NEAREST_POINTS: Wording = Wording {
 };
 
 /// The pairs of shapes that the bounds mode tests between the player and its nearest neighbour.
-pub(super) fn tests_of_player(sim: &Sim, alpha: f32) -> Vec<[AnyShape; 2]> {
+pub(super) fn tests_of_player(sim: &Sim, alpha: f32) -> Vec<[Shape; 2]> {
     let Some(player) = sim.player() else { return Vec::new() };
     let box_and_circle_of = |actor| {
         let (aabb, circle) = sim.bounds(actor, alpha);
-        [AnyShape::Aabb(aabb), AnyShape::Circle(circle)]
+        [Shape::Aabb(aabb), Shape::Circle(circle)]
     };
     let [own_box, own_circle] = box_and_circle_of(player);
     let [other_box, other_circle] = match sim.nearest_neighbour(player) {
@@ -74,7 +74,7 @@ pub(super) fn tests_of_player(sim: &Sim, alpha: f32) -> Vec<[AnyShape; 2]> {
     match sim.bounds_mode() {
         BoundsMode::Box => vec![[own_box, other_box]],
         BoundsMode::Circle => vec![[own_circle, other_circle]],
-        BoundsMode::Mixed if matches!(other_box, AnyShape::Circle(_)) => vec![[own_box, other_circle]],
+        BoundsMode::Mixed if matches!(other_box, Shape::Circle(_)) => vec![[own_box, other_circle]],
         BoundsMode::Mixed => vec![[own_circle, other_box]],
         _ => vec![[own_box, other_box], [own_circle, other_circle]],
     }
@@ -82,8 +82,8 @@ pub(super) fn tests_of_player(sim: &Sim, alpha: f32) -> Vec<[AnyShape; 2]> {
 
 /// Draws the test that suits two shapes, and returns its steps. Labels keep off the shapes up to `height`.
 pub(crate) fn explain(
-    a: AnyShape,
-    b: AnyShape,
+    a: Shape,
+    b: Shape,
     height: f32,
     frame: &mut Frame,
     labels: &mut Labels,
@@ -92,16 +92,16 @@ pub(crate) fn explain(
     labels.keep_off(b.bounds(), height);
     let mut diagram = Diagram::new(frame, labels);
     let wording = match (a, b) {
-        (AnyShape::Aabb(a), AnyShape::Aabb(b)) => {
+        (Shape::Aabb(a), Shape::Aabb(b)) => {
             box_and_box(&mut diagram, a, b);
             BOX_AND_BOX
         }
-        (AnyShape::Circle(a), AnyShape::Circle(b)) => {
+        (Shape::Circle(a), Shape::Circle(b)) => {
             circle_and_circle(&mut diagram, a, b);
             CIRCLE_AND_CIRCLE
         }
-        (AnyShape::Circle(circle), other) | (other, AnyShape::Circle(circle)) => {
-            if matches!(other, AnyShape::Aabb(_)) {
+        (Shape::Circle(circle), other) | (other, Shape::Circle(circle)) => {
+            if matches!(other, Shape::Aabb(_)) {
                 circle_and_other(&mut diagram, circle, other, "centre clamped to the box");
                 CIRCLE_AND_BOX
             } else {
@@ -130,10 +130,10 @@ pub(crate) fn explain(
 }
 
 /// Whether a shape has straight edges, sharp corners and an inside.
-fn is_polygon(shape: AnyShape) -> bool {
+fn is_polygon(shape: Shape) -> bool {
     match shape {
-        AnyShape::Convex(convex) => convex.radius() == 0.0 && convex.corners().len() > 2,
-        other => matches!(other, AnyShape::Aabb(_)),
+        Shape::Convex(convex) => convex.radius() == 0.0 && convex.corners().len() > 2,
+        other => matches!(other, Shape::Aabb(_)),
     }
 }
 
@@ -181,7 +181,7 @@ fn circle_and_circle(diagram: &mut Diagram<'_>, a: Circle, b: Circle) {
 }
 
 /// `name` says how the other shape's nearest point is found.
-fn circle_and_other(diagram: &mut Diagram<'_>, circle: Circle, other: AnyShape, name: &str) {
+fn circle_and_other(diagram: &mut Diagram<'_>, circle: Circle, other: Shape, name: &str) {
     let nearest = other.closest_point(circle.center).unwrap_or(circle.center);
     draw_radius(diagram, circle, (nearest - circle.center).normalize_or(Vec2::X));
     diagram.step(CLEAR, format!("{name} ({:.1}, {:.1})", nearest.x, nearest.y));
@@ -290,8 +290,7 @@ mod tests {
 
     fn steps(a: impl collide::Geometry, b: impl collide::Geometry) -> (bool, Vec<String>) {
         let mut frame = Frame::new(Camera::new(Vec3::Z, Vec3::ZERO, 40.0));
-        let explanation =
-            explain(AnyShape::new(a), AnyShape::new(b), 0.0, &mut frame, &mut Labels::default());
+        let explanation = explain(Shape::new(a), Shape::new(b), 0.0, &mut frame, &mut Labels::default());
         assert!(!frame.top_lines.is_empty());
         (explanation.hit, explanation.steps.into_iter().map(|(_, text)| text).collect())
     }

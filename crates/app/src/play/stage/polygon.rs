@@ -2,17 +2,17 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use collide::{Aabb, AnyShape};
+use collide::{Aabb, Shape};
 use glam::{Vec2, vec2};
 
 /// A whole circle is never cut into more pieces than this.
 const MAX_PIECES_PER_TURN: f32 = 64.0;
 
 /// A shape's corners, counter-clockwise. Curves become straight pieces that stray by about `tolerance`.
-pub(crate) fn polygon_of(shape: &AnyShape, tolerance: f32) -> Vec<Vec2> {
+pub(crate) fn polygon_of(shape: &Shape, tolerance: f32) -> Vec<Vec2> {
     match shape {
-        AnyShape::Circle(circle) => rounded(vec![circle.center], circle.radius, tolerance),
-        AnyShape::Convex(convex) => rounded(convex.corners().collect(), convex.radius(), tolerance),
+        Shape::Circle(circle) => rounded(vec![circle.center], circle.radius, tolerance),
+        Shape::Convex(convex) => rounded(convex.corners().collect(), convex.radius(), tolerance),
         _ => {
             let Aabb { min, max } = shape.bounds();
             rectangle(min, max).into()
@@ -70,9 +70,9 @@ mod tests {
         let capsule = Convex::capsule(Vec2::ZERO, vec2(30.0, 40.0), 10.0);
         let disc = std::f32::consts::PI * 100.0;
         for (shape, area) in [
-            (AnyShape::new(triangle), 600.0),
-            (AnyShape::new(capsule), 1000.0 + disc),
-            (AnyShape::new(Circle::new(Vec2::ONE, 10.0)), disc),
+            (Shape::new(triangle), 600.0),
+            (Shape::new(capsule), 1000.0 + disc),
+            (Shape::new(Circle::new(Vec2::ONE, 10.0)), disc),
         ] {
             let corners = polygon_of(&shape, 0.05);
             assert!(

@@ -1,7 +1,7 @@
 //! Triangles for an obstacle that no prop fits: one that is turned, rounded, slanted or moving.
 
 use arena::Obstacle;
-use collide::{Aabb, AnyShape};
+use collide::{Aabb, Shape};
 use glam::{Vec2, Vec3, vec2};
 
 use super::polygon::{edges, outward, polygon_of};
@@ -17,7 +17,7 @@ const MIN_CRATE_WIDTH: f32 = 32.0;
 /// Whether a copy of the crate or the pillar shows an obstacle rightly.
 pub(super) fn fits_a_prop(obstacle: &Obstacle) -> bool {
     match obstacle.shape() {
-        AnyShape::Circle(_) => true,
+        Shape::Circle(_) => true,
         _ => side_finish(obstacle) == Finish::Crate && obstacle.angle == 0.0,
     }
 }
@@ -25,7 +25,7 @@ pub(super) fn fits_a_prop(obstacle: &Obstacle) -> bool {
 fn side_finish(obstacle: &Obstacle) -> Finish {
     match obstacle.shape() {
         _ if obstacle.motion.is_some() => Finish::Hazard,
-        AnyShape::Aabb(aabb) if aabb.size().min_element() >= MIN_CRATE_WIDTH => Finish::Crate,
+        Shape::Aabb(aabb) if aabb.size().min_element() >= MIN_CRATE_WIDTH => Finish::Crate,
         _ => Finish::Wall,
     }
 }

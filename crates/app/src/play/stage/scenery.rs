@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use arena::Obstacle;
-use collide::AnyShape;
+use collide::Shape;
 use glam::{Vec2, Vec3, vec2};
 use md3_wgpu::Texture;
 
@@ -55,8 +55,8 @@ pub(super) fn build(size: Vec2, images: SceneryImages) -> Scenery {
 }
 
 /// Adds a pillar for a circle, or a crate for the bounds of anything else. `light` multiplies the prop's own.
-pub(super) fn add_prop(frame: &mut Frame, shape: &AnyShape, height: f32, light: f32, pixels_per_unit: f32) {
-    if let AnyShape::Circle(circle) = shape {
+pub(super) fn add_prop(frame: &mut Frame, shape: &Shape, height: f32, light: f32, pixels_per_unit: f32) {
+    if let Shape::Circle(circle) = shape {
         let is_far = circle.radius * pixels_per_unit < FAR_PILLAR_PIXELS;
         let prop = if is_far { Prop::FarPillar } else { Prop::Pillar };
         frame.props[prop as usize].push(Placement {
@@ -80,8 +80,8 @@ pub(super) fn add_prop(frame: &mut Frame, shape: &AnyShape, height: f32, light: 
 /// How high an obstacle is drawn. Collision is flat, so this is only for show. It goes by the unturned shape.
 pub(crate) fn height_of(obstacle: &Obstacle) -> f32 {
     let height = match obstacle.shape() {
-        AnyShape::Circle(_) => PILLAR_HEIGHT,
-        AnyShape::Aabb(aabb) => aabb.size().min_element().clamp(WALL_HEIGHT, CRATE_HEIGHT),
+        Shape::Circle(_) => PILLAR_HEIGHT,
+        Shape::Aabb(aabb) => aabb.size().min_element().clamp(WALL_HEIGHT, CRATE_HEIGHT),
         _ => WALL_HEIGHT,
     };
     // A door is lower than the wall that it slides into, or their tops would flicker.

@@ -1,6 +1,6 @@
 //! The shadows that obstacles throw on the floor.
 
-use collide::AnyShape;
+use collide::Shape;
 use glam::Vec2;
 
 use super::polygon::{edges, outward, polygon_of};
@@ -14,11 +14,11 @@ const SOFTNESS: f32 = 7.0;
 const SPREAD: f32 = 2.0;
 
 /// Adds the shadow of a shape that stands `height` tall.
-pub(super) fn add(frame: &mut Frame, shape: &AnyShape, height: f32, pixels_per_unit: f32) {
+pub(super) fn add(frame: &mut Frame, shape: &Shape, height: f32, pixels_per_unit: f32) {
     let throw = -SUN.truncate() / SUN.z * height;
     let (center, half_size, radius) = match *shape {
-        AnyShape::Aabb(aabb) => (aabb.min.midpoint(aabb.max), aabb.size() / 2.0, 0.0),
-        AnyShape::Circle(circle) => (circle.center, Vec2::ZERO, circle.radius),
+        Shape::Aabb(aabb) => (aabb.min.midpoint(aabb.max), aabb.size() / 2.0, 0.0),
+        Shape::Circle(circle) => (circle.center, Vec2::ZERO, circle.radius),
         _ => return paint_polygon(frame, shape, throw, pixels_per_unit),
     };
     let radius = radius + SPREAD;
@@ -27,7 +27,7 @@ pub(super) fn add(frame: &mut Frame, shape: &AnyShape, height: f32, pixels_per_u
 
 /// The shader knows only boxes and circles, so any other shape's shadow is painted. A fringe softens it, unless that
 /// would be thinner than a pixel.
-fn paint_polygon(frame: &mut Frame, shape: &AnyShape, throw: Vec2, pixels_per_unit: f32) {
+fn paint_polygon(frame: &mut Frame, shape: &Shape, throw: Vec2, pixels_per_unit: f32) {
     const DARK: Color = [0, 0, 0, (255.0 * DARKNESS) as u8];
     let tolerance = (0.25 / pixels_per_unit).max(1.0);
     let shadow = smeared(&polygon_of(shape, tolerance), throw);

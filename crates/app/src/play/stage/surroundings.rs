@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use collide::{Aabb, AnyShape, Circle};
+use collide::{Aabb, Circle, Shape};
 use glam::{Vec2, vec2};
 
 use super::scenery::{self, WALL_HEIGHT};
@@ -92,7 +92,7 @@ fn add_bays(frame: &mut Frame, lens: &Lens, size: Vec2, outward: Vec2) {
 
 fn add_lamp(frame: &mut Frame, lens: &Lens, foot: Vec2, pixels_per_unit: f32) {
     if lens.view.sees(foot.extend(LAMP_HEIGHT / 2.0), LAMP_HEIGHT) {
-        let post = AnyShape::Circle(Circle::new(foot, 9.0));
+        let post = Shape::Circle(Circle::new(foot, 9.0));
         scenery::add_prop(frame, &post, LAMP_HEIGHT, 0.9, pixels_per_unit);
         frame.glows.push(Glow::round(foot.extend(LAMP_HEIGHT + 3.0), LAMP_LIGHT, 26.0));
     }
@@ -104,9 +104,9 @@ fn add_cargo(frame: &mut Frame, lens: &Lens, cargo: &Cargo, center: Vec2, pixels
     }
     let half_width = cargo.width / 2.0;
     let shape = if cargo.is_round {
-        AnyShape::Circle(Circle::new(center, half_width))
+        Shape::Circle(Circle::new(center, half_width))
     } else {
-        AnyShape::Aabb(Aabb::new(center - half_width, center + half_width))
+        Shape::Aabb(Aabb::new(center - half_width, center + half_width))
     };
     // The farther it is from the wall's lamps, the darker.
     let light = 0.72 - cargo.place.x / 600.0;
