@@ -179,6 +179,10 @@ fn files_belong_in(root: &Path, folder: &Path) -> Option<bool> {
         return Some(true);
     }
     let mut paths: Vec<String> = some_models_and_skins(folder).iter().flat_map(material_names).collect();
+    if paths.iter().any(|path| root.join(path).is_file() && !folder.join(path).is_file()) {
+        return Some(true);
+    }
+    // An image may be missing, or have another extension, so the folder that it is named in tells too.
     paths.retain(|path| path.starts_with("models/") || path.starts_with("textures/"));
     let around = GameFiles::new().loose(or_current(root)).ok()?;
     if paths.iter().any(|path| !around.names_in(split(path).0, 0).is_empty()) {
