@@ -47,7 +47,7 @@ fn disc(deforms: &str, positions: impl IntoIterator<Item = Vec3>) -> Drawable {
     Loader::new().load(Figure::of_asset(&Materials::new(&game), &Asset::load(&game, "a.md3").unwrap()))
 }
 
-/// With a radius of 10.
+/// A disc with a radius of 10.
 fn round_disc(deforms: &str) -> Drawable {
     disc(deforms, (0..SPOKES).map(|spoke| outwards(spoke) * 10.0).chain([Vec3::ZERO]))
 }

@@ -22,7 +22,7 @@ pub fn plain() -> Options {
     Options::new(TextureFormat::Rgba8Unorm, TextureFormat::Depth32Float).with_filter(Filter::Bilinear)
 }
 
-/// Any fault of the device panics.
+/// Opens a device on which any fault panics.
 pub fn device(required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
     pollster::block_on(
         ADAPTER.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
@@ -38,7 +38,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// With the limits of WebGL 2, the lowest that wgpu knows.
+    /// A host with the limits of WebGL 2, the lowest that wgpu knows.
     pub fn new(options: Options) -> Self {
         Self::with_limits(options, wgpu::Limits::downlevel_webgl2_defaults())
     }
@@ -116,12 +116,12 @@ impl Host {
     }
 }
 
-/// From `distance` along +X, looking at the origin with Z up.
+/// A camera at `distance` along +X, looking at the origin with Z up.
 pub fn camera(distance: f32) -> Mat4 {
     Mat4::from_cols(Vec4::Z, Vec4::X, Vec4::Y, Vec4::new(0.0, 0.0, -distance, 1.0))
 }
 
-/// 90 degrees wide, with no far plane. At a distance `d`, the depth is `1 - 1 / d`, or `1 / d` if reversed.
+/// A projection 90 degrees wide, with no far plane. At a distance `d`, the depth is `1 - 1 / d`, or `1 / d` if reversed.
 pub fn perspective(reversed: bool) -> Mat4 {
     let (z, w) = if reversed { (0.0, 1.0) } else { (-1.0, -1.0) };
     Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::new(0.0, 0.0, z, -1.0), Vec4::Z * w)

@@ -11,7 +11,7 @@ pub(crate) struct Look {
     pub normals: bool,
     /// Whether to draw each piece's bounding box, both as stored and as computed.
     pub boxes: bool,
-    /// Likewise for its bounding sphere.
+    /// Whether to draw each piece's bounding sphere, in the same two ways.
     pub spheres: bool,
     pub grid: bool,
     /// Whether to draw the space that the game gives a player.

@@ -22,7 +22,7 @@ pub(super) struct Canvas {
     pub hides_layout: bool,
     /// How many times the image has been doubled from the size that fits.
     zoom: f32,
-    /// From the canvas's middle to the image's, in points.
+    /// The offset from the canvas's middle to the image's, in points.
     pan: egui::Vec2,
 }
 
