@@ -73,7 +73,7 @@ pub fn is_gltf(path: impl AsRef<Path>) -> bool {
 /// Imports the model in the first of `files`, with the animations of them all.
 ///
 /// With no `files` it takes the recipe's, and with one, the recipe's further ones. Nothing is written, and the
-/// same input gives the same bytes. `on_progress` is called as each stage begins.
+/// same input gives the same models on any processor. `on_progress` is called as each stage begins.
 ///
 /// # Errors
 ///

@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
+// A glTF can be played as an actor, so an import must be the same on every processor. See `clippy.toml`.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 // The layers. Each uses only those in the groups above it.
 mod error;

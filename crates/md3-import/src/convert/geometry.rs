@@ -153,7 +153,8 @@ impl Geometry {
         let positions: Vec<Vec3> = vertices.iter().map(|vertex| vertex.position()).collect();
         let face_normals = summed_normals(&positions, self.triangles.iter().map(|&(_, triangle)| triangle));
         let degrees_off = |(face_normal, vertex): (&Vec3, &Vertex)| {
-            Some(face_normal.try_normalize()?.angle_between(vertex.normal()).to_degrees())
+            let cosine = face_normal.try_normalize()?.dot(vertex.normal());
+            Some(libm::acosf(cosine.clamp(-1.0, 1.0)).to_degrees())
         };
         let degrees: Vec<f32> = face_normals.iter().zip(vertices).filter_map(degrees_off).collect();
         degrees.iter().sum::<f32>() > MAX_MEAN_NORMAL_DEGREES * degrees.len() as f32

@@ -1,10 +1,10 @@
 //! One of the file's clips on the rig, sampled and measured to tell what it shows.
 
 use md3::Animation;
-use md3::glam::{Affine3A, Quat, Vec3};
+use md3::glam::{Affine3A, Vec3};
 
 use super::poser::Poser;
-use crate::math::{greatest, max_by_score, min_max, nearest_right_angles};
+use crate::math::{Quat, greatest, max_by_score, min_max, nearest_right_angles, square};
 use crate::scene::{Clip, Pose, Side};
 
 const SAMPLES_A_SECOND: f32 = 30.0;
@@ -82,7 +82,7 @@ impl<'a> ClipAnalysis<'a> {
         let mut analysis = Self {
             poser,
             clip,
-            space: Affine3A::from_quat(upright) * poser.rig.space,
+            space: upright.to_affine() * poser.rig.space,
             start,
             duration: (end - start).max(0.0),
             is_trimmed: from.is_some() || to.is_some(),
@@ -245,7 +245,7 @@ impl<'a> ClipAnalysis<'a> {
             (b.left_foot_lead() - a.left_foot_lead()) * (lift(a) + lift(b)) / 2.0
         };
         let enclosed_area: f32 = self.steps().map(strip).sum();
-        is_even && keeps_its_line && enclosed_area > -0.02 * leg.powi(2)
+        is_even && keeps_its_line && enclosed_area > -0.02 * square(leg)
     }
 
     /// The seconds after which a loop is back at its start. A clip of over `longest` is searched for a shorter loop.

@@ -1,11 +1,11 @@
 //! Deaths posed on the skeleton. Each key is a standing figure that is then tipped over and set on the floor, so
 //! any build comes to rest on it.
 
-use md3::glam::{Quat, Vec3};
+use md3::glam::Vec3;
 
 use super::keyframes::{Motion, ease};
 use super::poser::{Poser, on_side};
-use crate::math::{euler, max_by_score, pitched, rotation_about, smoothstep, yawed};
+use crate::math::{Quat, euler, max_by_score, pitched, rotation_about, smoothstep, yawed};
 use crate::scene::{END, LOWER, Pose, Side};
 
 /// How high a wrist or an elbow is when its arm lies on the floor, in units.

@@ -1,12 +1,10 @@
 //! `LEGS_` rows posed on the skeleton. Lengths are in leg lengths, so they suit any build, and angles in degrees.
 
-use std::f32::consts::{PI, TAU};
-
-use md3::glam::{Quat, Vec3, vec3};
+use md3::glam::{Vec3, vec3};
 
 use super::keyframes::{Motion, ease};
 use super::poser::Poser;
-use crate::math::{euler, pitched, smoothstep, yawed};
+use crate::math::{Quat, cosine_of_phase, euler, pitched, sine_of_phase, smoothstep, yawed};
 use crate::scene::{END, Pose, Side};
 
 /// How far the hips sink in a crouch.
@@ -117,11 +115,11 @@ impl Gait {
             return Foot { ahead: self.stride * (1.0 - 2.0 * along), pitch, ..Foot::default() };
         }
         let swing = (phase - self.duty_factor) / (1.0 - self.duty_factor);
-        let ahead =
-            -self.stride * (PI * swing).cos() - self.overshoot * (TAU * swing).sin() * (1.0 - 0.5 * swing);
+        let ahead = -self.stride * cosine_of_phase(swing / 2.0)
+            - self.overshoot * sine_of_phase(swing) * (1.0 - 0.5 * swing);
         let pitches = [(0.0, [self.toe_off]), (0.25, [1.6 * self.toe_off]), (0.85, [-10.0]), (1.0, [0.0])];
         let [pitch] = ease(&pitches, swing);
-        Foot { ahead, out: 0.0, up: self.lift * (PI * swing.powf(0.75)).sin(), pitch }
+        Foot { ahead, out: 0.0, up: self.lift * sine_of_phase(libm::powf(swing, 0.75) / 2.0), pitch }
     }
 }
 
@@ -148,7 +146,7 @@ impl Poser<'_> {
         let track = ankle.y.abs().min(hip.y.abs() + 0.06 * leg.length());
         // A pitched foot stands on its toes, and a cartoon's long one would be a stilt.
         let pitch = pitch * (0.35 * leg.length() / leg.end_length).min(1.0);
-        let (sin, cos) = pitch.clamp(0.0, 90.0).to_radians().sin_cos();
+        let (sin, cos) = libm::sincosf(pitch.clamp(0.0, 90.0).to_radians());
         let on_toes = match leg.bones[END] {
             Some(_) => (ankle.z * cos + leg.end_length * sin).max(ankle.z),
             None => ankle.z,
@@ -168,8 +166,8 @@ impl Poser<'_> {
         let leaves_the_floor = gait.duty_factor < 0.5 && self.has_knees();
         Motion::cycle(gait.frames, gait.fps, |phase| {
             // The weight is over a foot half way through its time on the floor.
-            let over_foot = (2.0 * TAU * (phase - gait.duty_factor / 2.0)).cos();
-            let twist = -8.0 * (TAU * phase).cos();
+            let over_foot = cosine_of_phase(2.0 * (phase - gait.duty_factor / 2.0));
+            let twist = -8.0 * cosine_of_phase(phase);
             let mut pose = self.with_hips(gait.sink + gait.bounce * over_foot, euler(0.0, gait.lean, twist));
             self.rotate_waist(&mut pose, euler(0.0, -0.3 * gait.lean, -twist));
             for (side, phase) in [(Side::Left, phase), (Side::Right, (phase + 0.5).fract())] {
@@ -197,8 +195,8 @@ impl Poser<'_> {
 
     pub fn idle(&self) -> Motion {
         Motion::cycle(16, 10.0, |phase| {
-            let sink = 0.028 + 0.006 * (TAU * phase).cos();
-            self.stand(Stance { sink, lean: 2.0, spread: 0.11, sway: (TAU * phase).sin() })
+            let sink = 0.028 + 0.006 * cosine_of_phase(phase);
+            self.stand(Stance { sink, lean: 2.0, spread: 0.11, sway: sine_of_phase(phase) })
         })
     }
 
@@ -207,7 +205,7 @@ impl Poser<'_> {
         let spread = if self.has_knees() { 0.16 } else { 0.6 };
         Motion::cycle(10, 10.0, |phase| {
             self.stand(Stance {
-                sink: CROUCH_SINK + 0.008 * (TAU * phase).cos(),
+                sink: CROUCH_SINK + 0.008 * cosine_of_phase(phase),
                 lean: 24.0,
                 spread,
                 sway: 0.0,
@@ -220,7 +218,8 @@ impl Poser<'_> {
             let mut pose = self.with_hips(0.0, pitched(40.0));
             self.rotate_waist(&mut pose, pitched(-18.0));
             for (side, phase) in [(Side::Left, phase), (Side::Right, phase + 0.5)] {
-                let (kick, bend) = (TAU * phase).sin_cos();
+                let kick = sine_of_phase(phase);
+                let bend = cosine_of_phase(phase);
                 let along = pitched(48.0 + 20.0 * kick) * Vec3::NEG_Z * (0.9 - 0.07 * bend);
                 let target = pose.origin(self.rig.leg(side).root()) + along * self.leg_length();
                 self.step(&mut pose, side, target, pitched(100.0 + 22.0 * kick));
@@ -267,7 +266,7 @@ impl Poser<'_> {
     /// Shuffles on the spot.
     pub fn shuffle(&self, standing: &Pose) -> Motion {
         Motion::cycle(8, 16.0, |phase| {
-            let wave = (TAU * phase).sin();
+            let wave = sine_of_phase(phase);
             let lifts = [wave, -wave].map(|wave| 0.1 * wave.max(0.0));
             self.shifted(standing, vec3(0.0, -0.025 * wave, 0.0), yawed(5.0 * wave), lifts)
         })

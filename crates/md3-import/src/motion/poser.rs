@@ -1,8 +1,8 @@
 //! Moving a rig by hand: rotating its segments, and reaching with its limbs.
 
-use md3::glam::{Affine3A, Quat, Vec3};
+use md3::glam::{Affine3A, Vec3};
 
-use crate::math::{least, rotation_about, rotation_from_axes};
+use crate::math::{Quat, least, rotation_about, rotation_from_axes};
 use crate::rig::{Limb, Rig, Segment};
 use crate::scene::{LOWER, LimbKind, Pose, Scene, Side, Skinner, Triangle, UPPER};
 
@@ -143,7 +143,7 @@ impl<'a> Poser<'a> {
                 && side == limb.side
             {
                 let translation = joints[bone] - rotations[bone] * rest[bone];
-                let from_rest = Affine3A::from_rotation_translation(rotations[bone], translation);
+                let from_rest = rotations[bone].then_translate(translation);
                 pose.nodes[node] = from_rest * self.rig.rest.nodes[node];
             }
         }
@@ -166,7 +166,7 @@ impl<'a> Poser<'a> {
         for finger in &arm.fingers {
             let mut curled = 0.0;
             for (bone, degrees) in finger.iter().zip(FIST_DEGREES) {
-                let at_rest = bone.direction.dot(palm).atan2(bone.direction.dot(along));
+                let at_rest = libm::atan2f(bone.direction.dot(palm), bone.direction.dot(along));
                 let more = (degrees.to_radians() * amount - at_rest - curled).clamp(0.0, 1.5);
                 let curl =
                     rotation_about(pose.origin(bone.node), Quat::from_axis_angle(axis.normalize(), more));

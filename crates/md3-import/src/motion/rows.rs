@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use md3::Animation;
-use md3::glam::Quat;
 
 use super::analysis::{ClipAnalysis, upright_rotation};
 use super::keyframes::Motion;
 use super::poser::Poser;
 use super::{deaths, legs, names};
+use crate::math::Quat;
 
 /// No more clips than this are tried for a row, however many have a likely name.
 const MAX_TRIED_BY_NAME: usize = 6;

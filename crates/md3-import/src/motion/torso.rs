@@ -1,13 +1,11 @@
 //! `TORSO_` rows posed on the skeleton. Lengths are in arm lengths, so they suit any build, and angles in degrees.
 //! A hand's place is given as forward, outward and up from its shoulder.
 
-use std::f32::consts::TAU;
-
-use md3::glam::{Affine3A, Quat, Vec3, vec3};
+use md3::glam::{Affine3A, Vec3, vec3};
 
 use super::keyframes::{Motion, ease};
 use super::poser::{Poser, on_side};
-use crate::math::{euler, pitched, yawed};
+use crate::math::{Quat, euler, pitched, sine_of_phase, yawed};
 use crate::rig::Segment;
 use crate::scene::{END, Pose, Side, UPPER};
 
@@ -112,7 +110,7 @@ impl Poser<'_> {
 
     pub fn breathe(&self, still: &Pose) -> Motion {
         Motion::cycle(12, 8.0, |phase| {
-            let breath = (TAU * phase).sin();
+            let breath = sine_of_phase(phase);
             self.raised(still, 1.5 * breath, 0.6 * breath)
         })
     }

@@ -1,11 +1,12 @@
 //! `EXT_mesh_gpu_instancing`: one node that draws its mesh in many places.
 
 use gltf::json::Index;
-use md3::glam::{Affine3A, Quat, Vec3};
+use md3::glam::{Affine3A, Vec3};
 
 use super::accessor::Data;
 use crate::error::{Result, invalid};
-use crate::math::unit_rotation;
+use crate::math::Quat;
+use crate::scene::Transform;
 
 /// Where each copy of a node's mesh lies, in the node's space. A node without the extension has one, in place.
 pub fn transforms(data: &Data, file_node: usize) -> Result<Vec<Affine3A>> {
@@ -26,11 +27,12 @@ pub fn transforms(data: &Data, file_node: usize) -> Result<Vec<Affine3A>> {
     }
     data.spend(count.saturating_mul(size_of::<Affine3A>()), &place)?;
     let transform = |copy: usize| {
-        Affine3A::from_scale_rotation_translation(
-            scales.get(3 * copy..3 * copy + 3).map_or(Vec3::ONE, Vec3::from_slice),
-            rotations.get(4 * copy..4 * copy + 4).map_or(Quat::IDENTITY, unit_rotation),
-            translations.get(3 * copy..3 * copy + 3).map_or(Vec3::ZERO, Vec3::from_slice),
-        )
+        let transform = Transform {
+            translation: translations.get(3 * copy..3 * copy + 3).map_or(Vec3::ZERO, Vec3::from_slice),
+            rotation: rotations.get(4 * copy..4 * copy + 4).map_or(Quat::IDENTITY, Quat::from_numbers),
+            scale: scales.get(3 * copy..3 * copy + 3).map_or(Vec3::ONE, Vec3::from_slice),
+        };
+        transform.matrix()
     };
     Ok((0..count).map(transform).collect())
 }

@@ -49,11 +49,15 @@ impl Mapping {
     fn of(info: &Value) -> Self {
         let extension = &info["extensions"]["KHR_texture_transform"];
         let scale = numbers(&extension["scale"]).map_or(Vec2::ONE, Vec2::from);
-        let angle = extension["rotation"].as_f64().unwrap_or(0.0) as f32;
+        let (sin, cos) = libm::sincosf(extension["rotation"].as_f64().unwrap_or(0.0) as f32);
         let offset = numbers(&extension["offset"]).map_or(Vec2::ZERO, Vec2::from);
         Self {
             set: extension["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0) as u32,
-            transform: Affine2::from_scale_angle_translation(scale, -angle, offset),
+            transform: Affine2::from_cols(
+                Vec2::new(cos, -sin) * scale.x,
+                Vec2::new(sin, cos) * scale.y,
+                offset,
+            ),
         }
     }
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use gltf::json::{self, Index};
-use md3::glam::{Affine3A, Mat4, Quat, Vec3};
+use md3::glam::{Affine3A, Mat4, Vec3};
 
 use super::document::Document;
 use crate::error::{Result, invalid, too_large};
 use crate::limits::MAX_NODES;
-use crate::math::unit_rotation;
+use crate::math::Quat;
 use crate::scene::{Node, Transform};
 
 /// How the file's nodes map to the scene's.
@@ -139,14 +139,10 @@ fn give_labels(nodes: &mut [Node], map: &NodeMap) {
 /// `None` if a number is not finite.
 fn transform(node: &json::Node) -> Option<Transform> {
     let transform = match node.matrix {
-        Some(matrix) => {
-            let matrix = Affine3A::from_mat4(Mat4::from_cols_array(&matrix));
-            let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-            Transform { translation, rotation: unit_rotation(&rotation.to_array()), scale }
-        }
+        Some(matrix) => Transform::from_matrix(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
         None => Transform {
             translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
-            rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| unit_rotation(&rotation.0)),
+            rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_numbers(&rotation.0)),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
         },
     };

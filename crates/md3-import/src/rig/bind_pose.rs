@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use md3::glam::Affine3A;
 
-use crate::math::{max_by_score, nearest_right_angles, rotation_of};
+use crate::math::{determinant, inverse, max_by_score, nearest_right_angles, rotation_of};
 use crate::scene::{Pose, Scene};
 
 /// `None` where the skin does not tell enough, or has other proportions than the nodes in `rest`.
@@ -15,7 +15,7 @@ pub fn bind_pose(scene: &Scene, rest: &Pose) -> Option<Pose> {
     let (root, inverse_bind) = (0..scene.nodes.len()).find_map(|node| Some((node, inverse_binds[node]?)))?;
     let from_mesh = rest.nodes[root] * inverse_bind;
     let rotation = rotation_of(from_mesh);
-    let from_mesh = Affine3A::from_quat(nearest_right_angles(rotation) * rotation.inverse()) * from_mesh;
+    let from_mesh = (nearest_right_angles(rotation) * rotation.inverse()).to_affine() * from_mesh;
 
     let mut pose = rest.clone();
     let mut is_placed = vec![false; scene.nodes.len()];
@@ -23,7 +23,7 @@ pub fn bind_pose(scene: &Scene, rest: &Pose) -> Option<Pose> {
         let parent = node.parent.filter(|&parent| is_placed[parent]);
         is_placed[index] = parent.is_some() || inverse_binds[index].is_some();
         if let Some(inverse_bind) = inverse_binds[index] {
-            pose.nodes[index] = from_mesh * inverse_bind.inverse();
+            pose.nodes[index] = from_mesh * inverse(inverse_bind);
             if !has_same_proportions(&pose, rest, index, parent) {
                 return None;
             }
@@ -59,7 +59,7 @@ fn inverse_binds(scene: &Scene) -> Option<Vec<Option<Affine3A>>> {
 
 /// Whether a node has about the same scale, and is about as far from its parent, in both poses.
 fn has_same_proportions(a: &Pose, b: &Pose, node: usize, parent: Option<usize>) -> bool {
-    let scale = |pose: &Pose| pose.nodes[node].matrix3.determinant().cbrt();
+    let scale = |pose: &Pose| libm::cbrtf(determinant(pose.nodes[node]));
     let length = |pose: &Pose| parent.map_or(0.0, |parent| pose.origin(parent).distance(pose.origin(node)));
     let agree = |a: f32, b: f32| (a - b).abs() <= 0.1 * a.abs().max(b.abs()) + 1e-5;
     agree(scale(a), scale(b)) && agree(length(a), length(b))

@@ -1,6 +1,6 @@
 //! A biped, measured in character space.
 
-use md3::glam::{Affine3A, Quat, Vec3};
+use md3::glam::{Affine3A, Vec3};
 
 use super::bind_pose::bind_pose;
 use super::evidence::has_real_limbs;
@@ -8,7 +8,7 @@ use super::limb::Limb;
 use super::search::{Anatomy, NotABiped, Search};
 use super::segments::{Division, Segment, divide};
 use super::skeleton::Skeleton;
-use crate::math::{greatest, least, rotation_of, tag_transform, to_quake_axes};
+use crate::math::{Quat, greatest, inverse, least, rotation_of, tag_transform, to_quake_axes};
 use crate::scene::{END, LimbKind, Pose, Role, Roles, Scene, Side, TAG_WEAPON, Triangle};
 
 /// A Quake 3 player's height.
@@ -112,7 +112,8 @@ impl Rig {
         let Division { segments, is_accessory } = divide(scene, &skeleton, anatomy, &all_limbs);
         let trunk = || skeleton.lineage(chest).chain([pelvis]).flat_map(|bone| &skeleton.points[bone]);
         // A node that is scaled to nothing has no inverse.
-        let inverse = |node: &Affine3A| Some(node.inverse()).filter(Affine3A::is_finite).unwrap_or_default();
+        let inverse_or_identity =
+            |node: &Affine3A| Some(inverse(*node)).filter(Affine3A::is_finite).unwrap_or_default();
         let mut rig = Self {
             roles,
             pelvis,
@@ -122,7 +123,7 @@ impl Rig {
             forward,
             facing_evidence,
             space,
-            rest_inverses: rest.nodes.iter().map(inverse).collect(),
+            rest_inverses: rest.nodes.iter().map(inverse_or_identity).collect(),
             rest,
             segments,
             is_accessory,

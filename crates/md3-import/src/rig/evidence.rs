@@ -2,7 +2,7 @@
 
 use super::search::{ARM_WORDS, Anatomy, LEG_WORDS};
 use super::skeleton::Skeleton;
-use crate::math::unit_rotation;
+use crate::math::Quat;
 use crate::scene::{Channel, Interpolation, LimbKind, Property, Scene};
 
 /// Words for what a body has and an armchair lacks.
@@ -47,7 +47,7 @@ fn swings(channel: &Channel) -> bool {
     // A cubic key's value lies between its two tangents.
     let is_cubic = channel.interpolation == Interpolation::Cubic;
     let values = channel.values.chunks(4).skip(usize::from(is_cubic)).step_by(if is_cubic { 3 } else { 1 });
-    let mut rotations = values.map(unit_rotation);
-    let first = rotations.next().unwrap_or_default();
+    let mut rotations = values.map(Quat::from_numbers);
+    let first = rotations.next().unwrap_or(Quat::IDENTITY);
     rotations.any(|rotation| rotation.angle_between(first) > MIN_SWING_DEGREES.to_radians())
 }

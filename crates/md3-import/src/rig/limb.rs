@@ -1,10 +1,10 @@
 //! An arm or a leg, measured at rest in character space.
 
-use md3::glam::{Quat, Vec3};
+use md3::glam::Vec3;
 
 use super::limb_bones::last_bone;
 use super::skeleton::Skeleton;
-use crate::math::{greatest, max_by_score, rotation_from_axes};
+use crate::math::{Quat, greatest, max_by_score, rotation_from_axes};
 use crate::scene::{END, LOWER, LimbBones, LimbKind, Side, UPPER};
 
 /// Bent by less than this share of its length, a limb at rest does not show which way it bends.

@@ -87,7 +87,7 @@ impl Judge<'_> {
 
     /// How far the bones' lengths are from a human's. Each missing bone costs too.
     fn proportion_cost(&self, bones: &LimbBones) -> f32 {
-        let departure = |ratio: f32, usual: f32| (ratio / usual).max(1e-3).ln().abs();
+        let departure = |ratio: f32, usual: f32| libm::logf((ratio / usual).max(1e-3)).abs();
         let [first, middle, last] = self.joints(bones);
         let first = first.unwrap_or(self.start);
         let Some(middle) = middle else { return 2.2 };

@@ -8,7 +8,7 @@ use md3::glam::Vec3;
 
 use super::limb_bones::{last_bone, limb_bones};
 use super::skeleton::Skeleton;
-use crate::math::{max_by_score, min_max, nearest_axis};
+use crate::math::{max_by_score, min_max, nearest_axis, square};
 use crate::scene::{END, LOWER, LimbBones, LimbKind, Role, Roles, Side, UPPER};
 
 pub const LEG_WORDS: &str = "*leg* thigh*";
@@ -209,7 +209,7 @@ impl Search<'_> {
             // Pigtails and ears grow from the bone that has the crown, and wings lie behind the body.
             let head_factor =
                 if skeleton.lineage(bone).skip(1).take(4).any(has_the_crown) { 0.2 } else { 1.0 };
-            let depth_factor = 1.0 / (1.0 + (offset.dot(legs.across.cross(self.up)) / 0.12).powi(2));
+            let depth_factor = 1.0 / (1.0 + square(offset.dot(legs.across.cross(self.up)) / 0.12));
             let size = region.area.sqrt() * joint.distance(region.center());
             size * head_factor * depth_factor * self.name_factor(bone, ARM_WORDS)
         };
@@ -229,8 +229,7 @@ impl Search<'_> {
                 }
                 let [area_a, area_b] = [a, b].map(|bone| skeleton.under[bone].area);
                 let step = (skeleton.joints[a] - skeleton.joints[b]).dot(self.up) / self.height();
-                let likeness =
-                    (area_a.min(area_b) / area_a.max(area_b)).sqrt() / (1.0 + (step / 0.08).powi(2));
+                let likeness = (area_a.min(area_b) / area_a.max(area_b)).sqrt() / (1.0 + square(step / 0.08));
                 pairs.push(Scored { item: [a, b], score: (first.score * second.score).sqrt() * likeness });
             }
         }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use md3::glam::{Quat, Vec3};
+use md3::glam::Vec3;
 
 use super::{LocalPose, Scene};
-use crate::math::unit_rotation;
+use crate::math::Quat;
 
 #[derive(Clone, Default)]
 pub struct Clip {
@@ -123,10 +123,10 @@ impl Channel {
         if self.interpolation == Interpolation::Cubic {
             let mut value = [0.0; 4];
             self.sample(time, &mut value);
-            return unit_rotation(&value);
+            return Quat::from_numbers(&value);
         }
         let (from, to, t) = self.keys_around(time);
-        let [from, to] = [from, to].map(|key| unit_rotation(&self.values[4 * key..]));
-        if t == 0.0 { from } else { from.slerp(to, t).normalize() }
+        let [from, to] = [from, to].map(|key| Quat::from_numbers(&self.values[4 * key..]));
+        if t == 0.0 { from } else { from.slerp(to, t) }
     }
 }

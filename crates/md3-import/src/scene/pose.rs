@@ -1,8 +1,9 @@
 //! A scene at one moment.
 
-use md3::glam::{Affine3A, Quat, Vec3};
+use md3::glam::{Affine3A, Mat3, Vec3};
 
 use super::Scene;
+use crate::math::{Quat, determinant};
 
 /// A node's place in its parent's space.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +17,22 @@ impl Transform {
     pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
     pub fn matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+        let axes = self.rotation.to_mat3();
+        let scaled = Mat3::from_cols(
+            axes.x_axis * self.scale.x,
+            axes.y_axis * self.scale.y,
+            axes.z_axis * self.scale.z,
+        );
+        Affine3A::from_mat3_translation(scaled, self.translation)
+    }
+
+    /// Takes a matrix apart. A mirror becomes a negative scale along X, and any shear is lost.
+    pub fn from_matrix(matrix: Affine3A) -> Self {
+        let Mat3 { x_axis, y_axis, z_axis } = matrix.matrix3.into();
+        let scale =
+            Vec3::new(x_axis.length() * determinant(matrix).signum(), y_axis.length(), z_axis.length());
+        let rotation = Quat::from_axes(x_axis / scale.x, y_axis / scale.y, z_axis / scale.z);
+        Self { translation: matrix.translation.into(), rotation, scale }
     }
 }
 
@@ -36,7 +52,7 @@ impl LocalPose {
     pub fn blend(mut self, other: &Self, amount: f32) -> Self {
         for (ours, theirs) in self.nodes.iter_mut().zip(&other.nodes) {
             ours.translation = ours.translation.lerp(theirs.translation, amount);
-            ours.rotation = ours.rotation.slerp(theirs.rotation, amount).normalize();
+            ours.rotation = ours.rotation.slerp(theirs.rotation, amount);
             ours.scale = ours.scale.lerp(theirs.scale, amount);
         }
         for (ours, theirs) in self.weights.iter_mut().zip(&other.weights) {

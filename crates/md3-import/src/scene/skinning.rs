@@ -1,8 +1,9 @@
 //! Where a pose puts a scene's vertices: morph targets first, then linear blend skinning.
 
-use md3::glam::{Affine3A, Vec3};
+use md3::glam::{Affine3A, Mat3, Vec3};
 
 use super::{Offset, Pose, Scene};
+use crate::math::determinant;
 
 /// Morphs and skins any of a scene's vertices, on demand.
 pub struct Skinner<'a> {
@@ -55,15 +56,14 @@ impl<'a> Skinner<'a> {
     /// A vertex's normal, which is of unit length or zero.
     pub fn normal(&self, vertex: u32) -> Vec3 {
         let normal = self.scene.vertices[vertex as usize].normal + self.offset(vertex).normal;
-        let matrix = self.matrix(vertex).matrix3;
+        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = self.matrix(vertex).matrix3.into();
         // The cofactors carry a normal rightly through an uneven scale, and need no division.
-        let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
         let turned = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
-        Vec3::from(turned * matrix.determinant().signum()).normalize_or_zero()
+        (turned * x.dot(y.cross(z)).signum()).normalize_or_zero()
     }
 
     /// Whether a vertex is seen in a mirror, which turns its triangles inside out.
     pub fn is_mirrored(&self, vertex: u32) -> bool {
-        self.matrix(vertex).matrix3.determinant() < 0.0
+        determinant(self.matrix(vertex)) < 0.0
     }
 }

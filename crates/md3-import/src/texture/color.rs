@@ -15,7 +15,7 @@ pub type Pixel = [u8; 4];
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f32 / 255.0 {
         dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
+        light => libm::powf((light + 0.055) / 1.055, 2.4),
     })
 });
 

@@ -5,6 +5,7 @@ mod game_defaults;
 mod materials;
 mod paths;
 mod players;
+mod processors;
 mod props;
 mod reading;
 mod recipes;

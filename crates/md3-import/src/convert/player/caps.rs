@@ -113,7 +113,7 @@ fn points<'a>(mesh: &'a PartMesh, rim: &'a [Edge]) -> impl Iterator<Item = Vec3>
 fn winding_number(mesh: &PartMesh, rim: &[Edge], center: Vec3) -> f32 {
     let angle = |edge: &Edge| {
         let [from, to] = edge.ends.map(|end| (mesh.vertex(end).position - center).truncate());
-        from.perp_dot(to).atan2(from.dot(to))
+        libm::atan2f(from.perp_dot(to), from.dot(to))
     };
     rim.iter().map(angle).sum::<f32>() / TAU
 }

@@ -10,7 +10,7 @@ use super::tags::{TagPose, TagRig};
 use crate::convert::geometry::{Geometry, Tag, check_size};
 use crate::convert::row_frames::RowFrames;
 use crate::error::{Result, invalid, too_large};
-use crate::math::{min_max, tag_transform};
+use crate::math::{inverse, min_max, tag_transform};
 use crate::motion::Rows;
 use crate::rig::Segment;
 use crate::scene::{Pose, Scene, Skinner, TAG_HEAD, TAG_TORSO, TAG_WEAPON};
@@ -45,7 +45,7 @@ impl<'a> FrameBaker<'a> {
         height: f32,
     ) -> Result<Self> {
         let rows = lay_out(tag_rig, rows);
-        let head_tags = TagPose { head: tag_rig.neck_seam().inverse(), ..rows.legs[0].tags };
+        let head_tags = TagPose { head: inverse(tag_rig.neck_seam()), ..rows.legs[0].tags };
         let head = Keyframe { pose: &tag_rig.rig.rest, tags: head_tags };
         let unfitted = Self { scene, tag_rig, rows, head, scale: 1.0, lift: 0.0 };
         let [floor, top] = unfitted.standing_heights(meshes);
@@ -64,7 +64,7 @@ impl<'a> FrameBaker<'a> {
             let vertices = self.skinned(part, &meshes[part as usize], frame);
             min_max(vertices.map(|(position, _)| transform.transform_point3(position).z))
         };
-        let onto_legs = legs.tags.torso * torso.tags.torso.inverse();
+        let onto_legs = legs.tags.torso * inverse(torso.tags.torso);
         let [soles, top_of_legs] = heights(Part::Legs, legs, Affine3A::IDENTITY);
         let [_, top_of_torso] = heights(Part::Torso, torso, onto_legs);
         let [_, top_of_head] = heights(Part::Head, torso, onto_legs);
@@ -110,8 +110,8 @@ impl<'a> FrameBaker<'a> {
     fn part_space(&self, part: Part, frame: &Keyframe<'_>) -> Affine3A {
         match part {
             Part::Legs => Affine3A::from_translation(Vec3::Z * self.lift / self.scale),
-            Part::Torso => frame.tags.torso.inverse(),
-            Part::Head => frame.tags.head.inverse(),
+            Part::Torso => inverse(frame.tags.torso),
+            Part::Head => inverse(frame.tags.head),
         }
     }
 

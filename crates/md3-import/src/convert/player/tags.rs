@@ -3,9 +3,9 @@
 //! Their axes come from how far a bone has rotated from rest, and never from the bone's own, so roll does not matter.
 
 use md3::Animation;
-use md3::glam::{Affine3A, Quat, Vec3};
+use md3::glam::{Affine3A, Vec3};
 
-use crate::math::{clamp_rotation, mean_rotation, rotation_of, tag_transform};
+use crate::math::{Quat, clamp_rotation, rotation_of, tag_transform};
 use crate::motion::{Motion, Rows, is_death};
 use crate::rig::Rig;
 use crate::scene::{Pose, Scene, Side, TAG_HEAD, TAG_TORSO};
@@ -60,21 +60,21 @@ impl<'a> TagRig<'a> {
         let gun_arm = rig.arm(Side::Right);
         let grip = anchor(rig.socket, gun_arm.last(), gun_arm.grip);
         let postures = [Animation::LegsIdle, Animation::LegsRun, Animation::TorsoStand].map(|row| {
-            mean_rotation(rows[&row].motion.poses.iter().map(|pose| rig.rotation_from_rest(pose, rig.spine)))
+            Quat::mean(rows[&row].motion.poses.iter().map(|pose| rig.rotation_from_rest(pose, rig.spine)))
         });
         Self {
             rig,
             waist: anchor(scene.tag(TAG_TORSO), rig.spine, rig.rest.origin(rig.spine)),
             neck: anchor(scene.tag(TAG_HEAD), rig.head().unwrap_or(rig.chest), neck),
             grip,
-            posture: mean_rotation(postures.into_iter()),
+            posture: Quat::mean(postures.into_iter()),
             aiming_hand: rig.rotation_from_rest(&rows[&Animation::TorsoStand].motion.poses[0], grip.node),
         }
     }
 
     /// The transform from rest to the space of `tag_torso`, for what is pinned there.
     pub fn waist_seam(&self) -> Affine3A {
-        Affine3A::from_quat(self.posture) * Affine3A::from_translation(-self.waist.rest)
+        self.posture.to_affine() * Affine3A::from_translation(-self.waist.rest)
     }
 
     /// The transform from rest to the space of `tag_head`.
@@ -85,11 +85,11 @@ impl<'a> TagRig<'a> {
     /// The tags in each frame of a row.
     pub fn poses(&self, row: Animation, motion: &Motion) -> Vec<TagPose> {
         let rig = self.rig;
-        let mean_spine = mean_rotation(motion.poses.iter().map(|pose| self.spine_rotation(pose)));
+        let mean_spine = Quat::mean(motion.poses.iter().map(|pose| self.spine_rotation(pose)));
         let tag_pose = |pose: &Pose| {
             let placed = |anchor: Anchor, rotation: Quat| {
                 let origin = rig.transform_from_rest(pose, anchor.node).transform_point3(anchor.rest);
-                Affine3A::from_rotation_translation(rotation.normalize(), origin)
+                rotation.normalize().then_translate(origin)
             };
             let torso = self.torso_rotation(row, pose, mean_spine);
             TagPose {

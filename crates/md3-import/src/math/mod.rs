@@ -1,6 +1,12 @@
-//! Small pieces of geometry that several stages use.
+//! Small pieces of geometry that several stages use. All of it gives the same bits on every processor.
 
-use md3::glam::{Affine3A, Mat3, Quat, Vec3};
+mod rotation;
+
+use std::f32::consts::TAU;
+
+use md3::glam::{Affine3A, Mat3, Vec3};
+
+pub use self::rotation::Quat;
 
 /// From glTF's axes to Quake's, for a model that faces glTF's +X. It undoes `md3`'s export.
 pub const FROM_Y_UP: Mat3 = Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y);
@@ -15,27 +21,45 @@ pub fn rotation_from_axes(x: Vec3, y: Vec3) -> Quat {
     let x = x.try_normalize().unwrap_or(Vec3::X);
     let y = y.reject_from_normalized(x);
     let y = if y.length_squared() > 1e-10 { y.normalize() } else { x.any_orthonormal_vector() };
-    Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalize()
+    Quat::from_axes(x, y, x.cross(y))
 }
 
 /// A transform's rotation, without its scale and shear.
 pub fn rotation_of(transform: Affine3A) -> Quat {
     let unit = |axis: Vec3| transform.transform_vector3(axis).normalize_or_zero();
-    let rotation = rotation_from_axes(unit(Vec3::X), unit(Vec3::Y));
-    if rotation.is_finite() { rotation } else { Quat::IDENTITY }
+    rotation_from_axes(unit(Vec3::X), unit(Vec3::Y))
 }
 
-/// Four numbers from a file as a quaternion of unit length.
-pub fn unit_rotation(numbers: &[f32]) -> Quat {
-    let rotation = Quat::from_slice(numbers);
-    if rotation.length_squared().is_normal() { rotation.normalize() } else { Quat::IDENTITY }
+/// The transform that undoes another. `Mat3` is scalar code, whereas `Affine3A::inverse` differs by processor.
+pub fn inverse(transform: Affine3A) -> Affine3A {
+    let matrix = Mat3::from(transform.matrix3).inverse();
+    Affine3A::from_mat3_translation(matrix, -(matrix * Vec3::from(transform.translation)))
+}
+
+/// How many times a transform enlarges a volume. It is negative for a mirror.
+pub fn determinant(transform: Affine3A) -> f32 {
+    Mat3::from(transform.matrix3).determinant()
+}
+
+/// The sine of a phase, of which 1 is a whole turn.
+pub fn sine_of_phase(phase: f32) -> f32 {
+    libm::sinf(TAU * phase)
+}
+
+/// The cosine of a phase, of which 1 is a whole turn.
+pub fn cosine_of_phase(phase: f32) -> f32 {
+    libm::cosf(TAU * phase)
+}
+
+pub fn square(x: f32) -> f32 {
+    x * x
 }
 
 /// Degrees of roll to the right, pitch forward and yaw to the left, applied in that order.
 pub fn euler(roll: f32, pitch: f32, yaw: f32) -> Quat {
-    Quat::from_rotation_z(yaw.to_radians())
-        * Quat::from_rotation_y(pitch.to_radians())
-        * Quat::from_rotation_x(roll.to_radians())
+    Quat::from_axis_angle(Vec3::Z, yaw.to_radians())
+        * Quat::from_axis_angle(Vec3::Y, pitch.to_radians())
+        * Quat::from_axis_angle(Vec3::X, roll.to_radians())
 }
 
 /// Degrees of pitch forward.
@@ -50,23 +74,13 @@ pub fn yawed(degrees: f32) -> Quat {
 
 /// The transform that rotates about the point `pivot`.
 pub fn rotation_about(pivot: Vec3, rotation: Quat) -> Affine3A {
-    Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot)
+    rotation.then_translate(pivot - rotation * pivot)
 }
 
 /// The rotation nearest to `wanted` that is within `degrees` of `center`.
 pub fn clamp_rotation(wanted: Quat, center: Quat, degrees: f32) -> Quat {
     let angle = center.angle_between(wanted);
     if angle <= degrees.to_radians() { wanted } else { center.slerp(wanted, degrees.to_radians() / angle) }
-}
-
-/// The mean of rotations that are not far apart.
-pub fn mean_rotation(rotations: impl Iterator<Item = Quat>) -> Quat {
-    let mut sum = Quat::from_xyzw(0.0, 0.0, 0.0, 0.0);
-    for rotation in rotations {
-        // A quaternion and its negative are the same rotation.
-        sum = if sum.dot(rotation) < 0.0 { sum - rotation } else { sum + rotation };
-    }
-    if sum.length_squared() > 0.0 { sum.normalize() } else { Quat::IDENTITY }
 }
 
 /// The signed axis nearest to a direction.
