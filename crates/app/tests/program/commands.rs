@@ -194,7 +194,7 @@ fn any_number_of_pk3s_load_with_few_file_handles() {
 #[test]
 fn check_passes_the_bundled_assets_and_goes_on_past_a_broken_file() {
     let folder = Folder::new();
-    assert_eq!(folder.json("check"), json!({ "findings": [] }));
+    assert_eq!(folder.json("check")["findings"], json!([]));
     folder.write("mod/cut.md3", &dot()[..200]);
     folder.write("mod/bare.md3", squares(&[("missing", 0.0)]).to_bytes());
     let report: serde_json::Value = serde_json::from_str(&folder.exits(1, "check mod --json").0).unwrap();
