@@ -129,7 +129,12 @@ fn pack_draws_the_icon_in_the_new_paint_and_gives_the_same_bytes_again() {
 
     assert_mentions(
         &folder.exits(0, "pack lime --out a.pk3").0,
-        &["icon_lime.tga: drawn", "left out: a UV template", "added the bundled player"],
+        &[
+            "icon_lime.tga: drawn",
+            "left out: a UV template",
+            "added the bundled player",
+            "/model vanguard/lime",
+        ],
     );
     assert!(contents(&folder, "lime") == before);
     let packed = md3::GameFiles::open(folder.path("a.pk3")).unwrap();

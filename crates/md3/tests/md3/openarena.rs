@@ -158,6 +158,7 @@ fn check_finds_what_it_always_has() {
         ("stored-bounds", 7),
         ("top-down-tga", 6),
         ("unknown-player", 1),
+        ("vertex-colour", 8),
         ("winding", 2),
         ("wrong-path", 6),
     ];

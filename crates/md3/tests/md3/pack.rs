@@ -197,6 +197,7 @@ fn a_loose_player_is_named_only_where_that_is_settled() {
     let with_ada = Tree::ada().files();
     let cases = [
         (Tree::player("ada/"), "ada", &nothing, Some("ada")),
+        (Tree::player("models/ada/"), "", &nothing, Some("ada")),
         (Tree::player("eve/"), "eve", &with_ada, Some("eve")),
         (Tree::player("ada-v2/"), "ada-v2", &nothing, None),
         (Tree::player("my ada/"), "my ada", &with_ada, None),
@@ -418,4 +419,29 @@ fn the_largest_pk3_has_no_zip64_record_and_one_more_file_is_refused() {
     };
     assert_sound(&pack(65_534).unwrap());
     assert_fails(pack(65_535), &["many", "65,534 files"]);
+}
+
+#[test]
+fn a_pack_says_what_it_counts_on_that_is_loose_in_the_game_folder() {
+    let game = Tree::ada().on_disk();
+    let base = GameFiles::open(game.path()).unwrap();
+    let skin = Tree::of(&format!("{ADA}head_red.skin"), format!("h_head,{ADA}default.tga"));
+    let pack = try_pack(&skin, "", &base, Options::default()).unwrap();
+    assert_eq!(pack.notes[0].kind, NoteKind::LooseFiles);
+    let loose = pack.notes[0].files.iter().filter_map(|file| std::path::Path::new(file).file_name());
+    assert_eq!(Vec::from_iter(loose), ["default.tga", "head.md3", "icon_red.tga"]);
+}
+
+#[test]
+fn a_name_that_is_too_long_is_refused_with_nothing_mended_in_vain() {
+    let pack = pack(
+        &Tree::player(&format!("models/players/{}/", "a".repeat(40)))
+            .with(&format!("{ADA}red.tga"), pixel(1)),
+    );
+    assert!(pack.findings.iter().any(|finding| finding.code == Code::OverLimit));
+    assert!(
+        !pack.changes.iter().any(|change| change.description.contains("saved again")),
+        "{:?}",
+        pack.changes
+    );
 }

@@ -4,7 +4,7 @@ use image::ImageFormat::{Png, Tga};
 use md3::check::InGame;
 
 use super::images::{bmp, encoded, flat_jpeg, jpeg, pcx, png, tga};
-use super::models::{BARREL, FLASH, GUN, HAND, PAINT, PROP, hand, level, square};
+use super::models::{BARREL, FLASH, GUN, HAND, PAINT, PROP, hand, level, poster, square};
 use super::pack::{ADA, CFG, Pack, SCRIPT, SKIN, UPPER, Zip, model, rows, stage, torso};
 
 type Make = fn(Pack) -> Pack;
@@ -89,9 +89,9 @@ const CRASH: Faulty = &[
     ("tga-4096-by-2048", "over-limit", MENDED, |p| p.texture("torso.tga", encoded(4096, 2048, Tga))),
     ("md3-only-a-level", "bad-player", REFUSED, |p| p.rename("head.md3", "head_1.md3")),
     ("zip-64-end", "archive-format", MENDED, |p| Pack { zip: Zip::Zip64End, ..p }),
-    ("gun-refused-above-lod", "bad-model", REFUSED, |p| p.weapon().header(GUN, 4, 16)),
-    ("gun-barrel-only-a-level", "missing-lod", REFUSED, |p| p.weapon().rename(BARREL, &level(BARREL, 1))),
-    ("gun-hand-loads-palette", "image-format", MENDED, |p| p.weapon().put("x.tga", tga(1)).put(HAND, square("models/players/ada/x.tga", &["tag_weapon"]))),
+    ("gun-refused-above-lod", "bad-model", REFUSED, |p| p.gun().header(GUN, 4, 16)),
+    ("gun-barrel-only-a-level", "missing-lod", REFUSED, |p| p.gun().rename(BARREL, &level(BARREL, 1))),
+    ("gun-hand-loads-palette", "image-format", MENDED, |p| p.gun().put("x.tga", tga(1)).put(HAND, square("models/players/ada/x.tga", &["tag_weapon"]))),
     ("prop-lod-gap", "missing-lod", MENDED, |p| p.prop(PAINT).copy(PROP, &level(PROP, 2))),
     ("prop-palette", "image-format", MENDED, |p| p.put("x.tga", tga(1)).prop("models/players/ada/x.tga")),
     ("shader-5-tcmods", "over-limit", REFUSED, |p| p.material(&stage(&"tcMod scale 1 1\n".repeat(5)))),
@@ -182,20 +182,20 @@ const DEGRADED: Faulty = &[
     ("shader-utf16", "encoding", MENDED, |p| p.material(&stage("")).utf16(SCRIPT)),
     ("shader-beside-model", "misplaced-file", MENDED, |p| p.material(&stage("")).rename(SCRIPT, "ada.shader")),
     ("shader-named-txt", "misplaced-file", MENDED, |p| p.material(&stage("")).rename(SCRIPT, "/scripts/ada.shader.txt")),
-    ("gun-hand-refused", "bad-model", REFUSED, |p| p.weapon().header(HAND, 4, 16)),
-    ("gun-hand-upper-case-tag", "missing-tag", MENDED, |p| p.weapon().put(HAND, hand("tag_Weapon"))),
-    ("gun-hand-no-tag", "missing-tag", REFUSED, |p| p.weapon().put(HAND, hand("tag_grip"))),
-    ("gun-hand-only-a-level", "missing-lod", REFUSED, |p| p.weapon().rename(HAND, &level(HAND, 1))),
-    ("gun-no-barrel-tag", "missing-tag", REFUSED, |p| p.weapon().gun(&["tag_flash"])),
-    ("gun-tag-only-in-level", "missing-tag", REFUSED, |p| p.weapon().put(GUN, square(PAINT, &["tag_flash", "tag_barrel.001"]))),
-    ("gun-upper-case-flash-tag", "missing-tag", MENDED, |p| p.weapon().gun(&["TAG_FLASH", "tag_barrel"])),
-    ("gun-flash-image-missing", "missing-image", REFUSED, |p| p.weapon().put(FLASH, square("models/gone.tga", &[]))),
+    ("gun-hand-refused", "bad-model", REFUSED, |p| p.gun().header(HAND, 4, 16)),
+    ("gun-hand-upper-case-tag", "missing-tag", MENDED, |p| p.gun().put(HAND, hand("tag_Weapon"))),
+    ("gun-hand-no-tag", "missing-tag", REFUSED, |p| p.gun().put(HAND, hand("tag_grip"))),
+    ("gun-hand-only-a-level", "missing-lod", REFUSED, |p| p.gun().rename(HAND, &level(HAND, 1))),
+    ("gun-no-barrel-tag", "missing-tag", REFUSED, |p| p.railgun("tag_spin")),
+    ("gun-tag-only-in-level", "missing-tag", REFUSED, |p| p.gun().put(GUN, square(PAINT, &["tag_barrel.001"]))),
+    ("gun-upper-case-flash-tag", "missing-tag", MENDED, |p| p.gauntlet("TAG_FLASH")),
+    ("gun-flash-image-missing", "missing-image", REFUSED, |p| p.gauntlet("tag_flash").put(FLASH, square("models/gone.tga", &[]))),
     ("prop-refused", "bad-model", REFUSED, |p| p.prop(PAINT).header(PROP, 4, 16)),
     ("prop-image-missing", "missing-image", REFUSED, |p| p.prop("models/gone.tga")),
     ("prop-bare-image", "wrong-path", MENDED, |p| p.put("/models/urn/x.png", png()).prop("x.png")),
     ("prop-only-a-skin", "no-material", REFUSED, |p| p.prop("").text("/models/urn/urn_default.skin", "square,@default.png")),
-    ("prop-path-64-characters", "over-limit", REFUSED, |p| p.prop_at(&format!("/models/{}.md3", "u".repeat(53)), square(PAINT, &[]))),
-    ("prop-vertex-colour", "vertex-colour", REFUSED, |p| p.prop("glaze").prop_material("{\nmap @default.png\nrgbGen vertex\nalphaGen vertex\n}\n")),
+    ("prop-path-64-characters", "over-limit", REFUSED, |p| p.prop_at(&format!("/models/{}.md3", "u".repeat(53)), poster(PAINT))),
+    ("prop-vertex-colour", "vertex-colour", REFUSED, |p| p.prop_in("{\nmap @default.png\nrgbGen vertex\nalphaGen vertex\n}\n")),
     ("shader-sprite-triangle", "sprite-quads", REFUSED, |p| p.material(&format!("deformVertexes autosprite2\n{}", stage("")))),
     ("md3-no-head-tag", "missing-tag", REFUSED, |p| tags(p, "tag_neck")),
     ("md3-upper-case-tag", "missing-tag", MENDED, |p| tags(p, "Tag_Head")),
@@ -204,12 +204,13 @@ const DEGRADED: Faulty = &[
 #[rustfmt::skip]
 const TAKEN: &[(&str, Make)] = &[
     ("plain", |p| p),
-    ("gun", |p| p.weapon()),
-    ("gun-levels-without-tags", |p| p.weapon().put(&level(GUN, 1), square(PAINT, &[]))),
-    ("gun-hand-lod-gap", |p| p.weapon().copy(HAND, &level(HAND, 2))),
+    ("gun", |p| p.gun()),
+    ("gun-levels-without-tags", |p| p.gun().put(&level(GUN, 1), square(PAINT, &[]))),
+    ("gun-hand-lod-gap", |p| p.gun().copy(HAND, &level(HAND, 2))),
+    ("gun-with-flash", |p| p.gauntlet("tag_flash")),
     ("prop", |p| p.prop(PAINT)),
-    ("prop-path-63-characters", |p| p.prop_at(&format!("/models/{}.md3", "u".repeat(52)), square(PAINT, &[]))),
-    ("prop-sprite", |p| p.prop("glaze").prop_material(&format!("deformVertexes autosprite\n{}", stage("")))),
+    ("prop-path-63-characters", |p| p.prop_at(&format!("/models/{}.md3", "u".repeat(52)), poster(PAINT))),
+    ("prop-sprite", |p| p.prop_in(&format!("deformVertexes autosprite\n{}", stage("")))),
     ("tga-2048-square", |p| p.texture("torso.tga", encoded(2048, 2048, Tga)).edit("torso.tga", |bytes| bytes[17] = 0)),
     ("skin-bom", |p| p.edit_text(SKIN, |text| format!("\u{feff}{text}"))),
     ("cfg-bom-before-keyword", |p| p.edit_text(CFG, |text| format!("\u{feff}{text}"))),

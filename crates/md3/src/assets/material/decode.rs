@@ -6,8 +6,13 @@ use std::{
 };
 
 use image::{
-    DynamicImage, ImageDecoder, ImageError,
-    codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::TgaDecoder},
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError,
+    codecs::{
+        bmp::BmpDecoder,
+        jpeg::JpegDecoder,
+        png::{PngDecoder, PngEncoder},
+        tga::TgaDecoder,
+    },
 };
 use image_extras::pcx::PCXDecoder;
 
@@ -40,6 +45,15 @@ impl Image {
     /// A raw TGA with the bottom row first, which every engine reads. It has alpha only if some pixel needs it.
     pub fn to_tga(&self) -> Vec<u8> {
         tga::encode(self.width, self.height, self.rgba.as_chunks().0)
+    }
+
+    /// The image as a PNG.
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>, Error> {
+        let mut file = Vec::new();
+        PngEncoder::new(&mut file)
+            .write_image(&self.rgba, self.width, self.height, ExtendedColorType::Rgba8)
+            .map_err(|error| Error::invalid(format!("cannot be written as a PNG: {error}")))?;
+        Ok(file)
     }
 
     /// Whether it would decode, without the cost of converting its pixels.

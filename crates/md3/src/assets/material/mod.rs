@@ -23,7 +23,7 @@ use glam::Vec3;
 #[cfg(feature = "images")]
 pub use self::decode::Image;
 #[cfg(feature = "images")]
-pub(crate) use self::script::write::write_material;
+pub(crate) use self::script::general::usual_sort;
 pub use self::{
     deform::Deform,
     image_ref::ImageRef,

@@ -137,10 +137,6 @@ impl Checker {
             JobKind::Script => self.script_job(scope, name, file),
             JobKind::Image => self.with(self.usage_of_unused(name), |checker| checker.image(name, file)),
         }
-        let is_loose = matches!(file, FileRef::Disk(_)) && matches!(kind, JobKind::Model | JobKind::Skin);
-        if is_loose && !self.foreign_folders.contains(scope.folder) {
-            self.note(NoteKind::LooseFiles, self.subject.clone());
-        }
     }
 
     pub fn finish(self) -> Report {
@@ -183,6 +179,13 @@ impl Checker {
     pub fn note(&mut self, kind: NoteKind, file: impl Display) {
         if self.usage != Usage::OtherEngine {
             self.notes.entry(kind).or_default().insert(printable(&file.to_string()));
+        }
+    }
+
+    /// Notes a file that the game would load, were it in a pk3.
+    pub fn note_if_loose(&mut self, file: &FileRef) {
+        if matches!(file, FileRef::Disk(_)) && self.usage == Usage::Drawn {
+            self.note(NoteKind::LooseFiles, file);
         }
     }
 

@@ -71,6 +71,7 @@ impl ImageCache {
 
 impl Checker {
     pub fn image(&mut self, name: &str, file: &FileRef) {
+        self.note_if_loose(file);
         let inspection = self.images.inspect(name, file);
         let fault = inspection.fault.clone();
         if inspection.needs_ioquake3 {

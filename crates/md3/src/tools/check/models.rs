@@ -89,6 +89,7 @@ impl Checker {
 
     /// Checks everything about one MD3 but its materials, and returns it if it loads.
     pub fn model(&mut self, scope: Scope<'_>, name: &str, file: &FileRef) -> Option<Rc<Parsed>> {
+        self.note_if_loose(file);
         let levels = levels(scope.files(), name);
         let level = level_of(name).1;
         // Without a full model, `crate_1.md3` is just a name.

@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum NoteKind {
-    /// A model or a skin is in no pk3.
+    /// A model, a skin or an image is in no pk3.
     LooseFiles,
     /// A file of a new pk3 is also in a pk3 that the game loads later.
     LoadOrder,

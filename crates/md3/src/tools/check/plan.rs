@@ -43,6 +43,8 @@ impl JobKind {
             ("animation", "cfg") => Self::Animation,
             (_, "skin") => Self::Skin,
             (_, "shader") => Self::Script,
+            // The UV templates of a working copy are for its painter, and not for the game.
+            (stem, "png") if stem.ends_with("_uv") => return None,
             (_, extension) if IMAGE_EXTENSIONS.contains(&extension) || extension == "dds" => Self::Image,
             (_, "txt" | "player") if matches!(file, FileRef::Disk(_)) && is_player_text(file) => {
                 Self::PlayerText

@@ -111,6 +111,9 @@ impl Checker {
             if is_wearable { Effect::FALLBACK } else { Effect::degraded("refuses this file in a team game") };
         let Some(skin) = self.read_skin(file, refusal) else { return };
         let levels = layout.model(scope.files(), part).map(|(name, _)| levels(scope.files(), &name));
+        if let Some([Some(full_model), ..]) = &levels {
+            self.note_if_loose(full_model);
+        }
         let parsed: Vec<Rc<Parsed>> =
             levels.iter().flatten().flatten().filter_map(|level| self.models.load(level).ok()).collect();
         let models: Vec<&Model> = parsed.iter().map(|parsed| &parsed.model).collect();

@@ -43,6 +43,7 @@ impl SkinFile {
 impl Checker {
     /// `refusal` is what the game does without this file.
     pub fn read_skin(&mut self, file: &FileRef, refusal: Effect) -> Option<SkinFile> {
+        self.note_if_loose(file);
         let meant = self.or_report(Code::BadSkin, Skin::load(file))?;
         let bytes = file.read_text().ok()?;
         let pairs = game::skin::read(decode(&bytes).ok()?.as_bytes());

@@ -106,17 +106,19 @@ fn build_index(game: Lookup<'_>, read: &mut ReadScripts) -> Index {
     index
 }
 
-/// If the game would find more materials in the decoded text, the fault is the file's encoding.
 fn read_script(file: &FileRef) -> Result<Rc<Script>, Fault> {
     let bytes = read_text(file);
-    let as_saved = Script::read(&bytes);
-    if !is_plain_text(&bytes)
-        && let Ok(decoded) = Script::read(decode(&bytes).unwrap_or_default().as_bytes())
-        && as_saved.as_ref().map_or(0, |script| script.definitions.len()) < decoded.definitions.len()
-    {
+    if needs_decoding(&bytes) {
         return Err(Fault::of_encoding(&bytes, Effect::IGNORED_SCRIPT));
     }
-    as_saved.map(Rc::new)
+    Script::read(&bytes).map(Rc::new)
+}
+
+/// Whether the game would find more materials in a script once that had been decoded.
+pub(crate) fn needs_decoding(bytes: &[u8]) -> bool {
+    let material_count = |text: &[u8]| Script::read(text).map_or(0, |script| script.definitions.len());
+    !is_plain_text(bytes)
+        && material_count(bytes) < material_count(decode(bytes).unwrap_or_default().as_bytes())
 }
 
 /// Whether decoding could change nothing that matters, which spares most scripts a second reading.

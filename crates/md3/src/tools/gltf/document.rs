@@ -1,18 +1,22 @@
 //! The GLB container: arrays of JSON objects, and one binary buffer.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use crate::{Error, ErrorKind};
+use super::Export;
+use crate::{Error, ErrorKind, Warning};
 
 /// Clips repeat frames and tags, so a small model can ask for any amount.
-const MOST_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 /// Roughly the memory that the JSON of a node, or of an accessor and its view, takes while it is being built.
 const BYTES_FOR_JSON: usize = 2048;
 
 /// Real players need a few thousand weights a clip. Up to this many are written out, as every importer reads that.
-const MOST_DENSE_WEIGHTS: u32 = 1 << 16;
+const MAX_DENSE_WEIGHTS: u32 = 1 << 16;
 
+// OpenGL's numbers, which glTF's accessors and views use.
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
@@ -20,17 +24,30 @@ const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 #[derive(Default)]
 pub(super) struct Document {
-    pub json: Map<String, Value>,
+    json: Map<String, Value>,
     binary: Vec<u8>,
+    /// The memory used so far, towards [`MAX_BYTES`].
     spent: usize,
+    /// What was missing or could not be carried over, with repeats.
+    warnings: Vec<Warning>,
 }
 
 impl Document {
+    /// Sets a top-level property.
+    pub fn set(&mut self, property: &str, value: Value) {
+        self.json.insert(property.into(), value);
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
+    }
+
     /// Adds to a top-level array, and returns the index. glTF forbids empty arrays, so none exists before.
     pub fn push(&mut self, array: &str, item: Value) -> usize {
         append(self.json.entry(array).or_insert(Value::Null), item)
     }
 
+    /// Adds a node under `parent`, and returns its index.
     pub fn add_child(&mut self, parent: usize, node: Value) -> Result<usize, Error> {
         self.spend(0)?;
         let child = self.push("nodes", node);
@@ -40,13 +57,14 @@ impl Document {
 
     fn spend(&mut self, binary_bytes: usize) -> Result<(), Error> {
         self.spent += binary_bytes + BYTES_FOR_JSON;
-        if self.spent > MOST_BYTES {
+        if self.spent > MAX_BYTES {
             let cause = "has too many frames, surfaces or tags: the glTF would pass 1 GiB";
             return Err(Error::new(ErrorKind::TooLarge, cause));
         }
         Ok(())
     }
 
+    /// Adds bytes to the buffer, and returns the index of their view. `target` is their use on the GPU, if any.
     pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> Result<usize, Error> {
         self.spend(bytes.len())?;
         let mut view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
@@ -58,6 +76,7 @@ impl Document {
         Ok(self.push("bufferViews", view))
     }
 
+    /// Adds triangles' indices. Like the calls below, it returns the index of the accessor.
     pub fn indices(&mut self, indices: &[u32]) -> Result<usize, Error> {
         let bytes: Vec<u8> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
         let view = self.view(&bytes, Some(ELEMENT_ARRAY_BUFFER))?;
@@ -84,9 +103,11 @@ impl Document {
             Error::new(ErrorKind::TooLarge, "has over 65,535 frames in one clip, which glTF cannot index")
         })?;
         let ones = shown.iter().enumerate().filter_map(|(key, target)| Some(key * targets + (*target)?));
-        if count <= MOST_DENSE_WEIGHTS {
+        if count <= MAX_DENSE_WEIGHTS {
             let mut weights = vec![[0.0]; count as usize];
-            ones.for_each(|index| weights[index] = [1.0]);
+            for index in ones {
+                weights[index] = [1.0];
+            }
             return self.keys(&weights);
         }
         let indices: Vec<[u8; 4]> = ones.map(|index| (index as u32).to_le_bytes()).collect();
@@ -118,14 +139,22 @@ impl Document {
         Ok(self.push("accessors", accessor))
     }
 
-    pub fn into_glb(mut self) -> Vec<u8> {
+    pub fn finish(mut self) -> Export {
+        let mut warnings = std::mem::take(&mut self.warnings);
+        let mut seen = HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
+        Export { glb: self.into_glb(), warnings }
+    }
+
+    fn into_glb(mut self) -> Vec<u8> {
         if !self.binary.is_empty() {
             self.push("buffers", json!({ "byteLength": self.binary.len() }));
         }
-        self.json.insert("asset".into(), json!({ "version": "2.0", "generator": "md3" }));
+        self.set("asset", json!({ "version": "2.0", "generator": "md3" }));
         let mut json = Value::Object(self.json).to_string().into_bytes();
         pad(&mut json, b' ');
 
+        // The magic, version 2, and room for the length.
         let mut glb = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
         for (kind, chunk) in [(b"JSON", json), (b"BIN\0", self.binary)] {
             if !chunk.is_empty() {
@@ -140,6 +169,7 @@ impl Document {
     }
 }
 
+/// Adds to an array, which is made if it is null, and returns the index.
 fn append(array: &mut Value, item: Value) -> usize {
     if let Value::Array(items) = array {
         items.push(item);
@@ -149,6 +179,7 @@ fn append(array: &mut Value, item: Value) -> usize {
     0
 }
 
+/// Every chunk and every view starts at a multiple of four bytes.
 fn pad(bytes: &mut Vec<u8>, filler: u8) {
     bytes.resize(bytes.len().next_multiple_of(4), filler);
 }

@@ -6,29 +6,38 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::{document::Document, space::Space};
-use crate::{Blend, Error, Surface};
+use crate::{Blend, Error, Surface, Vertex};
+
+/// A surface that is drawn, and the index of its material.
+pub(super) struct Primitive<'a> {
+    pub surface: &'a Surface,
+    pub material: usize,
+}
 
 /// Which morph target shows each frame.
 #[derive(Default)]
 pub(super) struct Morphs {
     /// Each target's frame.
     frames: Vec<u32>,
-    /// Frames that look like the rest pose are absent, and frames that look alike share a target.
+    /// Each frame's target. Frames that look like the rest pose have none, and frames that look alike share one.
     targets: BTreeMap<u32, usize>,
 }
 
 impl Morphs {
-    pub fn new(surfaces: &[&Surface], rest: u32, needed: &BTreeSet<u32>) -> Self {
-        let shape =
-            |frame: u32| surfaces.iter().map(|surface| surface.frame(frame as usize)).collect::<Vec<_>>();
+    pub fn new(primitives: &[Primitive<'_>], rest: u32, shown_frames: &BTreeSet<u32>) -> Self {
+        let shape = |frame: u32| -> Vec<&[Vertex]> {
+            primitives.iter().map(|primitive| primitive.surface.frame(frame as usize)).collect()
+        };
         let mut morphs = Self::default();
-        let mut by_shape = HashMap::from([(shape(rest), None)]);
-        for &frame in needed {
-            let target = by_shape.entry(shape(frame)).or_insert_with(|| {
+        let mut target_of_shape = HashMap::from([(shape(rest), None)]);
+        for &frame in shown_frames {
+            let target = target_of_shape.entry(shape(frame)).or_insert_with(|| {
                 morphs.frames.push(frame);
                 Some(morphs.frames.len() - 1)
             });
-            morphs.targets.extend(target.map(|target| (frame, target)));
+            if let Some(target) = *target {
+                morphs.targets.insert(frame, target);
+            }
         }
         morphs
     }
@@ -43,59 +52,78 @@ impl Morphs {
     }
 }
 
-/// Adds a mesh of `surfaces`, each with its material's index, and returns the mesh's.
-pub(super) fn add(
-    document: &mut Document,
-    name: &str,
-    surfaces: &[(&Surface, usize)],
-    rest: Blend,
-    morphs: &Morphs,
-    space: Space,
-) -> Result<usize, Error> {
-    let mut primitives = Vec::new();
-    for &(surface, material) in surfaces {
-        primitives.push(primitive(document, surface, material, rest, morphs, space)?);
-    }
-    let mut mesh = json!({ "name": name });
-    mesh["primitives"] = primitives.into();
-    if morphs.count() > 0 {
-        mesh["weights"] = vec![0.0; morphs.count()].into();
-        mesh["extras"]["targetNames"] = morphs.frames.iter().map(|frame| format!("frame_{frame}")).collect();
-    }
-    Ok(document.push("meshes", mesh))
+/// A value that each vertex has in each frame.
+#[derive(Clone, Copy)]
+enum Attribute {
+    Position,
+    Normal,
 }
 
-fn primitive(
-    document: &mut Document,
-    surface: &Surface,
-    material: usize,
-    rest: Blend,
-    morphs: &Morphs,
-    space: Space,
-) -> Result<Value, Error> {
-    let positions = |at: Blend| surface.iter_positions(at).map(|position| space.point(position)).collect();
-    let normals = |at: Blend| surface.normals(at).into_iter().map(|normal| space.direction(normal)).collect();
-    // glTF's front faces are counter-clockwise.
-    let indices: Vec<u32> = surface.triangles().iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
-    let mut primitive = json!({
-        "indices": document.indices(&indices)?,
-        "material": material,
-        "attributes": { "TEXCOORD_0": document.attribute(surface.uvs())? },
-        "extras": { "name": surface.name() },
-    });
-    let mut targets = vec![Value::Null; morphs.count()];
-    for (attribute, unpack) in [("POSITION", &positions as &dyn Fn(Blend) -> Vec<Vec3>), ("NORMAL", &normals)]
-    {
-        let base = unpack(rest);
-        primitive["attributes"][attribute] = document.vectors(&base)?.into();
-        for (target, &frame) in targets.iter_mut().zip(&morphs.frames) {
-            let offsets: Vec<Vec3> =
-                unpack(frame.into()).into_iter().zip(&base).map(|(value, &base)| value - base).collect();
-            target[attribute] = document.vectors(&offsets)?.into();
+/// How the surfaces of one piece are written.
+pub(super) struct Mesh<'a> {
+    /// The frames that the vertices themselves hold.
+    pub rest: Blend,
+    pub morphs: &'a Morphs,
+    pub space: Space,
+}
+
+impl Mesh<'_> {
+    /// Adds a mesh of these primitives, and returns its index.
+    pub fn add(
+        &self,
+        document: &mut Document,
+        name: &str,
+        primitives: &[Primitive<'_>],
+    ) -> Result<usize, Error> {
+        let mut mesh = json!({ "name": name });
+        mesh["primitives"] = primitives
+            .iter()
+            .map(|primitive| self.primitive(document, primitive))
+            .collect::<Result<_, _>>()?;
+        if self.morphs.count() > 0 {
+            mesh["weights"] = vec![0.0; self.morphs.count()].into();
+            mesh["extras"]["targetNames"] =
+                self.morphs.frames.iter().map(|frame| format!("frame_{frame}")).collect();
+        }
+        Ok(document.push("meshes", mesh))
+    }
+
+    fn primitive(&self, document: &mut Document, primitive: &Primitive<'_>) -> Result<Value, Error> {
+        let surface = primitive.surface;
+        // glTF's front faces are counter-clockwise.
+        let indices: Vec<u32> = surface.triangles().iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
+        let mut json = json!({
+            "indices": document.indices(&indices)?,
+            "material": primitive.material,
+            "attributes": { "TEXCOORD_0": document.attribute(surface.uvs())? },
+            "extras": { "name": surface.name() },
+        });
+        let mut targets = vec![Value::Null; self.morphs.count()];
+        for (name, attribute) in [("POSITION", Attribute::Position), ("NORMAL", Attribute::Normal)] {
+            let at_rest = self.values(surface, attribute, self.rest);
+            json["attributes"][name] = document.vectors(&at_rest)?.into();
+            // A morph target holds how far each value is from the rest pose's.
+            for (target, &frame) in targets.iter_mut().zip(&self.morphs.frames) {
+                let values = self.values(surface, attribute, frame.into());
+                let offsets: Vec<Vec3> =
+                    values.iter().zip(&at_rest).map(|(&value, &rest)| value - rest).collect();
+                target[name] = document.vectors(&offsets)?.into();
+            }
+        }
+        if !targets.is_empty() {
+            json["targets"] = targets.into();
+        }
+        Ok(json)
+    }
+
+    fn values(&self, surface: &Surface, attribute: Attribute, frames: Blend) -> Vec<Vec3> {
+        match attribute {
+            Attribute::Position => {
+                surface.iter_positions(frames).map(|point| self.space.point(point)).collect()
+            }
+            Attribute::Normal => {
+                surface.normals(frames).into_iter().map(|normal| self.space.direction(normal)).collect()
+            }
         }
     }
-    if !targets.is_empty() {
-        primitive["targets"] = targets.into();
-    }
-    Ok(primitive)
 }

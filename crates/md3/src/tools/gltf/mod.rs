@@ -9,18 +9,23 @@
 //! std::fs::write("sarge.glb", md3::gltf::export(&sarge, None)?.glb)?;
 //!
 //! let mut options = md3::gltf::Options::default();
-//! (options.face_z, options.metres, options.clips) = (true, true, vec!["LEGS_RUN".into()]);
+//! options.face_z = true;
+//! options.metres = true;
+//! options.clips = vec!["LEGS_RUN".into()];
 //! let figure = md3::Figure::of_asset(&md3::Materials::new(sarge.files()), &sarge);
 //! std::fs::write("running.glb", md3::gltf::export_figure(&figure, "sarge", &options)?.glb)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod animation;
 mod clips;
 mod document;
 mod materials;
 mod mesh;
+mod piece;
 mod scene;
 mod space;
+mod stages;
 mod textures;
 
 use crate::{Asset, Blend, Error, Figure, Materials, Warning};
@@ -54,8 +59,10 @@ pub struct Options {
 
 /// Exports a player or a single model.
 ///
-/// A player holds `weapon`, or else the weapon that its text file names, if there is one. The only errors
-/// are a `weapon` that is a player, a clip of over 65,535 frames, and a result of over 1 GiB.
+/// A player holds `weapon`, or else the weapon that its text file names, if there is one.
+///
+/// # Errors
+/// If `weapon` is a player, a clip has over 65,535 frames, or the result would pass 1 GiB.
 pub fn export(asset: &Asset, weapon: Option<&Asset>) -> Result<Export, Error> {
     let materials = Materials::new(asset.files());
     let mut figure = Figure::of_asset(&materials, asset);

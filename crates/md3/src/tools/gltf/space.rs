@@ -1,12 +1,14 @@
 //! From Quake's space to the file's.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
+use serde_json::{Value, json};
 
 use super::Options;
 
 /// A player's 56 units are then 1.75 m. A power of two costs no precision.
 const UNITS_PER_METRE: f32 = 32.0;
 
+/// The turn and the scale from Quake's space to the file's.
 #[derive(Clone, Copy)]
 pub(super) struct Space {
     turn: Mat3,
@@ -17,10 +19,21 @@ pub(super) struct Space {
 pub(super) struct Trs {
     pub translation: Vec3,
     pub rotation: Quat,
-    /// Negative along X for a mirrored tag.
+    /// The scale, which is -1 along X for a mirrored tag.
     pub scale: Vec3,
-    /// Its axes are not at right angles, which a node cannot express.
+    /// Whether the tag's axes are not at right angles, which a node cannot express.
     pub is_skewed: bool,
+}
+
+impl Trs {
+    pub fn to_node(&self, name: &str) -> Value {
+        json!({
+            "name": name,
+            "translation": self.translation.to_array(),
+            "rotation": self.rotation.to_array(),
+            "scale": self.scale.to_array(),
+        })
+    }
 }
 
 impl Space {
@@ -45,6 +58,7 @@ impl Space {
     pub fn tag(self, tag: Affine3A) -> Trs {
         let axes = self.turn * Mat3::from(tag.matrix3) * self.turn.transpose();
         let scale = Vec3::new(if axes.determinant() < 0.0 { -1.0 } else { 1.0 }, 1.0, 1.0);
+        // A node holds only a rotation, so the axes are squared up, starting from the first.
         let x = axes.x_axis * scale.x;
         let y = axes.y_axis.reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
         let square = Mat3::from_cols(x, y, x.cross(y));

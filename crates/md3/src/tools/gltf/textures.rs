@@ -1,13 +1,11 @@
 //! Images as glTF embeds them, rewritten where it cannot combine them as a shader script does.
 
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
-
+use super::stages::ChromeShows;
 use crate::{
     Error,
     material::{Image, ImageRef},
 };
 
-/// How smooth chrome is, and how rough paint is.
 pub(super) const CHROME_ROUGHNESS: f32 = 0.25;
 pub(super) const PAINT_ROUGHNESS: f32 = 0.9;
 
@@ -16,58 +14,57 @@ pub(super) const PAINT_ROUGHNESS: f32 = 0.9;
 pub(super) enum Rewrite {
     Keep,
     InvertAlpha,
-    /// For an additive blend: black becomes clear.
+    /// Black becomes clear, as in an additive blend.
     AlphaFromBrightness,
-    /// For a multiplying blend: white becomes clear.
+    /// White becomes clear, as in a multiplying blend.
     AlphaFromDarkness,
-    /// For paint over chrome of this colour, which shows where the alpha is low or, if `inverted`, high.
+    /// The paint is mixed with chrome of this colour.
     OverChrome {
         color: [u8; 3],
-        inverted: bool,
+        shows: ChromeShows,
     },
-    /// The roughness and the metalness that go with that.
+    /// Green becomes the roughness and blue the metalness of paint over chrome.
     Metalness {
-        inverted: bool,
+        shows: ChromeShows,
     },
 }
 
-/// The bytes to embed and their type. JPEGs and PNGs that need no change go in as they are.
-pub(super) fn encode(image: &ImageRef, rewrite: Rewrite) -> Result<(Vec<u8>, &'static str), Error> {
-    let bytes = image.read()?;
-    let Image { width, height, mut rgba } = Image::decode(&bytes)?;
-    match (rewrite, bytes.first()) {
-        (Rewrite::Keep, Some(0xff)) => return Ok((bytes, "image/jpeg")),
-        (Rewrite::Keep, Some(0x89)) => return Ok((bytes, "image/png")),
+/// The bytes to embed, and their MIME type. JPEGs and PNGs that need no change go in as they are.
+pub(super) fn encode(file: &ImageRef, rewrite: Rewrite) -> Result<(Vec<u8>, &'static str), Error> {
+    let bytes = file.read()?;
+    let mut image = Image::decode(&bytes)?;
+    match (rewrite, &bytes[..]) {
+        (Rewrite::Keep, [0xff, 0xd8, ..]) => return Ok((bytes, "image/jpeg")),
+        (Rewrite::Keep, [0x89, b'P', b'N', b'G', ..]) => return Ok((bytes, "image/png")),
         _ => {}
     }
-    rgba.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| *pixel = rewrite.pixel(*pixel));
-    let mut png = Vec::new();
-    let encoded = PngEncoder::new(&mut png).write_image(&rgba, width, height, ExtendedColorType::Rgba8);
-    encoded.map_err(|error| Error::invalid(format!("cannot be written as a PNG: {error}")))?;
-    Ok((png, "image/png"))
+    for pixel in image.rgba.as_chunks_mut::<4>().0 {
+        *pixel = rewrite.pixel(*pixel);
+    }
+    Ok((image.to_png()?, "image/png"))
 }
 
 impl Rewrite {
-    fn pixel(self, [r, g, b, a]: [u8; 4]) -> [u8; 4] {
-        let chrome = |inverted: bool| f32::from(if inverted { a } else { 255 - a }) / 255.0;
-        let mix =
-            |paint: f32, metal: f32, inverted| (paint + (metal - paint) * chrome(inverted)).round() as u8;
+    fn pixel(self, [red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+        let mix = |paint: f32, metal: f32, shows: ChromeShows| {
+            (paint + (metal - paint) * shows.share(alpha)).round() as u8
+        };
         match self {
-            Self::Keep => [r, g, b, a],
-            Self::InvertAlpha => [r, g, b, 255 - a],
+            Self::Keep => [red, green, blue, alpha],
+            Self::InvertAlpha => [red, green, blue, 255 - alpha],
             Self::AlphaFromBrightness => {
-                let brightest = r.max(g).max(b);
+                let brightest = red.max(green).max(blue);
                 let full = |channel: u8| (u32::from(channel) * 255 / u32::from(brightest.max(1))) as u8;
-                [full(r), full(g), full(b), brightest]
+                [full(red), full(green), full(blue), brightest]
             }
-            Self::AlphaFromDarkness => [r, g, b, 255 - r.min(g).min(b)],
-            Self::OverChrome { color, inverted } => {
-                let over = |paint: u8, channel: usize| mix(paint.into(), color[channel].into(), inverted);
-                [over(r, 0), over(g, 1), over(b, 2), 255]
+            Self::AlphaFromDarkness => [red, green, blue, 255 - red.min(green).min(blue)],
+            Self::OverChrome { color, shows } => {
+                let over = |paint: u8, metal: u8| mix(paint.into(), metal.into(), shows);
+                [over(red, color[0]), over(green, color[1]), over(blue, color[2]), 255]
             }
-            Self::Metalness { inverted } => {
-                let roughness = mix(255.0 * PAINT_ROUGHNESS, 255.0 * CHROME_ROUGHNESS, inverted);
-                [0, roughness, mix(0.0, 255.0, inverted), 255]
+            Self::Metalness { shows } => {
+                let roughness = mix(255.0 * PAINT_ROUGHNESS, 255.0 * CHROME_ROUGHNESS, shows);
+                [0, roughness, mix(0.0, 255.0, shows), 255]
             }
         }
     }
@@ -83,7 +80,9 @@ pub(super) fn metal_color(image: &Image) -> [f32; 3] {
     let mut total = 0.0;
     for pixel in image.rgba.as_chunks::<4>().0 {
         let weight = f64::from(pixel[0].max(pixel[1]).max(pixel[2]));
-        sum.iter_mut().zip(pixel).for_each(|(sum, &channel)| *sum += weight * f64::from(channel) / 255.0);
+        for (sum, &channel) in sum.iter_mut().zip(pixel) {
+            *sum += weight * f64::from(channel) / 255.0;
+        }
         total += weight;
     }
     let mean = sum.map(|sum| if total > 0.0 { (sum / total) as f32 } else { DARKEST_METAL });

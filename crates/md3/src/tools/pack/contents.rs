@@ -116,7 +116,13 @@ impl Contents {
             let player = layout.name();
             is_wearable.then(|| if skin == DEFAULT_SKIN { player.into() } else { format!("{player}/{skin}") })
         };
-        self.files.keys().filter_map(skin_of).collect::<BTreeSet<String>>().into_iter().collect()
+        // A bundled player brings its own skins along, but they are not what the pack is for.
+        let is_bundled = |name: &str, file: &FileRef| {
+            !self.paths.contains_key(file) && self.base.find(name).is_some_and(|file| file.is_built_in())
+        };
+        let own = self.files.iter().filter(|(name, file)| !is_bundled(name, file));
+        let skins: BTreeSet<String> = own.filter_map(|(name, _)| skin_of(name)).collect();
+        Vec::from_iter(skins)
     }
 
     /// Gives a file another name, and says whether it could. No file is ever replaced.

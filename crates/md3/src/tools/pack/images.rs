@@ -1,6 +1,6 @@
 //! Saving an image again, as every engine reads it.
 
-use image::{ExtendedColorType, ImageEncoder, RgbaImage, codecs::png::PngEncoder, imageops};
+use image::{RgbaImage, imageops};
 
 use crate::{Error, assets::files::FileRef, material::Image, tools::game};
 
@@ -16,7 +16,7 @@ impl Conversion {
     pub fn apply(self, file: &FileRef, name: &str) -> Result<Vec<u8>, Error> {
         let image = Image::decode(&file.read()?).map_err(|error| error.in_file(file))?;
         let image = resized(image, self.size);
-        if name.ends_with(".png") { png(&image) } else { Ok(image.to_tga()) }
+        if name.ends_with(".png") { image.to_png() } else { Ok(image.to_tga()) }
     }
 }
 
@@ -39,12 +39,4 @@ fn resized(image: Image, [width, height]: [u32; 2]) -> Image {
         imageops::thumbnail(&whole, width, height)
     };
     Image { width, height, rgba: resized.into_raw() }
-}
-
-pub(crate) fn png(image: &Image) -> Result<Vec<u8>, Error> {
-    let mut file = Vec::new();
-    PngEncoder::new(&mut file)
-        .write_image(&image.rgba, image.width, image.height, ExtendedColorType::Rgba8)
-        .map_err(|error| Error::invalid(format!("cannot be written as a PNG: {error}")))?;
-    Ok(file)
 }

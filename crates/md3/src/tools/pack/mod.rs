@@ -25,6 +25,7 @@ mod contents;
 mod gather;
 mod icon;
 mod images;
+mod material_text;
 mod mend;
 mod new_skin;
 mod pk3;

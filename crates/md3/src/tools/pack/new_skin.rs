@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
     Change, ChangeKind, icon, images,
+    material_text::material_text,
     text::{self, free_stem, hidden_material, is_plain_name, is_plain_path, made_plain, skin_line},
     uv_template,
 };
@@ -15,7 +16,7 @@ use crate::{
     },
     format::text::quoted,
     limits::MAX_GAME_PATH_BYTES,
-    material::{Image, ImageRef, Map, Material, RgbGen, Source, write_material},
+    material::{Image, ImageRef, Map, Material, Source},
     tools::game::{Lookup, scripts::Scripts, skin::surface_name},
 };
 
@@ -72,7 +73,7 @@ pub fn new_skin(asset: &Asset, name: &str) -> Result<WorkingCopy, Error> {
     for image in copier.images {
         let wearers = image.materials.iter().filter_map(|path| copier.wearers.get(path)).flatten().copied();
         let template = format!("{TEMPLATES}/{}_uv.png", split_extension(split(&image.name).1).0);
-        files.insert(template.clone(), images::png(&uv_template(image.size, wearers))?);
+        files.insert(template.clone(), uv_template(image.size, wearers).to_png()?);
         files.insert(image.name.clone(), image.tga);
         images.push((image.name, template));
     }
@@ -228,18 +229,14 @@ impl<'a> Copier<'a> {
     /// Adds a script's material, whose stages show these of the copied images, and returns its new path.
     fn scripted(&mut self, original: &Material, shown: &[usize]) -> Result<String, Error> {
         let path = self.new_stem(&original.name, "_shader")?;
-        let mut material = original.clone();
-        for stage in &mut material.stages {
-            if matches!(stage.rgb_gen, RgbGen::Vertex | RgbGen::OneMinusVertex) {
-                stage.rgb_gen = RgbGen::LightingDiffuse;
-                self.list(&path, "is lit by the scene, since an MD3 has no vertex colours");
-            }
+        let reading =
+            self.scripts.find(self.game, &original.name).map(|defined| defined.read()).unwrap_or_default();
+        if reading.vertex_colour.is_some() {
+            self.list(&path, "is lit by the scene, since an MD3 has no vertex colours");
         }
-        let no_picmip =
-            self.scripts.find(self.game, &original.name).is_some_and(|defined| defined.read().no_picmip);
         let mut names = shown.iter().map(|&index| self.images[index].name.clone());
-        let text = write_material(&path, &material, || names.next().unwrap_or_default());
-        self.script += &if no_picmip { text.replacen("{\n", "{\n\tnopicmip\n", 1) } else { text };
+        self.script +=
+            &material_text(&path, original, reading.no_picmip, || names.next().unwrap_or_default());
         Ok(path)
     }
 
@@ -273,9 +270,6 @@ impl<'a> Copier<'a> {
     }
 
     fn list(&mut self, name: &str, description: &str) {
-        let change = Change::new(ChangeKind::Mended, name, description);
-        if self.changes.last() != Some(&change) {
-            self.changes.push(change);
-        }
+        self.changes.push(Change::new(ChangeKind::Mended, name, description));
     }
 }

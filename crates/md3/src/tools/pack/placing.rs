@@ -24,13 +24,13 @@ struct SkinPath {
 }
 
 impl Contents {
-    /// Removes a wrapping folder, and moves each player that is outside `models` into `models/players`.
+    /// Removes a wrapping folder, and moves each player that the game would not find into `models/players`.
     pub fn place_files(&mut self, folder: &Path, player_name: Option<&str>) -> Result<(), Error> {
         if let Some(wrapper) = wrapping_folder(self.files.keys().map(String::as_str)).map(str::to_owned) {
             self.move_folder(&wrapper, "", |_| true);
         }
         let mut loose_players = self.player_folders();
-        loose_players.retain(|player| !player.starts_with("models/"));
+        loose_players.retain(|player| self.is_out_of_place(player));
         let refuse = |cause: String| Error::invalid(cause).in_file(folder.display());
         if let Some(name) = player_name {
             self.check_given_name(name, &loose_players).map_err(refuse)?;
@@ -61,6 +61,18 @@ impl Contents {
             _ => None,
         };
         self.files.keys().filter_map(layout).map(|layout| layout.folder().to_owned()).collect()
+    }
+
+    fn is_out_of_place(&self, player: &str) -> bool {
+        if !player.starts_with("models/") {
+            return true;
+        }
+        // Among props, only a whole player is surely one. Other engines keep theirs where they like.
+        let is_among_players = split(player).0.ends_with("players");
+        let has = |file: &&str| self.files.contains_key(&join(player, file));
+        !is_among_players
+            && ["lower.md3", "upper.md3", "animation.cfg"].iter().all(has)
+            && !self.is_for_other_engine()
     }
 
     fn check_given_name(&self, name: &str, loose_players: &BTreeSet<String>) -> Result<(), String> {

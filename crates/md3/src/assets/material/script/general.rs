@@ -67,7 +67,7 @@ pub(super) fn parse(mut tokens: Lexer<'_>, mut material: Material, places: &[Pla
 }
 
 /// The sort of a material that names none.
-pub(super) fn usual_sort(material: &Material) -> f32 {
+pub(crate) fn usual_sort(material: &Material) -> f32 {
     match material.stages.first() {
         _ if material.polygon_offset => SORT_DECAL,
         Some(first) if first.blend.is_some() && first.depth_write => SORT_SEE_THROUGH,

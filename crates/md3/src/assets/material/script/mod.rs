@@ -1,11 +1,9 @@
 //! A `.shader` file: skimmed for names when it is read, and parsed one material at a time.
 
 mod arguments;
-mod general;
+pub(super) mod general;
 mod index;
 mod pass;
-#[cfg(feature = "images")]
-pub(super) mod write;
 
 use std::collections::BTreeMap;
 

@@ -6,7 +6,7 @@ use super::{Round, paths::ImagePath, sources::Sources, why};
 use crate::{
     Code,
     assets::files::name::{split, split_extension},
-    check::NoteKind,
+    check::{InGame, NoteKind},
     material::{IMAGE_EXTENSIONS, Image},
     pack::{
         ChangeKind, allow_list,
@@ -16,6 +16,9 @@ use crate::{
     },
     tools::game::{self, Lookup},
 };
+
+/// The side of the largest square PNG, in powers of two, that the game has the memory to decode.
+const MAX_PNG_SIDE: u32 = 1024;
 
 /// Why an image is to be saved again.
 struct Need<'a> {
@@ -54,7 +57,9 @@ impl Contents {
             }
         }
         for (label, finding) in round.failures() {
-            let is_curable = matches!(finding.code, Code::ImageFormat | Code::TopDownTga | Code::OverLimit);
+            // An image is also over a limit if its path is too long, which is no crash, and no fault of its pixels.
+            let is_too_large = finding.code == Code::OverLimit && finding.in_game == Some(InGame::Crash);
+            let is_curable = is_too_large || matches!(finding.code, Code::ImageFormat | Code::TopDownTga);
             if let Some(name) = round.names.get(label).filter(|name| is_curable && allow_list::is_image(name))
             {
                 needs.insert(name.as_str(), Need { why: why(finding), is_palette: false });
@@ -128,6 +133,3 @@ impl Contents {
         self.list(ChangeKind::Mended, name, description);
     }
 }
-
-/// The side of the largest square PNG, in powers of two, that the game has the memory to decode.
-const MAX_PNG_SIDE: u32 = 1024;

@@ -81,11 +81,14 @@ impl Contents {
     fn check(&mut self) -> Round {
         let sources = Sources::new(self);
         let mut report = Report::of_last_mount(&sources.installed, &mut self.image_cache);
-        // The files are still loose here, but will not be.
-        report.findings.retain(|finding| finding.code != Code::FileCase);
-        report.notes.retain(|note| note.kind != NoteKind::LooseFiles);
-        let names =
+        let names: HashMap<String, String> =
             self.files.iter().map(|(name, file)| (printable(&file.to_string()), name.clone())).collect();
+        // The pack's own files are still loose here, but will not be.
+        report.findings.retain(|finding| finding.code != Code::FileCase);
+        for note in report.notes.iter_mut().filter(|note| note.kind == NoteKind::LooseFiles) {
+            note.files.retain(|label| !names.contains_key(label));
+        }
+        report.notes.retain(|note| !note.files.is_empty());
         Round { report, sources, names }
     }
 

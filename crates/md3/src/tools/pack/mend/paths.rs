@@ -1,5 +1,7 @@
 //! Changing the paths in a pack's skins, models and scripts, and nothing else in them.
 
+use std::collections::HashSet;
+
 use super::{
     Round,
     model::Edits,
@@ -11,7 +13,7 @@ use crate::{
     assets::files::name::{join, normalize, split_extension},
     check::NoteKind,
     format::text::decode,
-    material::is_script,
+    material::{Script, is_script},
     pack::{contents::Contents, text::is_plain_path},
     tools::game,
 };
@@ -34,6 +36,7 @@ impl Contents {
     /// Has the skins of a player that was moved to `home` name the images that came with it, as they do in the viewer.
     /// Otherwise a repainted copy of an installed player would wear that one's paint.
     pub fn prefer_own_images(&mut self, home: &str) {
+        let defined = self.defined_materials();
         let names: Vec<String> = self.files_in(home).map(|(name, _)| name.clone()).collect();
         for name in names.iter().filter(|name| name.ends_with(".skin")) {
             let Ok(bytes) = self.files[name].read_text() else { continue };
@@ -41,7 +44,8 @@ impl Contents {
                 let path = normalize(written)?;
                 let (player, rest) = path.split_once("models/players/")?.1.split_once('/')?;
                 // A script's material keeps its name, and its own paths are mended if they lead nowhere.
-                let is_elsewhere = !home.ends_with(&format!("/{player}")) && !self.defines(&path);
+                let is_elsewhere =
+                    !home.ends_with(&format!("/{player}")) && !defined.contains(split_extension(&path).0);
                 self.image_named(&join(home, rest)).filter(|_| is_elsewhere)
             };
             if let Some(text) = skin_with_paths(&bytes, own_image) {
@@ -55,10 +59,15 @@ impl Contents {
         }
     }
 
-    fn defines(&self, path: &str) -> bool {
-        let scripts = self.files.iter().filter(|(name, _)| name.ends_with(".shader"));
-        let mut scripts = scripts.filter_map(|(_, file)| crate::material::Script::load(file).ok());
-        scripts.any(|script| script.names().any(|name| name == split_extension(path).0))
+    /// The materials that the pack's scripts define, wherever those lie.
+    fn defined_materials(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        for (_, file) in self.files.iter().filter(|(name, _)| name.ends_with(".shader")) {
+            if let Ok(script) = Script::load(file) {
+                names.extend(script.names().cloned());
+            }
+        }
+        names
     }
 
     /// Gives each path the extension of its image, where Quake 3 1.32 would not find that otherwise.

@@ -8,6 +8,7 @@ use crate::{
     format::text::{Lexer, decode},
     material::IMAGE_EXTENSIONS,
     pack::contents::Contents,
+    tools::game::scripts::needs_decoding,
 };
 
 /// What a word of a script is.
@@ -66,10 +67,7 @@ impl Contents {
                 edits.push((span, replacement));
             }
         }
-        // Decoding makes a space of each tab and drops each CR, which is no reason to rewrite a script.
-        let is_misread =
-            bytes.contains(&0) || !bytes.is_ascii() || bytes.contains(&b'`') || !bytes.contains(&b'\n');
-        (!edits.is_empty() || is_misread).then(|| edited(&text, edits))
+        (!edits.is_empty() || needs_decoding(bytes)).then(|| edited(&text, edits))
     }
 }
 

@@ -125,7 +125,8 @@ impl Contents {
             return self.supply_image(sources, folder, path);
         };
         self.copy_in(sources, name, script);
-        game_names(path).pop()
+        // Case is nothing to the game, so a path that is wrong in no other way stays as it is.
+        game_names(path).pop().map(|name| if name.eq_ignore_ascii_case(path) { path.into() } else { name })
     }
 
     /// [`supply_material`](Self::supply_material), for an image alone.
