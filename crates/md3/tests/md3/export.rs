@@ -248,3 +248,22 @@ fn chrome_is_metal_of_its_own_hue() {
     let rgba = Image::decode(&glb.0.blob.as_ref().unwrap()[view.offset()..][..view.length()]).unwrap().rgba;
     assert_eq!([rgba[2], rgba[6]], [0, 255], "metal only where the paint is clear");
 }
+
+#[test]
+fn what_gltf_cannot_hold_of_a_material_is_named() {
+    let cases = [
+        ("{ map a }\n{ map a\ntcGen environment\nblendFunc add }", ""),
+        ("{ map a }\n{ map a\nblendFunc add }", "further stages"),
+        ("deformVertexes bulge 1 1 1\n{ map a\ntcMod scroll 1 0\n}", "`tcMod` and `deformVertexes`"),
+        ("{ animMap 1 a a\n}", "changing image or colour"),
+    ];
+    for (body, lost) in cases {
+        let tree = Tree::of("m.md3", RawModel::triangle(1, "s", "a").bytes())
+            .with("a.tga", pixel(1))
+            .with("scripts/a.shader", format!("a {{\n{body}\n}}"));
+        let warnings = export(&Asset::open(&tree.files(), "m.md3").unwrap(), None).unwrap().warnings;
+        let messages: Vec<&str> = warnings.iter().map(|warning| warning.message()).collect();
+        let expected = format!("glTF cannot hold the {lost} of material `a`");
+        assert_eq!(messages, Vec::from_iter((!lost.is_empty()).then_some(expected)));
+    }
+}

@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::{
     document::Document,
-    stages::{Alpha, ChromeShows, is_chrome, paint_stage, tint},
+    stages::{Alpha, ChromeShows, is_chrome, losses, paint_stage, tint},
     textures::{CHROME_ROUGHNESS, PAINT_ROUGHNESS, Rewrite, encode, metal_color},
 };
 use crate::{
-    Code, Error,
+    Code, Error, Warning,
+    format::text::quoted,
     material::{Cull, ImageRef, Map, Material, Stage},
 };
 
@@ -68,6 +69,15 @@ impl MaterialTable {
         let chrome = material.stages.iter().find(|stage| is_chrome(stage));
         let metal = chrome.and_then(|chrome| tinted_metal(document, chrome));
         let paint = paint_stage(material, metal.is_some());
+        let losses = losses(material, paint.unwrap_or(first));
+        if !losses.is_empty() {
+            let message = format!(
+                "glTF cannot hold the {} of material {}",
+                losses.join(" and "),
+                quoted(&material.name)
+            );
+            document.warn(Warning::new(Code::OverLimit, message));
+        }
         let is_opaque = first.blend.is_none();
         json["pbrMetallicRoughness"] = match (paint, metal) {
             (None, Some(metal)) => bare_metal(metal, is_opaque),

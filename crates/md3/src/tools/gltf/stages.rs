@@ -56,6 +56,26 @@ pub(super) fn paint_stage(material: &Material, has_chrome: bool) -> Option<&Stag
     cut_out.or_else(steady).or_else(any_other)
 }
 
+/// What a material has that glTF cannot hold beside one stage of paint and one of chrome, each as a few words.
+pub(super) fn losses(material: &Material, paint: &Stage) -> Vec<&'static str> {
+    let is_extra =
+        |stage: &Stage| !std::ptr::eq(stage, paint) && !is_chrome(stage) && stage.map != Map::White;
+    let mut losses = Vec::new();
+    if material.stages.iter().any(is_extra) {
+        losses.push("further stages");
+    }
+    if !paint.tc_mods.is_empty() {
+        losses.push("`tcMod`");
+    }
+    if paint.map.images().len() > 1 || matches!(paint.rgb_gen, RgbGen::Wave(_)) {
+        losses.push("changing image or colour");
+    }
+    if !material.deforms.is_empty() {
+        losses.push("`deformVertexes`");
+    }
+    losses
+}
+
 /// Where chrome shows through the paint that is blended over it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum ChromeShows {
