@@ -22,6 +22,9 @@ const CONFIG: &str = "r_mode -1,r_customwidth 320,r_customheight 240,r_lodbias -
     com_maxfps 0,com_introplayed 1,in_nograb 1,in_mouse 0,con_notifytime -1,sv_floodProtect 0,sv_master1 \"\",\
     bot_enable 0,g_doWarmup 0,cg_draw2D 0,cg_shadows 0,cg_deferPlayers 0,cg_thirdPerson 1,cg_thirdPersonRange 100";
 
+/// What the shell says if a pk3 kills the game as that reads its scripts.
+const CRASH_AT_START: &str = "Segmentation fault";
+
 /// What the game showed of a player.
 pub struct Visit {
     /// All that follows `WEARING` is about the player: the map is loaded as another.
@@ -74,7 +77,8 @@ pub fn visit_and_type(pk3s: &[PathBuf], player: &str, team: Option<&str>, comman
         .output()
         .unwrap();
     let console = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(console.contains("WEARING"), "the game did not reach its map:\n{console}");
+    let has_run = console.contains("WEARING") || console.contains(CRASH_AT_START);
+    assert!(has_run, "the game did not reach its map:\n{console}");
     let screenshot = image::open(home.path("baseoa/screenshots/worn.tga")).ok();
     Visit { console, screenshot: screenshot.map(|image| image.into_rgba8()) }
 }
@@ -86,13 +90,15 @@ fn verdict(pk3s: &[PathBuf], player: &str, team: Option<&str>) -> Option<(InGame
 
 pub fn verdict_of(visit: &Visit) -> Option<(InGame, String)> {
     let console = &visit.console;
-    let (loading, rest) = console.split_once("WEARING").unwrap();
+    let Some((loading, rest)) = console.split_once("WEARING") else {
+        return Some((InGame::Crash, CRASH_AT_START.into()));
+    };
     let (wearing, skins) = rest.split_once("WORN").unwrap_or((rest, ""));
     let line_with = |text: &str, signs: &[&str]| {
         text.lines().find(|line| signs.iter().any(|sign| line.contains(sign))).map(str::to_owned)
     };
     // After an error the game goes back to its menu, and runs the rest of the script there.
-    if let Some(line) = line_with(rest, &["ERROR: ", "signal 11", "signal 6"]) {
+    if let Some(line) = line_with(rest, &["ERROR: ", "signal 11", "signal 6", "fatal crashed"]) {
         return Some((InGame::Crash, line));
     } else if !skins.contains("DONE") {
         return Some((InGame::Hang, rest.lines().take(3).collect()));
