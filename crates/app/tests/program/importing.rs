@@ -107,7 +107,7 @@ fn nothing_is_lost_and_nothing_is_left_by_a_refusal() {
     folder.write("r.toml", "height = 40");
     assert_mentions(
         &folder.exits(1, "import ada.glb --out x.pk3 --save-recipe r.toml").1,
-        &["r.toml", "your edits"],
+        &["r.toml", "your work", "--overwrite"],
     );
     assert_mentions(
         &folder.exits(1, "import ada.glb --out x.pk3 --save-recipe ada.glb --overwrite").1,
