@@ -1,14 +1,17 @@
-//! `cargo run --example shooter [FILE.svg]`: seen from above, a hero clears two rooms, and the fight is drawn.
+//! `cargo run --example shooter [FILE.svg]`: seen from above, a hero clears two rooms as a crowd flees past it, and the fight is drawn.
 
 mod svg;
 
-use collide::{Aabb, BodyId, Circle, Convex, Filter, Mover, MoverSettings, Ray, Vec2, World};
+use collide::{Aabb, BodyId, Circle, Convex, Filter, Mover, MoverSettings, Movers, Ray, Vec2, World};
 use svg::Svg;
 
 const WALLS: u32 = 1;
 const ENEMIES: u32 = 2;
 const PLATES: u32 = 4;
 const HERO: u32 = 8;
+const CROWD: u32 = 16;
+
+const RADIUS: f32 = 9.0;
 
 enum Order {
     /// Heads for a place for some ticks.
@@ -37,6 +40,7 @@ const BLUE: &str = "#1668c7";
 const GREEN: &str = "#1a8a4a";
 const ORANGE: &str = "#e07800";
 const RED: &str = "#d3312b";
+const PURPLE: &str = "#8a4fc7";
 const GREY: &str = "#c5ccd6";
 
 const fn v(x: f32, y: f32) -> Vec2 {
@@ -45,9 +49,10 @@ const fn v(x: f32, y: f32) -> Vec2 {
 
 struct Game {
     world: World,
-    hero: Mover,
-    /// The hero's own body, which its queries leave out.
-    body: BodyId,
+    movers: Movers,
+    hero: BodyId,
+    /// The bystanders, who run for the hero's first room once the door opens.
+    crowd: Vec<BodyId>,
     door: BodyId,
     is_door_open: bool,
     trail: Vec<Vec2>,
@@ -78,18 +83,40 @@ impl Game {
         let in_line = [v(685.0, 236.0), v(737.0, 197.0)];
         let in_a_knot = [v(672.0, 40.0), v(680.0, 104.0), v(655.0, 96.0)];
         for at in [v(170.0, 240.0), v(70.0, 80.0)].into_iter().chain(in_line).chain(in_a_knot) {
-            world.insert(Circle::new(at, 9.0), ENEMIES);
+            world.insert(Circle::new(at, RADIUS), ENEMIES);
         }
-        let hero = Mover::new(Circle::new(v(45.0, 190.0), 9.0), MoverSettings::top_down());
-        let body = world.insert(hero.shape(), HERO);
-        Self { world, trail: vec![hero.bounds().center()], hero, body, door, is_door_open: false, picture }
+        let mut movers = Movers::new();
+        let mut add = |at: Vec2, layer: u32| {
+            let mover = Mover::new(Circle::new(at, RADIUS), MoverSettings::top_down());
+            movers.insert(&mut world, mover, layer, Filter::layers(!PLATES))
+        };
+        let hero = add(v(45.0, 190.0), HERO);
+        let crowd = (0..8)
+            .map(|at| add(v(410.0 + (at / 4) as f32 * 20.0, 120.0 + (at % 4) as f32 * 20.0), CROWD))
+            .collect();
+        // The hero keeps to its way, and the crowd makes room.
+        movers.set_filter(hero, Filter::layers(WALLS | ENEMIES));
+        Self { world, movers, hero, crowd, door, is_door_open: false, trail: Vec::new(), picture }
+    }
+
+    fn place_of(&self, body: BodyId) -> Vec2 {
+        self.world.shape(body).expect("the body is still there").bounds().center()
+    }
+
+    fn head_for(&mut self, body: BodyId, goal: Vec2, speed: f32) {
+        self.movers.set_motion(body, (goal - self.place_of(body)).clamp_length_max(speed));
     }
 
     fn walk(&mut self, goal: Vec2) {
-        let motion = (goal - self.hero.bounds().center()).clamp_length_max(2.0);
-        self.hero.step(&self.world, motion, Filter::layers(WALLS | ENEMIES));
-        self.world.set_shape(self.body, self.hero.shape());
-        self.trail.push(self.hero.bounds().center());
+        self.trail.push(self.place_of(self.hero));
+        self.head_for(self.hero, goal, 2.0);
+        if self.is_door_open {
+            for runner in self.crowd.clone() {
+                let is_through = self.place_of(runner).x < 365.0;
+                self.head_for(runner, if is_through { v(325.0, 232.0) } else { v(355.0, 150.0) }, 1.7);
+            }
+        }
+        self.movers.step(&mut self.world);
 
         self.is_door_open |= !self.world.pair_changes(HERO, PLATES).began.is_empty();
         if self.is_door_open && self.world.shape(self.door).is_some_and(|door| door.bounds().min.y < 180.0) {
@@ -100,10 +127,10 @@ impl Game {
     fn pistol(&mut self, from: Vec2) -> Vec<BodyId> {
         let shot_at = |body| {
             let ray = Ray::new(from, self.world.shape(body)?.bounds().center() - from);
-            self.world.cast_ray(ray, 1.0, Filter::ALL.except(self.body)).filter(|first| first.body == body)
+            self.world.cast_ray(ray, 1.0, Filter::ALL.except(self.hero)).filter(|first| first.body == body)
         };
         let is_target = |body| self.world.layers(body) == Some(ENEMIES) && shot_at(body).is_some();
-        let target = self.world.nearest(&self.hero.shape(), 300.0, is_target);
+        let target = self.world.nearest(&Circle::new(from, 0.0), 300.0, is_target);
         let Some(shot) = target.and_then(|target| shot_at(target.body)) else { return Vec::new() };
         self.picture.line(&[from, shot.hit.point], ORANGE, false);
         vec![shot.body]
@@ -147,11 +174,12 @@ fn the_hero_clears_both_rooms() {
     assert_eq!(play().1, 7);
 }
 
+/// Plays the script, and returns the picture and the number of enemies shot.
 fn play() -> (Svg, usize) {
     let mut game = Game::new();
     let mut kills = 0;
     for order in SCRIPT {
-        let from = game.hero.bounds().center();
+        let from = game.place_of(game.hero);
         let struck = match order {
             Order::Walk(goal, ticks) => {
                 for _ in 0..ticks {
@@ -163,18 +191,22 @@ fn play() -> (Svg, usize) {
             Order::Laser(direction) => game.laser(Ray::new(from, direction)),
             Order::Grenade(throw) => game.grenade(from, throw),
         };
-        game.picture.shape(game.hero.shape(), BLUE, 1.0);
+        game.picture.shape(Circle::new(from, RADIUS), BLUE, 1.0);
         for enemy in struck {
-            game.world.shape(enemy).inspect(|shape| game.picture.shape(shape, RED, 1.0));
+            game.picture.shape(Circle::new(game.place_of(enemy), RADIUS), RED, 1.0);
             kills += usize::from(game.world.remove(enemy));
         }
     }
     game.picture.shape(game.world.shape(game.door).unwrap(), GREEN, 1.0);
     game.picture.line(&game.trail, BLUE, false);
+    for &runner in &game.crowd {
+        game.picture.shape(Circle::new(game.place_of(runner), RADIUS), PURPLE, 1.0);
+    }
     for (at, text, colour) in [
         (v(130.0, 262.0), "shoots the nearest enemy in sight", INK),
         (v(175.0, 150.0), "slides along a wall", BLUE),
         (v(296.0, 176.0), "a plate opens the door", GREEN),
+        (v(305.0, 270.0), "a crowd gets through", PURPLE),
         (v(636.0, 176.0), "a laser bounces and pierces", INK),
         (v(570.0, 44.0), "a grenade bursts on a wall", INK),
     ] {

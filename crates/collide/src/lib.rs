@@ -5,6 +5,7 @@
 //!   [`sweep`](Shape::sweep), [`distance`](Shape::distance) and more. A [`Ray`] can be cast at each.
 //! - A [`World`] holds bodies that come, move and go, for rays, sweeps, areas and pairs.
 //! - A [`Mover`] walks through a world: up slopes and stairs, and on platforms that move or are one-way.
+//! - [`Movers`] steps many of them: they ride one another, push crates, and flow as a crowd.
 //! - [`BroadPhase`] finds the intersecting pairs in a slice of boxes, and [`Obstacles`] holds fixed shapes
 //!   for queries and [`move_and_slide`](Obstacles::move_and_slide).
 //!
@@ -32,7 +33,7 @@
 //!
 //! - `std` (default): the CPU's square root, and AVX2 where the CPU has it. Without it the crate needs only
 //!   `alloc`, and gives the same results.
-//! - `serde`: `Serialize` and `Deserialize` for shapes, rays, contacts, hits, worlds and movers.
+//! - `serde`: `Serialize` and `Deserialize` for shapes, rays, contacts, hits, filters, worlds and movers.
 #![no_std]
 // Results must be the same on every processor: see clippy.toml.
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
@@ -59,13 +60,10 @@ mod mover;
 
 pub use glam::Vec2;
 pub use index::{BroadPhase, ObstacleHit, Obstacles, Slide, Touch};
-pub use mover::{Mover, MoverSettings, Step, Surface};
+pub use mover::{Mover, MoverSettings, Movers, Response, Step, Surface, TouchChanges};
 pub use query::{Contact, Hit, Ray};
 pub use shape::{Aabb, Circle, Convex, Geometry, Shape};
 pub use world::{BodyFilter, BodyId, Filter, NearestBody, PairChanges, World, WorldHit};
-
-#[doc(hidden)]
-pub type AnyShape = Shape;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -47,12 +47,12 @@ impl Slabs {
     /// never does.
     #[inline(always)]
     pub fn arrivals(&self, boxes: &Aabb4) -> Vec4 {
-        let noise = boxes.magnitudes() * Path::NOISE as f32;
+        let slack = boxes.magnitudes() * Path::SLACK as f32;
         let mut enter = self.from;
         let mut exit = Vec4::INFINITY;
         for axis in 0..2 {
-            let low = (boxes.min[axis] - self.max[axis] - noise) * self.inverse_speed[axis];
-            let high = (boxes.max[axis] - self.min[axis] + noise) * self.inverse_speed[axis];
+            let low = (boxes.min[axis] - self.max[axis] - slack) * self.inverse_speed[axis];
+            let high = (boxes.max[axis] - self.min[axis] + slack) * self.inverse_speed[axis];
             let is_backwards = self.inverse_speed[axis].cmplt(Vec4::ZERO);
             enter = greater(Vec4::select(is_backwards, high, low), enter);
             exit = lesser(Vec4::select(is_backwards, low, high), exit);

@@ -27,6 +27,23 @@ pub(crate) fn narrow(point: DVec2) -> Vec2 {
     point.to_f32().clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
 }
 
+/// The nearest finite f32 point that is not behind the surface through `point` that has the unit `normal`.
+#[inline(always)]
+pub(crate) fn narrow_outwards(point: DVec2, normal: DVec2) -> Vec2 {
+    let nearest = narrow(point);
+    let error = nearest.to_f64() - point;
+    // A point that is behind by no more than f64's own rounding is on the surface.
+    if error.dot(normal) >= -1e-14 * point.abs().max_element() {
+        return nearest;
+    }
+    let outwards = |axis: usize| match error[axis] * normal[axis] < 0.0 {
+        true if normal[axis] > 0.0 => nearest[axis].next_up(),
+        true => nearest[axis].next_down(),
+        false => nearest[axis],
+    };
+    Vec2::new(outwards(0), outwards(1)).clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
+}
+
 /// The nearest finite f32, and never a negative zero.
 #[inline(always)]
 pub(crate) fn narrow_length(length: f64) -> f32 {

@@ -124,6 +124,18 @@ impl DVec2 {
         Self::new(-self.y, self.x)
     }
 
+    /// `other` turned by this vector's angle and scaled by its length: their product as complex numbers.
+    #[inline(always)]
+    pub fn rotate(self, other: Self) -> Self {
+        Self::new(self.x * other.x - self.y * other.y, self.y * other.x + self.x * other.y)
+    }
+
+    /// The vector with the opposite angle.
+    #[inline(always)]
+    pub fn conjugate(self) -> Self {
+        Self::new(self.x, -self.y)
+    }
+
     /// The cross product: positive if `other` points to the left of `self`.
     #[inline(always)]
     pub fn perp_dot(self, other: Self) -> f64 {

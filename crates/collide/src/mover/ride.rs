@@ -1,10 +1,13 @@
 //! What the world's moves since the last step do to a mover: its ground carries it, and other bodies push it.
 
-use super::MoverSlider;
 use super::nearby::Nearby;
+use super::settings::WalkRules;
+use super::{MoverSlider, Surface};
 use crate::math::{DVec2, ToF64};
-use crate::query::minkowski::{Feature, Grazing};
+use crate::query::minkowski::{DShape, Feature, Grazing};
+use crate::shape::Aabb;
 use crate::slide::{Obstacle, Route, Scene, Slider, Stop};
+use crate::world::{Motion, shift_between};
 
 /// More bodies than this that push at once are fighting over the mover.
 const MAX_PUSHES: usize = 4;
@@ -37,21 +40,63 @@ struct Push {
 
 /// A mover that is catching up with the world.
 pub(super) struct Ride<'a> {
-    pub slider: &'a MoverSlider<'a>,
+    slider: &'a MoverSlider<'a>,
     /// The world's time at the last step.
-    pub since: u64,
-    /// The slot of what the mover stood on then, and how far that has gone.
-    pub ground: Option<(usize, DVec2)>,
+    since: u64,
+    /// Whether the moves of the body in a slot carry and push.
+    moves_count: &'a dyn Fn(usize) -> bool,
+    /// The slot of what the mover stood on at the last step, and how far that takes it.
+    ground: Option<(usize, DVec2)>,
+    /// How much further the ground takes the mover as a conveyor.
+    conveyed: DVec2,
 }
 
-impl Ride<'_> {
+impl<'a> Ride<'a> {
+    #[inline]
+    pub fn new(slider: &'a MoverSlider<'a>, since: u64, moves_count: &'a dyn Fn(usize) -> bool) -> Self {
+        Self { slider, since, moves_count, ground: None, conveyed: DVec2::ZERO }
+    }
+
+    /// Works out how far `ground` takes the mover. Its body had `bounds_then` at the last step.
+    #[inline]
+    pub fn stand_on(&mut self, ground: Surface, bounds_then: &Aabb, rules: Option<&WalkRules>) {
+        let view = self.slider.scene.view;
+        let Some(slot) = view.find(ground.body) else { return };
+        let carry = match view.motion_since(slot, self.since).filter(Motion::has_turned).zip(rules) {
+            Some((motion, rules)) => self.carry_of_turning(&view.obstacle(slot), &motion, rules.up),
+            None => shift_between(bounds_then, view.bounds(slot)).to_f64(),
+        };
+        self.ground = Some((slot, carry));
+        if let Some(velocity) = view.conveyor(ground.body) {
+            let along = ground.normal.to_f64().perp();
+            self.conveyed = along * velocity.to_f64().dot(along);
+        }
+    }
+
+    /// How far `ground`, which has turned by `motion`, takes a mover that stays upright.
+    ///
+    /// The bottom of the mover's core goes as if nailed to the ground, so it does not slip. A flat base then digs in or
+    /// lifts off, and is set down again straight along `up`: any other way would creep downhill at each rock.
+    fn carry_of_turning(&self, ground: &Obstacle, motion: &Motion, up: DVec2) -> DVec2 {
+        let shape = &self.slider.start;
+        let bottom = shape.boundary_point(-up, shape) + up * shape.boxed().radius;
+        let carry = motion.displacement_of(bottom);
+        let play =
+            up * (2.0 * shape.width(up.perp()) * motion.sine().abs() + 4.0 * self.slider.skin.max_element());
+        let landing = self.slider.stop_at(&shape.translated(carry + play), play * -2.0, ground);
+        landing
+            .filter(|stop| stop.feature != Feature::Inside)
+            .map_or(carry, |stop| carry + play + stop.travel)
+    }
+
     /// Lays `route`, and tells `touch` the slot and normal of each body that pushes. Returns whether a push was
     /// resisted.
     pub fn plan(&self, route: &mut Route, touch: &mut dyn FnMut(usize, DVec2)) -> bool {
-        if let Some((ground, _)) = self.ground
-            && let Some(carry) = self.move_of(ground)
-        {
-            self.moved_by(ground, carry, |slider| slider.slide(route, carry, |_| {}));
+        if let Some((ground, _)) = self.ground {
+            if let Some(carry) = self.move_of(ground) {
+                self.moved_by(ground, carry, |slider| slider.slide(route, carry, |_| {}));
+            }
+            self.slider.slide(route, self.conveyed, |_| {});
         }
         for _ in 0..MAX_PUSHES {
             let Some(Push { obstacle, is_one_way, normal, depth, .. }) = self.first_push(route.end) else {
@@ -70,13 +115,16 @@ impl Ride<'_> {
         true
     }
 
-    /// How far the body in `slot` has gone, unless that was a leap.
+    /// How far the body in `slot` has gone where the mover is, unless that was a leap.
     fn move_of(&self, slot: usize) -> Option<DVec2> {
         let view = self.slider.scene.view;
         let by = match self.ground {
             Some((ground, carry)) if ground == slot => carry,
-            _ => view.move_since(slot, self.since)?.to_f64(),
+            _ => view.motion_since(slot, self.since)?.displacement_of(self.slider.start.boxed().center()),
         };
+        if !(self.moves_count)(slot) {
+            return None;
+        }
         let mover_size = self.slider.shape.bounds().size().max_element();
         let body_size = view.bounds(slot).size().max_element();
         (by.abs().max_element() <= f64::from(mover_size * MAX_MOVE_SIZES + body_size)).then_some(by)
@@ -113,6 +161,7 @@ impl Ride<'_> {
     /// it now is.
     fn push_of(&self, obstacle: &Obstacle, by: DVec2, at: DVec2) -> Option<Push> {
         let target = obstacle.dshape();
+        let by = by + self.out_of_a_turned_body(obstacle, &self.slider.start.translated(by));
         let start = self.slider.start.translated(by);
         let approach = at - by;
         let is_sunk = self.slider.is_sunk(at, &target);
@@ -134,6 +183,17 @@ impl Ride<'_> {
         (depth > self.slider.skin.min_element()).then_some(push)
     }
 
+    /// Seen from a body that has turned, the mover should have turned too. It does not, so at `start` a corner may be a
+    /// little way in. This is the way out.
+    fn out_of_a_turned_body(&self, obstacle: &Obstacle, start: &DShape) -> DVec2 {
+        let motion = self.slider.scene.view.motion_since(obstacle.index, self.since);
+        let Some(motion) = motion.filter(Motion::has_turned) else { return DVec2::ZERO };
+        let way_out = start.nearest(&obstacle.dshape());
+        let depth = -way_out.distance;
+        let max_depth = start.boxed().size().length() * motion.sine().abs();
+        if depth > 0.0 && depth <= max_depth { way_out.normal * depth } else { DVec2::ZERO }
+    }
+
     /// The push of one-way ground that has tilted or swollen into the mover, which is at the offset `at`.
     fn lift_by_one_way_ground(&self, obstacle: &Obstacle, at: DVec2) -> Option<Push> {
         let is_ground = self.ground.is_some_and(|(slot, _)| slot == obstacle.index);
@@ -147,7 +207,7 @@ impl Ride<'_> {
 }
 
 /// The step along the surface at `stop` that gains all of `wish` along the pusher's `normal`; zero in a sharp wedge.
-fn escape(wish: DVec2, normal: DVec2, stop: &Stop) -> DVec2 {
+pub(super) fn escape(wish: DVec2, normal: DVec2, stop: &Stop) -> DVec2 {
     let along = stop.normal.perp();
     let gain = along.dot(normal);
     if gain.abs() < MIN_ESCAPE { DVec2::ZERO } else { along * (wish.dot(normal) / gain) }

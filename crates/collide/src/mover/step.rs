@@ -22,6 +22,7 @@ pub struct Surface {
 
 /// The result of [`Mover::step`](crate::Mover::step). All its numbers are finite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Step {
     /// How far the mover went, all told.
@@ -77,22 +78,29 @@ impl Step {
     fn clip_from_the_side(&self, mut velocity: DVec2) -> DVec2 {
         let up = self.up.to_f64();
         let run_of = |velocity: DVec2| up.perp() * velocity.dot(up.perp());
-        for surface in [self.wall, self.ceiling].into_iter().flatten() {
-            let normal = surface.normal.to_f64();
-            let is_overhead = normal.dot(up) < 0.0;
-            if run_of(velocity).dot(normal) < 0.0 && (self.ground.is_some() || !is_overhead) {
+        // A ceiling that slopes down to the ground stops a run as a wall does.
+        let low_ceiling = self.ceiling.filter(|_| self.ground.is_some());
+        for surface in [self.wall, low_ceiling].into_iter().flatten() {
+            if run_of(velocity).dot(surface.normal.to_f64()) < 0.0 {
                 velocity -= run_of(velocity);
             }
-            if is_overhead && (self.ground.is_none() || velocity.dot(up) > 0.0) {
-                velocity = deflected(velocity, normal);
-            }
         }
-        if self.ground.is_some() && velocity.dot(up) < 0.0 { run_of(velocity) } else { velocity }
+        let is_stopped = if velocity.dot(up) > 0.0 { self.ceiling.is_some() } else { self.ground.is_some() };
+        if is_stopped { run_of(velocity) } else { velocity }
     }
 
     #[inline]
     pub(super) fn new(rules: Option<&WalkRules>) -> Self {
         Self { up: rules.map_or(Vec2::ZERO, |rules| narrow(rules.up)), ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn up(&self) -> DVec2 {
+        self.up.to_f64()
+    }
+
+    pub(super) fn with_travel(self, moved: Vec2, carried: Vec2) -> Self {
+        Self { moved, carried, ..self }
     }
 
     /// Notes a surface that the mover has touched, and returns it.

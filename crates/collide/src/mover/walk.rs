@@ -36,7 +36,14 @@ impl Walker<'_> {
                 return Some(ground);
             }
         }
-        self.ground_at(route.end)
+        self.ground_at(route.end).filter(|ground| !self.has_risen_through(ground, route.end))
+    }
+
+    /// Whether `ground` is one-way, and the mover is only level with it on its way up, at the offset `at`.
+    fn has_risen_through(&self, ground: &Footing, at: DVec2) -> bool {
+        let is_one_way = self.slider.scene.view.obstacle(ground.obstacle).one_way.is_some();
+        let is_leaving = self.rise > 0.0 && self.motion.dot(ground.normal) > 0.0;
+        is_one_way && is_leaving && at.dot(ground.normal) > self.tolerance()
     }
 
     /// Slides by `motion` until the mover lands. `motion` is then what is left.
@@ -58,13 +65,24 @@ impl Walker<'_> {
     fn turn_in_the_air(&self, wish: DVec2, normal: DVec2) -> DVec2 {
         let up = self.rules.up;
         let rise = wish.dot(up);
+        let run = wish - up * rise;
+        if self.rules.is_ceiling(normal) && rise > 0.0 {
+            // A ceiling takes the rise, and does not turn it sideways.
+            return deflected(run, normal);
+        }
         let along = deflected(wish, normal);
-        let is_steep_slope = normal.dot(up) > 0.0 && !self.rules.is_ground(normal);
-        if !is_steep_slope || (wish - up * rise).dot(normal) >= 0.0 {
+        let is_slanted_wall =
+            normal.dot(up) != 0.0 && !self.rules.is_ground(normal) && !self.rules.is_ceiling(normal);
+        if !is_slanted_wall || run.dot(normal) >= 0.0 {
             return along;
         }
-        // Running at a steep slope adds nothing to a jump, and takes nothing from a fall.
-        if rise > 0.0 { along * (rise / max(along.dot(up), rise)) } else { deflected(up * rise, normal) }
+        // Running at a wall that leans neither adds to a jump or a fall, nor takes from it.
+        let is_steep_slope = normal.dot(up) > 0.0;
+        if is_steep_slope && rise > 0.0 {
+            along * (rise / max(along.dot(up), rise))
+        } else {
+            deflected(up * rise, normal)
+        }
     }
 
     /// Goes the length of `run` along the ground, and returns the ground that the mover is still on.

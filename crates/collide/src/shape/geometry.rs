@@ -31,7 +31,7 @@ pub enum ShapeRef<'a> {
     Convex(&'a Convex),
 }
 
-impl ShapeRef<'_> {
+impl<'a> ShapeRef<'a> {
     #[inline(always)]
     pub(crate) fn point(point: Vec2) -> Self {
         Self::Aabb(Aabb::new(point, point))
@@ -58,6 +58,11 @@ impl ShapeRef<'_> {
     #[inline(always)]
     pub(crate) fn is_convex(self) -> bool {
         matches!(self, Self::Convex(_))
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_convex(self) -> Option<&'a Convex> {
+        if let Self::Convex(convex) = self { Some(convex) } else { None }
     }
 
     /// Whether the shape has a side that runs along neither axis.

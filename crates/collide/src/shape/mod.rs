@@ -4,6 +4,7 @@ mod aabb;
 mod circle;
 mod convex;
 mod corners;
+mod decompose;
 mod geometry;
 mod hull;
 

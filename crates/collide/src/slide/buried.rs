@@ -6,12 +6,14 @@
 //! - A hit exactly on a seam reaches the surface and the face below it at the same time.
 //! - A shape that starts sunk into one tile is already level with the side of the next.
 //! - A point can follow a seam, only ever touching the shapes on both sides of it.
+//!
+//! Where shapes abut only to within rounding, [`seams`](super::seams) takes over.
 
 use glam::Vec2;
 
 use super::{Cast, Obstacle, Scene, SceneHit, skin_of};
 use crate::math::{DVec2, ToF64, max, narrow};
-use crate::query::minkowski::{DShape, Entry, Feature, Grazing, Nearest};
+use crate::query::minkowski::{DShape, Entry, Feature, Grazing, Nearest, RoundedBox};
 use crate::query::{Hit, intersects};
 use crate::shape::Aabb;
 
@@ -38,15 +40,15 @@ impl Cast<'_> {
     /// [`first`](Self::first), with every check made.
     #[cold]
     pub(super) fn first_exposed(&self, scene: &impl Scene) -> Option<SceneHit> {
-        let plain = self.earliest(scene, |obstacle| self.hit(obstacle)).found;
+        let plain = self.earliest(scene, |obstacle| self.hit(scene, obstacle)).found;
         if self.is_in_a_heap(scene, 0.0) || plain.is_some_and(|plain| self.is_in_a_heap(scene, plain.hit.t)) {
             return plain;
         }
 
         let is_sweep = self.grazing() == Grazing::Misses;
         let way_out = if is_sweep { scene.deepest_overlap(&self.dshape(), |_| true) } else { None };
-        let find = |obstacle: &Obstacle| {
-            let mut found = match self.hit(obstacle) {
+        let find_hit = |obstacle: &Obstacle| {
+            let mut found = match self.hit(scene, obstacle) {
                 Some(found) => found,
                 None if is_sweep && !self.dshape().has_area() => self.blocked_graze(scene, obstacle)?,
                 None => return None,
@@ -54,7 +56,12 @@ impl Cast<'_> {
             if let Some(way_out) = way_out {
                 found.hit = self.as_from_the_surface(scene, obstacle, found.hit, way_out)?;
             }
-            Some(found)
+            self.on_the_surface(scene, obstacle, found)
+        };
+        let find = |obstacle: &Obstacle| {
+            let hit = find_hit(obstacle);
+            let hits = hit.into_iter().chain(self.stopped_by_a_crack(scene, obstacle));
+            hits.min_by(|a, b| a.hit.t.total_cmp(&b.hit.t))
         };
         let first = self.earliest(scene, find);
         if !first.is_contested {
@@ -122,7 +129,7 @@ impl Cast<'_> {
             let mut is_covered = false;
             scene.for_each_near(&beside.bounds(), |other| {
                 is_covered |= other.index != obstacle.index
-                    && (other.one_way.is_none() || self.hit(&other).is_some())
+                    && (other.one_way.is_none() || self.hit(scene, &other).is_some())
                     && beside.nearest(&other.dshape()).distance < 0.0
                     && point.nearest(&other.dshape()).distance <= touch;
             });
@@ -188,22 +195,26 @@ impl Cast<'_> {
             let sides = [reaches(ahead.perp()), reaches(-ahead.perp())];
             (entry.t > 0.0 || sides != [true; 2]).then_some(sides)
         };
-        if obstacle.one_way.is_some() || entry.t > f64::from(self.max_t) || sides_of(obstacle).is_none() {
+        if entry.t > f64::from(self.max_t) {
             return None;
         }
+        let hit = Hit::at(entry, &self.dshape(), self.direction(), &target);
+        if obstacle.one_way.is_some() {
+            return self.if_solid(scene, hit, obstacle);
+        }
+        sides_of(obstacle)?;
 
         let mut is_hit = false;
         let mut is_closed = [false; 2];
-        let area = arrived.bounds().union(&before_rounding(narrow(arrived.boxed().min)));
+        let area = RoundedBox { radius: probe, ..arrived.boxed() }.bounds();
         scene.for_each_solid_near(&area, |other| {
-            if arrived.nearest(&other.dshape()).distance <= touch {
+            if arrived.nearest(&other.dshape()).distance <= probe {
                 let [left, right] = sides_of(&other).unwrap_or_default();
                 is_closed = [is_closed[0] | left, is_closed[1] | right];
-                is_hit = is_hit || self.hit(&other).is_some();
+                is_hit = is_hit || self.hit(scene, &other).is_some();
             }
         });
         let is_pinched = is_closed == [true; 2] && self.dshape().width(ahead.perp()) <= touch;
-        let hit = Hit::at(entry, &self.dshape(), self.direction(), &target);
         (is_hit || is_pinched).then_some(SceneHit { index: obstacle.index, hit, penalty: GRAZED })
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::seams::{may_be_at_a_corner, may_pass_a_corner};
 use super::{MIN_TILT, Obstacle, Path, Scene, skin_of};
 use crate::math::{DVec2, ToF64, narrow};
 use crate::query::minkowski::{DShape, Feature, Grazing};
@@ -81,27 +82,42 @@ impl<'a> Cast<'a> {
     /// The earliest hit on a face that is not buried. Of several at one time, it is the one with the lowest index.
     #[inline(always)]
     pub fn first(&self, scene: &impl Scene) -> Option<SceneHit> {
-        // Only in a tie, from an overlap, or with no area can a buried face be the first thing met.
+        // Only in a tie, from an overlap, at a corner or with no area can a buried face be the first thing met.
         if self.kind == Kind::Ray {
             let ray = Ray::new(self.origin, self.motion);
-            let first =
-                self.earliest(scene, move |obstacle| self.if_solid(ray.cast_at(obstacle.shape)?, obstacle));
-            if !first.is_contested {
-                return first.found;
+            let mut is_by_a_corner = false;
+            let mut is_by_a_segment = false;
+            let first = self.earliest(scene, |obstacle| {
+                is_by_a_corner |= may_pass_a_corner(ray.origin, ray.direction, obstacle.shape);
+                is_by_a_segment |= obstacle.shape.is_convex() && !obstacle.dshape().has_area();
+                self.if_solid(scene, ray.cast_at(obstacle.shape)?, obstacle)
+            });
+            if !(first.is_contested || is_by_a_corner) {
+                return if is_by_a_segment {
+                    Some(self.on_the_near_side(scene, first.found?))
+                } else {
+                    first.found
+                };
             }
         } else if self.kind == Kind::Sweep && self.dshape().has_area() {
             let Self { shape, motion, .. } = *self;
             let bounds = shape.bounds();
             let mut may_overlap = false;
+            let mut is_on_a_corner = false;
             let first = self.earliest(scene, |obstacle| {
                 may_overlap |= obstacle.shape.bounds().intersects(&bounds);
-                self.if_solid(sweep(shape, motion, obstacle.shape)?, obstacle)
+                let hit = sweep(shape, motion, obstacle.shape)?;
+                is_on_a_corner |= may_be_at_a_corner(hit.point, obstacle.shape);
+                self.if_solid(scene, hit, obstacle)
             });
-            if !(first.is_contested || (first.found.is_some() && may_overlap && scene.blocks(shape))) {
+            let starts_sunk = || first.found.is_some() && may_overlap && scene.blocks(shape);
+            let is_at_a_joint =
+                || is_on_a_corner && first.found.is_some_and(|found| self.has_company(scene, &found));
+            if !(first.is_contested || is_at_a_joint() || starts_sunk()) {
                 return first.found;
             }
         }
-        self.first_exposed(scene)
+        Some(self.on_the_near_side(scene, self.first_exposed(scene)?))
     }
 
     /// The hit that follows `previous` in the order of time and then of index.
@@ -109,7 +125,7 @@ impl<'a> Cast<'a> {
         let is_later =
             |found: &SceneHit| previous.is_none_or(|previous| (found.hit.t, found.index) > previous);
         let rest = Self { min_t: previous.map_or(0.0, |(t, _)| t), ..*self };
-        let next = rest.earliest(scene, |obstacle| self.hit(obstacle).filter(is_later)).found?;
+        let next = rest.earliest(scene, |obstacle| self.hit(scene, obstacle).filter(is_later)).found?;
         Some(self.without_buried_normal(scene, next))
     }
 
@@ -139,6 +155,17 @@ impl<'a> Cast<'a> {
         Earliest { found: best, is_contested }
     }
 
+    /// Whether touching counts as a hit, and so does starting inside.
+    pub(super) fn is_ray(&self) -> bool {
+        self.kind == Kind::Ray
+    }
+
+    /// Where the cast starts, if what moves is a point.
+    pub(super) fn point(&self) -> Option<DVec2> {
+        let shape = self.dshape().boxed();
+        (shape.size() == DVec2::ZERO).then_some(shape.min)
+    }
+
     /// The moving shape at its start.
     #[inline(always)]
     pub(super) fn dshape(&self) -> DShape<'a> {
@@ -157,13 +184,13 @@ impl<'a> Cast<'a> {
 
     /// The hit on `obstacle` if that were the only one.
     #[inline(always)]
-    pub(super) fn hit(&self, obstacle: &Obstacle) -> Option<SceneHit> {
+    pub(super) fn hit(&self, scene: &impl Scene, obstacle: &Obstacle) -> Option<SceneHit> {
         let hit = match self.kind {
             Kind::Ray => Ray::new(self.origin, self.motion).cast_at(obstacle.shape),
             Kind::Sweep => sweep(self.shape, self.motion, obstacle.shape),
             Kind::RayFromSurface => self.hit_of(&self.dshape(), obstacle),
         }?;
-        self.if_solid(hit, obstacle)
+        self.if_solid(scene, hit, obstacle)
     }
 
     /// Where `shape` would hit `obstacle`, with no limit on the time.
@@ -175,20 +202,23 @@ impl<'a> Cast<'a> {
 
     /// `hit`, unless `obstacle` is not solid from that side.
     #[inline(always)]
-    fn if_solid(&self, hit: Hit, obstacle: &Obstacle) -> Option<SceneHit> {
+    pub(super) fn if_solid(&self, scene: &impl Scene, hit: Hit, obstacle: &Obstacle) -> Option<SceneHit> {
         let hit = match obstacle.one_way {
             None => hit,
-            Some(up) => self.one_way_hit(hit, obstacle, up.to_f64())?,
+            Some(up) => self.one_way_hit(scene, hit, obstacle, up.to_f64())?,
         };
         Some(SceneHit::new(obstacle, hit))
     }
 
     /// `hit`, if it comes from the side `up`. That is judged from a few ulps higher, so that what rests there counts
     /// as outside, and a hit on the very corner as one on the top.
-    fn one_way_hit(&self, hit: Hit, obstacle: &Obstacle, up: DVec2) -> Option<Hit> {
+    fn one_way_hit(&self, scene: &impl Scene, hit: Hit, obstacle: &Obstacle, up: DVec2) -> Option<Hit> {
         let skin = skin_of(&self.shape.bounds()).max(skin_of(&Aabb::new(hit.point, hit.point)));
         let raised = self.dshape().translated(up * (skin.max_element() + f64::from(f32::MIN_POSITIVE)));
-        let entry = raised.entry(&obstacle.dshape(), self.direction(), self.grazing())?;
+        // A point only ever touches a segment, even as it crosses it.
+        let has_area = raised.has_area() || obstacle.dshape().has_area();
+        let grazing = if has_area { self.grazing() } else { Grazing::Hits };
+        let entry = raised.entry(&obstacle.dshape(), self.direction(), grazing)?;
         let is_from_above = match entry.feature {
             Feature::Inside => false,
             Feature::Arc => entry.normal.dot(up) > 0.0 && self.direction().dot(up) < 0.0,
@@ -196,6 +226,8 @@ impl<'a> Cast<'a> {
         };
         let keeps_its_normal = hit.t > 0.0 && hit.normal.to_f64().dot(up) > MIN_TILT;
         let normal = if keeps_its_normal { hit.normal } else { narrow(entry.normal) };
-        is_from_above.then_some(Hit { normal, ..hit })
+        let arrived = raised.translated(self.direction() * entry.t);
+        let is_inner = || scene.is_inner_face(obstacle, entry.normal, &arrived, skin.max_element());
+        (is_from_above && !is_inner()).then_some(Hit { normal, ..hit })
     }
 }

@@ -9,11 +9,13 @@
 
 mod buried;
 mod cast;
+mod near_side;
 mod path;
 mod push_out;
 mod rounding;
 mod route;
 mod scene;
+mod seams;
 mod settle;
 mod slider;
 

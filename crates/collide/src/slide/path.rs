@@ -12,11 +12,12 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    /// Covers the rounding of the bounds to f32, and of a hit's time.
-    pub const SLACK: f64 = 2.0 * f32::EPSILON as f64;
+    /// Covers the rounding of the bounds to f32 and of a hit's time, and the cracks that rounding leaves between shapes.
+    /// It is a fraction of the largest coordinate.
+    pub const SLACK: f64 = 8.0 * f32::EPSILON as f64;
 
     /// Covers f64's rounding in a hit test, as a fraction of the largest coordinate in it.
-    pub const NOISE: f64 = 1e-14;
+    const NOISE: f64 = 1e-14;
 
     #[inline(always)]
     pub fn new(shape: &DShape, direction: DVec2) -> Self {
@@ -32,9 +33,9 @@ impl Path {
     pub fn bounds(&self, limit: f64, radius: f64) -> Option<Aabb> {
         limit.is_finite().then(|| {
             let travel = self.direction * limit.max(0.0);
-            let margin = travel.abs().max_element() * Self::SLACK + radius * Self::NOISE;
             let min = self.min + travel.min(DVec2::ZERO);
             let max = self.max + travel.max(DVec2::ZERO);
+            let margin = max.max(-min).max_element() * Self::SLACK + radius * Self::NOISE;
             Aabb::new((min - margin).to_f32(), (max + margin).to_f32())
         })
     }

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::Path;
+use super::{Path, skin_of};
+use crate::math::{DVec2, max};
 use crate::query::minkowski::{DShape, Nearest};
 use crate::query::overlaps;
 use crate::shape::{Aabb, ShapeRef};
@@ -57,6 +58,25 @@ pub(crate) trait Scene {
             is_blocked = is_blocked || overlaps(shape, obstacle.shape);
         });
         is_blocked
+    }
+
+    /// Whether the face or corner of the one-way `obstacle` that has the `normal` lies inside a platform made of several:
+    /// another one-way obstacle touches all of it, and `shape`, which has just met it, is in that other by over `skin`.
+    ///
+    /// A face that is only partly covered is still a floor, as under a block that stands on a long platform.
+    #[inline(never)]
+    fn is_inner_face(&self, obstacle: &Obstacle, normal: DVec2, shape: &DShape, skin: f64) -> bool {
+        let rounding = max(skin, skin_of(&obstacle.shape.bounds()).max_element());
+        let raised = shape.translated(normal * (4.0 * rounding));
+        let mut is_inner = false;
+        self.for_each_near(&raised.bounds(), |other| {
+            let touches = |end: DVec2| DShape::point(end).nearest(&other.dshape()).distance <= rounding;
+            is_inner |= other.one_way.is_some()
+                && other.index != obstacle.index
+                && raised.nearest(&other.dshape()).distance < 0.0
+                && obstacle.dshape().face(normal).into_iter().all(touches);
+        });
+        is_inner
     }
 
     /// The way out of the deepest overlap of `shape` with the solid obstacles for which `counts` holds.

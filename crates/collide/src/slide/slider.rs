@@ -24,6 +24,8 @@ pub(crate) struct Slider<'a, S> {
     pub start: DShape<'a>,
     /// On each axis, the depth of an overlap that is only rounding and counts as touching.
     pub skin: DVec2,
+    /// Whether the shape is on its feet. It then keeps to a one-way floor even where another body stands on that.
+    pub is_standing: bool,
 }
 
 /// Where one straight step ends.
@@ -61,7 +63,7 @@ impl<'a, S: Scene> Slider<'a, S> {
     pub fn new(scene: &'a S, shape: &'a Shape) -> Self {
         let start = DShape::of(shape.shape_ref());
         let skin = skin_of(&shape.bounds()).min(start.boxed().size() * MAX_SKIN_PER_SIZE);
-        Self { scene, shape, start, skin }
+        Self { scene, shape, start, skin, is_standing: false }
     }
 
     /// The first surface in the way of the shape as it moves by `step` from the offset `from`.
@@ -74,12 +76,26 @@ impl<'a, S: Scene> Slider<'a, S> {
         self.scene.for_each_along(&Path::new(&shape, step), 1.0, |obstacle| {
             if let Some(stop) = self.stop_at(&shape, step, &obstacle)
                 && first.is_none_or(|first| stop.rank() < first.rank())
+                && !self.passes_through(&shape, &stop, &obstacle)
             {
                 first = Some(stop);
             }
             first.map_or(1.0, |first| first.times[0])
         });
         first
+    }
+
+    /// Whether `stop` is on a face that is buried among one-way obstacles, which act as one.
+    #[inline(always)]
+    fn passes_through(&self, shape: &DShape, stop: &Stop, obstacle: &Obstacle) -> bool {
+        obstacle.one_way.is_some()
+            && !self.is_standing
+            && self.scene.is_inner_face(
+                obstacle,
+                stop.normal,
+                &shape.translated(stop.travel),
+                self.skin.max_element(),
+            )
     }
 
     /// Where `shape` would stop at `obstacle` if that were the only one.

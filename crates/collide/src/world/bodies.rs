@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::Vec2;
 
 use super::BodyId;
 use super::pool::Pool;
 use super::tree::Tree;
-use crate::math::lanes::{greater, lesser};
-use crate::shape::{Aabb, Geometry, Shape, ShapeRef};
+
+use crate::shape::{Geometry, Shape, ShapeRef};
 use crate::slide::Obstacle;
 
 /// Stands for the [`Detail`] of a box that is solid from every side: its bounds say it all.
@@ -21,7 +21,7 @@ struct Detail {
     one_way: Option<Vec2>,
 }
 
-/// A body's latest move. It tells a mover which way it is being pushed, and the pair lists how fast the body goes.
+/// A body's latest move. It tells the pair cache how fast the body goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub(crate) struct Move {
@@ -99,17 +99,4 @@ impl Bodies {
             self.details[*index] = Detail { shape, one_way };
         }
     }
-}
-
-/// How far a body went whose bounds changed `from` one box `to` another: on each axis, as far as both sides went
-/// together. So a box that only grows has not moved. It is always finite.
-#[inline(always)]
-pub(crate) fn shift_between(from: &Aabb, to: &Aabb) -> Vec2 {
-    // An endless side gives NaN, and goes as far as the other does.
-    let sides = to.sides() - from.sides();
-    let sides = Vec4::select(sides.cmpeq(sides), sides, sides.zwxy());
-    let least = lesser(sides, sides.zwxy());
-    let most = greater(sides, sides.zwxy());
-    let shared = greater(least, Vec4::ZERO) + lesser(most, Vec4::ZERO);
-    Vec4::select(shared.abs().cmple(Vec4::MAX), shared, Vec4::ZERO).xy()
 }

@@ -20,6 +20,7 @@ use super::BodyId;
 /// assert_eq!(world.cast_ray(shot, 99.0, |body| body != shooter).unwrap().body, target);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Filter {
     layers: u32,
     exceptions: Exceptions,
@@ -76,8 +77,14 @@ impl Exceptions {
 
     #[inline]
     fn contains(&self, body: BodyId) -> bool {
-        let mut parts = core::iter::successors(Some(self), |part| part.earlier);
-        parts.any(|part| part.latest[..part.count as usize].contains(&body))
+        self.parts().any(|part| part.contains(&body))
+    }
+
+    /// The bodies, in runs of up to sixteen, the latest run first.
+    #[inline]
+    fn parts(&self) -> impl Iterator<Item = &[BodyId]> {
+        core::iter::successors(Some(self), |part| part.earlier)
+            .map(|part| &part.latest[..part.count as usize])
     }
 
     /// A copy that lasts as long as the program. A game that makes the same filter on every tick gets the same copy.
@@ -99,6 +106,27 @@ impl Exceptions {
     #[cold]
     fn interned(self) -> &'static Self {
         Box::leak(Box::new(self))
+    }
+}
+
+/// The exceptions are stored as a plain list, in the order in which they were made.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Exceptions {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut parts: alloc::vec::Vec<&[BodyId]> = self.parts().collect();
+        parts.reverse();
+        parts.concat().serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Exceptions {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut exceptions = Self::NONE;
+        for body in alloc::vec::Vec::deserialize(deserializer)? {
+            exceptions.push(body);
+        }
+        Ok(exceptions)
     }
 }
 
@@ -136,7 +164,13 @@ pub struct Rule<'a> {
     test: Option<&'a dyn Fn(BodyId) -> bool>,
 }
 
-impl Rule<'_> {
+impl<'a> Rule<'a> {
+    #[inline]
+    pub(super) fn with_test(self, test: &'a dyn Fn(BodyId) -> bool) -> Self {
+        debug_assert!(self.test.is_none());
+        Self { test: Some(test), ..self }
+    }
+
     /// Whether a body that is in the layers counts. Most rules need not look up its id, so `body` does that.
     #[inline(always)]
     pub(super) fn accepts(&self, body: impl Fn() -> BodyId) -> bool {

@@ -3,29 +3,33 @@
 mod bodies;
 mod filter;
 mod limits;
+mod motion;
 mod pairs;
 mod pool;
 mod query;
 #[cfg(feature = "serde")]
 mod stored;
+mod trails;
 mod tree;
 mod view;
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use bodies::shift_between;
 use bodies::{Bodies, Move};
 pub use filter::{BodyFilter, Filter};
 use glam::Vec2;
+pub(crate) use motion::{Motion, shift_between};
 pub use pairs::PairChanges;
 use pairs::{History, PairCache};
 pub use query::{NearestBody, WorldHit};
+use trails::Trails;
 pub(crate) use view::View;
 
 use crate::index::MAX_SHAPES;
 use crate::math::{ToF64, narrow};
-use crate::shape::{Aabb, Geometry, Shape, ShapeRef};
+use crate::shape::{Aabb, Convex, Geometry, Shape, ShapeRef};
 
 /// Names a body of a [`World`]. Once the body is removed it names nothing, ever again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,6 +75,9 @@ pub struct World {
     vacant: Vec<u32>,
     /// The world's clock: how many moves there have been.
     time: u64,
+    trails: Trails,
+    /// The surface velocity of each slot that is a conveyor.
+    conveyors: BTreeMap<u32, Vec2>,
     pair_cache: PairCache,
     histories: Vec<History>,
 }
@@ -102,6 +109,8 @@ impl World {
         self.bodies.tree.set_bounds(slot, Aabb::EMPTY);
         self.pair_cache.note_stray(slot);
         self.bodies.moves[slot] = Move::default();
+        self.trails.forget(slot);
+        self.conveyors.remove(&body.slot);
         self.bodies.generations[slot] = body.generation.wrapping_add(1);
         // A slot that has run out of generations is not used again.
         if body.generation != u32::MAX {
@@ -112,6 +121,9 @@ impl World {
     }
 
     /// Gives `body` another shape or place. Like every change, it does nothing to a body that was removed.
+    ///
+    /// A [`Convex`] that is given the same shape at another angle has turned, by the least angle that
+    /// fits, and pushes and carries movers as it turns.
     #[inline]
     pub fn set_shape(&mut self, body: BodyId, shape: impl Geometry) {
         if let Some(slot) = self.bodies.slot_of(body) {
@@ -148,6 +160,19 @@ impl World {
         }
     }
 
+    /// Makes `body` a conveyor: at each step, a mover that stands on it is carried by the part of `velocity` that runs
+    /// along the surface. A velocity that is zero or not finite stops it.
+    pub fn set_conveyor(&mut self, body: BodyId, velocity: Vec2) {
+        if !self.contains(body) {
+            return;
+        }
+        if velocity.is_finite() && velocity != Vec2::ZERO {
+            self.conveyors.insert(body.slot, velocity);
+        } else {
+            self.conveyors.remove(&body.slot);
+        }
+    }
+
     /// The shape of `body`; `None` if it was removed.
     pub fn shape(&self, body: BodyId) -> Option<Shape> {
         Some(self.bodies.obstacle(self.bodies.slot_of(body)?).shape.to_shape())
@@ -161,6 +186,11 @@ impl World {
     /// The unit vector to the only side from which `body` is solid, if it is [one-way](Self::set_one_way).
     pub fn one_way(&self, body: BodyId) -> Option<Vec2> {
         self.bodies.obstacle(self.bodies.slot_of(body)?).one_way
+    }
+
+    /// The velocity of the surface of `body`, if it is a [conveyor](Self::set_conveyor).
+    pub fn conveyor(&self, body: BodyId) -> Option<Vec2> {
+        self.conveyors.get(&body.slot).copied().filter(|_| self.contains(body))
     }
 
     /// Whether `body` is still there.
@@ -203,12 +233,23 @@ impl World {
     #[inline(always)]
     fn reshape(&mut self, slot: usize, shape: ShapeRef) {
         let by = shift_between(&self.bodies.tree.bounds()[slot], &shape.bounds());
-        let is_within_limits = self.bodies.set_shape(slot, shape);
         self.time = self.time.wrapping_add(1);
+        if self.trails.are_kept() {
+            self.add_to_trail(slot, shape.as_convex(), by);
+        }
+        let is_within_limits = self.bodies.set_shape(slot, shape);
         self.bodies.moves[slot] = Move { time: self.time, by };
         if !is_within_limits {
             self.reindex(slot);
         }
+    }
+
+    /// Notes that the body in `slot` is about to move `by` that much, or to turn and become `convex`.
+    #[cold]
+    fn add_to_trail(&mut self, slot: usize, convex: Option<&Convex>, by: Vec2) {
+        let before = self.bodies.obstacle(slot).shape.as_convex();
+        let turning = before.zip(convex).and_then(|(before, after)| Motion::turning(before, after));
+        self.trails.add(slot, self.time, turning.unwrap_or(Motion::shift(by)));
     }
 
     /// Tells the tree and the pair cache of a move that one of them may mind.

@@ -5,7 +5,7 @@
 //! | Version | Release | Fields |
 //! |---|---|---|
 //! | 1 | 0.2.0 | `slots`, `vacant`, `time`, `histories`, and a `pair_cache` that is read and dropped |
-//! | 2 | 0.3.0 | `version`, `slots`, `vacant`, `time`, `histories` |
+//! | 2 | 0.3.0 | `version`, `slots`, `vacant`, `time`, `histories`, `stepped_at`, `legs`, `conveyors` |
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -18,11 +18,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::bodies::Move;
 use super::pairs::History;
-use super::{BodyId, World};
+use super::trails::{Leg, Trails};
+use super::{BodyId, Motion, World};
 use crate::index::MAX_SHAPES;
 use crate::shape::{Aabb, Geometry, Shape};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
 struct StoredWorld<'a> {
     #[serde(default)]
@@ -31,13 +32,23 @@ struct StoredWorld<'a> {
     vacant: Cow<'a, [u32]>,
     time: u64,
     histories: Cow<'a, [History]>,
+    /// The time at which a mover last stepped.
+    #[serde(default)]
+    stepped_at: Option<u64>,
+    /// The legs of the bodies' trails, each with its slot, the oldest first.
+    #[serde(default)]
+    legs: Vec<(u32, Leg)>,
+    /// Each slot that is a conveyor, and its velocity.
+    #[serde(default)]
+    conveyors: Vec<(u32, Vec2)>,
     #[serde(default, skip_serializing)]
     #[expect(dead_code, reason = "version 1 has it, and unknown fields are refused")]
     pair_cache: IgnoredAny,
 }
 
 /// The fields of any version. A format that names no fields lets no more than this many be read.
-const FIELDS: &[&str] = &["version", "slots", "vacant", "time", "histories", "pair_cache"];
+const FIELDS: &[&str] =
+    &["version", "slots", "vacant", "time", "histories", "stepped_at", "legs", "conveyors", "pair_cache"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -124,12 +135,16 @@ impl Serialize for World {
             })
         };
         let ids = (0..self.bodies.generations.len()).map(|slot| self.bodies.id(slot));
+        let legs_of = |id: BodyId| self.trails.legs(id.index(), 0).map(move |leg| (id.slot, *leg));
         let stored = StoredWorld {
             version: Version::NEWEST,
             slots: ids.map(|id| Slot { generation: id.generation, body: body(id) }).collect(),
             vacant: Cow::from(&self.vacant),
             time: self.time,
             histories: Cow::from(&self.histories),
+            stepped_at: self.trails.last_step(self.time),
+            legs: self.bodies().flat_map(legs_of).collect(),
+            conveyors: self.conveyors.iter().map(|(slot, velocity)| (*slot, *velocity)).collect(),
             pair_cache: IgnoredAny,
         };
         stored.serialize(serializer)
@@ -167,10 +182,15 @@ impl<'de> Visitor<'de> for AnyVersion {
         let vacant = next(&mut fields)?;
         let time = next(&mut fields)?;
         let histories = next(&mut fields)?;
+        let mut stored = StoredWorld { version, slots, vacant, time, histories, ..StoredWorld::default() };
         if version == Version::FIRST {
             let _: PairCacheOfVersion1 = next(&mut fields)?;
+        } else {
+            stored.stepped_at = next(&mut fields)?;
+            stored.legs = next(&mut fields)?;
+            stored.conveyors = next(&mut fields)?;
         }
-        Ok(StoredWorld { version, slots, vacant, time, histories, pair_cache: IgnoredAny })
+        Ok(stored)
     }
 }
 
@@ -198,11 +218,36 @@ impl StoredWorld<'_> {
         {
             return Err("a body's `one_way` must be a unit vector, and its latest move finite");
         }
+        let has_body = |slot: &u32| self.slots.get(*slot as usize).is_some_and(|slot| slot.body.is_some());
+        if !self.legs.iter().all(|(slot, leg)| has_body(slot) && leg.motion.is_sound()) {
+            return Err(
+                "each of `legs` must name a slot that has a body, and be a finite move with a unit turn",
+            );
+        }
+        if !self.conveyors.iter().all(|(slot, velocity)| has_body(slot) && velocity.is_finite()) {
+            return Err("each of `conveyors` must name a slot that has a body, and have a finite velocity");
+        }
         Ok(())
     }
 
-    fn into_world(self) -> World {
+    /// Version 1 knew only each body's latest move, which becomes the one leg of its trail.
+    fn add_trails_of_version_1(&mut self) {
+        self.stepped_at = Some(self.time);
+        for (slot, body) in (0..).zip(&self.slots).filter_map(|(at, slot)| Some((at, slot.body.as_ref()?))) {
+            let Move { time, by } = body.latest_move;
+            if time > 0 {
+                self.legs.push((slot, Leg { time, motion: Motion::shift(by) }));
+            }
+        }
+    }
+
+    fn into_world(mut self) -> World {
+        if self.version == Version::FIRST {
+            self.add_trails_of_version_1();
+        }
         let mut world = World {
+            trails: Trails::after_step(self.stepped_at),
+            conveyors: self.conveyors.into_iter().collect(),
             vacant: self.vacant.into_owned(),
             time: self.time,
             histories: self.histories.into_owned(),
@@ -216,6 +261,9 @@ impl StoredWorld<'_> {
                 world.bodies.set_detail(slot, body.shape, body.one_way);
                 world.bodies.moves[slot] = body.latest_move;
             }
+        }
+        for (slot, leg) in self.legs {
+            world.trails.push(slot as usize, leg);
         }
         world
     }

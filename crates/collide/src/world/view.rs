@@ -1,7 +1,7 @@
 use glam::Vec2;
 
 use super::filter::Rule;
-use super::{BodyFilter, BodyId, World};
+use super::{BodyFilter, BodyId, Motion, World};
 use crate::index::Slabs;
 use crate::shape::Aabb;
 use crate::slide::{Obstacle, Path, Scene};
@@ -43,17 +43,35 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Tells the world that a mover has stepped, and returns its time.
+    #[inline(always)]
+    pub fn note_step(&self) -> u64 {
+        self.world.trails.note_step();
+        self.time()
+    }
+
     /// How many moves the world has seen.
     #[inline(always)]
     pub fn time(&self) -> u64 {
         self.world.time
     }
 
-    /// The latest move of the body in `slot`, if that came after `time`.
+    /// All that the body in `slot` has done after `time`, if anything.
     #[inline]
-    pub fn move_since(&self, slot: usize, time: u64) -> Option<Vec2> {
-        let latest = self.world.bodies.moves[slot];
-        (latest.time > time).then_some(latest.by)
+    pub fn motion_since(&self, slot: usize, time: u64) -> Option<Motion> {
+        self.world.trails.since(slot, time)
+    }
+
+    /// The velocity of the surface of `body`, if that is a conveyor.
+    #[inline]
+    pub fn conveyor(&self, body: BodyId) -> Option<Vec2> {
+        self.world.conveyor(body)
+    }
+
+    /// The same view less the bodies that fail `test`. It must be the view of a [`Filter`](super::Filter).
+    #[inline]
+    pub fn narrowed(self, test: &'a dyn Fn(BodyId) -> bool) -> Self {
+        Self { rule: self.rule.with_test(test), ..self }
     }
 
     /// Whether `test` holds for a slot whose bounds intersect `area`. It stops at the first.

@@ -7,6 +7,7 @@ use collide::{Aabb, BroadPhase, Filter, Obstacles, Ray, Shape, Vec2, World};
 
 use crate::broad_phase::{LAYOUTS, lay_out};
 use crate::mover_at_random::Room;
+use crate::movers::Yard;
 use crate::support::Random;
 
 const COUNT: usize = 20_000;
@@ -112,6 +113,21 @@ fn making_the_same_long_filter_again_allocates_nothing() {
     let others = || party.iter().copied().fold(Filter::ALL, Filter::except);
     let first = others();
     assert_eq!(measure(|| assert_eq!(others(), first)).count_total, 0);
+}
+
+#[test]
+fn warm_movers_step_without_allocating() {
+    let mut random = Random(7);
+    let mut yard = Yard::new(&mut random);
+    let mut allocations = 0;
+    for tick in 0..1200 {
+        for (id, motion) in yard.plan(&mut random) {
+            yard.game.movers.set_motion(id, motion - Vec2::Y);
+        }
+        let count = measure(|| yard.game.movers.step(&mut yard.game.world)).count_total;
+        allocations += if tick < 600 { 0 } else { count };
+    }
+    assert_eq!(allocations, 0);
 }
 
 #[test]

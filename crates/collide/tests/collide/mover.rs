@@ -542,3 +542,176 @@ fn it_passes_through_what_its_filter_leaves_out_and_leaves_what_it_starts_in() {
         assert_eq!(game.hero.step(&game.world, Vec2::ONE, Filter::ALL).moved, Vec2::ZERO);
     });
 }
+
+#[test]
+fn all_of_a_bodys_moves_since_its_last_step_push_it() {
+    play(|game| {
+        game.floor();
+        let wall = game.block([-8.0, -6.0], [0.0, 99.0]);
+        // Another mover steps three times as often.
+        let mut busy = Mover::new(game.kind.at(game.turn, -200.0, 0.0), game.hero.settings);
+        game.run(0.0);
+        for tick in 1..=10 {
+            for _ in 0..3 {
+                for _ in 0..12 {
+                    game.shift(wall, 0.25, 0.0);
+                }
+                game.shift(wall, 0.0, -0.5);
+                busy.step(&game.world, Vec2::ZERO, Filter::ALL);
+            }
+            game.run(0.0);
+            assert_near(game.feet(), v(9.0 * tick as f32, 0.0), 1e-3);
+        }
+    });
+}
+
+#[test]
+fn a_boat_that_rocks_as_it_sails_keeps_it_in_its_place() {
+    play(|game| {
+        for is_one_way in [false, true] {
+            let turn = game.turn;
+            let boat = |tick: i32| {
+                let angle = 0.2 * (tick as f32 * 0.05).sin();
+                Convex::rectangle(
+                    turn.v(2.0 * tick as f32, -6.0),
+                    v(140.0, 12.0),
+                    turn.v(angle.cos(), angle.sin()),
+                )
+            };
+            game.world = World::new();
+            let id = game.world.insert(boat(0), 1);
+            game.world.set_one_way(id, is_one_way.then(|| turn.v(0.0, 1.0)));
+            game.put(40.0, 0.0);
+            game.hero.settings.snap_distance = 0.01;
+            game.run(0.0);
+            // Five whole rocks.
+            for tick in 1..=628 {
+                game.world.set_shape(id, boat(tick));
+                assert!(game.run(0.0).ground.is_some(), "tick {tick}");
+            }
+            assert!((game.feet().x - 2.0 * 628.0 - 40.0).abs() < 0.2, "{}", game.feet());
+        }
+    });
+}
+
+#[test]
+fn a_door_that_turns_pushes_it() {
+    play(|game| {
+        for rate in [0.01, 0.08] {
+            let turn = game.turn;
+            let along = |tick: i32| turn.v((tick as f32 * rate).cos(), (tick as f32 * rate).sin());
+            let door = |tick| Convex::rectangle(Vec2::ZERO, v(800.0, 2.0), along(tick));
+            game.world = World::new();
+            let id = game.world.insert(door(0), 1);
+            game.put(100.0, 2.0);
+            game.hero.settings = MoverSettings::top_down();
+            for tick in 0..25 {
+                game.world.set_shape(id, door(tick));
+                assert!(!game.step(0.0, 0.0).crushed);
+                let ahead = game.upright(along(tick)).perp_dot(game.upright(game.hero.bounds().center()));
+                assert!(ahead > 6.9, "{ahead} ahead at tick {tick}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_conveyor_carries_it_along_until_it_stops() {
+    play(|game| {
+        let belt = game.block([-99.0, 99.0], [-9.0, 0.0]);
+        game.block([46.0, 50.0], [0.0, 99.0]);
+        game.world.set_conveyor(belt, game.turn.v(2.0, 5.0));
+        game.run(0.0);
+        assert_eq!(game.run_for(10, 1.0).carried, game.turn.v(2.0, 0.0));
+        assert_eq!(game.feet(), v(30.0, 0.0));
+        assert!(!game.run_for(10, 0.0).crushed && game.feet() == v(40.0, 0.0));
+        game.world.set_conveyor(belt, Vec2::ZERO);
+        assert_eq!(game.run(-1.0).moved, game.turn.v(-1.0, 0.0));
+        assert_eq!(game.hero.feet(), game.turn.v(39.0, 0.0));
+    });
+}
+
+#[test]
+fn a_wall_that_overhangs_takes_the_run_and_a_sloped_ceiling_the_rise() {
+    play(|game| {
+        game.polygon(&[[7.5, 0.0], [-2.5, 300.0], [100.0, 300.0], [100.0, 0.0]]);
+        game.fall = 6.0;
+        game.run_for(23, 4.0);
+        assert!(game.feet().y > 68.8, "{} against 69 in the open", game.feet());
+
+        game.world = World::new();
+        game.polygon(&[[-100.0, 0.0], [100.0, 100.0], [-100.0, 100.0]]);
+        game.put(0.0, 0.0);
+        let step = game.step(0.0, 60.0);
+        assert!(
+            step.ceiling.is_some() && step.velocity == Vec2::ZERO && game.feet().x.abs() < 1e-4,
+            "{step:?}"
+        );
+    });
+}
+
+#[test]
+fn rising_through_a_one_way_platform_gives_no_ground() {
+    play(|game| {
+        game.one_way([-50.0, 50.0], 4.0);
+        assert_eq!(game.step(0.0, 4.0).ground, None);
+        assert!(game.step(0.0, 0.0).ground.is_some());
+    });
+}
+
+#[test]
+fn one_way_bodies_that_abut_have_no_floors_inside() {
+    play(|game| {
+        let tiles = [
+            [[-16.0, 40.0], [0.0, 40.0], [0.0, 48.0], [-16.0, 48.0]],
+            [[0.0, 40.0], [16.0, 40.0], [16.0, 48.0], [0.0, 48.0]],
+        ];
+        let halves = [[[-99.0, 0.0], [99.0, 0.0], [99.0, 48.0]], [[-99.0, 0.0], [99.0, 48.0], [-99.0, 48.0]]];
+        for pieces in [tiles.map(Vec::from), halves.map(Vec::from)] {
+            game.world = World::new();
+            for piece in pieces {
+                let id = game.polygon(&piece);
+                game.world.set_one_way(id, Some(game.turn.v(0.0, 1.0)));
+            }
+            for x in [-4.0, 0.0, 2.5, 5.7] {
+                game.put(x, 47.3);
+                game.run_for(40, 0.0);
+                assert!(game.feet().y < -50.0 && game.feet().x == x, "{}", game.feet());
+                game.put(x, 48.3);
+                game.run_for(40, 0.0);
+                assert_near(game.feet(), v(x, 48.0), 1e-4);
+            }
+        }
+    });
+}
+
+#[test]
+fn it_walks_along_one_way_tiles_past_a_one_way_block_that_stands_on_them() {
+    play(|game| {
+        for x in -1..8 {
+            game.one_way([x as f32 * 16.0, x as f32 * 16.0 + 16.0], 0.0);
+        }
+        game.one_way([32.0, 80.0], 4.0);
+        game.hero.settings.step_height = 0.0;
+        game.run(0.0);
+        game.run_for(50, 2.0);
+        assert!(game.feet().x > 95.0 && game.feet().y.abs() < 1e-4, "{}", game.feet());
+    });
+}
+
+#[test]
+fn it_drops_through_a_one_way_platform_at_a_bend() {
+    play(|game| {
+        for end in [[-100.0, 50.0], [100.0, 0.0]] {
+            let id = game.polygon(&[end, [0.0, 0.0]]);
+            game.world.set_one_way(id, Some(game.turn.v(0.0, 1.0)));
+        }
+        for x in [-3.0, 0.0, 2.0, 4.0] {
+            game.put(x, 9.0);
+            assert!(game.run_for(20, 0.0).ground.is_some());
+            game.hero.drop_through();
+            game.run_for(40, 0.0);
+            assert!(game.feet().y < -50.0, "from {x} to {}", game.feet());
+        }
+    });
+}

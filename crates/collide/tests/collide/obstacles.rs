@@ -47,13 +47,13 @@ fn check(seed: u64, shape: impl Fn(&mut Random) -> Shape, vector: impl Fn(&mut R
             let size = probe.bounds().size();
             let is_modest = size.min_element() > 0.1 && size.max_element() < 99.0;
             if has_area(&probe) && (is_modest || !obstacles.overlaps(&probe)) {
-                assert_first(found, all(&|shape| probe.sweep(motion, shape)), (probe, motion));
+                assert_first(found, all(&|shape| probe.sweep(motion, shape)), Vec2::ZERO, (probe, motion));
             }
             hits += usize::from(found.is_some());
             let ray = Ray::new(probe.bounds().min, motion);
             let max_t = random.pick(&[0.0, 1.0, f32::INFINITY, f32::NAN, -1.0]);
             let expected = all(&|shape| ray.cast(shape).filter(|hit| hit.t <= max_t));
-            assert_first(obstacles.cast_ray(ray, max_t).map(named), expected, (ray, max_t));
+            assert_first(obstacles.cast_ray(ray, max_t).map(named), expected, ray.origin, (ray, max_t));
         }
         let mut found = BroadPhase::new().pairs_with(&areas, &obstacles).to_vec();
         assert!(found.is_sorted_by_key(|[area, _]| *area));

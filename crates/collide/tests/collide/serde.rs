@@ -4,6 +4,7 @@ use collide::{Aabb, Convex, Filter, Shape, Vec2, World};
 use serde_json::json;
 
 use crate::mover_at_random::Room;
+use crate::movers::{Game, Yard};
 use crate::support::{Random, disc, rect, v};
 use crate::world::{Checked, SCATTERED};
 
@@ -130,6 +131,37 @@ fn a_game_can_roll_back_at_any_point_of_a_tick() {
 }
 
 #[test]
+fn movers_that_were_saved_and_loaded_go_on_as_the_originals_do() {
+    let mut random = Random(6);
+    for _ in 0..4 {
+        let mut yard = Yard::new(&mut random);
+        let ids: Vec<_> = yard.game.world.bodies().collect();
+        yard.game.world.set_conveyor(ids[0], v(0.5, 0.0));
+        // Removed bodies make a list of exceptions that is longer than a filter holds in itself.
+        let mut filter = Filter::ALL;
+        for _ in 0..20 {
+            let gone = yard.game.world.insert(Aabb::EMPTY, 1);
+            yard.game.world.remove(gone);
+            filter = filter.except(gone);
+        }
+        assert_eq!(through_json(&filter), filter);
+        yard.game.movers.set_filter(ids[5], filter);
+
+        for _ in 0..150 {
+            let motions = yard.plan(&mut random);
+            let saved = (yard.game.world.clone(), yard.game.movers.clone());
+            yard.game.tick(&motions);
+            let expected = serde_json::to_string(&(&yard.game.world, &yard.game.movers)).unwrap();
+            for (world, movers) in [through_json(&saved), through_postcard(&saved), saved] {
+                let mut copy = Game { world, movers };
+                copy.tick(&motions);
+                assert!(serde_json::to_string(&(&copy.world, &copy.movers)).unwrap() == expected);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_damaged_world_is_refused() {
     let mut world = World::new();
     let ids = [0.0, 5.0].map(|x| world.insert(disc(x, 0.0, 1.0), 1));
@@ -138,6 +170,12 @@ fn a_damaged_world_is_refused() {
         ("/vacant", json!([1]), "vacant"),
         ("/vacant", json!([0, 0]), "vacant"),
         ("/vacant", json!([2]), "vacant"),
+        ("/conveyors", json!([[0, [1, 0]]]), "conveyors"),
+        (
+            "/legs",
+            json!([[1, { "time": 1, "motion": { "by": [0, 0], "turn": [0, 0], "pivot": [0, 0] } }]]),
+            "legs",
+        ),
         ("/version", json!(3), "later collide"),
         ("/slots/1/generation", json!(2), "generation"),
         ("/slots/1/body/one_way", json!([0, 0]), "one_way"),

@@ -57,16 +57,28 @@ pub fn sorted<T: Ord>(search: impl FnOnce(&mut dyn FnMut(T))) -> Vec<T> {
 }
 
 /// Asserts that `found` is among the earliest of `all`, and the first of those if they agree on the normal. If they
-/// do not, some may be buried.
+/// do not, some may be buried. The cast began at `start`.
 #[track_caller]
-pub fn assert_first<T: Debug + PartialEq>(found: Option<(T, Hit)>, mut all: Vec<(T, Hit)>, cast: impl Debug) {
+pub fn assert_first<T: Debug + PartialEq>(
+    found: Option<(T, Hit)>,
+    mut all: Vec<(T, Hit)>,
+    start: Vec2,
+    cast: impl Debug,
+) {
     let least = all.iter().fold(f32::INFINITY, |least, (_, hit)| least.min(hit.t));
     all.retain(|(_, hit)| hit.t == least);
     if all.iter().all(|(_, hit)| hit.normal == all[0].1.normal) {
-        assert_eq!(found.as_ref(), all.first(), "{cast:?}");
-    } else {
-        assert!(all.iter().any(|tied| Some(tied) == found.as_ref()), "{cast:?}: {found:?} is not in {all:?}");
+        all.truncate(1);
     }
+    let Some((id, hit)) = &found else { return assert_eq!(all, [], "{cast:?}") };
+    // Among other shapes, a point may be moved a little to keep it out of them.
+    let is_same = |(expected_id, expected): &(T, Hit)| {
+        let slack = 1e-4 * expected.point.abs().max(start.abs()).max_element().max(1.0);
+        id == expected_id
+            && Hit { point: expected.point, ..*hit } == *expected
+            && hit.point.abs_diff_eq(expected.point, slack)
+    };
+    assert!(all.iter().any(is_same), "{cast:?}: {found:?} is not in {all:?}");
 }
 
 /// One of the four quarter turns or their mirror images. All are exact.

@@ -131,7 +131,7 @@ impl Checked {
         };
         let ray = Ray::new(point, motion);
         let mut hits = all(&|shape| ray.cast(shape).filter(|hit| hit.t <= most));
-        assert_first(world.cast_ray(ray, most, filter).map(named), hits.clone(), (ray, most));
+        assert_first(world.cast_ray(ray, most, filter).map(named), hits.clone(), ray.origin, (ray, most));
         hits.sort_by(|a, b| a.1.t.total_cmp(&b.1.t));
         let place = |(id, hit): (BodyId, Hit)| (id, hit.t, hit.point);
         let listed: Vec<_> = world.ray_hits(ray, most, filter).map(named).map(place).collect();
@@ -140,7 +140,7 @@ impl Checked {
         // What has no area, or is sunk by a hair, meets seams as no single body shows: see `seams.rs`.
         let found = world.sweep(&probe, motion, filter).map(named);
         if has_area(&probe) && !world.overlaps(&probe, filter) {
-            assert_first(found, all(&|shape| probe.sweep(motion, shape)), (probe, motion));
+            assert_first(found, all(&|shape| probe.sweep(motion, shape)), Vec2::ZERO, (probe, motion));
         }
         usize::from(found.is_some()) + usize::from(!hits.is_empty())
     }

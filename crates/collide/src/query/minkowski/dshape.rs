@@ -105,6 +105,19 @@ impl<'a> DShape<'a> {
         }
     }
 
+    /// The ends of the side that has the outward `normal`, or twice the point that has.
+    pub fn face(&self, normal: DVec2) -> [DVec2; 2] {
+        let ring = self.ring();
+        ring.face(normal).map(|end| end + normal * ring.radius)
+    }
+
+    /// Each corner, between the one before it and the one after, anticlockwise. A round shape or a point has none.
+    pub fn sharp_corners(&self) -> impl Iterator<Item = [DVec2; 3]> + use<> {
+        let ring = self.ring();
+        let count = if ring.radius == 0.0 { ring.side_count() } else { 0 };
+        (0..count).map(move |at| [at + count - 1, at, at + 1].map(|at| ring.corner(at % count) + ring.offset))
+    }
+
     /// The sign of the signed distance to `other`.
     #[inline(always)]
     pub fn sign_of_gap(&self, other: &DShape) -> Ordering {

@@ -129,7 +129,7 @@ impl Ring {
 
     /// The ends of the core's side that has the outward `normal`, or twice the corner that has.
     #[inline(always)]
-    fn face(&self, normal: DVec2) -> [DVec2; 2] {
+    pub fn face(&self, normal: DVec2) -> [DVec2; 2] {
         let place = self.support(normal);
         let corner = self.corner(place);
         let end_towards = |neighbour: usize| {

@@ -1,0 +1,283 @@
+//! Nothing leaves a closed room or is caught in its corner, and shapes that abut to within rounding are one surface.
+
+use collide::{Aabb, Circle, Convex, Filter, Mover, MoverSettings, Obstacles, Ray, Shape, Vec2, World};
+
+use crate::support::{Random, v};
+
+/// A convex room, whose corners run anticlockwise.
+struct Room {
+    corners: Vec<Vec2>,
+    center: Vec2,
+    size: f32,
+    world: World,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Walls {
+    Segments,
+    /// Segments that go on past the corners.
+    CrossedSegments,
+    /// Segments that are each turned and moved into place, so that their ends meet only to within rounding.
+    PlacedSegments,
+    Mitred,
+    /// Turned boxes whose inner faces are the room's sides, so that only their corners meet.
+    Planks,
+}
+
+const WALLS: [Walls; 5] =
+    [Walls::Segments, Walls::CrossedSegments, Walls::PlacedSegments, Walls::Mitred, Walls::Planks];
+
+impl Room {
+    fn new(random: &mut Random, walls: Walls) -> Self {
+        let size = random.pick(&[0.5, 3.0, 200.0]);
+        let place = random.point(size) * random.pick(&[0.0, 1.0, 8.0]);
+        let corners = loop {
+            let points: Vec<Vec2> = if random.one_in(4) {
+                let half = v(random.float(0.3, 1.0), random.float(0.3, 1.0)) * size;
+                [half, -half, v(half.x, -half.y), v(-half.x, half.y)].map(|corner| corner + place).into()
+            } else {
+                (0..random.int(3, 8)).map(|_| place + random.direction() * size).collect()
+            };
+            let corners: Vec<Vec2> = Convex::hull(&points).unwrap().corners().collect();
+            if sides(&corners).all(|[a, b]| a.distance(b) > size * 0.3) {
+                break corners;
+            }
+        };
+        let center = corners.iter().sum::<Vec2>() / corners.len() as f32;
+        let mut world = World::new();
+        for [a, b] in sides(&corners) {
+            let outer = |corner: Vec2| center + (corner - center) * 1.25;
+            let along = (b - a).normalize();
+            let half = v(a.distance(b) / 2.0, 0.0);
+            let middle = (a + b) / 2.0;
+            let wall = match walls {
+                Walls::Segments => Convex::segment(a, b),
+                Walls::CrossedSegments => Convex::segment(a - (b - a) / 8.0, b + (b - a) / 8.0),
+                Walls::PlacedSegments => Convex::segment(-half, half).rotated(along).translated(middle),
+                Walls::Mitred => Convex::hull(&[a, b, outer(b), outer(a)]).unwrap(),
+                Walls::Planks => Convex::rectangle(
+                    middle - along.perp() * size / 16.0,
+                    v(a.distance(b), size / 8.0),
+                    along,
+                ),
+            };
+            world.insert(wall, 1);
+        }
+        Self { corners, center, size, world }
+    }
+
+    fn holds(&self, point: Vec2) -> bool {
+        sides(&self.corners).all(|[a, b]| (b - a).normalize().perp_dot(point - a) > -1e-3 * self.size)
+    }
+
+    /// A ray from near the middle. Half are aimed at a corner.
+    fn ray(&self, random: &mut Random) -> Ray {
+        let from = self.center.lerp(random.pick(&self.corners), random.float(0.0, 0.5));
+        let from = from.lerp(random.pick(&self.corners), random.float(0.0, 0.3));
+        let to_corner = random.pick(&self.corners) - from;
+        let direction = random.direction();
+        Ray::new(from, random.pick(&[to_corner, to_corner.normalize(), direction, direction]))
+    }
+}
+
+fn sides(corners: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
+    (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
+}
+
+#[test]
+fn a_laser_neither_leaves_a_room_nor_is_caught_in_it() {
+    let mut random = Random(1);
+    let mut lost = Vec::new();
+    for walls in WALLS.repeat(400) {
+        let room = Room::new(&mut random, walls);
+        for _ in 0..20 {
+            let start = room.ray(&mut random);
+            let mut ray = start;
+            let mut travelled = 0.0;
+            for bounce in 0..40 {
+                let found = if bounce == 0 && random.one_in(2) {
+                    room.world.cast_ray(ray, 1e5, Filter::ALL)
+                } else {
+                    room.world.cast_ray_from_surface(ray, 1e5, Filter::ALL)
+                };
+                let Some(hit) = found.map(|found| found.hit).filter(|hit| room.holds(hit.point)) else {
+                    lost.push(format!(
+                        "{walls:?} {:?}: {start:?} leaves at bounce {bounce}, as {ray:?}",
+                        room.corners
+                    ));
+                    break;
+                };
+                travelled += if bounce > 0 { hit.point.distance(ray.origin) } else { 0.0 };
+                ray = Ray::new(hit.point, ray.direction - hit.normal * 2.0 * hit.normal.dot(ray.direction));
+                if bounce == 39 && travelled < room.size * 0.1 {
+                    lost.push(format!("{walls:?} {:?}: {start:?} is caught, at {hit:?}", room.corners));
+                }
+            }
+        }
+    }
+    assert!(lost.is_empty(), "{} lasers are lost:\n{}", lost.len(), lost[..lost.len().min(8)].join("\n"));
+}
+
+#[test]
+fn no_point_and_no_small_shape_leaves_a_room() {
+    let mut random = Random(2);
+    for walls in WALLS.repeat(100) {
+        let room = Room::new(&mut random, walls);
+        for _ in 0..20 {
+            let ray = room.ray(&mut random);
+            let motion = ray.direction.normalize() * room.size * 4.0;
+            for radius in [0.0, room.size / 100.0] {
+                let found = room.world.sweep(&Circle::new(ray.origin, radius), motion, Filter::ALL);
+                assert!(
+                    found.is_some_and(|found| room.holds(found.hit.point)),
+                    "{walls:?} {:?} {ray:?} {radius} {found:?}",
+                    room.corners
+                );
+            }
+            let mut mover = Mover::new(Circle::new(ray.origin, room.size / 100.0), MoverSettings::top_down());
+            for _ in 0..3 {
+                assert!(!mover.step(&room.world, motion, Filter::ALL).crushed);
+            }
+            assert!(room.holds(mover.bounds().center()), "{walls:?} {:?} {ray:?}", room.corners);
+        }
+    }
+}
+
+#[test]
+fn the_point_of_a_rays_hit_is_never_inside_what_was_hit() {
+    let mut random = Random(3);
+    let mut hits = 0;
+    for _ in 0..50_000 {
+        let about = random.point(100.0);
+        let target = random.any_shape(about, 1.0, 2.0);
+        let from = about + random.direction() * 9.0;
+        let motion = about + random.point(1.0) - from;
+        if let Some(hit) = Ray::new(from, motion).cast(&target) {
+            assert!(target.signed_distance(&Circle::new(hit.point, 0.0)) > -1e-11, "{target:?} {hit:?}");
+            hits += 1;
+        }
+    }
+    assert!(hits > 25_000, "only {hits} hits");
+}
+
+/// Two rows of tiles whose tops are in one line but for rounding.
+struct Floor {
+    world: World,
+    obstacles: Obstacles,
+    /// The line runs through this point, `along` a unit vector.
+    start: Vec2,
+    along: Vec2,
+    size: f32,
+}
+
+impl Floor {
+    const TILES: i32 = 40;
+
+    fn new(random: &mut Random) -> Self {
+        let size = random.pick(&[0.32, 0.1, 0.7, 32.0]);
+        let start = random.point(size) * random.pick(&[0.0, 20.0]);
+        let along = if random.one_in(2) { Vec2::X } else { random.direction() };
+        let tile = |at: i32| -> Shape {
+            let center = start + along.rotate(v((at / 2) as f32 + 0.5, -0.5 - (at % 2) as f32) * size);
+            if along == Vec2::X {
+                Aabb::from_center(center, Vec2::splat(size / 2.0)).into()
+            } else {
+                Convex::rectangle(center, Vec2::splat(size), along).into()
+            }
+        };
+        let obstacles = Obstacles::new((0..2 * Self::TILES).map(tile));
+        let mut world = World::new();
+        for shape in obstacles.shapes() {
+            world.insert(shape, 1);
+        }
+        Self { world, obstacles, start, along, size }
+    }
+}
+
+#[test]
+fn a_cast_at_a_seam_meets_the_top_of_the_floor() {
+    let mut random = Random(4);
+    for _ in 0..200 {
+        let Floor { world, obstacles, start, along, size } = Floor::new(&mut random);
+        for seam in 2..Floor::TILES - 2 {
+            let direction = along.rotate(v(random.pick(&[0.0, 0.0, 1.0, -1.0, 0.01, 5.0, -0.3]), -1.0));
+            let ray = Ray::new(start + along * (seam as f32 * size) - direction * size, direction);
+            let point = Circle::new(ray.origin, 0.0);
+            let hits = [
+                world.cast_ray(ray, 99.0 * size, Filter::ALL).map(|found| found.hit),
+                world.cast_ray_from_surface(ray, 99.0 * size, Filter::ALL).map(|found| found.hit),
+                world.sweep(&point, direction * 9.0 * size, Filter::ALL).map(|found| found.hit),
+                obstacles.cast_ray(ray, 99.0 * size).map(|found| found.hit),
+            ];
+            for hit in hits {
+                let is_on_top = hit.is_some_and(|hit| {
+                    hit.normal.dot(along.perp()) > 0.999
+                        && along.perp_dot(hit.point - start).abs() < 1e-3 * size
+                });
+                assert!(is_on_top, "tiles of {size} from {start} along {along}: {ray:?} gives {hits:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shape_that_rests_on_a_floor_meets_no_wall_ahead() {
+    let mut random = Random(5);
+    for _ in 0..200 {
+        let Floor { world, start, along, size, .. } = Floor::new(&mut random);
+        let center = start + along.rotate(v(2.0, 1.0) * size);
+        let shape: Shape = match random.int(0, 2) {
+            0 => Aabb::from_center(center, Vec2::splat(size / 4.0)).into(),
+            1 => Circle::new(center, size / 4.0).into(),
+            _ => Convex::rectangle(center, Vec2::splat(size / 2.0), along).into(),
+        };
+        let mut mover = Mover::new(shape, MoverSettings::top_down());
+        for _ in 0..200 {
+            mover.step(&world, along.rotate(v(0.13, -1.0) * size), Filter::ALL);
+            let found = world.sweep(&mover.shape(), along * size, Filter::ALL);
+            let is_floor = found.is_none_or(|found| found.hit.normal.dot(along.perp()) > 0.99);
+            assert!(
+                is_floor,
+                "tiles of {size} from {start} along {along}: {:?} meets {found:?}",
+                mover.shape()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_tip_of_a_spike_that_is_made_of_two_shapes_stops_a_box() {
+    let [left, middle, right, tip] = [v(-0.3, 0.0), v(0.0, 0.0), v(0.3, 0.0), v(0.0, 9.0)];
+    let segments = [left, right].map(|foot| Convex::segment(foot, tip));
+    let halves = [left, right].map(|foot| Convex::hull(&[foot, middle, tip]).unwrap());
+    for spike in [segments, halves] {
+        let found =
+            Obstacles::new(spike).sweep(&Aabb::from_xywh(-1.0, 10.0, 3.0, 1.0), v(0.0, -2.0)).unwrap();
+        assert_eq!((found.hit.t, found.hit.normal), (0.5, Vec2::Y));
+    }
+}
+
+#[test]
+fn a_gap_that_is_more_than_rounding_stays_open() {
+    let tiles =
+        Obstacles::new([Aabb::from_xywh(90.0, 0.0, 10.0, 10.0), Aabb::from_xywh(100.002, 0.0, 10.0, 10.0)]);
+    let ray = Ray::new(v(100.001, 20.0), Vec2::NEG_Y);
+    assert_eq!(tiles.cast_ray(ray, 99.0), None);
+    assert_eq!(tiles.cast_ray_from_surface(ray, 99.0), None);
+}
+
+#[test]
+fn a_point_meets_a_segment_that_lies_on_an_axis_or_is_one_way() {
+    for is_one_way in [false, true] {
+        let mut world = World::new();
+        let floor = world.insert(Convex::segment(Vec2::ZERO, v(200.0, 0.0)), 1);
+        world.set_one_way(floor, is_one_way.then_some(Vec2::Y));
+        for height in 60..100 {
+            let down = Ray::new(v(100.0, height as f32), v(3.0, -7.0));
+            let hit = world.cast_ray_from_surface(down, 999.0, Filter::ALL).unwrap().hit;
+            assert_eq!((hit.t, hit.normal), (height as f32 / 7.0, Vec2::Y));
+            let up = Ray::new(v(100.0, -height as f32), v(3.0, 7.0));
+            assert_eq!(world.cast_ray_from_surface(up, 999.0, Filter::ALL).is_none(), is_one_way);
+        }
+    }
+}
