@@ -20,7 +20,7 @@ fi
 name=md3-arena-$(cargo pkgid -p app | sed 's/.*[#@]//')-$target
 rm -rf "dist/$name" "dist/$name.zip"
 mkdir -p "dist/$name"
-cp -R "$binary" README.md docs LICENSE-MIT LICENSE-APACHE "dist/$name/"
+cp -R "$binary" README.md CHANGELOG.md docs LICENSE-MIT LICENSE-APACHE "dist/$name/"
 cp assets/LICENSE "dist/$name/LICENSE-ART"
 if [ "${1:-}" = windows ]; then
     archive=$name.zip
