@@ -36,6 +36,7 @@ test: (need "test")
     cargo test --locked -p collide --no-default-features --tests
     cargo test --locked {{ without_gpu }}
     cargo test --locked -p arena -p collide --features glam/scalar-math --test hashes
+    cargo test --locked -p md3-import --features glam/scalar-math --test import processors
     cargo test --locked -p integration
     cargo test --locked {{ with_gpu }}
 
