@@ -4,6 +4,8 @@
 //! Contenders take turns and are timed by the thread's CPU time. Their answers are checked. A ratio is the best peer's
 //! time over collide's.
 
+#![allow(clippy::disallowed_methods, reason = "a benchmark need not give the same bits on every platform")]
+
 mod convex;
 #[path = "../../../crates/collide/benches/collide/grids.rs"]
 mod grids;
