@@ -26,6 +26,8 @@ still() {
     ffmpeg -loglevel error -y -f x11grab -draw_mouse 0 -i "$DISPLAY" -frames:v 1 -q:v 3 "$images/$1"
     kill $!
     wait $!
+    # What one picture has built must not be offered in the next.
+    rm -rf "$scratch/md3-arena"
 }
 
 still arena.jpg "play scripts/capture/still.toml --size 1280x720" "sleep 6"
