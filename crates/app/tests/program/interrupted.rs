@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use crate::support::{Folder, player_files, squares};
+use crate::support::{Folder, assert_mentions, exited, player_files, squares};
+use crate::x11::Desktop;
 
 /// The system calls that change the disk, on any processor. `?` passes over one that a processor lacks.
 const CALLS: &str = "write,fsync,?mkdir,mkdirat,?rename,?renameat,renameat2,?link,linkat,fchmod";
@@ -33,6 +34,8 @@ fn tree_of(folder: &Path) -> Tree {
 struct Trial {
     folder: Folder,
     arguments: &'static str,
+    /// The display, for a command that opens a window.
+    desktop: Option<Desktop>,
     before: Tree,
     after: Tree,
     /// Each call that it makes on `out/`: the call's name, and which of that name it is, counted from 1.
@@ -54,7 +57,8 @@ impl Trial {
             folder.exits(0, arguments);
         }
         let before = tree_of(&folder.path("out"));
-        let mut trial = Self { folder, arguments, before, after: Tree::new(), calls: Vec::new() };
+        let desktop = arguments.starts_with("play").then(Desktop::new);
+        let mut trial = Self { folder, arguments, desktop, before, after: Tree::new(), calls: Vec::new() };
 
         let whole = trial.run(None);
         assert!(whole.status.success(), "{}", String::from_utf8_lossy(&whole.stderr));
@@ -70,6 +74,11 @@ impl Trial {
             }
         }
         assert!(trial.calls.iter().any(|(call, _)| call == "write"), "{arguments}: no write was seen");
+        if trial.desktop.is_some() {
+            // A window wakes itself with writes of its own, so their numbers differ from run to run. A draft is still
+            // interrupted, at the `fsync` that follows its write.
+            trial.calls.retain(|(call, _)| call != "write");
+        }
         trial
     }
 
@@ -100,7 +109,15 @@ impl Trial {
             &format!("trace={CALLS}"),
         ]);
         strace.args(fault.map(|fault| format!("--inject={fault}")));
-        self.folder.command_under(strace, self.arguments).output().unwrap()
+        self.finish(self.folder.command_under(strace, self.arguments))
+    }
+
+    fn finish(&self, mut command: Command) -> Output {
+        if let Some(desktop) = &self.desktop {
+            // The driver's cache makes folders and renames files too.
+            command.env("DISPLAY", &desktop.display).env("MESA_SHADER_CACHE_DISABLE", "true");
+        }
+        command.output().unwrap()
     }
 
     fn leaves_all_or_nothing(&self) {
@@ -150,7 +167,7 @@ impl Trial {
                     "{place}: {name}"
                 );
             }
-            self.folder.exits(0, self.arguments);
+            exited(0, self.finish(self.folder.command(self.arguments)));
             let mut tree = self.tree();
             tree.retain(|name, _| is_shown(name));
             assert!(tree == self.after, "{place}: the second try left {:?}", tree.keys());
@@ -168,6 +185,12 @@ fn interrupt(earlier: &[&str], arguments: &'static str) {
 fn simulate() {
     let older = "simulate box-box --ticks 1 --size 16x16 --record out/a.toml --screenshot out/a.png";
     interrupt(&[older], "simulate box-box --ticks 2 --size 32x32 --record out/a.toml --screenshot out/a.png");
+}
+
+#[test]
+fn play() {
+    let older = "simulate box-box --ticks 1 --record out/a.toml";
+    interrupt(&[older], "play box-box --ticks 3 --size 64x64 --record out/a.toml");
 }
 
 #[test]
@@ -215,6 +238,6 @@ fn a_limit_on_the_size_of_files_is_an_error_and_no_crash() {
     let mut shell = Command::new("sh");
     shell.args(["-c", "ulimit -f 8; exec env --default-signal \"$@\"", "sh"]);
     let output = folder.command_under(shell, "new-skin wisp neon --out neon").output().unwrap();
-    crate::support::assert_mentions(&crate::support::exited(1, output).1, &["neon", "cannot be written"]);
+    assert_mentions(&exited(1, output).1, &["neon", "cannot be written"]);
     assert!(tree_of(&folder.path("")).is_empty());
 }

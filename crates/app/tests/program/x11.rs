@@ -63,7 +63,7 @@ pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
 pub struct Desktop {
     program: Option<Process>,
     pub server: Process,
-    display: String,
+    pub display: String,
     window: String,
     pub folder: Folder,
     /// A window on a software driver takes every core, so they take turns.
