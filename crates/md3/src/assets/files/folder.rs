@@ -12,7 +12,7 @@ use std::{
 use super::{
     FileRef, ReadLog,
     disk::file_name,
-    name::{join, split},
+    name::{join, keys_starting, split},
 };
 use crate::Error;
 
@@ -92,7 +92,7 @@ impl Folder {
         let (folder, start) = split(start);
         let entries = &self.listing(folder).entries;
         let files =
-            super::under(entries, start).filter(|name| entries[*name].iter().any(|path| path.is_file()));
+            keys_starting(entries, start).filter(|name| entries[*name].iter().any(|path| path.is_file()));
         files.map(|name| join(folder, name)).collect()
     }
 

@@ -1,5 +1,7 @@
 //! Names of files inside the game folders.
 
+use std::{collections::BTreeMap, ops::Bound};
+
 /// The form in which names are compared: lower case, with single forward slashes and no `.` or `..`.
 /// `None` if it would lead out of the game folder.
 pub(crate) fn normalize(name: &str) -> Option<String> {
@@ -39,4 +41,13 @@ pub(crate) fn wrapping_folder<'a>(mut names: impl Iterator<Item = &'a str> + Clo
     names.find_map(|name| {
         Some(name.split_once("/models/")?.0).filter(|top| !top.split('/').any(is_part_of_game))
     })
+}
+
+/// The keys of `map` that begin with `start`, in order.
+pub(super) fn keys_starting<'a, T>(
+    map: &'a BTreeMap<String, T>,
+    start: &'a str,
+) -> impl Iterator<Item = &'a String> {
+    let onwards = map.range::<str, _>((Bound::Included(start), Bound::Unbounded));
+    onwards.map(|(name, _)| name).take_while(move |name| name.starts_with(start))
 }

@@ -12,8 +12,7 @@ impl GameFiles {
             others.retain(|archive| {
                 archive.path.as_deref().is_none_or(|path| disk::file_name(path) != file_name)
             });
-            // The index is made apart from these files, which have the pk3s' warnings already.
-            Some(if others.len() == archives.list.len() { store.clone() } else { Self::new().index(others) })
+            Some(if others.len() == archives.list.len() { store.clone() } else { Store::archives(others) })
         })
     }
 
