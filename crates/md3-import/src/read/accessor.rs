@@ -89,7 +89,22 @@ impl Data {
 
     /// The finite numbers of an accessor whose elements have `width` each.
     pub fn floats(&self, index: Index<Accessor>, width: usize, place: &str) -> Result<Vec<f32>> {
-        let is_normalized = self.document.get(index, place)?.normalized;
+        self.floats_as(index, width, place, self.document.get(index, place)?.normalized)
+    }
+
+    /// As [`floats`](Self::floats), for numbers from 0 to 1. Integers are normalised even if the file does not say so.
+    pub fn fractions(&self, index: Index<Accessor>, width: usize, place: &str) -> Result<Vec<f32>> {
+        let numbers = self.floats_as(index, width, place, true)?;
+        Ok(numbers.into_iter().map(|number| number.clamp(0.0, 1.0)).collect())
+    }
+
+    fn floats_as(
+        &self,
+        index: Index<Accessor>,
+        width: usize,
+        place: &str,
+        is_normalized: bool,
+    ) -> Result<Vec<f32>> {
         let numbers = self.numbers(index, width, place, |kind, bytes| float(kind, bytes, is_normalized))?;
         if let Some(at) = numbers.iter().position(|number| !number.is_finite()) {
             return Err(invalid(format!(
@@ -184,6 +199,10 @@ impl Data {
         let bytes = self.view(view, place)?;
         let stride = self.document.get(view, place)?.byte_stride.map(|stride| stride.0);
         let stride = stride.filter(|&stride| stride > 0).unwrap_or(bytes_each);
+        if stride < bytes_each {
+            let cause = format!("{stride} is less than the {bytes_each} bytes of an element of {place}");
+            return Err(invalid(format!("bufferViews[{view}].byteStride: {cause}")));
+        }
         let last_start = count.saturating_sub(1).saturating_mul(stride).saturating_add(offset);
         if count > 0 && last_start.saturating_add(bytes_each) > bytes.len() {
             let cause =

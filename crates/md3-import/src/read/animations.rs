@@ -7,7 +7,7 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index, animation};
 
 use super::accessor::Data;
-use super::document::valid;
+use super::document::{NO_NODE, valid};
 use super::nodes::NodeMap;
 use crate::error::{Result, invalid};
 use crate::scene::{Channel, Clip, Interpolation, Property, Scene};
@@ -36,6 +36,9 @@ pub fn read(data: &Data, node_map: &NodeMap, target: impl Fn(usize) -> Option<Ta
     for (index, animation) in data.document.root.animations.iter().enumerate() {
         let mut channels = Vec::new();
         for (number, channel) in animation.channels.iter().enumerate() {
+            if channel.target.node == Index::new(NO_NODE) {
+                continue;
+            }
             let place = format!("animations[{index}].channels[{number}]");
             if let Some(target) = target(node_map.get(channel.target.node, &place)?) {
                 channels.extend(reader.read(animation, channel, target, &place)?);

@@ -92,7 +92,8 @@ impl Attributes<'_> {
         let width = self.data.width(accessor, &self.place)?.clamp(3, 4);
         let color =
             |numbers: &[f32]| Vec3::from_slice(numbers).extend(numbers.get(3).copied().unwrap_or(1.0));
-        self.attribute(Semantic::Colors(0), width, color)
+        let numbers = self.data.fractions(accessor, width, &self.check_count(accessor, "COLOR_0")?)?;
+        Ok(Some(numbers.chunks_exact(width).map(color).collect()))
     }
 
     /// A morph target's change to each position or each normal, if it has any.

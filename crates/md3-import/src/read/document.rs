@@ -14,6 +14,9 @@ const GLB_HEADER_BYTES: usize = 12;
 const BINARY_CHUNK: &[u8] = b"BIN\0";
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
+/// The target of a channel that names no node, as one of an extension's does.
+pub const NO_NODE: u32 = u32::MAX;
+
 /// Extensions that may be required: those that are read, and those that change only what an MD3 cannot show.
 const UNDERSTOOD: &[&str] = &[
     "KHR_mesh_quantization",
@@ -89,8 +92,8 @@ impl Document {
         // Some exporters pad the JSON with zeros.
         let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
         let text = &text[..text.len() - padding];
-        let bad_json = |error: serde_json::Error| invalid(format!("JSON: {error}"));
-        let mut raw: Value = serde_json::from_slice(text).map_err(bad_json)?;
+        let mut raw: Value =
+            serde_json::from_slice(text).map_err(|error| invalid(format!("JSON: {error}")))?;
         if raw["asset"]["version"].as_str().is_some_and(|version| !version.starts_with("2.")) {
             return Err(invalid("asset.version: is not 2; export it again as glTF 2.0"));
         }
@@ -100,16 +103,9 @@ impl Document {
         for extension in items(&raw["extensionsRequired"]).filter_map(Value::as_str) {
             check_required(extension)?;
         }
-        let has_whole_floats = make_integers(&mut raw);
-        let root = serde_json::from_slice(text).or_else(|error| {
-            // Of a key that is given twice, `raw` has just the last, which is the one that counts.
-            let mut mended = raw.clone();
-            mend(&mut mended);
-            // Only the text gives a fault its line and column, so its error is kept unless something was mended.
-            let is_mended = mended != raw || has_whole_floats;
-            serde_json::from_value(mended).map_err(|later_error| if is_mended { later_error } else { error })
-        });
-        let mut root: json::Root = root.map_err(bad_json)?;
+        mend(&mut raw);
+        let mut root: json::Root =
+            serde_path_to_error::deserialize(&raw).map_err(|error| invalid(error.to_string()))?;
         // A file with no nodes is a library of meshes.
         if root.nodes.is_empty() && root.scenes.is_empty() {
             let node = |mesh: u32| json::Node { mesh: Some(Index::new(mesh)), ..json::Node::default() };
@@ -140,62 +136,43 @@ fn split_chunk<'a>(bytes: &'a [u8], kind: &[u8]) -> Result<(&'a [u8], &'a [u8])>
     })
 }
 
-/// glTF may write an integer as `4.0` or `4e0`. This makes all such numbers integers, and says whether there was one.
-fn make_integers(value: &mut Value) -> bool {
-    let mut has_any = false;
-    match value {
-        Value::Array(items) => {
-            for item in items {
-                has_any |= make_integers(item);
-            }
-        }
-        Value::Object(fields) => {
-            for field in fields.values_mut() {
-                has_any |= make_integers(field);
-            }
-        }
-        _ => {
-            let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
-            if let Some(number) = value.as_f64().filter(|number| value.is_f64() && is_whole(number)) {
-                *value = Value::from(number as u32);
-                has_any = true;
-            }
-        }
-    }
-    has_any
-}
-
-/// Takes out what glTF allows and the `gltf` crate does not: `extras` that is no object, a scene that lists no
-/// nodes, and a channel that targets no node.
-fn mend(value: &mut Value) {
-    fn items_mut<'a>(value: &'a mut Value, key: &str) -> std::slice::IterMut<'a, Value> {
-        value.get_mut(key).and_then(Value::as_array_mut).map(|items| items.iter_mut()).unwrap_or_default()
-    }
-    remove_odd_extras(value);
-    for scene in items_mut(value, "scenes").filter_map(Value::as_object_mut) {
+/// Rewrites what glTF allows and the `gltf` crate does not, such as a scene that lists no nodes.
+fn mend(root: &mut Value) {
+    mend_values(root);
+    for scene in items_mut(root, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    for animation in items_mut(value, "animations") {
-        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
-            channels.retain(|channel| !channel["target"]["node"].is_null());
+    for channel in items_mut(root, "animations").flat_map(|animation| items_mut(animation, "channels")) {
+        if let Some(target) = channel.get_mut("target").and_then(Value::as_object_mut) {
+            target.entry("node").or_insert(NO_NODE.into());
         }
     }
 }
 
-fn remove_odd_extras(value: &mut Value) {
+fn items_mut<'a>(value: &'a mut Value, key: &str) -> std::slice::IterMut<'a, Value> {
+    value.get_mut(key).and_then(Value::as_array_mut).map(|items| items.iter_mut()).unwrap_or_default()
+}
+
+/// Removes each `extras` that is no object, and makes an integer of each number such as `4.0` or `4e0`.
+fn mend_values(value: &mut Value) {
     match value {
         Value::Array(items) => {
             for item in items {
-                remove_odd_extras(item);
+                mend_values(item);
             }
         }
         Value::Object(fields) => {
             fields.retain(|key, field| key != "extras" || field.is_object());
             for field in fields.values_mut() {
-                remove_odd_extras(field);
+                mend_values(field);
             }
         }
-        _ => {}
+        _ => {
+            let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
+            if let Some(number) = value.as_f64().filter(is_whole) {
+                *value = Value::from(number as u32);
+            }
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Materials and their images. Only those that a primitive uses are read.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{MagFilter, WrappingMode};
+use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use md3::ErrorKind;
@@ -12,7 +13,7 @@ use md3::material::Image;
 use serde_json::Value;
 
 use super::accessor::Data;
-use super::document::items;
+use super::document::{items, valid};
 use super::uri::Resolver;
 use crate::error::{Result, at_place, invalid, too_large};
 use crate::limits::MAX_PIXELS;
@@ -87,22 +88,6 @@ fn emissive_factor(material: &json::Material, raw: &Value) -> Vec3 {
     Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE) * strength.clamp(0.0, 1e6) as f32
 }
 
-fn alpha(material: &json::Material) -> Alpha {
-    match material.alpha_mode {
-        Checked::Valid(AlphaMode::Mask) => Alpha::Mask(material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
-        Checked::Valid(AlphaMode::Blend) => Alpha::Blend,
-        _ => Alpha::Opaque,
-    }
-}
-
-fn wrap(mode: Checked<WrappingMode>) -> Wrap {
-    match mode {
-        Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-        Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    }
-}
-
 impl<'a, 'b> MaterialReader<'a, 'b> {
     pub fn new(data: &'a Data, resolver: &'a mut Resolver<'b>, warnings: &'a mut Vec<String>) -> Self {
         Self { data, resolver, warnings, materials: HashMap::new(), images: HashMap::new(), pixels: 0 }
@@ -168,7 +153,7 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
             texture: self.texture(base_info, place, scene)?,
             emissive: if has_lost_its_glow { Vec3::ZERO } else { emissive },
             emissive_texture,
-            alpha: alpha(material),
+            alpha: self.alpha(material, place),
             is_two_sided: material.double_sided,
             is_unlit,
             has_vertex_colors: !is_toon,
@@ -185,8 +170,36 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
         raw["extensions"]["VRMC_materials_mtoon"].is_object() || listed.any(is_this_toon)
     }
 
+    /// Adds a warning, unless it has just been given.
     pub fn warn(&mut self, warning: String) {
-        self.warnings.push(warning);
+        if self.warnings.last() != Some(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn alpha(&mut self, material: &json::Material, place: &str) -> Alpha {
+        match self.or_default(material.alpha_mode, format_args!("{place}.alphaMode")) {
+            AlphaMode::Opaque => Alpha::Opaque,
+            AlphaMode::Mask => Alpha::Mask(material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
+            AlphaMode::Blend => Alpha::Blend,
+        }
+    }
+
+    /// The wrapping of the file's texture of this index.
+    fn wrap(&mut self, mode: Checked<WrappingMode>, texture: u32) -> Wrap {
+        match self.or_default(mode, format_args!("textures[{texture}]: its sampler's wrapping")) {
+            WrappingMode::Repeat => Wrap::Repeat,
+            WrappingMode::ClampToEdge => Wrap::Clamp,
+            WrappingMode::MirroredRepeat => Wrap::Mirror,
+        }
+    }
+
+    /// One of glTF's enumerated values; or, with a warning, its default.
+    fn or_default<T: Copy + Default>(&mut self, value: Checked<T>, place: impl Display) -> T {
+        valid(&value, place).unwrap_or_else(|error| {
+            self.warn(format!("{error}, so its default is taken"));
+            T::default()
+        })
     }
 
     /// The texture that a `textureInfo` names, if it names one that can be shown.
@@ -218,10 +231,15 @@ impl<'a, 'b> MaterialReader<'a, 'b> {
                 scene.image_files.extend(scene.originals.is_some().then_some(file));
             }
         }
-        Ok(self.images[&source].map(|image| Texture {
+        let Some(image) = self.images[&source] else { return Ok(None) };
+        Ok(Some(Texture {
             image,
-            wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+            wrap: [sampler.wrap_s, sampler.wrap_t].map(|mode| self.wrap(mode, index)),
             is_nearest: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
+            is_mipmapped: !matches!(
+                sampler.min_filter,
+                Some(Checked::Valid(MinFilter::Nearest | MinFilter::Linear))
+            ),
         }))
     }
 

@@ -182,6 +182,11 @@ impl<'a, 'b> MeshReader<'a, 'b> {
 
         let (material, mapping) = self.materials.get(attributes.primitive.material, place, self.scene)?;
         let uvs = attributes.uvs(mapping.set)?;
+        if uvs.is_none() && self.scene.materials[material].is_textured() {
+            let set = mapping.set;
+            self.materials
+                .warn(format!("{place}: has no TEXCOORD_{set}, so it shows one colour of its texture"));
+        }
         let ids = attributes.ids();
         let colors =
             if self.scene.materials[material].has_vertex_colors { attributes.colors()? } else { None };

@@ -27,7 +27,7 @@ use self::meshes::MeshReader;
 use self::nodes::NodeMap;
 pub use self::uri::{Resolver, read_file};
 use crate::error::{Result, invalid};
-use crate::scene::{Role, Roles, Scene};
+use crate::scene::{Node, Role, Roles, Scene};
 
 /// The model in a file, with its clips. A clip that has no name of its own may take `file_stem`.
 pub fn scene(
@@ -56,13 +56,17 @@ pub fn scene(
 
     scene.is_export = is_export(&scene);
 
-    let target = |node: usize| Some(Target { node, morph_targets: scene.nodes[node].weights.len() });
+    take_in_joints(&mut scene);
+    let target = |node: usize| {
+        let Node { is_in_scene, weights, .. } = &scene.nodes[node];
+        is_in_scene.then_some(Target { node, morph_targets: weights.len() })
+    };
     let clips = animations::read(&data, &node_map, target)?;
     // An export's clips are known by their names.
     let file_stem = if scene.originals.is_some() { "" } else { file_stem };
     animations::add(&mut scene, clips, file_stem);
-    scene.unread = unread::needless(raw, &scene);
-    warnings.extend(unread::warnings(raw, &scene));
+    scene.unread = unread::needless(&data.document, &scene, &node_map);
+    warnings.extend(unread::warnings(&data.document, &scene));
     Ok(scene)
 }
 
@@ -97,6 +101,23 @@ pub fn further_clips(
     retarget::fit_clips(scene, &their_nodes, &matches, &mut clips);
     animations::add(scene, clips, file_stem);
     Ok(())
+}
+
+/// Adds the joints of the scene's skins to it, with the nodes above them. Some exporters list only the meshes.
+fn take_in_joints(scene: &mut Scene) {
+    for binding in &scene.bindings {
+        let mut next = Some(binding.node);
+        while let Some(node) = next.map(|node| &mut scene.nodes[node]).filter(|node| !node.is_in_scene) {
+            node.is_in_scene = true;
+            next = node.parent;
+        }
+    }
+    // A tag that hangs from such a joint comes with it. Parents lie before their children.
+    for node in 0..scene.nodes.len() {
+        let has_parent_in_scene =
+            scene.nodes[node].parent.is_some_and(|parent| scene.nodes[parent].is_in_scene);
+        scene.nodes[node].is_in_scene |= has_parent_in_scene;
+    }
 }
 
 /// Whether `md3` wrote the file. An editor puts its own name on it, but keeps the names of the morph targets.

@@ -18,8 +18,17 @@ pub struct NodeMap {
     scene_indices: Vec<Option<usize>>,
     /// For each of the scene's nodes, its index in the file.
     file_indices: Vec<usize>,
-    /// For each of the scene's nodes, whether it is in the one of the file's scenes that is shown.
-    is_shown: Vec<bool>,
+    /// For each of the scene's nodes, whether the file shows it.
+    showings: Vec<Showing>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Showing {
+    /// The node is not in the file's default scene.
+    Outside,
+    /// `KHR_node_visibility` hides the node, or one above it.
+    Hidden,
+    Shown,
 }
 
 impl NodeMap {
@@ -36,9 +45,15 @@ impl NodeMap {
         self.file_indices[node]
     }
 
+    /// The file's indices of the nodes that are not in its default scene.
+    pub fn outside_nodes(&self) -> impl Iterator<Item = usize> + '_ {
+        let nodes = self.file_indices.iter().zip(&self.showings);
+        nodes.filter(|(_, showing)| **showing == Showing::Outside).map(|(&file_index, _)| file_index)
+    }
+
     /// The scene's nodes whose meshes are drawn.
     pub fn shown_nodes(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.is_shown.len()).filter(|&node| self.is_shown[node])
+        (0..self.showings.len()).filter(|&node| self.showings[node] == Showing::Shown)
     }
 }
 
@@ -60,6 +75,7 @@ pub fn read(document: &Document) -> Result<(Vec<Node>, NodeMap)> {
             end: index + 1,
             rest: transform(&file_nodes[file_index]).ok_or_else(not_finite)?,
             is_joint: false,
+            is_in_scene: map.showings[index] != Showing::Outside,
             weights: 0..0,
         });
     }
@@ -94,27 +110,39 @@ fn parents(document: &Document) -> Result<Vec<Option<usize>>> {
     Ok(parents)
 }
 
-fn depth_first(document: &Document, parents: &[Option<usize>]) -> Result<NodeMap> {
-    let shown_scene = match document.root.scene {
-        Some(index) => Some(document.get(index, "scene")?),
-        None => document.root.scenes.first(),
-    };
-    let listed: HashSet<usize> =
-        shown_scene.iter().flat_map(|scene| &scene.nodes).map(Index::value).collect();
+/// For each of the file's nodes, whether its default scene lists it. A file with no scene shows all its nodes.
+fn listed_nodes(document: &Document) -> Result<Vec<bool>> {
+    let root = &document.root;
+    if root.scene.is_none() && root.scenes.is_empty() {
+        return Ok(vec![true; root.nodes.len()]);
+    }
+    let index = root.scene.unwrap_or(Index::new(0));
+    let mut listed = vec![false; root.nodes.len()];
+    for &node in &document.get(index, "scene")?.nodes {
+        document.get(node, format_args!("scenes[{index}].nodes"))?;
+        listed[node.value()] = true;
+    }
+    Ok(listed)
+}
 
+fn depth_first(document: &Document, parents: &[Option<usize>]) -> Result<NodeMap> {
+    let listed = listed_nodes(document)?;
     let mut map =
-        NodeMap { scene_indices: vec![None; parents.len()], file_indices: Vec::new(), is_shown: Vec::new() };
+        NodeMap { scene_indices: vec![None; parents.len()], file_indices: Vec::new(), showings: Vec::new() };
     let roots = (0..parents.len()).rev().filter(|&node| parents[node].is_none());
-    // A file with no scene shows all its nodes.
-    let mut stack: Vec<(usize, bool)> = roots.map(|root| (root, shown_scene.is_none())).collect();
-    while let Some((node, is_parent_shown)) = stack.pop() {
+    let mut stack: Vec<(usize, Showing)> = roots.map(|root| (root, Showing::Outside)).collect();
+    while let Some((node, inherited)) = stack.pop() {
         let is_hidden = document.raw["nodes"][node]["extensions"]["KHR_node_visibility"]["visible"] == false;
-        let is_shown = (is_parent_shown || listed.contains(&node)) && !is_hidden;
+        let showing = match inherited {
+            Showing::Outside if !listed[node] => Showing::Outside,
+            Showing::Outside | Showing::Shown if !is_hidden => Showing::Shown,
+            _ => Showing::Hidden,
+        };
         map.scene_indices[node] = Some(map.file_indices.len());
         map.file_indices.push(node);
-        map.is_shown.push(is_shown);
+        map.showings.push(showing);
         let children = document.root.nodes[node].children.iter().flatten();
-        stack.extend(children.rev().map(|child| (child.value(), is_shown)));
+        stack.extend(children.rev().map(|child| (child.value(), showing)));
     }
     if let Some(unreached) = map.scene_indices.iter().position(Option::is_none) {
         // What no root leads to hangs from a cycle, which as many steps up as there are nodes must reach.

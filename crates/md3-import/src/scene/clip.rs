@@ -7,6 +7,9 @@ use md3::glam::Vec3;
 use super::{LocalPose, Scene, Transform};
 use crate::math::Quat;
 
+/// A step is taken this many seconds early, so that rounding never puts the frame at a key just before that key.
+const STEP_SLACK: f32 = 1e-4;
+
 #[derive(Clone, Default)]
 pub struct Clip {
     /// No other clip in the scene has this name.
@@ -97,7 +100,8 @@ impl Channel {
 
     /// The keys before and after `time`, and how far it is from one to the other.
     fn keys_around(&self, time: f32) -> (usize, usize, f32) {
-        let next = self.times.partition_point(|&key| key <= time);
+        let slack = if self.interpolation == Interpolation::Step { STEP_SLACK } else { 0.0 };
+        let next = self.times.partition_point(|&key| key <= time + slack);
         let from = next.saturating_sub(1);
         let to = next.min(self.times.len() - 1);
         if from == to || self.interpolation == Interpolation::Step {

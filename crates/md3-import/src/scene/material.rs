@@ -25,8 +25,12 @@ pub struct Material {
 }
 
 impl Material {
+    pub fn textures(&self) -> impl Iterator<Item = Texture> + use<> {
+        [self.texture, self.emissive_texture].into_iter().flatten()
+    }
+
     pub fn is_textured(&self) -> bool {
-        self.texture.is_some() || self.emissive_texture.is_some()
+        self.textures().next().is_some()
     }
 
     /// The material's name if that is a path in a game, such as `models/mapobjects/lamp/glow`. Artists name materials
@@ -54,6 +58,8 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// Whether the texels show as sharp squares.
     pub is_nearest: bool,
+    /// Whether smaller copies of the image are to be drawn at a distance.
+    pub is_mipmapped: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -75,6 +75,8 @@ pub struct Node {
     pub rest: Transform,
     /// Whether a skin lists the node.
     pub is_joint: bool,
+    /// Whether the node is in the file's default scene, or moves a skin that is.
+    pub is_in_scene: bool,
     /// The node's part of [`Scene::weights`].
     pub weights: Range<usize>,
 }
@@ -169,9 +171,10 @@ impl Scene {
     }
 
     /// A node's name if it starts with `tag_`, in lower case and without any `.001` that an editor has added.
+    /// A node of another scene is no tag.
     pub fn tag_name(&self, node: usize) -> Option<String> {
         let name = without_copy_number(&self.nodes[node].name).to_ascii_lowercase();
-        name.starts_with("tag_").then_some(name)
+        (name.starts_with("tag_") && self.nodes[node].is_in_scene).then_some(name)
     }
 
     /// Whether most of the vertices are those of an export that had originals.

@@ -36,9 +36,25 @@ impl Transform {
         let Mat3 { x_axis, y_axis, z_axis } = matrix.matrix3.into();
         let scale =
             Vec3::new(x_axis.length() * determinant(matrix).signum(), y_axis.length(), z_axis.length());
-        let rotation = Quat::from_axes(x_axis / scale.x, y_axis / scale.y, z_axis / scale.z);
+        let [x, y, z] = completed([x_axis / scale.x, y_axis / scale.y, z_axis / scale.z]);
+        let rotation = Quat::from_axes(x, y, z);
         Self { translation: matrix.translation.into(), rotation, scale }
     }
+}
+
+/// Three perpendicular unit axes, given those that are finite. A scale of 0 leaves an axis with no direction.
+fn completed(mut axes: [Vec3; 3]) -> [Vec3; 3] {
+    for lost in 0..3 {
+        let [next, last] = [axes[(lost + 1) % 3], axes[(lost + 2) % 3]];
+        axes[lost] = match [axes[lost], next, last].map(Vec3::is_finite) {
+            [true, ..] => continue,
+            [_, true, true] => next.cross(last),
+            [_, true, false] => next.any_orthonormal_vector(),
+            [_, false, true] => last.any_orthonormal_vector(),
+            [_, false, false] => Vec3::X,
+        };
+    }
+    axes
 }
 
 /// Each node's place in its parent's space, and each morph weight.

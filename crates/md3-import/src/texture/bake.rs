@@ -1,6 +1,7 @@
 //! Moves faces from a scene's materials to the game's.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -12,14 +13,14 @@ use super::color::shade;
 use super::glow;
 use super::painting::Painting;
 use super::resize::fitted;
-use super::shader::{Detail, Opacity, Shader};
+use super::shader::{Detail, Opacity, Shader, translucent_spots};
 use super::sorting::{samplers, sort};
 use crate::error::{Result, too_large};
 use crate::layout::without_extension;
 use crate::limits::{MAX_IMAGES, MAX_PIXELS};
 use crate::math::greatest;
 use crate::mesh::Face;
-use crate::scene::{Material, Scene};
+use crate::scene::{Alpha, Material, Scene};
 
 /// A piece of a texture that is shrunk by more than this for the atlas has lost detail that can be seen.
 const MAX_SHRINKING: f32 = 2.0;
@@ -27,6 +28,7 @@ const MAX_SHRINKING: f32 = 2.0;
 const FLAT_SIDE: u32 = 8;
 
 /// One of the game's materials: an image, and how to draw it.
+#[derive(Clone)]
 pub struct Baked {
     /// The name of the scene's material that it was first made for.
     pub source_name: String,
@@ -43,6 +45,7 @@ struct Baker<'a> {
     fitted_images: Vec<Cow<'a, Image>>,
     paintings: Vec<(Painting, Rc<Image>)>,
     baked: Vec<Baked>,
+    warnings: &'a mut Vec<String>,
 }
 
 /// Gives each face its new texture coordinates, and its index among the materials that are returned.
@@ -76,6 +79,7 @@ pub fn bake(
         fitted_images: scene.images.iter().map(|image| fitted(Cow::Borrowed(image))).collect(),
         paintings: Vec::new(),
         baked: Vec::new(),
+        warnings,
     };
     let is_atlas_flat = fills.iter().all(|&(_, fill)| fill == Fill::Flat);
     let atlas_detail = if is_atlas_flat { Detail::Reduced } else { Detail::Whole };
@@ -88,7 +92,7 @@ pub fn bake(
         };
         if sorted.on_atlas.iter().any(is_blurred) {
             let cause = "loses detail where vertex colours vary over it; paint those into the texture, or remove them";
-            warnings.push(format!("materials: the texture of `{}` {cause}", material.name));
+            baker.warnings.push(format!("materials: the texture of `{}` {cause}", material.name));
         }
         // Only one image can have the path, and the first is that of the commonest tint.
         let is_free = |path: &String| {
@@ -107,6 +111,7 @@ pub fn bake(
             let shader = Shader { detail: atlas_detail, glow, ..shader(material, &atlas, faces, &indices) };
             let image = atlas.clone();
             baker.assign(
+                material,
                 Baked { source_name: "colors".into(), path: None, image, glow: None, shader },
                 faces,
                 &indices,
@@ -139,13 +144,19 @@ impl Baker<'_> {
         indices: &[usize],
     ) -> Result<()> {
         let source_name = material.name.clone();
-        let Some(main) = samplers(self.scene, material).next() else {
+        let largest = samplers(self.scene, material).min_by_key(|sampler| Reverse(sampler.image.rgba.len()));
+        let Some(main) = largest else {
             let rgba = shade(&self.fitted_images, material, Vec2::ZERO, tint)
                 .repeat((FLAT_SIDE * FLAT_SIDE) as usize);
             let image = Rc::new(Image { width: FLAT_SIDE, height: FLAT_SIDE, rgba });
             let glow = glow::steps_of_face(self.scene, material, &faces[indices[0]]);
             let shader = Shader { glow, ..shader(material, &image, faces, indices) };
-            return self.assign(Baked { source_name, path, image, glow: None, shader }, faces, indices);
+            return self.assign(
+                material,
+                Baked { source_name, path, image, glow: None, shader },
+                faces,
+                indices,
+            );
         };
         let own_faces: Vec<&Face> = indices.iter().map(|&index| &faces[index]).collect();
         let mut painting = Painting::new(material, main.texture, tint, &own_faces);
@@ -156,8 +167,10 @@ impl Baker<'_> {
         } else if self.scene.is_export || path.is_some() {
             // The image was made for the game, and needs no script that would hide the game's own.
             Detail::Reduced
-        } else {
+        } else if main.texture.is_mipmapped {
             Detail::Mipmapped
+        } else {
+            Detail::Whole
         };
 
         for &index in indices {
@@ -170,7 +183,7 @@ impl Baker<'_> {
         let image = self.image_of(painting);
         let glow = glow_alone.and_then(|alone| glow::image(&image, &alone)).map(Rc::new);
         let shader = Shader { detail, is_clamped, ..shader(material, &image, faces, indices) };
-        self.assign(Baked { source_name, path, image, glow, shader }, faces, indices)
+        self.assign(material, Baked { source_name, path, image, glow, shader }, faces, indices)
     }
 
     fn image_of(&mut self, painting: Painting) -> Rc<Image> {
@@ -182,8 +195,37 @@ impl Baker<'_> {
         image
     }
 
+    /// Gives `baked` to the faces of `material` that `indices` lists. If they were to be blended and are mostly solid,
+    /// those that are wholly see-through, such as a house's windows, get a blended copy.
+    fn assign(
+        &mut self,
+        material: &Material,
+        baked: Baked,
+        faces: &mut [Face],
+        indices: &[usize],
+    ) -> Result<()> {
+        if material.alpha != Alpha::Blend || baked.shader.opacity == Opacity::Blended {
+            return self.add(baked, faces, indices);
+        }
+        let spots = |index: usize| translucent_spots(&faces[index], &baked.image);
+        let (panes, rest): (Vec<usize>, Vec<usize>) =
+            indices.iter().partition(|&&index| spots(index) == [true; 4]);
+        if rest.iter().any(|&index| spots(index).contains(&true)) {
+            let cause =
+                "are drawn hard, since it is mostly solid; give the faces that fade a material of their own";
+            let warning = format!("materials: the soft edges of `{}` {cause}", material.name);
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        let shader = Shader { opacity: Opacity::Blended, ..baked.shader };
+        let blended = Baked { path: None, shader, ..baked.clone() };
+        self.add(baked, faces, &rest)?;
+        if panes.is_empty() { Ok(()) } else { self.add(blended, faces, &panes) }
+    }
+
     /// Gives `baked`, or an equal material that was made before, to the faces that `indices` lists.
-    fn assign(&mut self, baked: Baked, faces: &mut [Face], indices: &[usize]) -> Result<()> {
+    fn add(&mut self, baked: Baked, faces: &mut [Face], indices: &[usize]) -> Result<()> {
         let is_equal = |other: &Baked| {
             Rc::ptr_eq(&other.image, &baked.image) && other.shader == baked.shader && other.path == baked.path
         };

@@ -23,7 +23,7 @@ const PALETTE_FACTOR: u32 = 4;
 pub struct Painting {
     /// The material with no name, and with its vertex colour multiplied in.
     material: Material,
-    /// The texture that gives the image its size and its wrapping.
+    /// The largest of the material's textures, which gives the image its size.
     texture: Texture,
     /// The texture coordinates at the image's first corner.
     origin: Vec2,
@@ -49,17 +49,19 @@ impl Painting {
             origin: Vec2::ZERO,
             tiles: Vec2::ONE,
             enlargement: texture.is_nearest.then_some(PIXEL_ART_FACTOR),
-            is_clamped: texture.wrap == [Wrap::Clamp; 2],
+            is_clamped: material.textures().all(|texture| texture.wrap == [Wrap::Clamp; 2]),
         };
         for axis in [0, 1] {
             let is_inside = min[axis] >= 0.0 && max[axis] <= 1.0;
+            let wraps_alike = material.textures().all(|other| other.wrap[axis] == texture.wrap[axis]);
             match texture.wrap[axis] {
-                Wrap::Mirror if !is_inside => painting.tiles[axis] = 2.0,
-                Wrap::Clamp if !is_inside && !painting.is_clamped => {
+                _ if is_inside || painting.is_clamped => {}
+                Wrap::Repeat if wraps_alike => {}
+                Wrap::Mirror if wraps_alike => painting.tiles[axis] = 2.0,
+                _ => {
                     painting.origin[axis] = min[axis].floor();
                     painting.tiles[axis] = max[axis].ceil() - min[axis].floor();
                 }
-                _ => {}
             }
         }
         painting
@@ -91,7 +93,13 @@ impl Painting {
         if size == [tile.width, tile.height] && self.tiles == Vec2::ONE {
             return tile;
         }
-        fitted(Cow::Owned(self.spread(&tile, size))).into_owned()
+        let wraps_alike = self.material.textures().all(|other| other.wrap == self.texture.wrap);
+        let whole = if wraps_alike {
+            self.spread(&tile, size)
+        } else {
+            self.shade_over(images, size, self.origin, self.tiles)
+        };
+        fitted(Cow::Owned(whole)).into_owned()
     }
 
     /// The texture's image, with the material's factors and its glow painted in.
@@ -108,22 +116,27 @@ impl Painting {
                 }
                 image
             }
-            _ => {
-                let size = vec2(source.width as f32, source.height as f32);
-                let mut rgba = Vec::with_capacity(source.rgba.len());
-                for y in 0..source.height {
-                    for x in 0..source.width {
-                        rgba.extend(shade(
-                            images,
-                            material,
-                            (vec2(x as f32, y as f32) + 0.5) / size,
-                            Vec4::ONE,
-                        ));
-                    }
-                }
-                Image { rgba, ..*source }
+            _ => self.shade_over(images, [source.width, source.height], Vec2::ZERO, Vec2::ONE),
+        }
+    }
+
+    /// What the material shows from the texture coordinates `origin` on, over `tiles` widths and heights.
+    fn shade_over(
+        &self,
+        images: &[Cow<'_, Image>],
+        [width, height]: [u32; 2],
+        origin: Vec2,
+        tiles: Vec2,
+    ) -> Image {
+        let size = vec2(width as f32, height as f32);
+        let mut rgba = Vec::with_capacity(4 * width as usize * height as usize);
+        for y in 0..height {
+            for x in 0..width {
+                let uv = origin + tiles * (vec2(x as f32, y as f32) + 0.5) / size;
+                rgba.extend(shade(images, &self.material, uv, Vec4::ONE));
             }
         }
+        Image { width, height, rgba }
     }
 
     /// Wraps and stretches `tile` over an image of another size.

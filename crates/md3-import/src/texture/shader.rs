@@ -1,12 +1,16 @@
 //! How the game is to draw an image, and the shader script that says so.
 
-use md3::glam::Vec2;
+use std::ops::Range;
+
 use md3::material::Image;
 
 use super::color::{pixels, texel};
 use super::glow;
 use crate::mesh::Face;
 use crate::scene::{Alpha, Material, Wrap};
+
+/// The alphas that look neither solid nor clear.
+const TRANSLUCENT: Range<u8> = 8..240;
 
 /// The settings of one shader.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -43,16 +47,15 @@ pub enum Detail {
 impl Opacity {
     /// How to draw `faces`, which lie on the baked `image`.
     ///
-    /// Exporters mark whole bodies as blended. The game does not sort triangles, so blending is kept only for what
-    /// is mostly see-through.
+    /// Exporters mark whole bodies as blended. The game does not sort triangles, so they are all blended only if they
+    /// are mostly see-through.
     pub fn of<'a>(material: &Material, image: &Image, faces: impl Iterator<Item = &'a Face>) -> Self {
         if material.alpha == Alpha::Opaque {
             return Self::Solid;
         }
-        let alphas: Vec<u8> =
-            faces.flat_map(spots).map(|uv| texel(image, [Wrap::Repeat; 2], uv)[3]).collect();
-        let translucent = alphas.iter().filter(|alpha| (8..240).contains(*alpha)).count();
-        let solid = alphas.iter().filter(|&&alpha| alpha >= 240).count();
+        let alphas: Vec<u8> = faces.flat_map(|face| alphas(face, image)).collect();
+        let translucent = alphas.iter().filter(|alpha| TRANSLUCENT.contains(alpha)).count();
+        let solid = alphas.iter().filter(|&&alpha| alpha >= TRANSLUCENT.end).count();
         if material.alpha == Alpha::Blend && translucent > solid / 2 {
             return Self::Blended;
         }
@@ -63,11 +66,16 @@ impl Opacity {
     }
 }
 
-/// The texture coordinates of a face's middle, and of a spot near each corner.
-fn spots(face: &Face) -> [Vec2; 4] {
+/// For each of a face's [`alphas`], whether it is neither solid nor clear.
+pub fn translucent_spots(face: &Face, image: &Image) -> [bool; 4] {
+    alphas(face, image).map(|alpha| TRANSLUCENT.contains(&alpha))
+}
+
+/// The alpha in a face's middle, and at a spot near each corner.
+fn alphas(face: &Face, image: &Image) -> [u8; 4] {
     let center = face.uv_center();
     let [a, b, c] = face.corners.map(|corner| corner.uv.lerp(center, 0.2));
-    [center, a, b, c]
+    [center, a, b, c].map(|uv| texel(image, [Wrap::Repeat; 2], uv)[3])
 }
 
 impl Shader {

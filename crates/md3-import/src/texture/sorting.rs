@@ -25,8 +25,7 @@ pub struct Sorted {
 
 /// The textures that colour a material.
 pub fn samplers<'a>(scene: &'a Scene, material: &Material) -> impl Iterator<Item = Sampler<'a>> + use<'a> {
-    let textures = [material.texture, material.emissive_texture].into_iter().flatten();
-    textures.map(|texture| Sampler { image: &scene.images[texture.image], texture })
+    material.textures().map(|texture| Sampler { image: &scene.images[texture.image], texture })
 }
 
 /// Sorts the `faces` that `indices` lists, all of which have this material. With `keeps_uvs`, only vertex colours

@@ -9,6 +9,7 @@ mod materials;
 mod paths;
 mod players;
 mod processors;
+mod properties;
 mod props;
 mod reading;
 mod recipes;

@@ -2,29 +2,11 @@
 
 use md3::glam::Vec3;
 use md3::material::{AlphaGen, RgbGen};
-use md3_import::{Import, Options, Topic, import_bytes};
-use serde_json::{Value, json};
+use md3_import::{Options, Topic, import_bytes};
+use serde_json::json;
 
 use crate::support::document::Document;
 use crate::support::*;
-
-fn triangle_count(import: &Import) -> usize {
-    asset(import).assembly().root().model().surfaces().iter().map(|surface| surface.triangles().len()).sum()
-}
-
-/// The triangle, with all of a checkered texture on it.
-fn textured(material: Value) -> Document {
-    let mut document = triangle();
-    let checks =
-        |x: u32, y: u32| image::Rgba(if (x + y).is_multiple_of(2) { [255; 4] } else { [0, 0, 0, 255] });
-    document.texture(&image::RgbaImage::from_fn(16, 16, checks));
-    let uvs = document.floats(&[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
-    let material = document.push("materials", material);
-    let primitive = &mut document.json["meshes"][0]["primitives"][0];
-    primitive["attributes"]["TEXCOORD_0"] = uvs.into();
-    primitive["material"] = material.into();
-    document
-}
 
 #[test]
 fn keys_may_repeat_and_data_uris_need_not_be_clean_base64() {
@@ -98,10 +80,10 @@ fn flat_normals_follow_a_morph_target() {
 fn a_glow_shows_in_the_dark() {
     let all_glow =
         json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveFactor": [1, 0.5, 0] });
-    let stages = first_material(&asset(&imported(&textured(all_glow)))).stages;
+    let stages = first_material(&asset(&imported(&checkered(all_glow)))).stages;
     assert!(stages.len() == 1 && stages[0].rgb_gen != RgbGen::LightingDiffuse);
 
-    let import = imported(&textured(json!({
+    let import = imported(&checkered(json!({
         "pbrMetallicRoughness": { "baseColorFactor": [0.2, 0.2, 0.2, 1] },
         "emissiveFactor": [1, 1, 1],
         "emissiveTexture": { "index": 0 },
@@ -128,7 +110,7 @@ fn a_material_that_is_named_by_a_path_keeps_it() {
             Some("models/ada/ada-modelsup.tga"),
         ),
     ] {
-        let import = imported(&textured(json!({ "name": name, "pbrMetallicRoughness": pbr })));
+        let import = imported(&checkered(json!({ "name": name, "pbrMetallicRoughness": pbr })));
         let asset = asset(&import);
         let surface = &asset.assembly().root().model().surfaces()[0];
         assert_eq!((surface.shader(), surface.uvs()[1]), (shader, [1.0, 0.0]));
@@ -141,7 +123,7 @@ fn a_material_that_is_named_by_a_path_keeps_it() {
 #[test]
 fn what_is_left_out_is_named() {
     let map = json!({ "index": 0 });
-    let mut document = textured(json!({ "normalTexture": map, "occlusionTexture": map }));
+    let mut document = checkered(json!({ "normalTexture": map, "occlusionTexture": map }));
     document.json["scenes"] = json!([{ "nodes": [0] }, { "nodes": [0] }]);
     document.json["extensionsUsed"] =
         json!(["KHR_materials_sheen", "KHR_animation_pointer", "KHR_materials_unlit"]);
@@ -155,7 +137,13 @@ fn what_is_left_out_is_named() {
     let import = imported(&document);
     let left_out =
         import.guesses.iter().filter(|guess| guess.topic == Topic::LeftOut).map(|guess| &*guess.subject);
-    assert!(left_out.eq(["normal maps", "occlusion maps", "other scenes", "KHR_materials_sheen"]));
+    assert!(left_out.eq([
+        "normal maps",
+        "occlusion maps",
+        "metal and gloss",
+        "other scenes",
+        "KHR_materials_sheen"
+    ]));
     let wanted = ["KHR_animation_pointer", "morph targets change only", "a clip mirrors `thing`"];
     assert_eq!(import.warnings.len(), wanted.len(), "{:?}", import.warnings);
     assert!(import.warnings.iter().zip(wanted).all(|(warning, wanted)| warning.contains(wanted)));

@@ -267,3 +267,19 @@ fn what_gltf_cannot_hold_of_a_material_is_named() {
         assert_eq!(messages, Vec::from_iter((!lost.is_empty()).then_some(expected)));
     }
 }
+
+#[test]
+fn only_a_jpeg_that_gltf_allows_is_embedded_as_it_is() {
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(8, 8).write_to(&mut file, image::ImageFormat::Jpeg).unwrap();
+    let jfif = file.into_inner();
+    let mut exif = jfif.clone();
+    exif[3] = 0xe1;
+    exif[6..12].copy_from_slice(b"Exif\0\0");
+    for (jpeg, wanted) in [(jfif, "image/jpeg"), (exif, "image/png")] {
+        let tree = Tree::of("m.md3", RawModel::triangle(1, "s", "a").bytes()).with("a.jpg", jpeg);
+        let (_, glb) = exported(&tree, "m.md3");
+        let source = glb.0.images().next().unwrap().source();
+        assert!(matches!(source, gltf::image::Source::View { mime_type, .. } if mime_type == wanted));
+    }
+}

@@ -480,8 +480,8 @@ impl Character {
             "WEIGHTS_0": document.floats(&weights),
         });
         let indices = document.shorts(self.triangles.as_flattened(), "SCALAR", 1);
-        document
-            .push("materials", json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.1, 0.5, 0.05, 1] } }));
+        let paint = json!({ "baseColorFactor": [0.1, 0.5, 0.05, 1], "metallicFactor": 0 });
+        document.push("materials", json!({ "pbrMetallicRoughness": paint }));
         document.push(
             "meshes",
             json!({ "primitives": [{ "attributes": attributes, "indices": indices, "material": 0 }] }),

@@ -9,7 +9,7 @@ use md3::glam::Vec3;
 use md3::material::Material;
 use md3::{Animation, Asset, Figure, GameFiles, Materials, Part, Player, Pose};
 use md3_import::{Import, Options, Recipe, import_bytes};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::document::Document;
 
@@ -75,5 +75,23 @@ pub fn triangle() -> Document {
     let positions = document.floats(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
     document.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }));
     document.push("nodes", json!({ "name": "thing", "mesh": 0 }));
+    document
+}
+
+pub fn triangle_count(import: &Import) -> usize {
+    asset(import).assembly().root().model().surfaces().iter().map(|surface| surface.triangles().len()).sum()
+}
+
+/// The triangle, with all of a checkered texture on it.
+pub fn checkered(material: Value) -> Document {
+    let mut document = triangle();
+    let checks =
+        |x: u32, y: u32| image::Rgba(if (x + y).is_multiple_of(2) { [255; 4] } else { [0, 0, 0, 255] });
+    document.texture(&image::RgbaImage::from_fn(16, 16, checks));
+    let uvs = document.floats(&[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
+    let material = document.push("materials", material);
+    let primitive = &mut document.json["meshes"][0]["primitives"][0];
+    primitive["attributes"]["TEXCOORD_0"] = uvs.into();
+    primitive["material"] = material.into();
     document
 }

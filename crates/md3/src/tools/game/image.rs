@@ -224,15 +224,15 @@ fn bmp_header(file: &[u8]) -> Option<Header> {
 }
 
 /// A JPEG's frame header. See ITU-T T.81, B.1.1 and B.2.2.
-struct JpegFrame {
+pub(crate) struct JpegFrame {
     is_sequential: bool,
     width: u16,
     height: u16,
-    components: u8,
+    pub components: u8,
 }
 
 impl JpegFrame {
-    fn read(file: &[u8]) -> Option<Self> {
+    pub fn read(file: &[u8]) -> Option<Self> {
         let mut rest = file.get(2..)?;
         loop {
             let length = match *rest {

@@ -4,6 +4,7 @@ use super::stages::ChromeShows;
 use crate::{
     Error,
     material::{Image, ImageRef},
+    tools::game::image::JpegFrame,
 };
 
 pub(super) const CHROME_ROUGHNESS: f32 = 0.25;
@@ -29,12 +30,12 @@ pub(super) enum Rewrite {
     },
 }
 
-/// The bytes to embed, and their MIME type. JPEGs and PNGs that need no change go in as they are.
+/// The bytes to embed, and their MIME type. A PNG or a JFIF that needs no change goes in as it is.
 pub(super) fn encode(file: &ImageRef, rewrite: Rewrite) -> Result<(Vec<u8>, &'static str), Error> {
     let bytes = file.read()?;
     let mut image = Image::decode(&bytes)?;
     match (rewrite, &bytes[..]) {
-        (Rewrite::Keep, [0xff, 0xd8, ..]) => return Ok((bytes, "image/jpeg")),
+        (Rewrite::Keep, _) if is_jfif(&bytes) => return Ok((bytes, "image/jpeg")),
         (Rewrite::Keep, [0x89, b'P', b'N', b'G', ..]) => return Ok((bytes, "image/png")),
         _ => {}
     }
@@ -42,6 +43,12 @@ pub(super) fn encode(file: &ImageRef, rewrite: Rewrite) -> Result<(Vec<u8>, &'st
         *pixel = rewrite.pixel(*pixel);
     }
     Ok((image.to_png()?, "image/png"))
+}
+
+/// Whether a file is the one kind of JPEG that glTF allows: JFIF, in grey or in colour, and so neither Exif nor CMYK.
+fn is_jfif(file: &[u8]) -> bool {
+    matches!(file, [0xff, 0xd8, 0xff, 0xe0, _, _, b'J', b'F', b'I', b'F', 0, ..])
+        && JpegFrame::read(file).is_some_and(|frame| matches!(frame.components, 1 | 3))
 }
 
 impl Rewrite {
