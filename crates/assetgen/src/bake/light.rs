@@ -59,7 +59,7 @@ pub struct Texel {
     diffuse: f32,
     /// The light that is reflected nearly white.
     sheen: f32,
-    /// As in [`Layers`].
+    /// How much light is spilt here from something that glows.
     halo: f32,
     core: f32,
 }

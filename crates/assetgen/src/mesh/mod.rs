@@ -183,7 +183,7 @@ struct VertexIndexer<'a> {
     island: &'a Island,
     vertices: &'a mut Vec<Vertex>,
     indexes: BTreeMap<(Corner, Side), usize>,
-    /// The same, but with the two ends of a closed ring as one corner.
+    /// The first vertex at each corner, with the two ends of a closed ring counted as one corner.
     first_at_point: BTreeMap<(Corner, Side), usize>,
 }
 

@@ -30,7 +30,7 @@ pub struct Geometry {
     /// Each triangle's batch, and its vertices, anticlockwise from the front.
     pub triangles: Vec<(Batch, [u32; 3])>,
     pub uvs: Vec<Vec2>,
-    /// For each frame, each vertex.
+    /// The vertices of each frame.
     pub frames: Vec<Vec<Vertex>>,
 }
 

@@ -13,7 +13,7 @@ pub struct Job<'a> {
     pub scene: &'a Scene,
     /// The recipe that is followed.
     pub recipe: &'a Recipe,
-    /// That recipe with every guess filled in.
+    /// A copy of `recipe` with every guess filled in.
     pub saved: Recipe,
     pub guesses: Vec<Guess>,
     pub warnings: Vec<String>,

@@ -42,7 +42,7 @@ pub struct Converted {
 pub struct Returned {
     /// The skin that the scene showed.
     pub skin: String,
-    /// Those of the files that only stand in for what the model's own game folder has elsewhere.
+    /// The paths of the files that only stand in for what the model's own game folder has elsewhere.
     pub stand_ins: Vec<String>,
 }
 

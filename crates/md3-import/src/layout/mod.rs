@@ -93,7 +93,7 @@ impl Layout {
         Self { model, image_prefix, script_name: name.into(), is_player: true, reserved: BTreeSet::new() }
     }
 
-    /// For a player in any folder under `models`.
+    /// The layout of a player in any folder under `models`.
     pub fn of_player_in(folder: &str, name: &str) -> Result<Self> {
         check_folder(folder)?;
         if !folder.starts_with("models/") {

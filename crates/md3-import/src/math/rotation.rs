@@ -67,7 +67,7 @@ impl Quat {
         sum.normalize()
     }
 
-    /// X, Y, Z and W.
+    /// The components X, Y, Z and W.
     pub fn to_array(self) -> [f32; 4] {
         [self.vector.x, self.vector.y, self.vector.z, self.scalar]
     }

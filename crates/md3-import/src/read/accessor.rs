@@ -213,7 +213,7 @@ impl Data {
     }
 }
 
-/// One, two or four bytes, least first.
+/// The number in one, two or four bytes, of which the first is the least significant.
 fn little_endian(bytes: &[u8]) -> u32 {
     bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte))
 }

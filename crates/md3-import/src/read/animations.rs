@@ -13,7 +13,7 @@ use crate::error::{Result, invalid};
 use crate::scene::{Channel, Clip, Interpolation, Property, Scene};
 use crate::words::{EXPORTER_WORDS, Words, matches};
 
-/// About eleven days.
+/// The latest time that a key may have: about eleven days.
 const MAX_SECONDS: f32 = 1e6;
 
 /// The scene's node that a channel moves.

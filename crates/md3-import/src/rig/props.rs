@@ -85,7 +85,7 @@ pub fn find(scene: &Scene, rig: &Rig) -> Vec<Prop> {
     props
 }
 
-/// What props are told by.
+/// The facts about a character that tell its props from its body.
 struct Character<'a> {
     scene: &'a Scene,
     rig: &'a Rig,

@@ -16,7 +16,7 @@ pub const ARM_WORDS: &str = "*arm shoulder clavicle";
 /// Words for what hangs from a body and is no limb.
 const ACCESSORIES: &str = "*hair* *tail* wing* ear ears skirt* cape* cloak* coat* cloth* sleeve* ribbon* bust \
     breast* antenna* horn* scarf* hat";
-/// Of many bones that could start a limb, only this many of the likeliest are paired.
+/// How many of the bones that could start a limb are paired, the likeliest first.
 const MAX_CANDIDATES: usize = 32;
 /// The cosine of 15 degrees. A figure that faces within this of an axis is taken to face along it.
 const NEAR_AN_AXIS: f32 = 0.966;

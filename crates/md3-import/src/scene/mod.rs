@@ -38,7 +38,7 @@ pub struct Scene {
     pub morphs: Vec<Morph>,
     /// The weight of each morph target of each node when no clip sets it.
     pub weights: Vec<f32>,
-    /// For each of those targets that is named `frame_N`, that `N`.
+    /// For each morph target in `weights`, the `N` of its name if that is `frame_N`.
     pub target_frames: Vec<Option<u32>>,
     pub materials: Vec<Material>,
     pub images: Vec<Image>,

@@ -42,7 +42,7 @@ struct Cell {
 /// The sizes of an atlas.
 struct Grid {
     cells_across: usize,
-    /// In pixels.
+    /// A cell's side in pixels.
     cell_side: usize,
 }
 

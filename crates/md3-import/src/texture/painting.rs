@@ -36,7 +36,7 @@ pub struct Painting {
 }
 
 impl Painting {
-    /// For `faces`, which have the vertex colour `tint`.
+    /// The painting for `faces`, which have the vertex colour `tint`.
     ///
     /// The game repeats an image, or clamps it on both axes. Any other wrapping is painted into the image.
     pub fn new(material: &Material, texture: Texture, tint: Vec4, faces: &[&Face]) -> Self {
@@ -79,7 +79,7 @@ impl Painting {
         Some(Self { material: glow::alone(&self.material)?, ..self.clone() })
     }
 
-    /// From the scene's texture coordinates to the image's.
+    /// Takes the scene's texture coordinates to the image's.
     pub fn place(&self, uv: Vec2) -> Vec2 {
         (uv - self.origin) / self.tiles
     }

@@ -27,7 +27,7 @@ pub struct Dye {
 }
 
 struct Hsv {
-    /// In degrees.
+    /// The hue in degrees.
     hue: f32,
     saturation: f32,
     value: f32,

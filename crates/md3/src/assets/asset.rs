@@ -139,22 +139,22 @@ impl Asset {
         self.model.name()
     }
 
-    /// The names of its skins.
+    /// The names of the asset's skins.
     pub fn skins(&self) -> &[String] {
         self.model.skins()
     }
 
-    /// The name of the skin that it was opened in.
+    /// The name of the skin that the asset was opened in.
     pub fn skin_name(&self) -> &str {
         self.model.skin_name()
     }
 
-    /// Its animations, in the order of the file that names them. A single model may have none.
+    /// The asset's animations, in the order of the file that names them. A single model may have none.
     pub fn clips(&self) -> &[NamedClip] {
         self.model.clips()
     }
 
-    /// One of its [`clips`](Self::clips) by name, in any case, or one of a player's animations that needs no row,
+    /// One of the [`clips`](Self::clips) by name, in any case, or one of a player's animations that needs no row,
     /// such as `LEGS_BACKWALK`.
     ///
     /// # Errors
@@ -163,17 +163,17 @@ impl Asset {
         self.model.config().clip_named(name).map_err(|error| error.in_file(self.name()))
     }
 
-    /// If it was opened from disk: the name that it was given, joined to its base and spelt as on the disk.
+    /// The path of an asset that was opened from disk: the name given, joined to its base and spelt as on the disk.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// The files that it was opened with and, on top, its own game folder or pk3.
+    /// The files that the asset was opened with and, on top, its own game folder or pk3.
     pub fn files(&self) -> &GameFiles {
         &self.files
     }
 
-    /// Its folder inside [`files`](Self::files).
+    /// The asset's folder inside [`files`](Self::files).
     pub fn folder(&self) -> &str {
         &self.folder
     }
@@ -196,7 +196,7 @@ impl Asset {
         &self.log
     }
 
-    /// Whether it is a player whose files have the names that Quake 3 seeks.
+    /// Whether the asset is a player whose files have the names that Quake 3 seeks.
     pub(crate) fn has_game_layout(&self) -> bool {
         matches!(self.form, Form::Folder { has_game_names: true, .. })
     }

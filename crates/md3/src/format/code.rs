@@ -129,7 +129,7 @@ codes! {
 }
 
 impl Code {
-    /// Whether it means that something cannot load at all.
+    /// Whether the code means that something cannot load at all.
     pub fn is_error(self) -> bool {
         self <= Self::NothingToCheck
     }

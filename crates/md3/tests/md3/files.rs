@@ -193,7 +193,7 @@ fn errors_give_their_line_their_offset_and_their_source() {
     assert_eq!(cause.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
     assert!(GameFiles::open(folder.path().join("a.pk3")).unwrap_err().source().is_some());
 
-    let text = md3::Player::open_text(folder.path().join("a.txt")).unwrap_err();
+    let text = crate::support::open_on_disk(folder.path(), "a.txt").unwrap_err();
     assert_eq!((text.kind(), text.line(), text.offset()), (ErrorKind::NotFound, Some(4), None));
     let model = std::fs::read(folder.path().join("a.md3")).unwrap();
     let frames = md3::Model::parse(&patched(model, 76, -1)).unwrap_err();

@@ -138,9 +138,7 @@ fn a_text_file_may_gather_parts_from_anywhere() {
 
 #[test]
 fn faults_in_a_text_file_give_the_line() {
-    let open = |text: String| {
-        Player::open_text(Tree::player("").with("me.txt", text).on_disk().path().join("me.txt"))
-    };
+    let open = |text: String| open_on_disk(Tree::player("").with("me.txt", text).on_disk().path(), "me.txt");
     assert!(open(PARTS.into()).is_ok());
     assert_fails(open(format!("{PARTS}wepon = x")), &["me.txt", "line 5", "did you mean `weapon`"]);
     assert_fails(open(format!("{PARTS}head = upper.md3")), &["line 5", "already given on line 3"]);

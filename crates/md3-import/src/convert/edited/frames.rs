@@ -33,7 +33,7 @@ pub struct ChangedClip {
 
 /// How a clip's keys are timed, against the export's.
 enum Timing {
-    /// They are the export's keys, or samples of those, at this rate.
+    /// The clip has the export's keys, or samples of those, at this rate.
     Keys { fps: f32 },
     /// The clip has another length.
     Other,

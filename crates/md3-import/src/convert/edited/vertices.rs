@@ -26,9 +26,9 @@ const MAX_NEIGHBOURS: usize = 16;
 pub struct Shapes {
     /// The scene's vertices that the piece's faces use, in order.
     vertices: Vec<u32>,
-    /// For each of those, its value in each frame.
+    /// For each of `vertices`, its value in each frame.
     frames: Vec<Vec<Vertex>>,
-    /// For each of those, whether a transform mirrors it, which turns its faces inside out.
+    /// For each of `vertices`, whether a transform mirrors it, which turns its faces inside out.
     is_mirrored: Vec<bool>,
 }
 

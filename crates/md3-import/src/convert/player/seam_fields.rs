@@ -167,7 +167,7 @@ impl SeamFields {
 
 /// The summed weights of the bones of each part of the body, on one vertex.
 struct Weights {
-    /// All above the waist.
+    /// The weight of all the bones above the waist.
     upper: f32,
     /// The chest, the arms and the head, which may never be part of the legs.
     above_belly: f32,

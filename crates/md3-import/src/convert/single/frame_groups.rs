@@ -10,7 +10,7 @@ use crate::words::Words;
 
 /// Clips are sampled this many times a second, where their frames fit.
 const SAMPLE_RATE: f32 = 15.0;
-/// Quake 3's limit.
+/// The most frames that Quake 3 allows a model.
 const MAX_FRAMES: usize = 1024;
 /// The most frames times nodes: about 200 MiB. Every frame holds a pose of every node until it is skinned.
 const MAX_POSED_NODES: usize = 1 << 21;

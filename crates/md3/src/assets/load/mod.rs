@@ -123,24 +123,6 @@ impl Player {
     pub fn load_folder(files: &GameFiles, folder: &str, skin: Option<&str>) -> Result<Self, Error> {
         Ok(Self(Asset::of_player_folder(files, folder, skin)?.assembly().clone()))
     }
-
-    /// Loads a player text file, which names parts that do not follow Quake 3's layout.
-    ///
-    /// Paths are relative to the file. A skin is a `.skin` file, or an image for every surface.
-    ///
-    /// ```text
-    /// lower = legs.md3
-    /// upper = torso.md3
-    /// head = head.md3
-    /// animation = animation.cfg
-    /// lower_skin = legs.png     # optional, as are upper_skin, head_skin, weapon and weapon_skin
-    /// ```
-    ///
-    /// # Errors
-    /// If a line makes no sense, or names a file that is missing or damaged. The error gives the line.
-    pub fn open_text(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self(Asset::of_text_file(&GameFiles::new(), path.as_ref())?.assembly().clone()))
-    }
 }
 
 /// Loading a weapon from files. These need the feature `assets`.

@@ -111,7 +111,7 @@ struct Loader<'a> {
     files: &'a GameFiles,
     /// The text file's folder on disk, where paths start.
     base: &'a Path,
-    /// The same folder's name in its game folder.
+    /// The name of `base` in its game folder.
     folder: String,
     log: Log,
 }

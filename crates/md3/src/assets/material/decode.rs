@@ -57,7 +57,7 @@ impl Image {
         Ok(file)
     }
 
-    /// Whether it would decode, without the cost of converting its pixels.
+    /// Checks that a file would decode, without the cost of converting its pixels.
     pub(crate) fn verify(bytes: &[u8]) -> Result<(), Error> {
         let (format, decoder) = open(bytes)?;
         DynamicImage::from_decoder(decoder).map(drop).map_err(|error| damaged(format, error))

@@ -113,7 +113,7 @@ pub enum AlphaTest {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TcGen {
-    /// The surface's own.
+    /// The surface's own texture coordinates.
     Base,
     /// With `r` the direction to the viewer reflected about the normal: `(0.5 + r.y / 2, 0.5 - r.z / 2)`.
     Environment,

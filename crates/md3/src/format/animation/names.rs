@@ -86,13 +86,13 @@ impl Animation {
         !self.name().starts_with('T')
     }
 
-    /// Whether it is of falling or lying dead: the `BOTH_` animations.
+    /// Whether the animation is of falling or lying dead: the `BOTH_` animations.
     #[inline]
     pub fn is_death(self) -> bool {
         self <= Self::BothDead3
     }
 
-    /// Whether it is one of the torso's two ways to stand.
+    /// Whether the animation is one of the torso's two ways to stand.
     #[inline]
     pub(crate) fn is_stand(self) -> bool {
         matches!(self, Self::TorsoStand | Self::TorsoStand2)

@@ -26,7 +26,7 @@ pub(crate) struct ForeignFiles {
     files: GameFiles,
     /// The game folders that hold another engine's program or MODELDEF. All that is in them is that engine's.
     mounts: HashSet<usize>,
-    /// Those of them that hold a MODELDEF.
+    /// The game folders that hold a MODELDEF.
     gzdoom_mounts: HashSet<usize>,
     /// The pk3s and the loose trees that have one of [`FOREIGN_FOLDERS`]. They may lie among Quake 3's.
     stores: HashSet<(usize, usize)>,

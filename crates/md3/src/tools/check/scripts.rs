@@ -17,7 +17,7 @@ use crate::{
 
 /// More definitions of one material than this are not compared.
 const MAX_RIVALS: usize = 8;
-/// Of a script that the game drops whole, no more lines than this are reported.
+/// The most lines that are reported of a script that the game drops whole.
 const MAX_SKIPPED_LINES: usize = 32;
 
 impl Checker {

@@ -13,9 +13,9 @@ pub(super) type Tokens<'a> = Peekable<vec::IntoIter<Token<'a>>>;
 
 /// Why the rest of a keyword's line was skipped.
 pub(super) enum Fault {
-    /// No engine would read it, for this reason.
+    /// No engine would read the line, for this reason.
     Wrong(String),
-    /// Its own engine draws it, and this one does not.
+    /// The keyword's own engine draws it, and this one does not.
     NotDrawn,
 }
 

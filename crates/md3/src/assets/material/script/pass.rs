@@ -264,7 +264,7 @@ fn tc_mod(arguments: &mut Arguments<'_, '_>) -> Result<Option<TcMod>, Fault> {
         "rotate" => TcMod::Rotate(arguments.number()?),
         "stretch" => TcMod::Stretch(arguments.wave()?),
         "turb" => {
-            // It takes no shape, but people write one.
+            // `turb` takes no wave shape, but people write one.
             arguments.word_if(|word| number(word).is_none());
             TcMod::Turbulent(arguments.wave_of(WaveShape::Sin)?)
         }

@@ -35,11 +35,11 @@ pub struct Manifest {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Placement {
-    /// By its whole path, as a shader's image is. It stays where it is.
+    /// The file is found by its whole path, as a shader's image is. It stays where it is.
     Fixed,
-    /// From the model's folder, as a player's skins are. It moves with that folder.
+    /// The file is found from the model's folder, as a player's skins are. It moves with that folder.
     Beside,
-    /// By the model's name, as `NAME_barrel.md3` is. It moves, and takes the new name.
+    /// The file is found by the model's name, as `NAME_barrel.md3` is. It moves, and takes the new name.
     Namesake,
 }
 

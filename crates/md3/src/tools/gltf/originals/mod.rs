@@ -49,9 +49,9 @@ impl Originals {
 /// Which vertex of the originals a glTF's vertex was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VertexId {
-    /// The [`SurfaceRecord::number`] of its surface.
+    /// The [`SurfaceRecord::number`] of the vertex's surface.
     pub surface: u32,
-    /// Its index in that surface.
+    /// The vertex's index in its surface.
     pub vertex: u32,
 }
 
