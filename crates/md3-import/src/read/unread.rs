@@ -40,7 +40,7 @@ pub fn needless(document: &Document, scene: &Scene, node_map: &NodeMap) -> Vec<U
     if let Some(notice) = document.root.asset.copyright.as_deref().filter(|notice| !notice.trim().is_empty())
     {
         unread.push(Unread {
-            subject: format!("the copyright notice `{notice:.200}`"),
+            subject: format!("the copyright notice `{notice:.1000}`"),
             reason: "an MD3 has no place for it; give the credit wherever you share the model",
         });
     }
