@@ -11,10 +11,13 @@ mod query;
 mod stored;
 mod trails;
 mod tree;
+#[cfg(feature = "serde")]
+pub(crate) mod versioned;
 mod view;
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::fmt;
 
 use bodies::Bodies;

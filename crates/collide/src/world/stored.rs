@@ -7,30 +7,29 @@
 //! | 1 | 0.2.0 | `slots`, `vacant`, `time`, `histories`, and a `pair_cache` that is read and dropped. Each body has a `latest_move` |
 //! | 2 | 0.3.0 | `version`, `slots`, `vacant`, `time`, `histories`, `stepped_at`, `legs`, `conveyors`, `pace` |
 
-use alloc::borrow::Cow;
+use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt;
 
 use glam::Vec2;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, IgnoredAny, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::pairs::{History, Pace};
 use super::trails::{Leg, Trails};
+use super::versioned::{Version, Versioned};
 use super::{BodyId, Motion, World};
 use crate::index::MAX_SHAPES;
 use crate::shape::{Aabb, Geometry, Shape};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
-struct StoredWorld<'a> {
+struct StoredWorld {
     #[serde(default)]
-    version: Version,
+    version: Version<Self>,
     slots: Vec<Slot>,
-    vacant: Cow<'a, [u32]>,
+    vacant: Vec<u32>,
     time: u64,
-    histories: Cow<'a, [History]>,
+    histories: Vec<History>,
     /// The time at which a mover last stepped.
     #[serde(default)]
     stepped_at: Option<u64>,
@@ -46,20 +45,6 @@ struct StoredWorld<'a> {
     #[expect(dead_code, reason = "version 1 has it, and unknown fields are refused")]
     pair_cache: IgnoredAny,
 }
-
-/// The fields of any version. A format that names no fields lets no more than this many be read.
-const FIELDS: &[&str] = &[
-    "version",
-    "slots",
-    "vacant",
-    "time",
-    "histories",
-    "stepped_at",
-    "legs",
-    "conveyors",
-    "pace",
-    "pair_cache",
-];
 
 /// `M` is the type of a body's latest move. A format that names no fields must be told that later versions have none.
 #[derive(Serialize, Deserialize)]
@@ -104,57 +89,59 @@ impl From<Slot<()>> for Slot {
 type PairCacheOfVersion1 =
     (Vec<(u32, [Aabb; 2])>, Vec<u32>, Vec<([u32; 2], u32)>, (u64, u64, usize, u32, usize, Option<u32>, bool));
 
-/// The version of the stored form. In text it is a number.
-///
-/// In a binary format, what comes first must tell it from version 1, which begins with its slots. So there it is a list
-/// of one slot that no world has: with no body, and with the odd generation `2 * version + 1`.
-#[derive(Clone, Copy, PartialEq)]
-struct Version(u32);
+impl Versioned for StoredWorld {
+    const NAME: &str = "World";
+    const NOUN: &str = "world";
+    const FIELDS: &[&str] = &[
+        "version",
+        "slots",
+        "vacant",
+        "time",
+        "histories",
+        "stepped_at",
+        "legs",
+        "conveyors",
+        "pace",
+        "pair_cache",
+    ];
+    const NEWEST: u32 = 2;
 
-impl Version {
-    const FIRST: Self = Self(1);
-    const NEWEST: Self = Self(2);
+    type First = Vec<Slot>;
 
-    /// The version that `slots` stand for, if they are no world's.
-    fn marked_by(slots: &[Slot]) -> Option<Self> {
-        match slots {
-            [Slot { generation, body: None }] if generation % 2 == 1 => Some(Self(generation / 2)),
+    /// One slot that no world has: with no body, and with an odd generation.
+    fn mark(version: u32) -> Vec<Slot> {
+        vec![Slot { generation: 2 * version + 1, body: None }]
+    }
+
+    fn marked_by(slots: &Vec<Slot>) -> Option<u32> {
+        match slots[..] {
+            [Slot { generation, body: None }] if generation % 2 == 1 => Some(generation / 2),
             _ => None,
         }
     }
 
-    /// Refuses a version that a later release wrote.
-    fn known<E: Error>(self) -> Result<Self, E> {
-        if self.0 > Self::NEWEST.0 {
-            return Err(E::custom(format_args!("the world is of version {}, from a later collide", self.0)));
-        }
-        Ok(self)
-    }
-}
-
-impl Default for Version {
-    fn default() -> Self {
-        Self::FIRST
-    }
-}
-
-impl Serialize for Version {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() {
-            self.0.serialize(serializer)
+    fn read_rest<'de, A: SeqAccess<'de>>(
+        version: Version<Self>,
+        first: Option<Vec<Slot>>,
+        fields: &mut A,
+    ) -> Result<Self, A::Error> {
+        let slots = match first {
+            Some(slots) => slots,
+            None => Self::next::<Vec<Slot<()>>, A>(fields)?.into_iter().map(Slot::from).collect(),
+        };
+        let vacant = Self::next(fields)?;
+        let time = Self::next(fields)?;
+        let histories = Self::next(fields)?;
+        let mut stored = Self { version, slots, vacant, time, histories, ..Self::default() };
+        if stored.version.is_first() {
+            let _: PairCacheOfVersion1 = Self::next(fields)?;
         } else {
-            serializer.collect_seq([Slot::<()> { generation: 2 * self.0 + 1, body: None }])
+            stored.stepped_at = Self::next(fields)?;
+            stored.legs = Self::next(fields)?;
+            stored.conveyors = Self::next(fields)?;
+            stored.pace = Self::next(fields)?;
         }
-    }
-}
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
-            return Self(u32::deserialize(deserializer)?).known();
-        }
-        let slots = Vec::deserialize(deserializer)?;
-        Self::marked_by(&slots).ok_or_else(|| D::Error::custom("the world's version is damaged"))?.known()
+        Ok(stored)
     }
 }
 
@@ -173,9 +160,9 @@ impl Serialize for World {
         let stored = StoredWorld {
             version: Version::NEWEST,
             slots: ids.map(|id| Slot { generation: id.generation, body: body(id) }).collect(),
-            vacant: Cow::from(&self.vacant),
+            vacant: self.vacant.clone(),
             time: self.time,
-            histories: Cow::from(&self.histories),
+            histories: self.histories.clone(),
             stepped_at: self.trails.last_step(self.time),
             legs: self.bodies().flat_map(legs_of).collect(),
             conveyors: self.conveyors.iter().map(|(slot, velocity)| (*slot, *velocity)).collect(),
@@ -188,57 +175,13 @@ impl Serialize for World {
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = deserializer.deserialize_struct("World", FIELDS, AnyVersion)?;
+        let stored = StoredWorld::read(deserializer)?;
         stored.check().map_err(D::Error::custom)?;
         Ok(stored.into_world())
     }
 }
 
-/// Reads a [`StoredWorld`] of any version.
-struct AnyVersion;
-
-impl<'de> Visitor<'de> for AnyVersion {
-    type Value = StoredWorld<'static>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a world")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-        StoredWorld::deserialize(MapAccessDeserializer::new(fields))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
-        let first: Vec<Slot> = next(&mut fields)?;
-        let (version, slots) = match Version::marked_by(&first) {
-            Some(version) => {
-                let version = version.known()?;
-                let slots: Vec<Slot<()>> = next(&mut fields)?;
-                (version, slots.into_iter().map(Slot::from).collect())
-            }
-            None => (Version::FIRST, first),
-        };
-        let vacant = next(&mut fields)?;
-        let time = next(&mut fields)?;
-        let histories = next(&mut fields)?;
-        let mut stored = StoredWorld { version, slots, vacant, time, histories, ..StoredWorld::default() };
-        if version == Version::FIRST {
-            let _: PairCacheOfVersion1 = next(&mut fields)?;
-        } else {
-            stored.stepped_at = next(&mut fields)?;
-            stored.legs = next(&mut fields)?;
-            stored.conveyors = next(&mut fields)?;
-            stored.pace = next(&mut fields)?;
-        }
-        Ok(stored)
-    }
-}
-
-fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
-    fields.next_element()?.ok_or_else(|| A::Error::custom("the world ends early"))
-}
-
-impl StoredWorld<'_> {
+impl StoredWorld {
     /// Says what is wrong, if no world could have been stored so.
     fn check(&self) -> Result<(), &'static str> {
         if self.slots.len() > MAX_SHAPES {
@@ -247,7 +190,7 @@ impl StoredWorld<'_> {
         if self.slots.iter().any(|slot| slot.body.is_some() != (slot.generation % 2 == 1)) {
             return Err("a slot's generation must be odd exactly when it has a body");
         }
-        let mut vacant = self.vacant.to_vec();
+        let mut vacant = self.vacant.clone();
         vacant.sort_unstable();
         let is_vacant = |slot: &u32| self.slots.get(*slot as usize).is_some_and(|slot| slot.body.is_none());
         if !(vacant.is_sorted_by(|a, b| a < b) && vacant.iter().all(is_vacant)) {
@@ -282,16 +225,16 @@ impl StoredWorld<'_> {
     }
 
     fn into_world(mut self) -> World {
-        if self.version == Version::FIRST {
+        if self.version.is_first() {
             self.add_trails_of_version_1();
         }
         let mut world = World {
             trails: Trails::after_step(self.stepped_at),
             conveyors: self.conveyors.into_iter().collect(),
-            vacant: self.vacant.into_owned(),
+            vacant: self.vacant,
             time: self.time,
             pace: self.pace,
-            histories: self.histories.into_owned(),
+            histories: self.histories,
             ..World::default()
         };
         for Slot { generation, body } in self.slots {
