@@ -6,7 +6,7 @@ use super::seams::{may_be_at_a_corner, may_pass_a_corner};
 use super::{MIN_TILT, Obstacle, Path, Scene, skin_of};
 use crate::math::{DVec2, ToF64, narrow};
 use crate::query::minkowski::{DShape, Feature, Grazing};
-use crate::query::{Hit, Ray, sweep};
+use crate::query::{Hit, Ray, overlaps, sweep};
 use crate::shape::{Aabb, ShapeRef};
 
 /// Hits whose points are nearer than this fraction of their coordinates are at one place.
@@ -137,19 +137,21 @@ impl<'a> Cast<'a> {
     #[inline(always)]
     fn glance_of_a_shape(&self, scene: &impl Scene) -> Glance {
         let Self { shape, motion, .. } = *self;
-        let bounds = shape.bounds();
-        let mut may_overlap = false;
+        let mut starts_sunk = false;
         let mut is_on_a_corner = false;
         let first = self.earliest(scene, |obstacle| {
-            may_overlap |= obstacle.shape.bounds().intersects(&bounds);
+            starts_sunk |= obstacle.one_way.is_none() && overlaps(shape, obstacle.shape);
             let hit = sweep(shape, motion, obstacle.shape)?;
             is_on_a_corner |= may_be_at_a_corner(hit.point, obstacle.shape);
             self.if_solid(scene, hit, obstacle)
         });
         let Some(found) = first.found else { return Glance::Sure(None) };
-        let is_at_a_joint = || is_on_a_corner && self.has_company(scene, &found);
-        let starts_sunk = || may_overlap && scene.blocks(shape);
-        if first.is_contested || is_at_a_joint() || starts_sunk() {
+        let may_be_in_a_seam = match (is_on_a_corner, starts_sunk) {
+            (false, false) => false,
+            (true, true) => true,
+            _ => self.has_company(scene, &found),
+        };
+        if first.is_contested || may_be_in_a_seam {
             Glance::Doubtful
         } else if first.is_in_a_corner {
             Glance::ByAWall(first.found)

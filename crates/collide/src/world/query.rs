@@ -231,14 +231,8 @@ impl View<'_> {
             let (distance, _) = best;
             distance * distance
         };
-        let bounds = shape.bounds();
-        let tree = &self.world.bodies.tree;
-        tree.for_each_within(
-            max_distance * max_distance,
-            self.rule.layers,
-            |boxes| boxes.gaps_squared(&bounds),
-            visit,
-        );
+        let limit = max_distance * max_distance;
+        self.world.bodies.tree.for_each_within(&shape.bounds(), limit, self.rule.layers, visit);
         let (distance, slot) = best;
         (slot != usize::MAX).then(|| NearestBody { body: self.id(slot), distance })
     }

@@ -2,7 +2,6 @@ use glam::Vec2;
 
 use super::filter::Rule;
 use super::{BodyFilter, BodyId, Motion, World};
-use crate::index::Slabs;
 use crate::shape::Aabb;
 use crate::slide::{Obstacle, Path, Scene};
 
@@ -109,21 +108,13 @@ impl<'a> View<'a> {
 
     #[inline(never)]
     fn visit_along(&self, path: &Path, limit: f64, visit: &mut dyn FnMut(Obstacle) -> f64) {
-        let slabs = Slabs::new(path);
-        let mut limit = limit as f32;
-        let tree = &self.world.bodies.tree;
-        tree.for_each_within(
-            limit,
-            self.rule.layers,
-            #[inline(always)]
-            |boxes| slabs.arrivals(boxes),
-            |slot| {
-                if self.accepts(slot) {
-                    limit = visit(self.obstacle(slot)) as f32;
-                }
-                limit
-            },
-        );
+        let mut latest = limit as f32;
+        self.world.bodies.tree.for_each_along(path, limit, self.rule.layers, |slot| {
+            if self.accepts(slot) {
+                latest = visit(self.obstacle(slot)) as f32;
+            }
+            latest
+        });
     }
 }
 

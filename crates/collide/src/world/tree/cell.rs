@@ -1,5 +1,7 @@
 //! The squares of the quadtree, as prefixes of whole numbers.
 
+use core::hint::select_unpredictable;
+
 use glam::Vec2;
 
 use crate::shape::Aabb;
@@ -31,6 +33,31 @@ impl Key {
             ((floor + ZERO) as u64) << SLOT_BITS
         };
         Self([fixed(corner.x) | u64::from(slot as u16), fixed(corner.y) | u64::from(slot >> SLOT_BITS)])
+    }
+
+    /// A key that is near `point`, if that is within ±2³¹, in a few steps. It only guides a search.
+    #[inline(always)]
+    pub fn near(point: Vec2) -> Self {
+        // The ulp of this sum is one step, so its low bits are the fixed-point value.
+        const BIAS: f64 = ((1 << 52) + ZERO) as f64 / STEPS_PER_UNIT;
+        Self(point.to_array().map(|coordinate| (f64::from(coordinate) + BIAS).to_bits() << SLOT_BITS))
+    }
+
+    /// The guide for a search that leaves the quadrant `from`, which holds this key, for `to`: the nearest place in that.
+    #[inline(always)]
+    pub fn towards(self, from: usize, to: usize) -> Self {
+        let along = |axis: usize| {
+            let edge = if to >> axis & 1 == 1 { 0 } else { u64::MAX };
+            select_unpredictable((from ^ to) >> axis & 1 == 1, edge, self.0[axis])
+        };
+        Self([along(0), along(1)])
+    }
+
+    /// The lowest bit whose quadrants are wider than `length`, which is not negative. It may be beyond the top bit.
+    #[inline(always)]
+    pub fn bit_wider_than(length: f32) -> u32 {
+        let exponent = (length.to_bits() >> 23).cast_signed() - 127;
+        (exponent + 1 + (STEPS_PER_UNIT as u32).ilog2() as i32 + SLOT_BITS as i32).max(0) as u32
     }
 
     /// The bits in which two keys differ, on either axis.

@@ -6,6 +6,7 @@ use super::Tree;
 use super::cell::Key;
 use super::node::{LEAF, Leaf, MANY, MAX_LEAF_BODIES, NONE, Node, Quadrant, ROOT, Summary};
 use crate::shape::Aabb;
+use crate::slide::Path;
 
 /// Room for a body to grow, so that one that turns, or whose sides round differently, is seldom listed anew.
 const GROWTH: f32 = 1.0625;
@@ -37,7 +38,8 @@ impl Listing {
 
     #[inline(always)]
     fn summary(&self, layers: u32) -> Summary {
-        Summary { bounds: Aabb::new(self.square.min, self.reach), layers }
+        let bounds = Aabb::new(self.square.min, self.reach);
+        Summary { bounds: bounds.expanded(Path::slack_for(&bounds)), layers }
     }
 }
 

@@ -3,46 +3,147 @@
 use glam::Vec4;
 
 use super::Tree;
+use super::cell::Key;
 use super::node::{LEAF, Leaf, MAX_LEAF_BODIES, ROOT};
-use crate::index::Aabb4;
+use crate::index::{Aabb4, Slabs};
 use crate::math::lanes::{place_of_least, set_bits};
 use crate::shape::Aabb;
+use crate::slide::Path;
+
+/// A square is wide for a path if its side is over this many times the path's length.
+const MIN_WIDE_SQUARE: f32 = 3.0;
+
+/// What stays the same on the way down to an area.
+struct Descent {
+    area: Aabb,
+    layers: u32,
+    /// The descent ends at leaves, and at nodes that split on a lower bit than this.
+    last_bit: u32,
+    /// Whether the quadrant of the guide goes before the others. Otherwise all go in the order of their lanes.
+    is_guide_first: bool,
+}
+
+/// What a search goes in the order of. No box may measure more than a box inside it, and NaN rules a box out.
+trait Measure {
+    fn of_bodies(&self, boxes: &Aabb4) -> Vec4;
+
+    #[inline(always)]
+    fn of_squares(&self, boxes: &Aabb4) -> Vec4 {
+        self.of_bodies(boxes)
+    }
+}
+
+/// The squared distance from a box.
+impl Measure for Aabb {
+    #[inline(always)]
+    fn of_bodies(&self, boxes: &Aabb4) -> Vec4 {
+        boxes.gaps_squared(self)
+    }
+}
+
+/// The time along a path.
+impl Measure for Slabs {
+    #[inline(always)]
+    fn of_bodies(&self, boxes: &Aabb4) -> Vec4 {
+        self.arrivals(boxes)
+    }
+
+    #[inline(always)]
+    fn of_squares(&self, boxes: &Aabb4) -> Vec4 {
+        self.arrivals_at_padded(boxes)
+    }
+}
 
 impl Tree {
     /// Whether `test` holds for a slot in `layers` whose bounds intersect `area`. It stops at the first.
     #[inline(always)]
     pub fn any_near(&self, area: &Aabb, layers: u32, mut test: impl FnMut(usize) -> bool) -> bool {
-        !area.is_empty() && self.any_below(ROOT, area, layers, &mut test)
+        let descent = Descent { area: *area, layers, last_bit: 0, is_guide_first: false };
+        let mut any_in_leaf =
+            |leaf: u32| self.any_in_leaf(leaf, layers, |boxes| boxes.meeting(area), &mut test);
+        !area.is_empty() && self.descend(ROOT, Key::near(area.max), &descent, &mut any_in_leaf)
     }
 
-    fn any_below(
-        &self,
-        mut child: u32,
-        area: &Aabb,
-        layers: u32,
-        test: &mut impl FnMut(usize) -> bool,
-    ) -> bool {
-        while child & LEAF == 0 {
-            let node = &self.nodes[child];
-            let mut lanes = node.boxes.meeting(area) & node.lanes_in(layers);
-            if lanes == 0 {
+    /// Visits each slot in `layers` whose bounds `path` may reach by the time `limit`. `visit` returns the new limit.
+    ///
+    /// In squares much wider than the path is long, few bodies are near it and their order matters little. So there it is
+    /// searched for as an area, which is much quicker than working out when it reaches each box.
+    #[inline(always)]
+    pub fn for_each_along(&self, path: &Path, limit: f64, layers: u32, mut visit: impl FnMut(usize) -> f32) {
+        let length = (path.direction.abs().max_element() * limit.abs()) as f32;
+        let area = path.bounds(limit, 0.0);
+        let last_bit = if area.is_some() { Key::bit_wider_than(length * MIN_WIDE_SQUARE) } else { u32::MAX };
+        let descent = Descent { area: area.unwrap_or(Aabb::EMPTY), layers, last_bit, is_guide_first: true };
+        let is_near =
+            |boxes: Aabb4| boxes.expanded(boxes.magnitudes() * Path::SLACK as f32).meeting(&descent.area);
+        let mut limit = limit as f32;
+        self.descend(ROOT, Key::near(path.min.to_f32()), &descent, &mut |child| {
+            if child & LEAF == 0 {
+                self.each_below(child, &mut limit, layers, &Slabs::new(path), &mut visit);
                 return false;
             }
-            // The last child needs no call, and on the way down it is usually the only one.
-            loop {
-                child = node.children[lanes.trailing_zeros() as usize % 4];
-                lanes &= lanes - 1;
-                if lanes == 0 {
-                    break;
-                } else if self.any_below(child, area, layers, test) {
+            self.any_in_leaf(child, layers, is_near, |slot| {
+                limit = visit(slot);
+                false
+            })
+        });
+    }
+
+    /// Visits each slot in `layers` whose squared distance from `bounds` may be at most `limit`, roughly the nearest first.
+    /// `visit` returns the new limit.
+    #[inline(always)]
+    pub fn for_each_within(
+        &self,
+        bounds: &Aabb,
+        mut limit: f32,
+        layers: u32,
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
+        self.each_below(ROOT, &mut limit, layers, bounds, &mut visit);
+    }
+
+    /// Whether `test` holds for a child at which `descent` ends, from `child` down. It stops at the first.
+    ///
+    /// Mostly the only quadrant that meets the area is the one that holds `guide`. The key's bits give that sooner than the
+    /// boxes do, so the CPU goes on down while it tests them.
+    fn descend(
+        &self,
+        mut child: u32,
+        guide: Key,
+        descent: &Descent,
+        test: &mut impl FnMut(u32) -> bool,
+    ) -> bool {
+        while child & LEAF == 0 && self.nodes[child].bit >= descent.last_bit {
+            let node = &self.nodes[child];
+            let home = guide.lane(node.bit);
+            let lanes = node.boxes.meeting(&descent.area) & node.lanes_in(descent.layers);
+            if lanes != 1 << home {
+                let first = lanes & u32::from(descent.is_guide_first) << home;
+                if first != 0 && self.descend(node.children[home], guide, descent, test) {
                     return true;
                 }
+                return set_bits(lanes ^ first).any(|lane| {
+                    self.descend(node.children[lane % 4], guide.towards(home, lane), descent, test)
+                });
             }
+            child = node.children[home];
         }
-        let leaf = &self.leaves[child ^ LEAF];
-        let mut meeting = 0;
-        self.for_each_four(leaf, |first, boxes| meeting |= boxes.meeting(area) << first);
-        for place in set_bits(meeting & leaf.places()) {
+        test(child)
+    }
+
+    /// Whether `test` holds for a slot of `leaf` that is in `layers`, and that `pick` sets a bit for. It stops at the first.
+    #[inline(always)]
+    fn any_in_leaf(
+        &self,
+        leaf: u32,
+        layers: u32,
+        pick: impl Fn(Aabb4) -> u32,
+        mut test: impl FnMut(usize) -> bool,
+    ) -> bool {
+        let leaf = &self.leaves[leaf ^ LEAF];
+        let mut picked = 0;
+        self.for_each_four(leaf, |first, boxes| picked |= pick(boxes) << first);
+        for place in set_bits(picked & leaf.places()) {
             let slot = leaf.slots[place] as usize;
             if self.is_in(slot, layers) && test(slot) {
                 return true;
@@ -51,30 +152,18 @@ impl Tree {
         false
     }
 
-    /// Visits each slot in `layers` whose bounds have a `measure` of at most `limit`, roughly the least first. `visit`
-    /// returns the new limit. No box may measure more than a box inside it; NaN rules it out.
-    #[inline(always)]
-    pub fn for_each_within(
-        &self,
-        mut limit: f32,
-        layers: u32,
-        measure: impl Fn(&Aabb4) -> Vec4,
-        mut visit: impl FnMut(usize) -> f32,
-    ) {
-        self.each_below(ROOT, &mut limit, layers, &measure, &mut visit);
-    }
-
+    /// Visits each slot below `child` whose bounds have a `measure` of at most `limit`, roughly the least first.
     fn each_below(
         &self,
         mut child: u32,
         limit: &mut f32,
         layers: u32,
-        measure: &impl Fn(&Aabb4) -> Vec4,
+        measure: &impl Measure,
         visit: &mut impl FnMut(usize) -> f32,
     ) {
         while child & LEAF == 0 {
             let node = &self.nodes[child];
-            let measures = measure(&node.boxes);
+            let measures = measure.of_squares(&node.boxes);
             let mut lanes = measures.cmple(Vec4::splat(*limit)).bitmask() & node.lanes_in(layers);
             // While several children are left, the nearest goes first. The last needs no call.
             while lanes & lanes.wrapping_sub(1) != 0 {
@@ -91,7 +180,7 @@ impl Tree {
         let mut measures = [0.0; MAX_LEAF_BODIES];
         let mut within = 0;
         self.for_each_four(leaf, |first, boxes| {
-            let four = measure(&boxes);
+            let four = measure.of_bodies(&boxes);
             four.write_to_slice(&mut measures[first..]);
             within |= four.cmple(Vec4::splat(*limit)).bitmask() << first;
         });
