@@ -181,6 +181,58 @@ fn a_piston_crushes_a_row_only_when_it_is_longer_than_the_room() {
 }
 
 #[test]
+fn a_line_that_is_seen_from_above_buckles_into_the_room_beside_it() {
+    let mut random = Random(8);
+    let mut steps = 0;
+    while steps < STEPS / 3 {
+        let mut stage = Stage::new(&mut random, Vec2::ZERO);
+        let count = random.int(2, 10);
+        let wall = 17.0 * count as f32 + 20.0;
+        stage.block([wall, wall + 20.0], [-900.0, 900.0]);
+        let piston = stage.block([-100.0, 0.0], [-900.0, 900.0]);
+        // A third wall may leave room on one side only.
+        let third_wall = random.pick(&[None, None, Some([8.1, 20.0]), Some([-20.0, -8.1])]);
+        if let Some(y) = third_wall {
+            stage.block([-200.0, 900.0], y);
+        }
+        let crookedness = random.pick(&[0.0, 0.0, 0.05]);
+        let box_share = random.pick(&[0.0, 0.5, 1.0]);
+        let is_soft = random.one_in(4);
+        let mut line = Vec::new();
+        for at in 0..count {
+            let center = stage.point(9.0 + 17.0 * at as f32, random.float(-1.0, 1.0) * crookedness);
+            let circle = Circle::new(center, 8.0 * stage.unit);
+            let shape =
+                if random.float(0.0, 1.0) < box_share { circle.bounds().into() } else { circle.into() };
+            line.push((shape, if is_soft { Response::Soft } else { hard_response(&mut random) }));
+        }
+        stage.add(&mut random, &line);
+        stage.tick(None, Vec2::ZERO);
+
+        let speed = random.float(0.5, 4.0);
+        let case = (steps, count, crookedness, box_share, is_soft, speed);
+        // The piston stops where there is just room for one mover, or for three if they must all leave one way.
+        let last_gap = if third_wall.is_some() { 49.0 } else { 17.0 };
+        while stage.center(piston).x + 50.0 + speed < wall - last_gap {
+            stage.shift(piston, v(speed, 0.0));
+            steps += stage.tick(None, Vec2::ZERO);
+            if is_soft {
+                assert!(!stage.is_any_crushed(), "{case:?}");
+            } else {
+                stage.assert_all_have_room((case, wall - stage.center(piston).x - 50.0));
+            }
+        }
+        for _ in 0..200 {
+            stage.tick(None, Vec2::ZERO);
+        }
+        for [a, b] in stage.world.pairs(MOVERS, MOVERS).to_vec() {
+            let depth = -stage.movers[a].shape().signed_distance(&stage.movers[b].shape()) / stage.unit;
+            assert!(depth < 1.0, "{case:?}: {depth} deep");
+        }
+    }
+}
+
+#[test]
 fn a_walker_pushes_any_row_of_crates_at_its_own_pace_over_a_hill() {
     let mut random = Random(2);
     let mut steps = 0;

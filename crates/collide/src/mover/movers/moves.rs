@@ -19,12 +19,18 @@ use crate::world::View;
 const MAX_SHOVES: u8 = 16;
 
 /// The forces with which a ride that is held up tries again. Each leaves a heap looser for the other.
-const INSISTENCE: [Force; 6] = [
+const INSISTENCE: [Force; 12] = [
     Force::Straight,
     Force::Irresistible,
     Force::Straight,
     Force::Irresistible,
     Force::Straight,
+    Force::Irresistible,
+    Force::Buckling(Buckle::NearSide),
+    Force::Irresistible,
+    Force::Buckling(Buckle::Pusher),
+    Force::Irresistible,
+    Force::Buckling(Buckle::FarSide),
     Force::Irresistible,
 ];
 
@@ -53,6 +59,20 @@ pub(super) enum Force {
     /// That strength, with each mover driven the way that its pusher goes and never aside. It moves a heap that has wedged
     /// itself between two walls.
     Straight,
+    /// That strength, with a step to one side wherever a mover will not go ahead. It breaks a line that reaches from the
+    /// pusher to a wall.
+    Buckling(Buckle),
+}
+
+/// Who steps out of a line, and which way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Buckle {
+    /// The mover that is pushed leaves the pusher's path by the shorter way.
+    NearSide,
+    /// The mover that is pushed leaves by the longer way.
+    FarSide,
+    /// The pusher goes round by the shorter way.
+    Pusher,
 }
 
 /// What a move would come to.
@@ -138,7 +158,7 @@ impl Tick<'_> {
         let outcome = self.outcome(place, Move::Ride, &|_| false);
         let up = self.up(place);
         let lost_rise = (wanted - self.travel(place, &outcome)).dot(up);
-        let is_squeezed = matches!(outcome, Outcome::Stepped { is_squeezed: true, .. });
+        let is_squeezed = matches!(outcome, Outcome::Stepped(Draft { is_squeezed: true, .. }));
         let is_held_up = is_squeezed || (wanted.dot(up) > 0.0 && lost_rise > self.members[place].skin());
         if is_held_up && let Some(&force) = INSISTENCE.get(tries) {
             self.job += 1;

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::member::Meeting;
-use super::moves::{Force, Move};
+use super::moves::{Buckle, Force, Move};
 use super::task::Task;
 use super::tick::Tick;
 use crate::math::DVec2;
@@ -100,7 +100,42 @@ impl Tick<'_> {
         if force == Force::Irresistible && -way.dot(normal) < way.length() * SAME_DIRECTION {
             self.then(Task::PushAlong { mover: place, cause, other, force });
         }
+        if let Force::Buckling(buckle) = force {
+            self.then(Task::Buckle { mover: place, other, buckle });
+        }
         self.then(Task::StopAt { mover: place, other });
+    }
+
+    /// Only a mover that is seen from above has sides to go to. Any other would be lifted out of a row.
+    pub fn buckle(&mut self, place: usize, other: usize, buckle: Buckle) {
+        let way = self.scratch.progress[place].way;
+        let stepping = if buckle == Buckle::Pusher { place } else { other };
+        if self.up(stepping) != DVec2::ZERO || self.meeting(place, way, other).is_none() {
+            return;
+        }
+        let pusher = DShape::of(self.members[place].mover.shape.shape_ref()).translated(way);
+        let pushed = DShape::of(self.members[other].mover.shape.shape_ref());
+        let way_out = |direction: DVec2| {
+            let distance = if pushed.sign_of_gap(&pusher).is_lt() {
+                pushed.exit(&pusher, direction)
+            } else {
+                // The pusher would go right through, so its whole path must be left.
+                pusher.reach(direction) + pushed.reach(-direction)
+            };
+            direction * (distance + SPARE_SKINS * self.members[other].skin())
+        };
+        let left = way.normalize().perp();
+        let to_left = way_out(left);
+        let to_right = way_out(-left);
+        let is_left_nearer = to_left.length_squared() <= to_right.length_squared();
+        let by = if is_left_nearer == (buckle == Buckle::FarSide) { to_right } else { to_left };
+        if buckle == Buckle::Pusher {
+            self.then(Task::End(place));
+            self.then(Task::Begin(place, Move::Pushed(-by, Force::Irresistible)));
+            self.then(Task::Resume { mover: place, way });
+        } else {
+            self.then(Task::Begin(other, Move::Pushed(by, Force::Irresistible)));
+        }
     }
 
     pub fn push_along(&mut self, place: usize, cause: Move, other: usize, force: Force) {

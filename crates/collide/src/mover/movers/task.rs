@@ -6,7 +6,7 @@
 
 use core::mem;
 
-use super::moves::{Force, Move};
+use super::moves::{Buckle, Force, Move};
 use super::tick::Tick;
 use crate::math::{DVec2, ToF64};
 
@@ -32,6 +32,10 @@ pub(super) enum Task {
     PushAside { mover: usize, cause: Move, other: usize, force: Force },
     /// Pushes `other` the way that `mover` is going, if it is still in that way.
     PushAlong { mover: usize, cause: Move, other: usize, force: Force },
+    /// Moves one of the two to the side, if `other` is still in the way of `mover`.
+    Buckle { mover: usize, other: usize, buckle: Buckle },
+    /// Takes up the move of `mover` again after a step to the side, with `way` still to go.
+    Resume { mover: usize, way: DVec2 },
     /// Cuts the way of `mover` short if `other` is still in it.
     StopAt { mover: usize, other: usize },
     /// Makes a ride that would take `mover` by `wanted`, or tries once more to clear its way.
@@ -74,6 +78,11 @@ impl Tick<'_> {
             Task::MakeWay { mover, cause, wanted, force } => self.make_way(mover, cause, wanted, force),
             Task::PushAside { mover, cause, other, force } => self.push_aside(mover, cause, other, force),
             Task::PushAlong { mover, cause, other, force } => self.push_along(mover, cause, other, force),
+            Task::Buckle { mover, other, buckle } => self.buckle(mover, other, buckle),
+            Task::Resume { mover, way } => {
+                self.scratch.progress[mover].is_moving = true;
+                self.scratch.progress[mover].way = way;
+            }
             Task::StopAt { mover, other } => self.stop_at(mover, other),
             Task::Insist { mover, wanted, tries } => self.insist(mover, wanted, tries),
             Task::Commit(mover, cause) => self.commit(mover, cause),
