@@ -80,6 +80,12 @@ pub(crate) fn place_of_least<const N: usize>(places: u32, values: &[f32; N]) -> 
         .fold(first, |best, at| core::hint::select_unpredictable(values[at] < values[best], at, best))
 }
 
+/// A bit for each of up to 64 `items` that passes `test`. Testing all first, into bits, leaves no branch to guess wrong.
+#[inline(always)]
+pub(crate) fn passing<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> u64 {
+    items.iter().rev().fold(0, |bits, item| bits * 2 + u64::from(test(*item)))
+}
+
 /// The places of the bits that are set, the lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {

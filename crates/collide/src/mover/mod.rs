@@ -157,9 +157,12 @@ impl Mover {
     }
 
     /// Takes the shape of `body` if the game has given that another, and says whether it has.
+    #[inline]
     fn follow_body(&mut self, world: &World, body: BodyId) -> bool {
-        let Some(shape) = world.shape(body).filter(|shape| *shape != self.shape) else { return false };
-        self.set_shape(shape);
+        let Some(shape) = world.shape_ref(body).filter(|shape| *shape != self.shape.shape_ref()) else {
+            return false;
+        };
+        self.set_shape(shape.to_shape());
         true
     }
 }

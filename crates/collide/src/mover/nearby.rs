@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{MoverSlider, Surface};
 use crate::math::DVec2;
-use crate::math::lanes::set_bits;
+use crate::math::lanes::{passing, set_bits};
 use crate::shape::Aabb;
 use crate::slide::{Obstacle, Path, Scene, Stop};
 use crate::world::View;
@@ -35,10 +35,15 @@ impl Gathered {
         Self { area, slots: [0; MAX_GATHERED], count: 0 }
     }
 
-    /// Whether there is no body in the area.
+    /// Whether `area` is known to have no body in it.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
+    pub fn has_nothing_in(&self, area: &Aabb) -> bool {
+        self.count == 0 && self.area.contains(area)
+    }
+
+    #[inline(always)]
+    pub fn area(&self) -> Aabb {
+        self.area
     }
 
     /// Adds `slot`, and says whether there was room for it.
@@ -76,10 +81,7 @@ impl Nearby<'_> {
             return false;
         }
         let slots = &self.gathered.slots[..self.gathered.count];
-        let meets = |slot: &u32| u32::from(self.view.bounds(*slot as usize).intersects(area));
-        // Testing all first, into bits, leaves no branch to guess wrong.
-        let meeting = slots.iter().rev().fold(0u32, |bits, slot| bits << 1 | meets(slot));
-        for at in set_bits(meeting) {
+        for at in set_bits(passing(slots, |slot| self.view.bounds(slot as usize).intersects(area))) {
             let obstacle = self.view.obstacle(slots[at] as usize);
             if !self.is_ignored(&obstacle) {
                 visit(obstacle);

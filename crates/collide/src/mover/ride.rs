@@ -1,12 +1,15 @@
 //! What the world's moves since the last step do to a mover: its ground carries it, and other bodies push it.
 
+use glam::Vec2;
+
 use super::nearby::Nearby;
 use super::settings::WalkRules;
 use super::{Ground, MoverSlider, Surface};
 use crate::math::{DVec2, ToF64};
 use crate::query::minkowski::{DShape, Feature, Grazing};
-use crate::slide::{Obstacle, Route, Scene, Slider, Stop};
-use crate::world::{Motion, shift_between};
+use crate::shape::Aabb;
+use crate::slide::{Obstacle, Route, Scene, Slider, Stop, skin_of};
+use crate::world::{Motion, View, shift_between};
 
 /// More bodies than this that push at once are fighting over the mover.
 const MAX_PUSHES: usize = 4;
@@ -148,12 +151,13 @@ impl<'a> Ride<'a> {
         go(&Slider { scene: &Nearby { ignores: Some(&ignores), ..*self.slider.scene }, ..*self.slider });
     }
 
-    /// The first body to have met the mover, which is now at the offset `at`. One that has gone right past it is
-    /// looked for within the mover's size.
+    /// The first body to have met the mover, which is now at the offset `at`.
     fn first_push(&self, at: DVec2) -> Option<Push> {
         let bounds = self.slider.start.translated(at).bounds();
+        let area =
+            area_of_pushers(self.slider.scene.view, &bounds, at.abs().max_element() as f32, self.since);
         let mut first: Option<Push> = None;
-        self.slider.scene.for_each_near(&bounds.expanded(bounds.size().max_element()), |obstacle| {
+        self.slider.scene.for_each_near(&area, |obstacle| {
             if let Some(by) = self.move_of(obstacle.index)
                 && let Some(push) = self.push_of(&obstacle, by, at)
                 && first.as_ref().is_none_or(|first| (push.t, push.obstacle) < (first.t, first.obstacle))
@@ -225,6 +229,14 @@ impl<'a> Ride<'a> {
         let push = Push { obstacle: obstacle.index, is_one_way: true, t: 0.0, normal: way_out.normal, depth };
         (is_shallow && way_out.normal.dot(up.to_f64()) > 0.0).then_some(push)
     }
+}
+
+/// Where to look for the bodies that have met a mover after the time `since`. It has come `travel` along an axis to these
+/// `bounds`. A body that has gone right past it is no farther off than both have moved, and counts within the mover's size.
+#[inline(always)]
+pub(super) fn area_of_pushers(view: &View, bounds: &Aabb, travel: f32, since: u64) -> Aabb {
+    let overshoot = view.longest_move_since(since) + travel + skin_of(bounds).max_element() as f32;
+    bounds.grown(Vec2::splat(overshoot.min(bounds.size().max_element())))
 }
 
 /// The step along the surface at `stop` that gains all of `wish` along the pusher's `normal`; zero in a sharp wedge.

@@ -54,8 +54,8 @@ impl Mover {
         act: impl FnOnce(&mut Self, &Nearby, Option<&WalkRules>) -> T,
     ) -> T {
         let rules = WalkRules::new(&self.settings);
-        let gathered = Gathered::search(view, self.range(motion, rules.as_ref()));
         let bounds = self.bounds();
+        let gathered = Gathered::search(view, bounds.grown(reach_of_step(&bounds, motion, rules.as_ref())));
         let platform = self.dropped_platform(view);
         with_scene(view, &gathered, platform, &bounds, |scene| act(self, scene, rules.as_ref()))
     }
@@ -104,18 +104,6 @@ impl Mover {
         }
     }
 
-    /// Where a step by `motion` is likely to look.
-    #[inline(always)]
-    pub(super) fn range(&self, motion: DVec2, rules: Option<&WalkRules>) -> Aabb {
-        let bounds = self.bounds();
-        let run = motion.abs().x + motion.abs().y;
-        let stair = rules.map_or(DVec2::ZERO, |rules| {
-            rules.up.abs() * (max(rules.step_height, rules.snap_distance) + run * rules.max_gradient())
-        });
-        let reach = (stair + (run + 8.0 * skin_of(&bounds).max_element())).to_f32();
-        Aabb::new(bounds.min - reach, bounds.max + reach)
-    }
-
     /// The one-way platform that the mover is dropping through, and the normal by which it stood on that.
     #[inline]
     pub(super) fn dropped_platform<'a>(&self, view: &View<'a>) -> Option<(Obstacle<'a>, Vec2)> {
@@ -153,6 +141,9 @@ impl Mover {
     /// Takes the mover out of whatever it is in, and says whether there was room for that close by.
     #[inline]
     pub(super) fn find_room(&mut self, scene: &Nearby, is_squeezed: bool) -> bool {
+        if scene.gathered.has_nothing_in(&self.bounds()) {
+            return true;
+        }
         let slider = Slider::new(scene, &self.shape);
         if slider.is_clear() {
             return true;
@@ -193,6 +184,12 @@ impl Mover {
 
     /// Moves by `motion`, seen from above.
     fn slide(&mut self, scene: &Nearby, motion: DVec2, step: &mut Step) {
+        // Most moves are through the open.
+        let free_end = self.shape.placed(motion, DVec2::ZERO);
+        if scene.gathered.has_nothing_in(&self.bounds()) && scene.gathered.has_nothing_in(&free_end.bounds())
+        {
+            return self.shape.assign(free_end.shape_ref());
+        }
         let start = self.shape;
         let mut step = Retried::new(step);
         let mut is_nudged = false;
@@ -236,7 +233,7 @@ impl Mover {
         let is_held = step.wall.is_some() || step.ceiling.is_some() || walker.run == 0.0;
         let is_rounding = |offset: DVec2| offset.abs().max_element() <= walker.tolerance();
         let is_on_a_slant = || {
-            let mut normals = step.touches().map(|touch| touch.normal.to_f64()).chain([rules.up]);
+            let mut normals = step.listed().map(|touch| touch.normal.to_f64()).chain([rules.up]);
             normals.any(|normal| !normal.is_along_an_axis())
                 || ground.is_some_and(|ground| ground.is_slanted())
         };
@@ -283,6 +280,16 @@ impl<'a> Retried<'a> {
         }
         self.step.touch(surface, rules);
     }
+}
+
+/// How far beyond a mover's `bounds` a step by `motion` is likely to look.
+#[inline(always)]
+pub(super) fn reach_of_step(bounds: &Aabb, motion: DVec2, rules: Option<&WalkRules>) -> Vec2 {
+    let run = motion.abs().x + motion.abs().y;
+    let stair = rules.map_or(DVec2::ZERO, |rules| {
+        rules.up.abs() * (max(rules.step_height, rules.snap_distance) + run * rules.max_gradient())
+    });
+    (stair + (run + 8.0 * skin_of(bounds).max_element())).to_f32()
 }
 
 /// Calls `act` with the bodies of `view`, less those that continue a `platform` that a mover with these `bounds` is dropping

@@ -90,7 +90,10 @@ impl Step {
     }
 
     fn clip_from_above(&self, velocity: DVec2) -> DVec2 {
-        let mut normals = self.touches.into_iter().rev().flatten().map(|touch| touch.normal.to_f64());
+        if self.touches[0].is_none() {
+            return velocity;
+        }
+        let mut normals = self.touches.iter().rev().flatten().map(|touch| touch.normal.to_f64());
         let Some(last) = normals.next() else { return velocity };
         let turned = deflected(velocity, last);
         let other = normals.find(|other| *other != last);
@@ -120,6 +123,12 @@ impl Step {
     #[inline]
     pub(super) fn up(&self) -> DVec2 {
         self.up.to_f64()
+    }
+
+    /// [`touches`](Self::touches), with no copy made.
+    #[inline]
+    pub(super) fn listed(&self) -> impl Iterator<Item = &Surface> {
+        self.touches.iter().map_while(Option::as_ref)
     }
 
     /// Notes a surface that the mover has touched.

@@ -102,6 +102,13 @@ impl Aabb {
         }
     }
 
+    /// The box with its sides moved outwards by `margins`, even if it is empty.
+    #[inline(always)]
+    pub(crate) fn grown(&self, margins: Vec2) -> Self {
+        let [left, bottom, right, top] = (self.sides() + Vec4::from((-margins, margins))).to_array();
+        Self::new(Vec2::new(left, bottom), Vec2::new(right, top))
+    }
+
     /// Whether no side of `inner` is beyond this box's.
     #[inline(always)]
     pub(crate) fn contains(&self, inner: &Self) -> bool {

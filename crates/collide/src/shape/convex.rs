@@ -169,10 +169,7 @@ impl Convex {
         if self.is_empty() || !(offset.is_finite() && radius >= 0.0) {
             return Self::EMPTY;
         }
-        let mut core = Aabb::EMPTY;
-        for corner in self.corners.all() {
-            core = Aabb::new(core.min.min(corner), core.max.max(corner));
-        }
+        let core = self.corners.bounds();
         // The sum is rounded once, so that the bounds of shapes that touch still touch.
         let side = |side: Vec2, reach: f32| (side.to_f64() + offset.to_f64() + f64::from(reach)).to_f32();
         let bounds = Aabb::new(side(core.min, -radius), side(core.max, radius));
@@ -188,8 +185,12 @@ impl Convex {
 
 /// Shapes are equal if they have the same corners and radius, however they came to be there.
 impl PartialEq for Convex {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.radius == other.radius && self.exact_corners().eq(other.exact_corners())
+        let is_copy = || self.offset == other.offset && self.corners.are_same_as(&other.corners);
+        self.radius == other.radius
+            && self.bounds == other.bounds
+            && (is_copy() || self.exact_corners().eq(other.exact_corners()))
     }
 }
 

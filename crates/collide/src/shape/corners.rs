@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec4};
 
-use super::Convex;
+use super::{Aabb, Convex};
+use crate::math::lanes::{greater, greatest, least, lesser};
 
 const PLACES: usize = Convex::MAX_CORNERS;
 
@@ -34,6 +35,27 @@ impl Corners {
     #[inline(always)]
     pub fn all(&self) -> [Vec2; PLACES] {
         core::array::from_fn(|place| self.get(place))
+    }
+
+    /// The box around the corners.
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        let [x, y] = self.four(0);
+        let [more_x, more_y] = self.four(4);
+        let min = Vec2::new(least(lesser(x, more_x)), least(lesser(y, more_y)));
+        let max = Vec2::new(greatest(greater(x, more_x)), greatest(greater(y, more_y)));
+        Aabb::new(min, max)
+    }
+
+    /// Whether each place has the same corner as in `other`.
+    #[inline(always)]
+    pub fn are_same_as(&self, other: &Self) -> bool {
+        let same_four = |first: usize| {
+            let [x, y] = self.four(first);
+            let [other_x, other_y] = other.four(first);
+            x.cmpeq(other_x) & y.cmpeq(other_y)
+        };
+        (same_four(0) & same_four(4)).all()
     }
 
     /// The x and the y of four corners from `first` on.

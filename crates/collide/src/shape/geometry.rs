@@ -22,7 +22,7 @@ pub trait Geometry: Copy {
 /// A [`Shape`] that borrows its [`Convex`], as `&str` is to `String`. Copying one would cost more than most queries.
 ///
 /// The crate does not export it, and that is what seals [`Geometry`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 // In Rust's own layout the reference straddles two corners of a box, which keeps those out of vector registers.
 #[repr(C)]
 pub enum ShapeRef<'a> {

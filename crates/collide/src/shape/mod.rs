@@ -74,6 +74,16 @@ impl Shape {
             Self::Convex(convex) => Self::Convex(convex.translated(offset)),
         }
     }
+
+    /// Becomes a copy of `shape`. For a box or a circle this writes a fraction of what `=` does.
+    #[inline(always)]
+    pub(crate) fn assign(&mut self, shape: ShapeRef) {
+        match shape {
+            ShapeRef::Aabb(aabb) => *self = Self::Aabb(aabb),
+            ShapeRef::Circle(circle) => *self = Self::Circle(circle),
+            ShapeRef::Convex(convex) => *self = Self::Convex(*convex),
+        }
+    }
 }
 
 impl From<Aabb> for Shape {

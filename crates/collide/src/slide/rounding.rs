@@ -1,7 +1,8 @@
 //! Putting an f32 shape where f64 says that it should be.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
+use crate::math::lanes::greater;
 use crate::math::{DVec2, ToF64, max, narrow};
 use crate::query::minkowski::DShape;
 use crate::shape::{Aabb, Circle, Convex, Geometry, Shape};
@@ -16,8 +17,9 @@ const DOWN: f64 = -1.0;
 /// On each axis, the depth of an overlap that is only rounding, for a shape with these `bounds`.
 #[inline(always)]
 pub(crate) fn skin_of(bounds: &Aabb) -> DVec2 {
-    let finite = |side: Vec2| Vec2::select(side.abs().cmplt(Vec2::INFINITY), side.abs(), Vec2::ZERO).to_f64();
-    finite(bounds.min).max(finite(bounds.max)) * SKIN_PER_COORDINATE
+    let sides = bounds.sides().abs();
+    let finite = Vec4::select(sides.cmplt(Vec4::INFINITY), sides, Vec4::ZERO);
+    greater(finite, finite.zwxy()).xy().to_f64() * SKIN_PER_COORDINATE
 }
 
 /// How far a shape has moved. For a box that is measured at the side that [`placed_span`] rounds.

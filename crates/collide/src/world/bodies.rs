@@ -101,8 +101,12 @@ impl Bodies {
     /// Gives the body in `slot` another shape.
     #[inline(always)]
     pub fn set_shape(&mut self, slot: usize, shape: ShapeRef) {
-        if !(matches!(shape, ShapeRef::Aabb(_)) && self.slots[slot].detail == PLAIN) {
-            self.set_detail(slot, shape.to_shape(), self.obstacle(slot).one_way);
+        match (shape, self.slots[slot].detail) {
+            (ShapeRef::Aabb(_), PLAIN) => {}
+            (ShapeRef::Aabb(_), _) | (_, PLAIN) => {
+                self.set_detail(slot, shape.to_shape(), self.obstacle(slot).one_way);
+            }
+            (_, index) => self.details[index].shape.assign(shape),
         }
         self.tree.set_bounds(slot, shape.bounds());
     }

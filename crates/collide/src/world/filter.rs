@@ -77,6 +77,12 @@ impl Filter {
     pub fn matching(self, test: impl Fn(BodyId) -> bool) -> impl BodyFilter {
         Matching { filter: self, test }
     }
+
+    /// Whether the filter lets through a `body` that is in `layers`.
+    #[inline(always)]
+    pub(crate) fn sees(&self, body: BodyId, layers: u32) -> bool {
+        self.layers & layers != 0 && self.rule().accepts(|| body)
+    }
 }
 
 impl Default for Filter {

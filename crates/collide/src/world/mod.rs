@@ -36,7 +36,7 @@ use crate::math::{ToF64, narrow};
 use crate::shape::{Aabb, Convex, Geometry, Shape, ShapeRef};
 
 /// Names a body of a [`World`]. Once the body is removed it names nothing, ever again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BodyId {
     slot: u32,
     generation: u32,
@@ -49,11 +49,21 @@ impl BodyId {
     pub fn index(self) -> usize {
         self.slot as usize
     }
+}
 
-    /// One number that is in the order of the ids, and quicker to compare.
+/// Ids are in the order of their indices, and then of their age. As one number they compare with no branch.
+impl Ord for BodyId {
     #[inline(always)]
-    pub(crate) fn rank(self) -> u64 {
-        u64::from(self.slot) << 32 | u64::from(self.generation)
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |id: &Self| u64::from(id.slot) << 32 | u64::from(id.generation);
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for BodyId {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -183,7 +193,7 @@ impl World {
 
     /// The shape of `body`; `None` if it was removed.
     pub fn shape(&self, body: BodyId) -> Option<Shape> {
-        Some(self.bodies.obstacle(self.bodies.slot_of(body)?).shape.to_shape())
+        self.shape_ref(body).map(ShapeRef::to_shape)
     }
 
     /// The layers of `body`; `None` if it was removed.
@@ -219,6 +229,18 @@ impl World {
     /// Whether there are no bodies.
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// The id of the body in `slot`.
+    #[inline(always)]
+    pub(crate) fn id(&self, slot: usize) -> BodyId {
+        self.bodies.id(slot)
+    }
+
+    /// [`shape`](Self::shape), with no copy made.
+    #[inline(always)]
+    pub(crate) fn shape_ref(&self, body: BodyId) -> Option<ShapeRef<'_>> {
+        Some(self.bodies.obstacle(self.bodies.slot_of(body)?).shape)
     }
 
     fn add_slot(&mut self) -> usize {
@@ -265,9 +287,10 @@ impl World {
     }
 
     /// Notes that the body in `slot` is about to have these `bounds`, and perhaps to turn and become `convex`.
+    #[inline(always)]
     fn add_to_trail(&mut self, slot: usize, convex: Option<&Convex>, bounds: Aabb) {
-        let before = self.bodies.obstacle(slot).shape.as_convex();
-        let turning = before.zip(convex).and_then(|(before, after)| Motion::turning(before, after));
+        let before = || self.bodies.obstacle(slot).shape.as_convex();
+        let turning = convex.and_then(|after| Motion::turning(before()?, after));
         let shift = Motion::shift(shift_between(&self.bodies.tree.bounds()[slot], &bounds));
         self.time = self.time.wrapping_add(1);
         self.trails.add(slot, self.time, turning.unwrap_or(shift));

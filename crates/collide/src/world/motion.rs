@@ -26,10 +26,14 @@ impl Motion {
     }
 
     /// The motion with the least turn that takes `from` to `to`; `None` unless they are one shape and it has turned.
+    #[inline]
     pub fn turning(from: &Convex, to: &Convex) -> Option<Self> {
-        if from.count != to.count || from.count < 2 || from.corners.all() == to.corners.all() {
-            return None;
-        }
+        let may_have_turned =
+            from.count == to.count && from.count > 1 && !from.corners.are_same_as(&to.corners);
+        if may_have_turned { Self::best_fit(from, to) } else { None }
+    }
+
+    fn best_fit(from: &Convex, to: &Convex) -> Option<Self> {
         let count = usize::from(from.count);
         let (from_center, from_arms) = about_center(from);
         let (to_center, to_arms) = about_center(to);
@@ -53,6 +57,12 @@ impl Motion {
         self.turn != Vec2::X
     }
 
+    /// The farthest that the motion takes any point along an axis. With a turn there is no limit.
+    #[inline]
+    pub fn length(&self) -> f32 {
+        if self.has_turned() { f32::INFINITY } else { self.by.abs().max_element() }
+    }
+
     /// The sine of the turn's angle.
     pub fn sine(&self) -> f64 {
         self.turn.y.into()
@@ -69,13 +79,14 @@ impl Motion {
     }
 
     /// This motion followed by `next`.
+    #[inline]
     pub fn then(&self, next: &Self) -> Self {
-        // The whole motion turns about wherever this one's pivot ends.
-        let onwards = next.displacement_of(self.pivot.to_f64());
-        let by = narrow(self.by.to_f64() + onwards);
         if !self.has_turned() {
             return Self { by: narrow(self.by.to_f64() + next.by.to_f64()), ..*next };
         }
+        // The whole motion turns about wherever this one's pivot ends.
+        let onwards = next.displacement_of(self.pivot.to_f64());
+        let by = narrow(self.by.to_f64() + onwards);
         let turn = self.turn.to_f64().rotate(next.turn.to_f64()).normalize_or(DVec2::X);
         Self { by, turn: narrow(turn), pivot: narrow(self.pivot.to_f64() + onwards) }
     }

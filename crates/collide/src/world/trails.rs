@@ -33,6 +33,8 @@ pub(super) struct Trails {
     has_stepped: AtomicBool,
     /// The world's time when a mover last stepped before a move.
     stepped_at: Option<u64>,
+    /// No leg since then has had a greater [length](Motion::length).
+    longest_leg: f32,
     by_slot: Vec<Option<Box<Trail>>>,
 }
 
@@ -53,16 +55,31 @@ impl Trails {
     }
 
     /// Adds the move of the body in `slot` that brings the world to `time`.
+    #[inline(always)]
     pub fn add(&mut self, slot: usize, time: u64, motion: Motion) {
         if core::mem::take(self.has_stepped.get_mut()) {
             self.stepped_at = Some(time.wrapping_sub(1));
+            self.longest_leg = 0.0;
         }
         let stepped_at = self.stepped_at.unwrap_or(0);
         let [.., newest] = self.trail_mut(slot);
-        if newest.time > stepped_at {
-            *newest = Leg { time, motion: newest.motion.then(&motion) };
+        let goes_on = newest.time > stepped_at;
+        let motion = if goes_on { newest.motion.then(&motion) } else { motion };
+        if goes_on {
+            *newest = Leg { time, motion };
         } else {
             self.push(slot, Leg { time, motion });
+        }
+        self.longest_leg = self.longest_leg.max(motion.length());
+    }
+
+    /// No body has gone farther than this along an axis between `time` and `now`.
+    #[inline]
+    pub fn longest_move(&self, time: u64, now: u64) -> f32 {
+        match self.stepped_at {
+            _ if time >= now => 0.0,
+            Some(stepped_at) if time >= stepped_at => self.longest_leg,
+            _ => f32::INFINITY,
         }
     }
 
@@ -106,9 +123,10 @@ impl Trails {
     /// No trails yet, in a world where a mover [last stepped](Self::last_step) at that time.
     #[cfg(feature = "serde")]
     pub fn after_step(stepped_at: Option<u64>) -> Self {
-        Self { stepped_at, ..Self::default() }
+        Self { stepped_at, longest_leg: f32::INFINITY, ..Self::default() }
     }
 
+    #[inline(always)]
     fn trail_mut(&mut self, slot: usize) -> &mut Trail {
         if self.by_slot.len() <= slot {
             self.by_slot.resize(slot + 1, None);
@@ -121,6 +139,6 @@ impl Trails {
 impl Clone for Trails {
     fn clone(&self) -> Self {
         let has_stepped = AtomicBool::new(self.has_stepped.load(Ordering::Relaxed));
-        Self { has_stepped, stepped_at: self.stepped_at, by_slot: self.by_slot.clone() }
+        Self { has_stepped, by_slot: self.by_slot.clone(), ..*self }
     }
 }

@@ -64,6 +64,12 @@ impl<'a> View<'a> {
         self.world.trails.has_moved_since(slot, time)
     }
 
+    /// No body has gone farther than this along an axis after `time`.
+    #[inline(always)]
+    pub fn longest_move_since(&self, time: u64) -> f32 {
+        self.world.trails.longest_move(time, self.time())
+    }
+
     /// All that the body in `slot` has done after `time`, if anything.
     #[inline]
     pub fn motion_since(&self, slot: usize, time: u64) -> Option<Motion> {

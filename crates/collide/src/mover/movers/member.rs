@@ -43,11 +43,6 @@ impl Member {
         self.mover.ground.is_some_and(|ground| ground.face.body == other.body)
     }
 
-    /// Whether the mover's filter lets `other` through.
-    pub fn sees(&self, other: &Self, world: &World) -> bool {
-        View::new(world, &self.filter).find(other.body).is_some()
-    }
-
     /// Whether `other` is an obstacle to the mover, if that sees it. Two that are in each other are free to part.
     pub fn is_blocked_by(&self, other: &Self) -> bool {
         other.body != self.body && !other.is_soft() && !self.is_in(other)

@@ -3,6 +3,7 @@
 mod member;
 mod moves;
 mod part;
+mod places;
 mod shove;
 mod surroundings;
 mod task;
@@ -165,7 +166,7 @@ impl Movers {
     /// The [`velocity`](Step::velocity) of the last step of the mover `id`, to add gravity to for the next. It is zero before
     /// the first, or if the mover was removed.
     pub fn velocity(&self, id: BodyId) -> Vec2 {
-        self.last_step(id).map_or(Vec2::ZERO, |step| step.velocity)
+        self.member(id).and_then(|member| member.last_step.as_ref()).map_or(Vec2::ZERO, |step| step.velocity)
     }
 
     /// How far each mover went in the last step, for [`World::sweep_moving`].
@@ -204,7 +205,9 @@ impl Movers {
     }
 
     fn place_of(&self, id: BodyId) -> Option<usize> {
-        self.members.binary_search_by_key(&id, |member| member.body).ok()
+        let has_id = |place: &usize| self.members.get(*place).is_some_and(|member| member.body == id);
+        let at_last_step = self.scratch.places.of_slot(id.index()).filter(has_id);
+        at_last_step.or_else(|| self.members.binary_search_by_key(&id, |member| member.body).ok())
     }
 
     fn member(&self, id: BodyId) -> Option<&Member> {

@@ -10,8 +10,9 @@ use super::tick::{Progress, Tick};
 use crate::math::{DVec2, ToF64, narrow};
 use crate::mover::nearby::Nearby;
 use crate::mover::ride::escape;
+use crate::mover::stages::reach_of_step;
 use crate::mover::{Mover, MoverSlider, Step};
-use crate::shape::Shape;
+use crate::shape::{Geometry, Shape};
 use crate::slide::{Obstacle, Route, Slider, displacement};
 use crate::world::View;
 
@@ -80,18 +81,21 @@ pub(super) enum Buckle {
 enum Outcome {
     /// Another mover's shove changes only the shape.
     Shoved(Shape),
-    Stepped {
-        mover: Mover,
-        step: Step,
-        is_squeezed: bool,
-    },
+    Stepped(Draft),
+}
+
+/// Copies of all that a stage of a step changes.
+struct Draft {
+    mover: Mover,
+    step: Step,
+    is_squeezed: bool,
 }
 
 impl Outcome {
     fn shape(&self) -> &Shape {
         match self {
             Self::Shoved(shape) => shape,
-            Self::Stepped { mover, .. } => &mover.shape,
+            Self::Stepped(draft) => &draft.mover.shape,
         }
     }
 }
@@ -116,6 +120,9 @@ impl Tick<'_> {
             has_passed_any.set(has_passed_any.get() || passes);
             passes
         });
+        if !(has_passed_any.get() || self.may_have_riders) {
+            return self.keep(place, cause, &trial);
+        }
         let wanted = self.travel(place, &trial);
         if matches!(cause, Move::Ride | Move::Escape) && wanted == DVec2::ZERO {
             return self.keep(place, cause, &trial);
@@ -190,7 +197,7 @@ impl Tick<'_> {
     }
 
     /// Whether the world may carry or push the mover. For most, nothing has moved nearby.
-    fn may_ride(&self, place: usize) -> bool {
+    pub fn may_ride(&self, place: usize) -> bool {
         if self.scratch.surroundings.is_disturbed(place) || self.scratch.progress[place].shoved_in > 0 {
             return true;
         }
@@ -209,48 +216,58 @@ impl Tick<'_> {
     }
 
     /// What the move would come to if the mover passed through those for which `passes` holds.
+    #[inline(always)]
     fn outcome(&self, place: usize, cause: Move, passes: &dyn Fn(usize) -> bool) -> Outcome {
-        let member = &self.members[place];
-        let shape = &member.mover.shape;
-        let rules = self.rules(place);
-        let progress = &self.scratch.progress[place];
-        let reach = match cause {
-            Move::Ride | Move::Escape => DVec2::ZERO,
-            Move::Walk => member.motion.to_f64(),
-            Move::Carried(by) | Move::Pushed(by, _) => by,
-        };
+        match cause {
+            Move::Carried(by) | Move::Pushed(by, _) => {
+                Outcome::Shoved(self.after_shove(place, cause, by, passes))
+            }
+            Move::Ride | Move::Escape | Move::Walk => {
+                let Progress { ref step, is_squeezed, .. } = self.scratch.progress[place];
+                let mover = self.members[place].mover.clone();
+                let mut outcome = Outcome::Stepped(Draft { mover, step: *step, is_squeezed });
+                if let Outcome::Stepped(draft) = &mut outcome {
+                    self.advance(place, cause, passes, draft);
+                }
+                outcome
+            }
+        }
+    }
+
+    /// The mover's shape after another has moved it `by` that much.
+    fn after_shove(&self, place: usize, cause: Move, by: DVec2, passes: &dyn Fn(usize) -> bool) -> Shape {
+        let shape = &self.members[place].mover.shape;
+        let reach = reach_of_step(self.bounds(place), by, self.rules(place));
+        // In a crowd, most shoves are in the open.
+        if matches!(cause, Move::Carried(_)) && self.is_open(place, &self.bounds(place).grown(reach)) {
+            return shape.placed(by, DVec2::ZERO);
+        }
         self.with_scene(place, reach, passes, |scene| match cause {
-            Move::Ride => self.after(place, |mover, step, is_squeezed| {
-                *is_squeezed = mover.ride(scene, rules, &|slot| self.place_of_slot(slot).is_none(), step);
-            }),
-            Move::Escape => {
-                self.after(place, |mover, _, is_squeezed| _ = self.find_room(mover, scene, *is_squeezed))
-            }
-            Move::Walk => self.after(place, |mover, step, is_squeezed| {
-                step.crushed = !self.find_room(mover, scene, *is_squeezed);
-                mover.finish(scene, rules, &progress.start, member.motion, step);
-            }),
-            // In a crowd, most shoves are in the open.
-            Move::Carried(by) if scene.gathered.is_empty() => Outcome::Shoved(shape.placed(by, DVec2::ZERO)),
-            Move::Carried(by) => {
-                Outcome::Shoved(shoved(shape, scene, |slider, route| slider.slide(route, by, |_| {})))
-            }
-            Move::Pushed(by, _) => Outcome::Shoved(shoved(shape, scene, |slider, route| {
+            Move::Pushed(..) => shoved(shape, scene, |slider, route| {
                 let direction = by.normalize_or(DVec2::X);
                 slider.steer(route, by, &mut |stop, wish, _| escape(wish, direction, stop));
                 // Rounding must not take back any of the pusher's room.
                 route.lean = direction;
-            })),
+            }),
+            _ => shoved(shape, scene, |slider, route| slider.slide(route, by, |_| {})),
         })
     }
 
-    /// Copies of the mover, its step and whether it is squeezed, after `change`.
-    #[inline(always)]
-    fn after(&self, place: usize, change: impl FnOnce(&mut Mover, &mut Step, &mut bool)) -> Outcome {
-        let Progress { mut step, mut is_squeezed, .. } = self.scratch.progress[place];
-        let mut mover = self.members[place].mover.clone();
-        change(&mut mover, &mut step, &mut is_squeezed);
-        Outcome::Stepped { mover, step, is_squeezed }
+    /// Takes `draft` through the stage of a step that `cause` is.
+    fn advance(&self, place: usize, cause: Move, passes: &dyn Fn(usize) -> bool, draft: &mut Draft) {
+        let Draft { mover, step, is_squeezed } = draft;
+        let progress = &self.scratch.progress[place];
+        let rules = progress.rules.as_ref();
+        self.with_scene(place, progress.reach, passes, |scene| match cause {
+            Move::Ride => {
+                *is_squeezed = mover.ride(scene, rules, &|slot| self.place_of_slot(slot).is_none(), step);
+            }
+            Move::Walk => {
+                step.crushed = !self.find_room(mover, scene, *is_squeezed);
+                mover.finish(scene, rules, &progress.start, self.members[place].motion, step);
+            }
+            _ => _ = self.find_room(mover, scene, *is_squeezed),
+        });
     }
 
     /// [`Mover::find_room`]. Failing that, a mover that is wedged among others may overlap those by rounding.
@@ -272,20 +289,24 @@ impl Tick<'_> {
         displacement(&self.members[place].mover.shape, outcome.shape())
     }
 
-    /// Makes `outcome` what has happened, to the mover and to its body.
+    /// Makes `outcome` what has happened. A soft mover's body blocks nobody, so it need not follow each of many shoves.
     fn keep(&mut self, place: usize, cause: Move, outcome: &Outcome) {
         let member = &mut self.members[place];
+        let progress = &mut self.scratch.progress[place];
         let shape = outcome.shape();
         if *shape != member.mover.shape {
-            self.world.set_shape(member.body, shape);
-            self.scratch.surroundings.note_move(place, member.body.index(), &shape.bounds());
+            if !member.is_soft() {
+                self.world.set_shape(member.body, shape);
+            } else if !mem::replace(&mut progress.has_left_its_body, true) {
+                self.scratch.bodies_behind.push(place);
+            }
+            self.scratch.surroundings.note_move(place, &shape.bounds());
+            progress.offset = displacement(&progress.start, shape);
         }
-        let Outcome::Stepped { mover, step, is_squeezed } = outcome else {
-            member.mover.shape = *shape;
-            return;
+        let Outcome::Stepped(Draft { mover, step, is_squeezed }) = outcome else {
+            return member.mover.shape.assign(shape.shape_ref());
         };
         member.mover.clone_from(mover);
-        let progress = &mut self.scratch.progress[place];
         if let Move::Walk = cause {
             progress.own_motion = narrow(step.moved.to_f64() - step.carried.to_f64());
         }

@@ -3,6 +3,9 @@
 //! Soft movers do not stop each other, because hard circles that crowd a doorway lock into an arch. They are parted
 //! afterwards, once a tick, and the little that they stay pressed together is what lets an arch give.
 
+use glam::Vec2;
+
+use super::member::MAX_TOUCH_SKINS;
 use super::moves::{Force, Move};
 use super::shove::SPARE_SKINS;
 use super::task::Task;
@@ -14,19 +17,18 @@ use crate::slide::Slider;
 /// Two that meet within this sine of head on have no side to pass each other on, and are parted this far askew.
 const MIN_SKEW: f64 = 0.05;
 
+/// Two that are left with more than this share of their overlap are held, and part sideways by this share of what is left.
+const MAX_SHORTFALL: f64 = 0.5;
+
 impl Tick<'_> {
     /// Parts the mover from each other that it sees and is in. A pair that see each other are parted by the first.
     pub fn part_from_others(&mut self, place: usize) {
-        let bounds = self.members[place].mover.bounds();
+        let bounds = *self.bounds(place);
         let near = self.neighbours(place, &bounds, |tick, other| {
             (place < other || !tick.sees(other, place)) && tick.sees(place, other)
         });
         for &other in &near {
-            let first = &self.members[place];
-            let second = &self.members[other];
-            if first.mover.can_move() && second.mover.can_move() && first.is_in(second) {
-                self.part(place, other);
-            }
+            self.part(place, other);
         }
         self.recycle(near);
     }
@@ -36,7 +38,7 @@ impl Tick<'_> {
     pub fn loosen(&mut self, place: usize) {
         let member = &self.members[place];
         let shape = member.mover.shape;
-        let is_clear = self.with_scene(place, DVec2::ZERO, &|_| false, |scene| {
+        let is_clear = self.with_scene(place, Vec2::ZERO, &|_| false, |scene| {
             Slider::new(&Nearby { ignores: None, ..*scene }, &shape).is_clear()
         });
         if is_clear {
@@ -73,50 +75,63 @@ impl Tick<'_> {
             (false, true) => 1.0,
             _ => 0.5,
         };
-        let skin = first.skin();
-        let shove = |tick: &mut Self, mover: usize, distance: f64| {
-            let by = direction * distance;
+        let skin = self.skin(place);
+        let shove = |tick: &mut Self, mover: usize, by: DVec2| {
             let cause = if is_hard { Move::Pushed(by, Force::Irresistible) } else { Move::Carried(by) };
             tick.complete(Task::Begin(mover, cause));
         };
         let gap = |tick: &Self| (tick.offset(other) - tick.offset(place)).dot(direction);
         let goal = gap(self) + depth;
         if is_mutual {
-            shove(self, other, depth * others_share);
+            shove(self, other, direction * (depth * others_share));
         }
         if goal - gap(self) > skin {
-            shove(self, place, gap(self) - goal);
+            shove(self, place, direction * (gap(self) - goal));
         }
         if is_mutual && goal - gap(self) > skin {
-            shove(self, other, goal - gap(self));
+            shove(self, other, direction * (goal - gap(self)));
+        }
+        // Two that are held between walls, as in a line before a piston, can only go sideways.
+        let shortfall = goal - gap(self);
+        if shortfall > depth * MAX_SHORTFALL && self.up(place) == DVec2::ZERO {
+            let apart = self.members[other].center() - self.members[place].center();
+            let aside = direction.perp() * (shortfall * MAX_SHORTFALL).copysign(direction.perp_dot(apart));
+            shove(self, place, -aside * (1.0 - others_share));
+            if is_mutual {
+                shove(self, other, aside * others_share);
+            }
         }
     }
 
-    /// The direction in which `other` should leave the mover, and how far.
+    /// The direction in which `other` should leave the mover, and how far; `None` unless they are in each other.
     fn way_apart(&self, place: usize, other: usize) -> Option<(DVec2, f64)> {
         let first = &self.members[place];
         let second = &self.members[other];
         let contact = first.mover.shape.contact(&second.mover.shape)?;
+        if !(first.mover.can_move() && second.mover.can_move()) {
+            return None;
+        }
         let normal = contact.normal.to_f64();
         let depth = f64::from(contact.depth);
         if !(first.is_soft() || second.is_soft()) {
-            return Some((normal, depth));
+            return first.is_in(second).then_some((normal, depth));
+        }
+        if depth <= self.skin(place).max(self.skin(other)) * MAX_TOUCH_SKINS {
+            return None;
         }
         // Seen from the side, nothing rests on a soft mover, so they part along the ground.
         let side = self.up(place).perp();
         if side != DVec2::ZERO {
             return Some((side * (second.center() - first.center()).dot(side).signum(), depth));
         }
-        let approach = first.motion.to_f64() - second.motion.to_f64();
-        let is_head_on = approach.perp_dot(normal).abs() < approach.dot(normal) * MIN_SKEW;
-        if !is_head_on {
+        // They may have walked into each other, or have been pushed, as in a line before a piston.
+        let walked = first.motion.to_f64() - second.motion.to_f64();
+        let moved = self.offset(place) - self.offset(other);
+        let is_head_on = |approach: &DVec2| approach.perp_dot(normal).abs() < approach.dot(normal) * MIN_SKEW;
+        let Some(approach) = [walked, moved].into_iter().find(is_head_on) else {
             return Some((normal, depth));
-        }
+        };
         let skew = MIN_SKEW.copysign(approach.perp_dot(normal));
         Some(((normal + normal.perp() * skew).normalize(), depth))
-    }
-
-    fn sees(&self, place: usize, other: usize) -> bool {
-        self.members[place].sees(&self.members[other], self.world)
     }
 }

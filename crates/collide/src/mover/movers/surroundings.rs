@@ -9,8 +9,10 @@ use core::ops::Range;
 use glam::Vec2;
 
 use super::member::Member;
+use super::places::Places;
 use crate::index::meet;
-use crate::math::lanes::set_bits;
+use crate::math::lanes::{passing, set_bits};
+use crate::mover::ride::area_of_pushers;
 use crate::shape::Aabb;
 use crate::slide::skin_of;
 use crate::world::{Filter, View, World};
@@ -21,7 +23,7 @@ const SLACK_PER_MOTION: f32 = 2.0;
 /// The slack also has this share of the movers' mean size, which allows for being shoved.
 const SLACK_PER_SIZE: f32 = 0.125;
 
-/// The most bodies that are listed round one mover: one for each bit of a word.
+/// The most entries in one list: one for each bit of a word.
 const MAX_LISTED: usize = 64;
 
 /// With more runaways than this, it is quicker to search the tree than to go through them.
@@ -30,120 +32,141 @@ const MAX_RUNAWAYS: usize = 32;
 /// What is near one mover.
 #[derive(Clone, Debug)]
 struct Neighbourhood {
-    /// The area that the list is complete for. It is NaN if that would be too long.
+    /// The area that the lists are complete for. It is NaN if they would be too long.
     area: Aabb,
-    /// The part of [`Surroundings::slots`] that lists the bodies that the mover sees, and all other movers.
-    listed: Range<usize>,
+    /// This mover's part of [`Surroundings::level`].
+    level: Range<usize>,
+    /// This mover's part of [`Surroundings::others`].
+    others: Range<usize>,
     /// The mover's own bounds at the start, with the slack. The others' lists hold while it stays within these.
     leash: Aabb,
-    /// Whether any body that is no mover, and is near enough to push this one, has moved since its last step.
+    /// Whether any body of the level that is near enough to push the mover has moved since its last step.
     is_disturbed: bool,
 }
 
+/// The level is every body that is no mover's.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Surroundings {
+    /// The bounds of each member, where it now is.
+    bounds: Vec<Aabb>,
     /// The neighbourhood of each member.
     neighbourhoods: Vec<Neighbourhood>,
-    slots: Vec<u32>,
-    /// The slots of the movers that have gone beyond their leashes, and so may be anywhere.
+    /// For each member in turn, the bounds and slots of the level's bodies that it sees nearby.
+    level: Vec<(Aabb, u32)>,
+    /// For each member in turn, the places of the other movers nearby.
+    others: Vec<u32>,
+    /// The places of the movers that have gone beyond their leashes, and so may be anywhere.
     runaways: Vec<u32>,
 }
 
 impl Surroundings {
-    /// Searches round each of `members`. `range_of` says where the one at a place is likely to look, and `is_mover`
-    /// whether a slot is one of theirs.
+    /// Searches round each of `members`. `reach_of` says how far beyond its bounds the one at a place is likely to look.
     pub fn survey(
         &mut self,
         world: &World,
         members: &[Member],
-        range_of: impl Fn(usize) -> Aabb,
-        is_mover: impl Fn(usize) -> bool,
+        places: &Places,
+        reach_of: impl Fn(usize) -> Vec2,
     ) {
+        self.bounds.clear();
+        self.bounds.extend(members.iter().map(|member| member.mover.bounds()));
         self.neighbourhoods.clear();
-        self.slots.clear();
+        self.level.clear();
+        self.others.clear();
         self.runaways.clear();
         let slack = slack_for(members);
         for (place, member) in members.iter().enumerate() {
-            let neighbourhood = self.search_round(member, &range_of(place), world, slack, &is_mover);
-            self.neighbourhoods.push(neighbourhood);
+            self.search_round(member, reach_of(place), world, places, slack);
         }
     }
 
-    fn search_round(
-        &mut self,
-        member: &Member,
-        range: &Aabb,
-        world: &World,
-        slack: f32,
-        is_mover: impl Fn(usize) -> bool,
-    ) -> Neighbourhood {
-        let bounds = member.mover.bounds();
-        let area = range.expanded(slack);
-        let rounding = skin_of(&area).max_element() as f32;
-        let area_of_movers = area.expanded(slack + rounding);
-        let area_of_pushers = bounds.expanded(bounds.size().max_element() + rounding);
-
+    /// Adds the neighbourhood of the next `member`.
+    #[inline(always)]
+    fn search_round(&mut self, member: &Member, reach: Vec2, world: &World, places: &Places, slack: f32) {
+        let own_place = self.neighbourhoods.len();
+        let bounds = self.bounds[own_place];
         let seen = View::new(world, &member.filter);
         let since = member.mover.time.unwrap_or(u64::MAX);
-        let start = self.slots.len();
+
+        let area = bounds.grown(reach + slack);
+        let rounding = skin_of(&area).max_element() as f32;
+        let area_of_movers = area.grown(Vec2::splat(slack + rounding));
+        let area_of_pushers = area_of_pushers(&seen, &bounds, 0.0, since).grown(Vec2::splat(rounding));
+
+        let level_start = self.level.len();
+        let others_start = self.others.len();
         let mut is_disturbed = false;
-        let is_too_many =
-            View::new(world, &Filter::ALL).any_near(&area_of_movers.union(&area_of_pushers), |slot| {
-                let is_listed = if is_mover(slot) {
-                    slot != member.body.index() && meet(seen.bounds(slot), &area_of_movers)
-                } else {
-                    let is_seen = seen.sees(slot);
-                    is_disturbed |= is_seen && seen.has_moved_since(slot, since);
-                    is_seen && meet(seen.bounds(slot), &area)
-                };
-                if is_listed {
-                    self.slots.push(slot as u32);
+        let list = |slot: usize| {
+            let found = seen.bounds(slot);
+            match places.of_slot(slot) {
+                Some(place) if place == own_place => {}
+                Some(place) => self.others.push(place as u32),
+                None if seen.sees(slot) => {
+                    is_disturbed |= seen.has_moved_since(slot, since) && meet(found, &area_of_pushers);
+                    self.level.push((*found, slot as u32));
                 }
-                self.slots.len() - start > MAX_LISTED
-            });
-        Neighbourhood {
+                None => {}
+            }
+            self.level.len() - level_start > MAX_LISTED || self.others.len() - others_start > MAX_LISTED
+        };
+        let is_too_many =
+            View::new(world, &Filter::ALL).any_near(&area_of_movers.union(&area_of_pushers), list);
+        self.neighbourhoods.push(Neighbourhood {
             area: if is_too_many { Aabb::new(Vec2::NAN, Vec2::NAN) } else { area },
-            listed: start..self.slots.len(),
-            leash: bounds.expanded(slack),
+            level: level_start..self.level.len(),
+            others: others_start..self.others.len(),
+            leash: bounds.grown(Vec2::splat(slack)),
             is_disturbed: is_disturbed || is_too_many,
-        }
+        });
     }
 
-    /// Takes note that the mover at `place` has moved its body, which is in `slot`, to these `bounds`.
+    /// The bounds of the mover at `place`.
+    #[inline(always)]
+    pub fn bounds(&self, place: usize) -> &Aabb {
+        &self.bounds[place]
+    }
+
+    /// Takes note that the mover at `place` has moved to these `bounds`.
     #[inline]
-    pub fn note_move(&mut self, place: usize, slot: usize, bounds: &Aabb) {
+    pub fn note_move(&mut self, place: usize, bounds: &Aabb) {
+        self.bounds[place] = *bounds;
         let leash = &mut self.neighbourhoods[place].leash;
         if !leash.contains(bounds) {
             *leash = Aabb::new(Vec2::NEG_INFINITY, Vec2::INFINITY);
-            self.runaways.push(slot as u32);
+            self.runaways.push(place as u32);
         }
     }
 
-    /// Whether a body that is no mover may have moved into the mover at `place`, where that began the tick.
+    /// Whether a body of the level may have moved into the mover at `place`, where that began the tick.
     pub fn is_disturbed(&self, place: usize) -> bool {
         self.neighbourhoods[place].is_disturbed
     }
 
-    /// Visits each slot that `view` lets through and whose bounds intersect `area`, once. It may leave out the body of the
-    /// mover at `place`, and the bodies that that mover does not see unless they are movers'.
+    /// Whether the lists of the mover at `place` hold all that is in `area`. If not, the world must be searched.
     #[inline(always)]
-    pub fn for_each_near(&self, place: usize, view: &View, area: &Aabb, mut visit: impl FnMut(usize)) {
-        let neighbourhood = &self.neighbourhoods[place];
-        if area.is_empty() || !neighbourhood.area.contains(area) || self.runaways.len() > MAX_RUNAWAYS {
-            view.any_near(area, |slot| {
-                visit(slot);
-                false
-            });
-            return;
+    pub fn covers(&self, place: usize, area: &Aabb) -> bool {
+        self.neighbourhoods[place].area.contains(area) && self.runaways.len() <= MAX_RUNAWAYS
+    }
+
+    /// The slots of the level's bodies that the mover at `place` sees in `area`, which its lists cover.
+    #[inline(always)]
+    pub fn level_in(&self, place: usize, area: &Aabb) -> impl Iterator<Item = usize> {
+        let listed = &self.level[self.neighbourhoods[place].level.clone()];
+        set_bits(passing(listed, |(bounds, _)| meet(&bounds, area))).map(|at| listed[at].1 as usize)
+    }
+
+    /// Visits the place of each other mover in `area`, which the lists of the mover at `place` cover, once. One that is in no
+    /// layer may be left out.
+    #[inline(always)]
+    pub fn for_each_other_in(&self, place: usize, area: &Aabb, mut visit: impl FnMut(usize)) {
+        let listed = &self.others[self.neighbourhoods[place].others.clone()];
+        let meets = |other: u32| meet(&self.bounds[other as usize], area);
+        for at in set_bits(passing(listed, meets)) {
+            visit(listed[at] as usize);
         }
-        let listed = &self.slots[neighbourhood.listed.clone()];
-        let meets = |slot: &u32| meet(view.bounds(*slot as usize), area);
-        // Testing all first, into bits, leaves no branch to guess wrong.
-        let meeting = listed.iter().rev().fold(0u64, |bits, slot| bits * 2 + u64::from(meets(slot)));
-        let runaways = self.runaways.iter().filter(|slot| meets(slot) && !listed.contains(slot));
-        for slot in set_bits(meeting).map(|at| listed[at]).chain(runaways.copied()) {
-            if view.sees(slot as usize) {
-                visit(slot as usize);
+        for &other in &self.runaways {
+            if meets(other) && other as usize != place && !listed.contains(&other) {
+                visit(other as usize);
             }
         }
     }
@@ -175,6 +198,7 @@ mod tests {
             };
             Vec2::new(coordinate(), coordinate())
         };
+        let mut covered = 0;
         // In the last room the lists are too long, and in the others the runaways become too many.
         for room in [20.0, 8.0, 2.0] {
             let mut world = World::new();
@@ -186,26 +210,31 @@ mod tests {
                 movers.insert(&mut world, mover, 2, Filter::ALL);
             }
             let members = &movers.members;
-            let range_of = |place: usize| members[place].mover.bounds().expanded(0.3);
-            let is_mover = |slot: usize| slot % 2 == 1;
+            let mut places = Places::default();
+            places.renew(members);
             let mut surroundings = Surroundings::default();
-            surroundings.survey(&world, members, range_of, is_mover);
+            surroundings.survey(&world, members, &places, |_| Vec2::splat(0.3));
 
             for (turn, (place, member)) in members.iter().enumerate().cycle().take(400).enumerate() {
                 let slot = member.body.index();
                 world.translate(member.body, point(if turn % 7 == 0 { room } else { 0.05 }));
                 let view = View::new(&world, &Filter::ALL);
-                surroundings.note_move(place, slot, view.bounds(slot));
+                surroundings.note_move(place, view.bounds(slot));
 
                 let area = member.mover.bounds().translated(point(0.5));
-                let mut listed = Vec::new();
-                surroundings.for_each_near(place, &view, &area, |other| listed.push(other));
-                listed.retain(|other| *other != slot);
+                if !surroundings.covers(place, &area) {
+                    continue;
+                }
+                covered += 1;
+                let mut listed: Vec<usize> = surroundings.level_in(place, &area).collect();
+                surroundings
+                    .for_each_other_in(place, &area, |other| listed.push(members[other].body.index()));
                 listed.sort_unstable();
                 let expected =
                     (0..200).filter(|other| *other != slot && view.bounds(*other).intersects(&area));
                 assert_eq!(listed, expected.collect::<Vec<_>>(), "room {room}, turn {turn}");
             }
         }
+        assert!((200..1000).contains(&covered), "the lists covered {covered} of 1200 areas");
     }
 }

@@ -15,8 +15,6 @@ use crate::math::{DVec2, ToF64};
 pub(super) enum Task {
     /// Lets the world carry and push the mover, unless it has done so.
     Ride(usize),
-    /// Gives the mover its ride if other movers held that up.
-    RideAgain(usize),
     /// Lets the mover make its own motion, unless it has done so.
     Walk(usize),
     /// Lets those in front of the mover walk, and then the mover.
@@ -70,7 +68,6 @@ impl Tick<'_> {
     fn perform(&mut self, task: Task) {
         match task {
             Task::Ride(mover) => self.ride(mover),
-            Task::RideAgain(mover) => self.ride_again(mover),
             Task::Walk(mover) => self.walk(mover),
             Task::Queue(mover) => self.queue(mover),
             Task::Loosen(mover) => self.loosen(mover),
@@ -104,27 +101,25 @@ impl Tick<'_> {
         }
     }
 
-    fn ride_again(&mut self, place: usize) {
-        if self.scratch.progress[place].is_held_up {
-            self.then(Task::Begin(place, Move::Ride));
-        }
-    }
-
     fn walk(&mut self, place: usize) {
         if mem::replace(&mut self.scratch.progress[place].has_walked, true) {
             return;
         }
         if let Some(carrier) = self.carrier_of(place) {
             self.then(Task::Walk(carrier));
+            self.then(Task::Queue(place));
+        } else {
+            self.queue(place);
         }
-        self.then(Task::Queue(place));
     }
 
     /// In a queue the one in front goes first, or each would be stopped by where the next had been.
     fn queue(&mut self, place: usize) {
-        let member = &self.members[place];
-        let motion = member.motion.to_f64();
-        let range = member.mover.range(motion, self.rules(place));
+        if !(self.may_block || self.may_have_riders) {
+            return self.commit(place, Move::Walk);
+        }
+        let motion = self.members[place].motion.to_f64();
+        let range = self.bounds(place).grown(self.scratch.progress[place].reach);
         let near = self.neighbours(place, &range, |tick, other| {
             !tick.members[other].is_soft() || tick.members[other].stands_on(&tick.members[place])
         });
@@ -143,7 +138,7 @@ impl Tick<'_> {
     }
 
     /// The mover that this one stands on.
-    fn carrier_of(&self, place: usize) -> Option<usize> {
+    pub fn carrier_of(&self, place: usize) -> Option<usize> {
         let ground = self.members[place].mover.ground?.face.body;
         self.place_of_slot(ground.index()).filter(|carrier| self.members[*carrier].body == ground)
     }

@@ -7,28 +7,26 @@ use alloc::vec::Vec;
 use glam::Vec2;
 
 use super::member::Member;
+use super::moves::Move;
+use super::places::Places;
 use super::surroundings::Surroundings;
 use super::task::Task;
 use crate::math::{DVec2, ToF64, narrow};
 use crate::mover::Step;
 use crate::mover::nearby::{Gathered, Nearby};
 use crate::mover::settings::WalkRules;
-use crate::mover::stages::with_scene;
+use crate::mover::stages::{reach_of_step, with_scene};
 use crate::shape::{Aabb, Shape};
-use crate::slide::displacement;
+use crate::slide::skin_of;
 use crate::world::{BodyId, Filter, View, World};
 
 /// Parting one pair presses each into others, so it is done up to this many times. More would make a crowd stiff.
 const MAX_PARTING_ROUNDS: usize = 2;
 
-/// Stands for the place of a slot that is no mover's.
-const NO_MOVER: u32 = u32::MAX;
-
 /// What a tick needs, kept so that the next need not allocate.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
-    /// For each slot of the world, the place of its mover.
-    places: Vec<u32>,
+    pub places: Places,
     /// The progress of each member.
     pub progress: Vec<Progress>,
     pub surroundings: Surroundings,
@@ -36,6 +34,8 @@ pub(super) struct Scratch {
     pub tasks: Vec<Task>,
     /// Lists that [`Tick::neighbours`] has lent and got back.
     lists: Vec<Vec<usize>>,
+    /// The soft movers that have moved, and whose bodies have yet to follow.
+    pub bodies_behind: Vec<usize>,
     /// Each mover that has pressed on another in this tick, and that other.
     pub pressing: Vec<[BodyId; 2]>,
 }
@@ -45,10 +45,18 @@ pub(super) struct Scratch {
 pub(super) struct Progress {
     /// The shape at the start of the tick.
     pub start: Shape,
+    /// How far the mover has gone from there.
+    pub offset: DVec2,
+    /// The layers of the mover's body, or none if that is empty.
+    pub layers: u32,
     pub rules: Option<WalkRules>,
+    /// How far beyond its bounds the mover's own motion is likely to look.
+    pub reach: Vec2,
     pub step: Step,
     /// The part of the mover's displacement that is its own motion.
     pub own_motion: Vec2,
+    /// Whether the mover is among [`Scratch::bodies_behind`].
+    pub has_left_its_body: bool,
     pub has_ridden: bool,
     pub has_walked: bool,
     /// Whether other movers held up the mover's ride, which is then tried again when they have had theirs.
@@ -66,14 +74,19 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    fn new(member: &Member) -> Self {
+    #[inline(always)]
+    fn new(member: &Member, world: &World) -> Self {
         let is_inert = !member.mover.can_move();
         let rules = member.rules();
         Self {
             rules,
             start: member.mover.shape,
+            offset: DVec2::ZERO,
+            layers: world.layers(member.body).filter(|_| !member.mover.shape.is_empty()).unwrap_or(0),
+            reach: reach_of_step(&member.mover.bounds(), member.motion.to_f64(), rules.as_ref()),
             step: Step::new(rules.as_ref()),
             own_motion: Vec2::ZERO,
+            has_left_its_body: false,
             has_ridden: is_inert,
             has_walked: is_inert,
             is_held_up: false,
@@ -95,40 +108,44 @@ pub(super) struct Tick<'a> {
     pub job: usize,
     /// Whether any mover can stand on another. Seen from above, none can.
     pub may_have_riders: bool,
+    /// Whether any mover can be an obstacle to another. In a crowd that is all soft, none can.
+    pub may_block: bool,
 }
 
 impl<'a> Tick<'a> {
     pub fn new(world: &'a mut World, members: &'a mut [Member], scratch: &'a mut Scratch) -> Self {
-        scratch.progress.clear();
-        scratch.pressing.clear();
-        for (place, member) in members.iter_mut().enumerate() {
+        let mut may_have_riders = false;
+        let mut may_block = false;
+        for member in members.iter_mut() {
             if member.mover.follow_body(world, member.body) {
                 world.set_shape(member.body, member.mover.shape);
             }
-            if scratch.places.len() <= member.body.index() {
-                scratch.places.resize(member.body.index() + 1, NO_MOVER);
-            }
-            scratch.places[member.body.index()] = place as u32;
-            scratch.progress.push(Progress::new(member));
+            may_have_riders |= member.mover.settings.up != Vec2::ZERO || member.mover.ground.is_some();
+            may_block |= !member.is_soft();
         }
-        let is_mover = |slot: usize| scratch.places.get(slot).is_some_and(|place| *place != NO_MOVER);
-        let range_of = |place: usize| {
-            let Member { mover, motion, .. } = &members[place];
-            mover.range(motion.to_f64(), scratch.progress[place].rules.as_ref())
-        };
-        scratch.surroundings.survey(world, members, range_of, is_mover);
-        let may_have_riders = members
-            .iter()
-            .any(|member| member.mover.settings.up != Vec2::ZERO || member.mover.ground.is_some());
-        Self { world, members, scratch, job: 0, may_have_riders }
+        scratch.pressing.clear();
+        scratch.places.renew(members);
+        scratch.progress.clear();
+        scratch.progress.extend(members.iter().map(|member| Progress::new(member, world)));
+        scratch.surroundings.survey(world, members, &scratch.places, |place| scratch.progress[place].reach);
+        Self { world, members, scratch, job: 0, may_have_riders, may_block }
     }
 
     pub fn run(mut self) {
         let places = 0..self.members.len();
-        for stage in [Task::Ride, Task::RideAgain, Task::Walk] {
-            for place in places.clone() {
-                self.complete(stage(place));
+        for place in places.clone() {
+            if self.carrier_of(place).is_some() || self.may_ride(place) {
+                self.complete(Task::Ride(place));
             }
+            self.scratch.progress[place].has_ridden = true;
+        }
+        for place in places.clone() {
+            if self.scratch.progress[place].is_held_up {
+                self.complete(Task::Begin(place, Move::Ride));
+            }
+        }
+        for place in places.clone() {
+            self.complete(Task::Walk(place));
         }
         for _ in 0..MAX_PARTING_ROUNDS {
             let pressed_before = self.scratch.pressing.len();
@@ -139,6 +156,7 @@ impl<'a> Tick<'a> {
                 break;
             }
         }
+        self.bring_up_bodies();
         for place in places {
             self.report(place);
         }
@@ -147,19 +165,29 @@ impl<'a> Tick<'a> {
         }
     }
 
+    /// Moves each soft mover's body to where the mover is.
+    fn bring_up_bodies(&mut self) {
+        for place in self.scratch.bodies_behind.drain(..) {
+            let member = &self.members[place];
+            self.world.set_shape(member.body, &member.mover.shape);
+            self.scratch.progress[place].has_left_its_body = false;
+        }
+    }
+
     /// Gives the member its step, and leaves it ready for the next tick.
     fn report(&mut self, place: usize) {
-        let moved = narrow(self.offset(place));
-        let Progress { mut step, own_motion, shoved_in, .. } = self.scratch.progress[place];
+        let Progress { ref mut step, offset, own_motion, shoved_in, .. } = self.scratch.progress[place];
         let member = &mut self.members[place];
-        step.moved = moved;
-        step.carried = narrow(moved.to_f64() - own_motion.to_f64());
+        let view = View::new(self.world, &member.filter);
+        step.moved = narrow(offset);
+        step.carried = narrow(step.moved.to_f64() - own_motion.to_f64());
         if shoved_in > 0 {
-            member.mover.find_ground_point(&View::new(self.world, &member.filter), &mut step);
+            member.mover.find_ground_point(&view, step);
         }
-        member.last_step = Some(step);
+        // What has moved since the mover walked is only other movers, which it has met already.
+        member.mover.time = member.mover.time.and(Some(view.time()));
+        member.last_step = Some(*step);
         member.motion = Vec2::ZERO;
-        self.scratch.places[member.body.index()] = NO_MOVER;
     }
 
     /// The other movers in `area` for which `counts` holds, in the order of their places. Give the list to
@@ -171,9 +199,25 @@ impl<'a> Tick<'a> {
         counts: impl Fn(&Self, usize) -> bool,
     ) -> Vec<usize> {
         let mut list = self.scratch.lists.pop().unwrap_or_default();
-        self.scratch.surroundings.for_each_near(place, &View::new(self.world, &Filter::ALL), area, |slot| {
-            list.extend(self.place_of_slot(slot).filter(|other| *other != place && counts(self, *other)));
-        });
+        let is_covered = self.scratch.surroundings.covers(place, area);
+        if !is_covered {
+            self.bring_up_bodies();
+        }
+        let mut consider = |other: usize| {
+            if self.scratch.progress[other].layers != 0 && counts(self, other) {
+                list.push(other);
+            }
+        };
+        if is_covered {
+            self.scratch.surroundings.for_each_other_in(place, area, consider);
+        } else {
+            View::new(self.world, &Filter::ALL).any_near(area, |slot| {
+                if let Some(other) = self.place_of_slot(slot).filter(|other| *other != place) {
+                    consider(other);
+                }
+                false
+            });
+        }
         list.sort_unstable();
         list
     }
@@ -185,12 +229,25 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// Calls `look` with the bodies that block the mover if it goes by about `motion`, less the movers for which `passes` holds.
+    /// Whether it is plain that nothing in `area` blocks the mover.
+    #[inline(always)]
+    pub fn is_open(&self, place: usize, area: &Aabb) -> bool {
+        let surroundings = &self.scratch.surroundings;
+        let mut is_open =
+            surroundings.covers(place, area) && surroundings.level_in(place, area).next().is_none();
+        if is_open && self.may_block {
+            surroundings.for_each_other_in(place, area, |other| is_open &= self.members[other].is_soft());
+        }
+        is_open
+    }
+
+    /// Calls `look` with the bodies that block the mover, less the movers for which `passes` holds. It is likely to look
+    /// within `reach` of its bounds.
     #[inline(always)]
     pub fn with_scene<T>(
         &self,
         place: usize,
-        motion: DVec2,
+        reach: Vec2,
         passes: &dyn Fn(usize) -> bool,
         look: impl FnOnce(&Nearby) -> T,
     ) -> T {
@@ -200,33 +257,64 @@ impl<'a> Tick<'a> {
                 .is_none_or(|other| member.is_blocked_by(&self.members[other]) && !passes(other))
         };
         let view = View::new(self.world, &member.filter).narrowed(&blocks);
-        let gathered = self.gather(place, &view, member.mover.range(motion, self.rules(place)));
-        with_scene(&view, &gathered, member.mover.dropped_platform(&view), &member.mover.bounds(), look)
+        let bounds = self.bounds(place);
+        let mut gathered = Gathered::new(bounds.grown(reach));
+        self.gather(place, &view, &mut gathered);
+        with_scene(&view, &gathered, member.mover.dropped_platform(&view), bounds, look)
     }
 
     #[inline(never)]
-    fn gather(&self, place: usize, view: &View, area: Aabb) -> Gathered {
-        let mut gathered = Gathered::new(area);
-        self.scratch.surroundings.for_each_near(place, view, &area, |slot| _ = gathered.add(slot));
-        gathered
+    fn gather(&self, place: usize, view: &View, gathered: &mut Gathered) {
+        let surroundings = &self.scratch.surroundings;
+        let area = gathered.area();
+        if !surroundings.covers(place, &area) {
+            *gathered = Gathered::search(view, area);
+            return;
+        }
+        for slot in surroundings.level_in(place, &area) {
+            gathered.add(slot);
+        }
+        if self.may_block {
+            surroundings.for_each_other_in(place, &area, |other| {
+                let slot = self.members[other].body.index();
+                if view.sees(slot) {
+                    gathered.add(slot);
+                }
+            });
+        }
     }
 
+    /// Whether the mover's filter lets `other` through.
+    #[inline(always)]
+    pub fn sees(&self, place: usize, other: usize) -> bool {
+        self.members[place].filter.sees(self.members[other].body, self.scratch.progress[other].layers)
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, place: usize) -> &Aabb {
+        self.scratch.surroundings.bounds(place)
+    }
+
+    #[inline(always)]
     pub fn rules(&self, place: usize) -> Option<&WalkRules> {
         self.scratch.progress[place].rules.as_ref()
     }
 
+    #[inline(always)]
     pub fn place_of_slot(&self, slot: usize) -> Option<usize> {
-        self.scratch.places.get(slot).filter(|place| **place != NO_MOVER).map(|place| *place as usize)
+        self.scratch.places.of_slot(slot)
     }
 
     /// How far the mover has gone in this tick.
+    #[inline(always)]
     pub fn offset(&self, place: usize) -> DVec2 {
-        let mover = &self.members[place].mover;
-        if mover.can_move() {
-            displacement(&self.scratch.progress[place].start, &mover.shape)
-        } else {
-            DVec2::ZERO
-        }
+        self.scratch.progress[place].offset
+    }
+
+    /// The depth of an overlap that is only rounding, where the mover is.
+    #[inline(always)]
+    pub fn skin(&self, place: usize) -> f64 {
+        skin_of(self.bounds(place)).max_element()
     }
 
     /// The mover's unit up, or zero if it is seen from above.

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::member::Member;
+use crate::mover::Step;
 use crate::slide::skin_of;
 use crate::world::{BodyId, World};
 
@@ -33,9 +34,9 @@ pub(super) struct Touches {
     /// The touches of the step before.
     #[cfg_attr(feature = "serde", serde(skip))]
     before: Vec<[BodyId; 2]>,
-    /// The touches that the last step made, some of them again.
+    /// The touches that the last step made, some of them again. Each is its two slots in one number, which is quick to sort.
     #[cfg_attr(feature = "serde", serde(skip))]
-    made: Vec<[BodyId; 2]>,
+    made: Vec<u64>,
 }
 
 impl Touches {
@@ -43,12 +44,14 @@ impl Touches {
     pub fn advance(&mut self, world: &World, members: &[Member], pressing: &[[BodyId; 2]]) {
         let Self { now, began, ended, before, made } = self;
         made.clear();
-        made.extend(pressing);
+        let packed = |[mover, body]: [BodyId; 2]| (mover.index() as u64) << 32 | body.index() as u64;
+        made.extend(pressing.iter().copied().map(packed));
         for member in members {
-            let surfaces = member.last_step.iter().flat_map(|step| step.touches());
-            made.extend(surfaces.map(|surface| [member.body, surface.body]));
+            for surface in member.last_step.iter().flat_map(Step::listed) {
+                made.push(packed([member.body, surface.body]));
+            }
         }
-        made.sort_unstable_by_key(|[mover, body]| u128::from(mover.rank()) << 64 | u128::from(body.rank()));
+        made.sort_unstable();
         made.dedup();
 
         core::mem::swap(now, before);
@@ -56,7 +59,9 @@ impl Touches {
         began.clear();
         ended.clear();
         // Both lists are sorted, so one pass over them finds the differences. Only a touch that was not made again is measured.
-        let mut made = made.iter().copied().peekable();
+        let unpacked =
+            |slots: &u64| [slots >> 32, slots & u64::from(u32::MAX)].map(|slot| world.id(slot as usize));
+        let mut made = made.iter().map(unpacked).peekable();
         for &old in &*before {
             while let Some(new) = made.next_if(|new| *new < old) {
                 began.push(new);
