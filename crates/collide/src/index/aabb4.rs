@@ -55,12 +55,6 @@ impl Aabb4 {
         (meet_along(0) & meet_along(1)).bitmask()
     }
 
-    /// Each box with its sides moved outwards by its own lane of `margins`.
-    #[inline(always)]
-    pub fn expanded(&self, margins: Vec4) -> Self {
-        Self { min: self.min.map(|side| side - margins), max: self.max.map(|side| side + margins) }
-    }
-
     /// Each box's largest coordinate, sign aside.
     #[inline(always)]
     pub fn magnitudes(&self) -> Vec4 {

@@ -155,6 +155,17 @@ impl Tick<'_> {
         self.recycle(riders);
     }
 
+    /// Begins a [`Move::Carried`]. In a crowd most are in the open, and are made at once.
+    #[inline(always)]
+    pub fn give_way(&mut self, place: usize, by: DVec2) {
+        let end = self.members[place].mover.shape.placed(by, DVec2::ZERO);
+        if self.may_have_riders || !self.is_open(place, &self.bounds(place).union(&end.bounds())) {
+            self.begin(place, Move::Carried(by));
+        } else if by != DVec2::ZERO && self.take_shove(place) {
+            self.put(place, &end);
+        }
+    }
+
     pub fn commit(&mut self, place: usize, cause: Move) {
         self.keep(place, cause, &self.outcome(place, cause, &|_| false));
     }
@@ -238,10 +249,6 @@ impl Tick<'_> {
     fn after_shove(&self, place: usize, cause: Move, by: DVec2, passes: &dyn Fn(usize) -> bool) -> Shape {
         let shape = &self.members[place].mover.shape;
         let reach = reach_of_step(self.bounds(place), by, self.rules(place));
-        // In a crowd, most shoves are in the open.
-        if matches!(cause, Move::Carried(_)) && self.is_open(place, &self.bounds(place).grown(reach)) {
-            return shape.placed(by, DVec2::ZERO);
-        }
         self.with_scene(place, reach, passes, |scene| match cause {
             Move::Pushed(..) => shoved(shape, scene, |slider, route| {
                 let direction = by.normalize_or(DVec2::X);
@@ -289,24 +296,30 @@ impl Tick<'_> {
         displacement(&self.members[place].mover.shape, outcome.shape())
     }
 
-    /// Makes `outcome` what has happened. A soft mover's body blocks nobody, so it need not follow each of many shoves.
-    fn keep(&mut self, place: usize, cause: Move, outcome: &Outcome) {
+    /// Gives the mover this `shape`. A soft mover's body blocks nobody, so it need not follow each of many shoves.
+    #[inline(always)]
+    fn put(&mut self, place: usize, shape: &Shape) {
         let member = &mut self.members[place];
         let progress = &mut self.scratch.progress[place];
-        let shape = outcome.shape();
-        if *shape != member.mover.shape {
-            if !member.is_soft() {
-                self.world.set_shape(member.body, shape);
-            } else if !mem::replace(&mut progress.has_left_its_body, true) {
-                self.scratch.bodies_behind.push(place);
-            }
-            self.scratch.surroundings.note_move(place, &shape.bounds());
-            progress.offset = displacement(&progress.start, shape);
+        if *shape == member.mover.shape {
+            return;
         }
-        let Outcome::Stepped(Draft { mover, step, is_squeezed }) = outcome else {
-            return member.mover.shape.assign(shape.shape_ref());
-        };
-        member.mover.clone_from(mover);
+        if !member.is_soft() {
+            self.world.set_shape(member.body, shape);
+        } else if !mem::replace(&mut progress.has_left_its_body, true) {
+            self.scratch.bodies_behind.push(place);
+        }
+        self.scratch.surroundings.note_move(place, &shape.bounds());
+        progress.offset = displacement(&progress.start, shape);
+        member.mover.shape.assign(shape.shape_ref());
+    }
+
+    /// Makes `outcome` what has happened.
+    fn keep(&mut self, place: usize, cause: Move, outcome: &Outcome) {
+        self.put(place, outcome.shape());
+        let Outcome::Stepped(Draft { mover, step, is_squeezed }) = outcome else { return };
+        self.members[place].mover.clone_from(mover);
+        let progress = &mut self.scratch.progress[place];
         if let Move::Walk = cause {
             progress.own_motion = narrow(step.moved.to_f64() - step.carried.to_f64());
         }

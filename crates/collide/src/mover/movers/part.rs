@@ -77,8 +77,13 @@ impl Tick<'_> {
         };
         let skin = self.skin(place);
         let shove = |tick: &mut Self, mover: usize, by: DVec2| {
-            let cause = if is_hard { Move::Pushed(by, Force::Irresistible) } else { Move::Carried(by) };
-            tick.complete(Task::Begin(mover, cause));
+            tick.complete(|tick| {
+                if is_hard {
+                    tick.begin(mover, Move::Pushed(by, Force::Irresistible))
+                } else {
+                    tick.give_way(mover, by)
+                }
+            });
         };
         let gap = |tick: &Self| (tick.offset(other) - tick.offset(place)).dot(direction);
         let goal = gap(self) + depth;

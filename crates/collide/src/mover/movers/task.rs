@@ -47,16 +47,23 @@ pub(super) enum Task {
 }
 
 impl Tick<'_> {
-    /// Does `task` and all that it leads to, as one job.
-    pub fn complete(&mut self, task: Task) {
+    /// Does `first` and all the tasks that it leads to, as one job.
+    #[inline(always)]
+    pub fn complete(&mut self, first: impl FnOnce(&mut Self)) {
         self.job += 1;
-        let mut next = Some(task);
-        while let Some(task) = next {
+        first(self);
+        if !self.scratch.tasks.is_empty() {
+            self.perform_all();
+        }
+    }
+
+    /// What a task lists is turned round, so that the first of that is the next off the end.
+    fn perform_all(&mut self) {
+        self.scratch.tasks.reverse();
+        while let Some(task) = self.scratch.tasks.pop() {
             let waiting = self.scratch.tasks.len();
             self.perform(task);
-            // The first task that this one has listed must be the next off the end.
             self.scratch.tasks[waiting..].reverse();
-            next = self.scratch.tasks.pop();
         }
     }
 
@@ -88,7 +95,7 @@ impl Tick<'_> {
         }
     }
 
-    fn ride(&mut self, place: usize) {
+    pub fn ride(&mut self, place: usize) {
         let progress = &mut self.scratch.progress[place];
         if progress.is_moving || mem::replace(&mut progress.has_ridden, true) {
             return;
@@ -101,7 +108,7 @@ impl Tick<'_> {
         }
     }
 
-    fn walk(&mut self, place: usize) {
+    pub fn walk(&mut self, place: usize) {
         if mem::replace(&mut self.scratch.progress[place].has_walked, true) {
             return;
         }

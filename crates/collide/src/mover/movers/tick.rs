@@ -135,17 +135,17 @@ impl<'a> Tick<'a> {
         let places = 0..self.members.len();
         for place in places.clone() {
             if self.carrier_of(place).is_some() || self.may_ride(place) {
-                self.complete(Task::Ride(place));
+                self.complete(|tick| tick.ride(place));
             }
             self.scratch.progress[place].has_ridden = true;
         }
         for place in places.clone() {
             if self.scratch.progress[place].is_held_up {
-                self.complete(Task::Begin(place, Move::Ride));
+                self.complete(|tick| tick.begin(place, Move::Ride));
             }
         }
         for place in places.clone() {
-            self.complete(Task::Walk(place));
+            self.complete(|tick| tick.walk(place));
         }
         for _ in 0..MAX_PARTING_ROUNDS {
             let pressed_before = self.scratch.pressing.len();
