@@ -187,9 +187,11 @@ fn a_line_that_is_seen_from_above_buckles_into_the_room_beside_it() {
     while steps < STEPS / 3 {
         let mut stage = Stage::new(&mut random, Vec2::ZERO);
         let count = random.int(2, 10);
-        let wall = 17.0 * count as f32 + 20.0;
-        stage.block([wall, wall + 20.0], [-900.0, 900.0]);
-        let piston = stage.block([-100.0, 0.0], [-900.0, 900.0]);
+        let length = 17.0 * count as f32 + 20.0;
+        let wall = stage.block([length, length + 100.0], [-900.0, 900.0]);
+        let half_width = random.pick(&[6.0, 900.0, 900.0]);
+        let piston = stage.block([-100.0, 0.0], [-half_width, half_width]);
+        let gap = |stage: &Stage| stage.center(wall).x - stage.center(piston).x - 100.0;
         // A third wall may leave room on one side only.
         let third_wall = random.pick(&[None, None, Some([8.1, 20.0]), Some([-20.0, -8.1])]);
         if let Some(y) = third_wall {
@@ -210,16 +212,19 @@ fn a_line_that_is_seen_from_above_buckles_into_the_room_beside_it() {
         stage.tick(None, Vec2::ZERO);
 
         let speed = random.float(0.5, 4.0);
-        let case = (steps, count, crookedness, box_share, is_soft, speed);
+        let walls_speed = random.pick(&[0.0, 0.0, speed]);
+        let case =
+            (steps, count, half_width, third_wall, crookedness, box_share, is_soft, speed, walls_speed);
         // The piston stops where there is just room for one mover, or for three if they must all leave one way.
         let last_gap = if third_wall.is_some() { 49.0 } else { 17.0 };
-        while stage.center(piston).x + 50.0 + speed < wall - last_gap {
+        while gap(&stage) - speed - walls_speed > last_gap {
             stage.shift(piston, v(speed, 0.0));
+            stage.shift(wall, v(-walls_speed, 0.0));
             steps += stage.tick(None, Vec2::ZERO);
             if is_soft {
                 assert!(!stage.is_any_crushed(), "{case:?}");
             } else {
-                stage.assert_all_have_room((case, wall - stage.center(piston).x - 50.0));
+                stage.assert_all_have_room((case, gap(&stage)));
             }
         }
         for _ in 0..200 {
