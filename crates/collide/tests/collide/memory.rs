@@ -7,7 +7,7 @@ use collide::{Aabb, BroadPhase, Filter, Motions, Obstacles, Ray, Shape, Vec2, Wo
 
 use crate::broad_phase::{LAYOUTS, lay_out};
 use crate::mover_at_random::Room;
-use crate::movers::Yard;
+use crate::movers::yard::Yard;
 use crate::support::Random;
 
 const COUNT: usize = 20_000;

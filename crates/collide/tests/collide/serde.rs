@@ -4,7 +4,8 @@ use collide::{Aabb, Convex, Filter, Mover, MoverSettings, Shape, Vec2, World};
 use serde_json::json;
 
 use crate::mover_at_random::Room;
-use crate::movers::{Game, Yard};
+use crate::movers::Game;
+use crate::movers::yard::Yard;
 use crate::support::{Random, disc, rect, v};
 use crate::world::{Checked, SCATTERED};
 use crate::world_pairs::Swarm;

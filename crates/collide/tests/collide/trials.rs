@@ -4,7 +4,7 @@ use collide::{Aabb, Circle, Convex, Filter, Mover, MoverSettings, Movers, Respon
 
 use crate::mover::Kind;
 use crate::mover_at_random::Room;
-use crate::movers::Yard;
+use crate::movers::yard::Yard;
 use crate::support::{Random, Turn, assert_near, ulp, v};
 
 const ALL: Filter = Filter::ALL;
