@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
-use crate::math::lanes::{greater, lesser};
+use crate::math::lanes::greater;
 use crate::shape::Aabb;
 
 /// Whether neither box starts after the other ends, on either axis. For boxes that are not empty, this is
@@ -55,10 +55,16 @@ impl Aabb4 {
         (meet_along(0) & meet_along(1)).bitmask()
     }
 
+    /// Each box with its sides moved outwards by its own lane of `margins`.
+    #[inline(always)]
+    pub fn expanded(&self, margins: Vec4) -> Self {
+        Self { min: self.min.map(|side| side - margins), max: self.max.map(|side| side + margins) }
+    }
+
     /// Each box's largest coordinate, sign aside.
     #[inline(always)]
     pub fn magnitudes(&self) -> Vec4 {
-        greater(greater(self.max[0], self.max[1]), -lesser(self.min[0], self.min[1]))
+        self.max[0].max(self.max[1]).max(-self.min[0].min(self.min[1]))
     }
 
     /// For each box, no more than its squared distance from anything that has the `bounds`.

@@ -51,13 +51,18 @@ impl Slabs {
         self.arrivals_within(boxes, boxes.magnitudes() * Path::SLACK as f32)
     }
 
-    /// [`arrivals`](Self::arrivals) at `boxes` that are each grown by their own lane of `slack`.
+    /// [`arrivals`](Self::arrivals) at `boxes` that have their [slack](Path::slack_for) in them already.
     #[inline(always)]
-    pub fn arrivals_within(&self, boxes: &Aabb4, slack: Vec4) -> Vec4 {
+    pub fn arrivals_at_padded(&self, boxes: &Aabb4) -> Vec4 {
+        self.arrivals_within(boxes, Vec4::ZERO)
+    }
+
+    #[inline(always)]
+    fn arrivals_within(&self, boxes: &Aabb4, slack: Vec4) -> Vec4 {
         let mut enter = self.from;
         let mut exit = Vec4::INFINITY;
         for axis in 0..2 {
-            let low = (boxes.min[axis] - (self.max[axis] + slack)) * self.inverse_speed[axis];
+            let low = (boxes.min[axis] - self.max[axis] - slack) * self.inverse_speed[axis];
             let high = (boxes.max[axis] - (self.min[axis] - slack)) * self.inverse_speed[axis];
             // Each call gives its second value if either is NaN, so a NaN rules nothing out.
             enter = greater(lesser(high, low), enter);

@@ -36,20 +36,10 @@ impl Listing {
         (least.cmple(bounds.sides()) & bounds.sides().cmple(most)).all()
     }
 
-    /// The box that holds the body wherever the listing allows it.
-    #[inline(always)]
-    fn range(&self) -> Aabb {
-        Aabb::new(self.square.min, self.reach)
-    }
-
-    #[inline(always)]
-    fn slack(&self) -> f32 {
-        Path::slack_for(&self.range())
-    }
-
     #[inline(always)]
     fn summary(&self, layers: u32) -> Summary {
-        Summary { bounds: self.range().grown(Vec2::splat(self.slack())), layers }
+        let bounds = Aabb::new(self.square.min, self.reach);
+        Summary { bounds: bounds.expanded(Path::slack_for(&bounds)), layers }
     }
 }
 
@@ -137,10 +127,8 @@ impl Tree {
         listing.leaf = leaf;
         listing.quadrant = quadrant;
         let summary = node.summary_of(quadrant.lane()).union(listing.summary(self.layers[slot]));
-        let leaf = &mut self.leaves[leaf];
-        leaf.slack = leaf.slack.max(listing.slack());
-        leaf.add(slot as u32);
         self.summarise(quadrant, summary);
+        self.leaves[leaf].add(slot as u32);
     }
 
     /// Puts the least node that holds `key` too between `quadrant` and its `child`, and returns that node.
@@ -219,7 +207,6 @@ impl Tree {
             for &slot in self.leaves[leaf].slots() {
                 all.add(slot);
             }
-            all.slack = all.slack.max(self.leaves[leaf].slack);
             self.leaves.release(leaf);
         }
         let merged = self.leaves.add(all);

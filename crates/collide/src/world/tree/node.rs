@@ -119,8 +119,6 @@ impl Node {
 pub(super) struct Leaf {
     pub len: u32,
     pub slots: [u32; MAX_LEAF_BODIES],
-    /// No body here needs more [slack](crate::slide::Path::slack_for) than this.
-    pub slack: f32,
 }
 
 impl Leaf {

@@ -1,6 +1,6 @@
 //! Searches of the tree. They recurse, at most once for each of a key's 64 bits.
 
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 
 use super::Tree;
 use super::cell::Key;
@@ -23,12 +23,44 @@ struct Descent {
     is_guide_first: bool,
 }
 
+/// What a search goes in the order of. No box may measure more than a box inside it, and NaN rules a box out.
+trait Measure {
+    fn of_bodies(&self, boxes: &Aabb4) -> Vec4;
+
+    #[inline(always)]
+    fn of_squares(&self, boxes: &Aabb4) -> Vec4 {
+        self.of_bodies(boxes)
+    }
+}
+
+/// The squared distance from a box.
+impl Measure for Aabb {
+    #[inline(always)]
+    fn of_bodies(&self, boxes: &Aabb4) -> Vec4 {
+        boxes.gaps_squared(self)
+    }
+}
+
+/// The time along a path.
+impl Measure for Slabs {
+    #[inline(always)]
+    fn of_bodies(&self, boxes: &Aabb4) -> Vec4 {
+        self.arrivals(boxes)
+    }
+
+    #[inline(always)]
+    fn of_squares(&self, boxes: &Aabb4) -> Vec4 {
+        self.arrivals_at_padded(boxes)
+    }
+}
+
 impl Tree {
     /// Whether `test` holds for a slot in `layers` whose bounds intersect `area`. It stops at the first.
     #[inline(always)]
     pub fn any_near(&self, area: &Aabb, layers: u32, mut test: impl FnMut(usize) -> bool) -> bool {
         let descent = Descent { area: *area, layers, last_bit: 0, is_guide_first: false };
-        let mut any_in_leaf = |leaf: u32| self.any_in_leaf(leaf, layers, area, &mut test);
+        let mut any_in_leaf =
+            |leaf: u32| self.any_in_leaf(leaf, layers, |boxes| boxes.meeting(area), &mut test);
         !area.is_empty() && self.descend(ROOT, Key::near(area.max), &descent, &mut any_in_leaf)
     }
 
@@ -42,16 +74,15 @@ impl Tree {
         let area = path.bounds(limit, 0.0);
         let last_bit = if area.is_some() { Key::bit_wider_than(length * MIN_WIDE_SQUARE) } else { u32::MAX };
         let descent = Descent { area: area.unwrap_or(Aabb::EMPTY), layers, last_bit, is_guide_first: true };
+        let is_near =
+            |boxes: Aabb4| boxes.expanded(boxes.magnitudes() * Path::SLACK as f32).meeting(&descent.area);
         let mut limit = limit as f32;
         self.descend(ROOT, Key::near(path.min.to_f32()), &descent, &mut |child| {
             if child & LEAF == 0 {
-                let slabs = Slabs::new(path);
-                let arrivals = |boxes: &Aabb4, slack: f32| slabs.arrivals_within(boxes, Vec4::splat(slack));
-                self.each_below(child, &mut limit, layers, &arrivals, &mut visit);
+                self.each_below(child, &mut limit, layers, &Slabs::new(path), &mut visit);
                 return false;
             }
-            let area = descent.area.grown(Vec2::splat(self.leaves[child ^ LEAF].slack));
-            self.any_in_leaf(child, layers, &area, |slot| {
+            self.any_in_leaf(child, layers, is_near, |slot| {
                 limit = visit(slot);
                 false
             })
@@ -68,7 +99,7 @@ impl Tree {
         layers: u32,
         mut visit: impl FnMut(usize) -> f32,
     ) {
-        self.each_below(ROOT, &mut limit, layers, &|boxes, _| boxes.gaps_squared(bounds), &mut visit);
+        self.each_below(ROOT, &mut limit, layers, bounds, &mut visit);
     }
 
     /// Whether `test` holds for a child at which `descent` ends, from `child` down. It stops at the first.
@@ -100,13 +131,19 @@ impl Tree {
         test(child)
     }
 
-    /// Whether `test` holds for a slot of `leaf` that is in `layers` and whose bounds intersect `area`. It stops at the first.
+    /// Whether `test` holds for a slot of `leaf` that is in `layers`, and that `pick` sets a bit for. It stops at the first.
     #[inline(always)]
-    fn any_in_leaf(&self, leaf: u32, layers: u32, area: &Aabb, mut test: impl FnMut(usize) -> bool) -> bool {
+    fn any_in_leaf(
+        &self,
+        leaf: u32,
+        layers: u32,
+        pick: impl Fn(Aabb4) -> u32,
+        mut test: impl FnMut(usize) -> bool,
+    ) -> bool {
         let leaf = &self.leaves[leaf ^ LEAF];
-        let mut meeting = 0;
-        self.for_each_four(leaf, |first, boxes| meeting |= boxes.meeting(area) << first);
-        for place in set_bits(meeting & leaf.places()) {
+        let mut picked = 0;
+        self.for_each_four(leaf, |first, boxes| picked |= pick(boxes) << first);
+        for place in set_bits(picked & leaf.places()) {
             let slot = leaf.slots[place] as usize;
             if self.is_in(slot, layers) && test(slot) {
                 return true;
@@ -116,19 +153,17 @@ impl Tree {
     }
 
     /// Visits each slot below `child` whose bounds have a `measure` of at most `limit`, roughly the least first.
-    ///
-    /// `measure` is given boxes, and the slack that they lack. No box may measure more than one inside it; NaN rules it out.
     fn each_below(
         &self,
         mut child: u32,
         limit: &mut f32,
         layers: u32,
-        measure: &impl Fn(&Aabb4, f32) -> Vec4,
+        measure: &impl Measure,
         visit: &mut impl FnMut(usize) -> f32,
     ) {
         while child & LEAF == 0 {
             let node = &self.nodes[child];
-            let measures = measure(&node.boxes, 0.0);
+            let measures = measure.of_squares(&node.boxes);
             let mut lanes = measures.cmple(Vec4::splat(*limit)).bitmask() & node.lanes_in(layers);
             // While several children are left, the nearest goes first. The last needs no call.
             while lanes & lanes.wrapping_sub(1) != 0 {
@@ -145,7 +180,7 @@ impl Tree {
         let mut measures = [0.0; MAX_LEAF_BODIES];
         let mut within = 0;
         self.for_each_four(leaf, |first, boxes| {
-            let four = measure(&boxes, leaf.slack);
+            let four = measure.of_bodies(&boxes);
             four.write_to_slice(&mut measures[first..]);
             within |= four.cmple(Vec4::splat(*limit)).bitmask() << first;
         });
