@@ -14,6 +14,9 @@ use crate::paint::{Brush, Paint::*, Painter, Palette, noise};
 /// Painters work in units of this many texels, which sets the width of bevels and seams.
 const TEXELS_PER_UNIT: f32 = 8.0;
 
+/// Channels are multiples of this. The floor is darker and smoother than a skin, so a coarser step would show.
+const COLOR_STEP: f32 = 2.0;
+
 /// A half width for [`weather`] that is past any edge, along an axis on which a texture need not tile.
 const NO_FADE: f32 = 99.0;
 
@@ -36,7 +39,7 @@ const COLUMN: Palette = Palette { armour: 0x94a2b6, suit: 0x566074, ..PALETTE };
 pub fn write(assets: &mut Assets) -> Result<(), Error> {
     let mut texture = |name: &str, size: [usize; 2], painter: Painter, palette: Palette| {
         let canvas = Canvas::flat(size, TEXELS_PER_UNIT, painter);
-        assets.add_png(format!("textures/arena/{name}.png"), &canvas.image(&palette, 1.0))
+        assets.add_png(format!("textures/arena/{name}.png"), &canvas.image(&palette, COLOR_STEP))
     };
     texture("floor", [1024, 1024], floor, PALETTE)?;
     texture("yard", [256, 256], yard, PALETTE)?;

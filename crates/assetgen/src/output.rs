@@ -41,8 +41,7 @@ impl Assets {
 
     pub(crate) fn add_png(&mut self, path: String, image: &RgbImage) -> Result<(), Error> {
         let mut bytes = Vec::new();
-        let encoder =
-            PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+        let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::Adaptive);
         image.write_with_encoder(encoder)?;
         self.add(path, bytes);
         Ok(())
