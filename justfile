@@ -30,6 +30,10 @@ run *arguments: (need "window")
 run *arguments:
     cargo run -p app -- {{ arguments }}
 
+# Build the site, and serve it on this machine
+web port="8080": (need "server") dist-web
+    python3 -m http.server --bind 127.0.0.1 --directory dist/web {{ port }}
+
 [doc("Run the tests, installing what they need; no GPU or display is required")]
 test: (need "test")
     cargo test --locked -p collide --all-features
@@ -50,8 +54,13 @@ test-openarena:
     cargo test --locked {{ with_gpu }} --tests -- --ignored --skip real_game::
 
 # Play glTF exports in three.js and compare the vertices, installing it
-test-three: (need "gltf")
+test-three: (need "node")
     scripts/test-three.sh
+
+# Drive the site in headless Chromium, on WebGPU and on WebGL2, installing what that needs
+test-web: dist-web (need "window")
+    cargo build --locked -p app
+    scripts/in-browser.sh "${CARGO_TARGET_DIR:-target}/debug/md3-arena" --test --test-concurrency=1 --test-reporter=spec web/tests/*.test.mjs
 
 # Edit exports in Blender, and find just those edits in their imports, installing it
 test-blender: (need "blender")
@@ -74,11 +83,10 @@ test-release: (need "window")
 test-windows:
     scripts/test-windows.sh
 
-# Type-check the program for Windows and macOS, and the libraries for the web
+# Type-check the program for Windows and macOS
 check-targets:
-    @scripts/rust-targets.sh x86_64-pc-windows-msvc aarch64-apple-darwin wasm32-unknown-unknown
+    @scripts/rust-targets.sh x86_64-pc-windows-msvc aarch64-apple-darwin
     cargo check --locked -p app --target x86_64-pc-windows-msvc --target aarch64-apple-darwin
-    cargo check --locked -p collide -p md3 -p md3-import -p md3-wgpu -p arena --target wasm32-unknown-unknown
 
 # Type-check the fuzz targets and the benchmarks against other libraries, which are workspaces of their own
 check-fuzz-and-peers:
@@ -96,8 +104,13 @@ lint $RUSTDOCFLAGS="-D warnings":
     cargo doc --locked --workspace --all-features --no-deps
     cargo package --locked --allow-dirty -p collide -p md3 -p md3-import -p md3-wgpu -p arena
 
+# Lint the program as it is built for a browser, refusing the calls that do not work there
+lint-web $CLIPPY_CONF_DIR=(justfile_directory() / "web"):
+    @scripts/rust-targets.sh wasm32-unknown-unknown
+    cargo clippy --locked -p app --target wasm32-unknown-unknown -- -D warnings -D clippy::disallowed_methods
+
 # Measure everything in docs/performance.md; run it on an idle machine
-bench: bench-collide bench-peers bench-md3 bench-import bench-round-trip bench-crowd bench-drawing bench-player bench-growth bench-build
+bench: bench-collide bench-peers bench-md3 bench-import bench-round-trip bench-crowd bench-drawing bench-player bench-growth bench-web bench-build
 
 # collide against broccoli, parry2d and hand-tuned grids
 bench-collide *arguments:
@@ -135,6 +148,11 @@ bench-player: (need "game")
 bench-growth *arguments:
     cargo bench --locked -p app --bench growth -- {{ arguments }}
 
+# A tick of 10,000 bots in Chromium, against the desktop's
+bench-web: dist-web
+    cargo build --locked --release -p app
+    scripts/in-browser.sh "${CARGO_TARGET_DIR:-target}/release/md3-arena" web/tests/bench.mjs
+
 # A first build of the last commit, and how smoothly it plays
 bench-build:
     scripts/bench-build.sh
@@ -144,7 +162,7 @@ fuzz seconds="600":
     scripts/fuzz.sh {{ seconds }}
 
 # Export the bundled and OpenArena models, and run Khronos's validator on them
-validate-gltf: (need "gltf")
+validate-gltf: (need "node")
     OPENARENA_BASEOA=$(scripts/baseoa.sh) scripts/validate-gltf.sh
 
 # Make the bundled art again
@@ -160,6 +178,10 @@ capture: (need "capture")
 # Pack a release archive into dist/
 dist:
     @scripts/dist.sh
+
+# Build the site into dist/web: static files for any folder of any host
+dist-web:
+    @scripts/dist-web.sh
 
 # Cross-compile for Windows, and pack a zip into dist/
 dist-windows:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that a task needs, and says which. Off Debian, prints what to install.
-# Usage: need.sh window|test|openarena|game|capture|gltf|blender|windows|wine
+# Usage: need.sh window|test|openarena|game|capture|node|browser|server|blender|windows|wine
 set -euo pipefail
 
 window=(libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers)
@@ -13,8 +13,10 @@ case "${1:-}" in
     windows) packages=(gcc-mingw-w64-x86-64-win32 zip) ;;
     wine) packages=("${window[@]}" wine wine64 xvfb xauth xdotool unzip imagemagick) ;;
     blender) packages=(blender python3-numpy) ;;
-    gltf) command -v npm >/dev/null && exit 0 || packages=(nodejs npm) ;;
-    *) echo "usage: $0 window|test|openarena|game|capture|gltf|blender|windows|wine" >&2; exit 2 ;;
+    browser) packages=(chromium) ;;
+    server) command -v python3 >/dev/null && exit 0 || packages=(python3) ;;
+    node) command -v npm >/dev/null && exit 0 || packages=(nodejs npm) ;;
+    *) echo "usage: $0 window|test|openarena|game|capture|node|browser|server|blender|windows|wine" >&2; exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -1,15 +1,30 @@
 //! The `md3-arena` program: play with, view, check and export Quake 3 models.
 //!
-//! Each folder uses only those before it: `platform`, `content`, `render`, `play`, `viewer`, `window`, `cli`.
+//! Each folder uses only those before it: `platform`, `content`, `render`, `play`, `viewer`, `window`, and then
+//! `cli` on a desktop or `link` in a browser.
 
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, reason = "some things only the commands use")
+)]
+
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod content;
+#[cfg(target_family = "wasm")]
+mod link;
 mod platform;
 mod play;
 mod render;
 mod viewer;
 mod window;
 
+#[cfg(target_family = "wasm")]
+fn main() {
+    platform::web::page::start(link::open);
+}
+
+#[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     #[cfg(target_os = "linux")]
     restart_with_a_runtime_folder();

@@ -15,7 +15,7 @@ use source::{ItemPath, SourceFile, Use};
 
 /// A folder of sources, and its modules from the lowest layer to the highest.
 const LAYERS: &[(&str, &str)] = &[
-    ("app/src", "platform content render play viewer window cli"),
+    ("app/src", "platform content render play viewer window cli link"),
     ("arena/src", "cpu error random scene level actor crowd sim run"),
     ("assetgen/src", "error math output rig paint mesh bake motion characters player weapon flash arena"),
     ("collide/src", "math shape query slide index world mover"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use md3::disk;
 use md3::pack::{Pack, pack_memory, pack_memory_unmended};
 use md3::{Asset, Error, GameFiles};
 
@@ -88,7 +89,7 @@ impl Import {
     /// An export that goes back to the folder that it came from needs no copy of its materials' definitions, nor of
     /// what a MODELDEF there says of it.
     pub fn files_for(&self, game_folder: &Path) -> impl Iterator<Item = (&String, &Vec<u8>)> {
-        let exists = |path: &String| game_folder.join(path).exists();
+        let exists = |path: &String| disk::exists(game_folder.join(path));
         let stand_ins = self.returned.as_ref().map_or(&[][..], |returned| &returned.stand_ins);
         let is_home = exists(&self.model) && !stand_ins.iter().any(exists);
         self.files.iter().filter(move |(path, _)| !(is_home && stand_ins.contains(path)))

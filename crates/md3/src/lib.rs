@@ -22,7 +22,7 @@ pub use self::format::toml;
 pub use self::assets::{
     asset::Asset,
     figure::{Draw, Figure},
-    files::{GameFiles, ReadLog},
+    files::{GameFiles, ReadLog, disk},
     game_path::{GamePath, is_game_folder},
     material::{self, Materials},
 };

@@ -11,7 +11,7 @@ use crate::play::saving::open_recording;
 use crate::viewer::Viewer;
 use crate::window::{self, Opening};
 
-pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), box-box, circle-circle, circle-box";
+pub(super) const SCENE_HELP: &str = "A scene file or a recording, or a bundled scene: arena (the default), survival, crowd, box-box, circle-circle, circle-box";
 
 #[derive(clap::Args)]
 pub(super) struct Command {
@@ -60,7 +60,7 @@ impl Flags {
         }
         let setup = self.arena.setup(None);
         let choice = Choice { model: name_of_dropped(file)?, texture: setup.texture, ..Choice::default() };
-        Ok(window::run(self.picture.window(), file, move |progress| {
+        Ok(window::run(self.picture.window(), file, async move |progress| {
             Ok(Opening::Viewer(Viewer::open(Assets::open(&setup.assets)?, choice, progress)?.into()))
         })?)
     }
@@ -69,11 +69,11 @@ impl Flags {
         self.arena.start_threads();
         let setup = self.arena.setup(scene);
         let name = setup.scene.clone().unwrap_or("the arena".into());
-        Ok(window::run(self.picture.window(), &name, move |progress| {
+        Ok(window::run(self.picture.window(), &name, async move |progress| {
             let mut game = Game::start_reporting_to(&setup, progress)?;
             let recording = self.record.map(|path| open_recording(&path, &mut game)).transpose()?;
             let lesson = self.lesson.as_deref().and_then(lessons::index_of);
-            Ok(Opening::Arena { game: game.into(), recording, last_tick: self.ticks, lesson })
+            Ok(Opening::Arena { game: game.into(), recording, last_tick: self.ticks, lesson, viewer: None })
         })?)
     }
 }

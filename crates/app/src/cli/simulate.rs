@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::flags::{ArenaFlags, PictureFlags};
 use super::play::SCENE_HELP;
-use super::{Failure, Outcome, counted};
+use super::{Failure, Outcome};
 use crate::platform::error::Result;
 use crate::platform::output::FileSet;
 use crate::platform::terminal;
@@ -70,7 +70,8 @@ impl Command {
             if let Some(recording) = &recording {
                 picture.file.check_apart_from(recording)?;
             }
-            screenshot = Some((picture, Offscreen::new(self.picture.size(), self.picture.antialias)?));
+            let offscreen = pollster::block_on(Offscreen::new(self.picture.size(), self.picture.antialias))?;
+            screenshot = Some((picture, offscreen));
         }
 
         run_ticks(&mut game, ticks)?;
@@ -92,7 +93,7 @@ impl Command {
         let mut composer =
             Composer { detail: detail_for(offscreen.gpu()), ..Composer::new(game.run.scene()) };
         composer.compose(game, Moment::NEWEST, extent(self.picture.size()), 0.0);
-        offscreen.capture(&composer.frame)
+        pollster::block_on(offscreen.capture(&composer.frame))
     }
 
     fn print_state(&self, game: &Game) -> Result<()> {
@@ -101,18 +102,7 @@ impl Command {
         if self.json {
             return terminal::print_json(&State { sim: sim.report(), round });
         }
-        let actors = counted(sim.actor_count(), "actor");
-        terminal::print(|out| {
-            writeln!(
-                out,
-                "tick {}, hash {:016x}: {actors}, {} hit",
-                sim.tick_count(),
-                sim.hash(),
-                sim.hit_count()
-            )?;
-            let Some(Round { wave, health, score, .. }) = round else { return Ok(()) };
-            writeln!(out, "wave {wave}, health {health}, score {score}")
-        })
+        terminal::print(|out| game.summary().iter().try_for_each(|line| writeln!(out, "{line}")))
     }
 }
 

@@ -23,7 +23,7 @@ impl Command {
         let model = self.model.as_deref().unwrap_or(DEFAULT_PLAYER);
         let choice = self.outfit.on(model);
         let assets = self.assets.open()?;
-        Ok(window::run(self.picture.window(), model.as_ref(), move |progress| {
+        Ok(window::run(self.picture.window(), model.as_ref(), async move |progress| {
             Ok(Opening::Viewer(Viewer::open(assets, choice, progress)?.into()))
         })?)
     }

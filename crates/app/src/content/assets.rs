@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use md3::disk::{self, entries};
 use md3::{Asset, GameFiles, GamePath, Part, ReadLog, is_game_folder};
 
 use crate::platform::error::{Error, Result};
-use crate::platform::files::{entries, extension};
+use crate::platform::files::extension;
 use crate::platform::jobs::Progress;
 use crate::platform::terminal;
 
@@ -132,7 +133,7 @@ pub(crate) fn game_folder_of(asset: &Asset) -> Option<PathBuf> {
 
 /// A path as a MODEL that means it from any folder.
 pub(crate) fn absolute_name(path: &Path) -> Result<String> {
-    let absolute = std::path::absolute(path).map_err(|error| Error::in_file(path, error))?;
+    let absolute = disk::absolute(path).map_err(|error| Error::in_file(path, error))?;
     let name = absolute.to_str().map(String::from);
     name.ok_or_else(|| {
         Error::in_file(&absolute, "this path is not UTF-8, so a scene cannot name it; rename it")

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena::{CharacterId, Control, ModelSource, Rig, Scene};
+use md3::disk;
 use md3_wgpu::{Drawable, Texture};
 use rayon::prelude::*;
 
@@ -125,7 +126,7 @@ impl Content {
             return None;
         }
         let asset = self.search.open(&self.assets, model, None).ok()?;
-        std::path::absolute(asset.path()?).ok()
+        disk::absolute(asset.path()?).ok()
     }
 
     /// A name for one of the scene's MODELs that means it from any folder.

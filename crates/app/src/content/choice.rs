@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use md3::disk;
 use md3::material::{ImageRef, Source};
 use md3::{Asset, ErrorKind, GameFiles, Materials, Skin};
 
@@ -69,7 +70,7 @@ impl Search {
         recipe: Option<&Path>,
         progress: &Progress,
     ) -> Result<Asset> {
-        let could_be_in_assets = Path::new(model).is_relative() && !model.starts_with('.');
+        let could_be_in_assets = !Path::new(model).has_root() && !model.starts_with('.');
         if self.prefers_assets && could_be_in_assets {
             match Asset::load(files, model) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -89,7 +90,8 @@ impl Search {
 /// What `--texture` names: an image or a skin file on disk, or else a material or an image in `files`. It was
 /// named outright, so a bad one is an error and not a placeholder.
 pub(super) fn read_skin(texture: &Path, files: &GameFiles) -> Result<Skin> {
-    let is_on_disk = texture.is_absolute() || texture.symlink_metadata().is_ok_and(|found| !found.is_dir());
+    let is_on_disk =
+        texture.has_root() || disk::symlink_metadata(&texture).is_ok_and(|found| !found.is_dir());
     let Some(name) = texture.to_str().filter(|_| !is_on_disk) else { return skin_on_disk(texture, files) };
     let materials = Materials::new(files);
     match materials.named(files, name).source {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use md3::disk;
 use md3::{Asset, Error, GameFiles};
 use md3_import::{Import, Options, Recipe, is_gltf};
 
-use crate::platform::clock::{Instant, SystemTime};
+use crate::platform::clock::{self, Instant};
 use crate::platform::exit::lock;
 use crate::platform::files::Stamp;
 use crate::platform::jobs::Progress;
@@ -35,7 +36,7 @@ pub(super) fn open(
     recipe: Option<&Path>,
     progress: &Progress,
 ) -> Option<Result<Asset, Error>> {
-    let path = named.ancestors().take(2).find(|path| is_gltf(path) && path.is_file())?;
+    let path = named.ancestors().take(2).find(|path| is_gltf(path) && disk::is_file(&path))?;
     let skin = named.file_name().filter(|_| path != named);
     Some(import_or_recall(path, recipe, progress).and_then(|import| {
         for warning in &import.warnings {
@@ -87,9 +88,9 @@ fn import_or_recall(
         return Ok(kept.import.clone());
     }
 
-    let started = SystemTime::now();
+    let started = clock::now();
     let mut options = Options::new(&model.file_stem().unwrap_or_default().to_string_lossy());
-    let has_recipe = given_recipe.is_some() || recipe.symlink_metadata().is_ok();
+    let has_recipe = given_recipe.is_some() || disk::is_there(&recipe);
     if has_recipe {
         options.recipe = Recipe::open(&recipe)?;
     }
@@ -104,7 +105,7 @@ fn import_or_recall(
     let mut recent = lock(&RECENT);
     recent.retain(|kept| !is_same(kept));
     // A file that was saved meanwhile may have been read as it was before.
-    let meanwhile = started..=SystemTime::now();
+    let meanwhile = started..=clock::now();
     if stamps.iter().flatten().all(|stamp| stamp.modified.is_some_and(|time| !meanwhile.contains(&time))) {
         recent.insert(0, Kept { model: model.into(), recipe, stamps, import: import.clone() });
         recent.truncate(MAX_KEPT);

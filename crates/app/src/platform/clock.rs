@@ -1,9 +1,16 @@
 //! The system's clocks, and the one that says how much time each frame stands for.
 
-pub(crate) use std::time::{Instant, SystemTime};
+pub(crate) use std::time::SystemTime;
+
+pub(crate) use web_time::Instant;
 
 /// A frame stands for no more time than this, so that nothing leaps after a stall.
 const MAX_FRAME_SECONDS: f32 = 0.25;
+
+/// The time of day, as files are stamped with it. `SystemTime::now` panics in a browser.
+pub(crate) fn now() -> SystemTime {
+    SystemTime::UNIX_EPOCH + web_time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
 
 /// The time from one frame to the next. It is zero for the first frame after a rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,7 +4,8 @@
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use super::error::Result;
-use super::terminal;
+pub(crate) use super::system::process::id as process_id;
+use super::{system, terminal};
 
 type Save = Box<dyn FnOnce() -> Result<()> + Send>;
 /// Returns whether the program will now end by itself.
@@ -45,8 +46,7 @@ impl SaveOnExit {
 impl Drop for SaveOnExit {
     fn drop(&mut self) {
         if lock(&SAVE).is_some() {
-            // On a new thread, since this one's locals may be gone.
-            let _ = std::thread::Builder::new().spawn(save_or_tell).map(|thread| thread.join());
+            system::process::at_the_very_end(|| _ = save_or_tell());
         }
     }
 }
@@ -68,7 +68,8 @@ pub(crate) fn on_signal(stop: impl FnOnce() -> bool + Send + 'static) {
     handle_signals();
 }
 
-fn interrupted(end_process: impl FnOnce()) {
+/// Saves, and then ends the program: by its own way out if it has one, or else by `end_process`.
+pub(super) fn interrupted(end_process: impl FnOnce()) {
     let is_saved = save_or_tell();
     let ends_by_itself = is_saved && lock(&STOP).take().is_some_and(|stop| stop());
     if !ends_by_itself {
@@ -80,45 +81,5 @@ fn interrupted(end_process: impl FnOnce()) {
 /// From now on, Ctrl+C and the like come through here.
 fn handle_signals() {
     static INSTALLED: Once = Once::new();
-    INSTALLED.call_once(install_handlers);
-}
-
-#[cfg(unix)]
-fn install_handlers() {
-    use signal_hook::consts::{
-        SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ,
-    };
-
-    let ending = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ];
-    let ignored = ignored_signals();
-    let wanted = ending.into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
-    let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) else { return };
-    std::thread::spawn(move || {
-        // Once it is caught, SIGXFSZ is only a write that fails, and the writer reports that.
-        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-            interrupted(|| _ = signal_hook::low_level::emulate_default_handler(signal));
-        }
-    });
-}
-
-/// The signals that the parent had ignored, as `nohup` does, with bit 0 for signal 1. They stay ignored.
-#[cfg(unix)]
-fn ignored_signals() -> u64 {
-    use std::io::IsTerminal;
-
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    if let Some(mask) = status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
-        return u64::from_str_radix(mask.trim(), 16).unwrap_or(0);
-    }
-    // Only Linux lists them. Elsewhere, having no terminal is the sign of `nohup`.
-    let on_terminal = std::io::stdout().is_terminal() || std::io::stderr().is_terminal();
-    if on_terminal { 0 } else { 1 << (signal_hook::consts::SIGHUP - 1) }
-}
-
-#[cfg(windows)]
-fn install_handlers() {
-    /// What Windows itself ends a program with on Ctrl+C.
-    const STATUS_CONTROL_C_EXIT: u32 = 0xc000_013a;
-    // It fails only if a handler has been set already.
-    let _ = ctrlc::set_handler(|| interrupted(|| std::process::exit(STATUS_CONTROL_C_EXIT.cast_signed())));
+    INSTALLED.call_once(system::process::handle_endings);
 }

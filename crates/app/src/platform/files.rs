@@ -1,10 +1,13 @@
-//! Reading from the disk; and paths: what they end in, and which name one file.
+//! Reading files; and paths: what they end in, and which name one file.
 
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use md3::disk;
+
 use super::clock::SystemTime;
-use super::retry;
+use super::system;
+pub(crate) use super::system::files::{full_name, state_folder};
 
 /// The kinds of image that a model can wear.
 pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["tga", "png", "jpg", "jpeg", "bmp", "pcx", "dds", "webp"];
@@ -12,13 +15,8 @@ pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["tga", "png", "jpg", "jpeg", "bmp
 /// A file's bytes, as far as the first `max_bytes`.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    retry::open(path)?.take(max_bytes as u64).read_to_end(&mut bytes)?;
+    system::files::open(path)?.take(max_bytes as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// What is in a folder; nothing if it is none, or cannot be read.
-pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// Enough to tell that a file has been saved again.
@@ -31,7 +29,7 @@ pub(crate) struct Stamp {
 impl Stamp {
     /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
+        let metadata = disk::metadata(path).ok()?;
         Some(Self { length: metadata.len(), modified: metadata.modified().ok() })
     }
 }
@@ -48,10 +46,10 @@ pub(crate) fn file_name(path: &Path) -> String {
 
 /// A path in full, with links followed as far as it exists.
 pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
+    let path = disk::absolute(path)?;
     let (existing, mut resolved) = path
         .ancestors()
-        .find_map(|ancestor| Some((ancestor, ancestor.canonicalize().ok()?)))
+        .find_map(|ancestor| Some((ancestor, disk::canonicalize(ancestor).ok()?)))
         .ok_or(io::ErrorKind::NotFound)?;
     for part in path.components().skip(existing.components().count()) {
         if part == Component::ParentDir {
@@ -65,7 +63,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 /// As [`resolve`], but a link in the last place is not followed.
 pub(crate) fn resolve_folder_of(file: &Path) -> io::Result<PathBuf> {
-    let file = std::path::absolute(file)?;
+    let file = disk::absolute(file)?;
     let folder = resolve(file.parent().unwrap_or(&file))?;
     Ok(folder.join(file.file_name().unwrap_or_default()))
 }
@@ -82,14 +80,4 @@ pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
         (Ok(first), Ok(second)) => identity(&first) == identity(&second),
         _ => false,
     }
-}
-
-/// Where the program keeps things from one run to the next. It may not exist yet.
-pub(crate) fn state_folder() -> Option<PathBuf> {
-    let variable = |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let under_home = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    let of_all_programs = variable("XDG_STATE_HOME")
-        .or_else(|| variable("LOCALAPPDATA"))
-        .or_else(|| Some(std::env::home_dir()?.join(under_home)))?;
-    Some(of_all_programs.join("md3-arena"))
 }

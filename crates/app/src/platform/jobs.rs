@@ -1,16 +1,18 @@
 //! Work that goes on beside the window: it tells how far it is, and can be cancelled.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::future::poll_fn;
+use std::panic;
+use std::pin::pin;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
+use std::task::Poll;
 use std::time::Duration;
 
 use super::clock::Instant;
 use super::error::{Error, Result};
 use super::exit::lock;
-
-/// A job gets as much stack as a main thread usually has, since the commands do the same work there.
-const STACK_BYTES: usize = 8 << 20;
+use super::system::tasks;
+pub(crate) use super::system::tasks::repeat;
 
 /// How far a job has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +43,9 @@ struct Cancelled;
 
 /// The work's side of a [`Job`]. Clones share it. The default one belongs to no job, and is never cancelled.
 ///
-/// A cancelled job stops by unwinding from its next call here. So the libraries' callbacks need no way to fail, and
-/// whatever the work holds is dropped as usual.
+/// A cancelled job stops where it is awaiting, or else by unwinding from its next call here. So the libraries' callbacks
+/// need no way to fail, and whatever the work holds is dropped as usual. A browser cannot unwind, and never needs to:
+/// nothing can cancel a job there but while it awaits.
 #[derive(Clone, Default)]
 pub(crate) struct Progress(Arc<Mutex<State>>);
 
@@ -56,6 +59,15 @@ impl Progress {
         self.update(|state| state.phase = Phase::Committed);
     }
 
+    async fn unless_cancelled<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = pin!(work);
+        poll_fn(|context| {
+            let is_cancelled = lock(&self.0).phase == Phase::Cancelled;
+            if is_cancelled { Poll::Ready(None) } else { work.as_mut().poll(context).map(Some) }
+        })
+        .await
+    }
+
     fn update(&self, change: impl FnOnce(&mut State)) {
         let mut state = lock(&self.0);
         if state.phase == Phase::Cancelled {
@@ -65,6 +77,11 @@ impl Progress {
         change(&mut state);
     }
 }
+
+/// What a [`Job`] can do: `async move |progress| { … }`.
+pub(crate) trait Work<T>: AsyncFnOnce(&Progress) -> Result<T> + Send + 'static {}
+
+impl<T, F: AsyncFnOnce(&Progress) -> Result<T> + Send + 'static> Work<T> for F {}
 
 /// Work that is running. Dropping a job cancels it or, if it is too late for that, waits for its end.
 pub(crate) struct Job<T> {
@@ -76,30 +93,39 @@ pub(crate) struct Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(title: String, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
+    /// `work` may await the GPU. In a browser, the page goes on only while it does.
+    pub fn start(title: String, work: impl Work<T>) -> Self {
         let (sender, outcome) = mpsc::channel();
         let progress = Progress::default();
         let works_progress = progress.clone();
-        // A thread that cannot start, or that panics, drops the sender, and `wait` reports that.
-        let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            panic::catch_unwind(AssertUnwindSafe(|| {
-                let outcome = work(&works_progress);
-                // What the work has made may keep a clone of its progress, and must not be cancelled through it.
-                works_progress.commit();
-                let _ = sender.send(outcome);
-            }))
+        // Work that cannot start, or that panics, drops the sender, and `wait` reports that.
+        tasks::spawn(&title, async move || {
+            let Some(outcome) = works_progress.unless_cancelled(work(&works_progress)).await else { return };
+            // What the work has made may keep a clone of its progress, and must not be cancelled through it.
+            works_progress.commit();
+            let _ = sender.send(outcome);
         });
         Self { title, started: Instant::now(), progress, outcome }
     }
 }
 
 impl<T> Job<T> {
-    /// The outcome, if the job ends within that time. After that, the job is of no more use.
+    /// The outcome, if the job ends within that time. After that, the job is of no more use. A browser never waits.
     pub fn wait(&self, patience: Duration) -> Option<Result<T>> {
-        match self.outcome.recv_timeout(patience) {
+        match tasks::receive(&self.outcome, patience) {
             Ok(outcome) => Some(outcome),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Err(Error::new(format!("{} failed", self.title)))),
+        }
+    }
+
+    /// [`wait`](Self::wait), and go on waiting for as long as there is no progress to show.
+    pub fn wait_until_slow(&self, patience: Duration) -> Option<Result<T>> {
+        loop {
+            let outcome = self.wait(patience);
+            if outcome.is_some() || self.status().is_some() || !tasks::CAN_WAIT {
+                return outcome;
+            }
         }
     }
 
@@ -130,19 +156,9 @@ impl<T> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         if !self.cancel() {
-            let _ = self.outcome.recv();
+            let _ = tasks::receive(&self.outcome, Duration::MAX);
         }
     }
-}
-
-/// Does `work` after each `interval`, beside the window, for as long as the program runs.
-pub(crate) fn repeat(interval: Duration, mut work: impl FnMut() + Send + 'static) {
-    std::thread::spawn(move || {
-        loop {
-            std::thread::sleep(interval);
-            work();
-        }
-    });
 }
 
 #[cfg(test)]
@@ -155,7 +171,7 @@ mod tests {
     fn a_cancelled_job_stops_at_its_next_report_and_writes_nothing() {
         let (to_test, from_work) = mpsc::channel();
         let (to_work, from_test) = mpsc::channel();
-        let job = Job::start("Counting".into(), move |progress| {
+        let job = Job::start("Counting".into(), async move |progress| {
             progress.report("counting", 0.5);
             to_test.send("half way").unwrap();
             let () = from_test.recv().unwrap();
@@ -174,7 +190,7 @@ mod tests {
     #[test]
     fn a_job_that_has_begun_to_write_is_waited_for() {
         let (to_test, from_work) = mpsc::channel();
-        let job = Job::start("Writing".into(), move |progress| {
+        let job = Job::start("Writing".into(), async move |progress| {
             progress.commit();
             to_test.send("begun").unwrap();
             std::thread::sleep(Duration::from_millis(50));
@@ -190,7 +206,7 @@ mod tests {
 
     #[test]
     fn a_progress_that_outlives_its_job_cancels_nothing() {
-        let job = Job::start("Opening".into(), |progress| Ok(progress.clone()));
+        let job = Job::start("Opening".into(), async |progress| Ok(progress.clone()));
         let kept = job.wait(PATIENCE).unwrap().unwrap();
         drop(job);
         assert!(panic::catch_unwind(|| kept.report("reading", 0.0)).is_ok());
@@ -198,7 +214,8 @@ mod tests {
 
     #[test]
     fn a_panic_is_an_error_that_names_the_job() {
-        let job = Job::<()>::start("Opening a.glb".into(), |_| panic::resume_unwind(Box::new("a fault")));
+        let job =
+            Job::<()>::start("Opening a.glb".into(), async |_| panic::resume_unwind(Box::new("a fault")));
         assert_eq!(job.wait(PATIENCE), Some(Err(Error::new("Opening a.glb failed"))));
     }
 }

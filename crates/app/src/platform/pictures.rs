@@ -55,20 +55,17 @@ impl PictureFile {
         Ok(bytes.into_inner())
     }
 
-    /// Writes a GIF that loops.
-    pub fn write_loop(mut self, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
-        let bytes = self.encode_loop(pictures)?;
-        self.file.write(&bytes)
-    }
-
-    /// The GIF's bytes. The pictures are taken one at a time, so only their encoded bytes add up.
-    pub fn encode_loop(&self, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<Vec<u8>> {
+    /// The bytes of a GIF that loops. The pictures are taken one at a time, so only their encoded bytes add up.
+    pub async fn encode_loop(
+        &self,
+        mut next_picture: impl AsyncFnMut() -> Option<Result<RgbaImage>>,
+    ) -> Result<Vec<u8>> {
         let failed = |error| Error::in_file(&self.file.path, error);
         let delay = Delay::from_numer_denom_ms(1000, GIF_FPS);
         let mut bytes = Vec::new();
         let mut encoder = GifEncoder::new_with_speed(&mut bytes, GIF_SAMPLING);
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
-        for picture in pictures {
+        while let Some(picture) = next_picture().await {
             let mut picture = picture?;
             // A GIF's pixel is either there or not.
             for pixel in picture.pixels_mut().filter(|pixel| pixel[3] < 128) {

@@ -9,7 +9,8 @@ use console::{Style, Term};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::platform::error::{Error, Result};
+use super::error::{Error, Result};
+use super::system;
 
 /// However narrow the terminal, a wrapped line has this much room for its text.
 const MIN_COLUMNS: usize = 8;
@@ -112,9 +113,9 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
     })
 }
 
-/// Writes one line to stderr. If that is closed, there is nobody left to tell.
+/// Writes one line to stderr, or to a browser's console.
 pub(crate) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+    system::process::log(&printable(&line.to_string()));
 }
 
 pub(crate) fn error(error: &Error) {

@@ -45,6 +45,8 @@ pub(crate) enum Command {
     OpenScene(PathBuf),
     /// Opens the system's dialog, for a scene or a model.
     ChooseFile,
+    /// Saves all that has been played in this scene, under a free name.
+    SaveRecording,
 
     ToggleBuilding,
     Edit(Edit),
@@ -58,6 +60,6 @@ pub(crate) enum Command {
     DiscardOffer,
     CloseOffer,
 
-    /// Closes what is open, and with nothing open, quits.
+    /// Closes what is open, and with nothing open, quits. A browser opens the menu instead.
     Back,
 }

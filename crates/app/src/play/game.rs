@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use arena::{Control, Event, Input, Mode, Run, Scene, Sim, SimError, Undo};
+use md3::disk;
 
 use super::saving::Portable;
-use super::scene_files::{is_bundled, open_scene};
-use super::survival::Survival;
+use super::scene_files::{bundled_name, open_scene};
+use super::survival::{Round, Survival};
 use crate::content::{Assets, Choice, Content, DEFAULT_PLAYER, Search, Subject, absolute_name};
 use crate::platform::clock::Instant;
 use crate::platform::error::{Error, Result};
@@ -114,7 +115,7 @@ impl Game {
     /// The setup for another scene, with the assets and the player that the command line chose. A bundled scene also
     /// takes the player that the user has changed to, where a file of theirs may name its own.
     pub fn setup_for(&self, scene: &Path) -> Result<Setup> {
-        let chosen = self.chosen_player.as_deref().filter(|_| is_bundled(scene));
+        let chosen = self.chosen_player.as_deref().filter(|_| bundled_name(scene).is_some());
         let player =
             chosen.map(|model| self.content.anchored(model)).transpose()?.or(self.setup.player.clone());
         Ok(Setup { scene: Some(scene.into()), player, bots: None, seed: None, ..self.setup.clone() })
@@ -133,6 +134,22 @@ impl Game {
     pub fn player(&self) -> Option<&Subject> {
         let sim = self.sim();
         Some(self.content.get(sim.summary(sim.player()?, 1.0).character))
+    }
+
+    /// How the game stands, in a line or two.
+    pub fn summary(&self) -> Vec<String> {
+        let sim = self.sim();
+        let count = sim.actor_count();
+        let actors = if count == 1 { "actor" } else { "actors" };
+        let state = format!(
+            "tick {}, hash {:016x}: {count} {actors}, {} hit",
+            sim.tick_count(),
+            sim.hash(),
+            sim.hit_count()
+        );
+        let of_round =
+            |Round { wave, health, score, .. }| format!("wave {wave}, health {health}, score {score}");
+        [state].into_iter().chain(self.survival().map(|survival| of_round(survival.round))).collect()
     }
 
     pub fn step(&mut self, input: Input) -> Result<()> {
@@ -215,7 +232,7 @@ fn start_run(scene: Scene, content: &mut Content) -> Result<Run<Option<Survival>
 
 /// Whether a model's name can only mean a place on disk.
 fn is_path(name: &str) -> bool {
-    name.starts_with("./") || name.starts_with("../") || Path::new(name).is_absolute()
+    name.starts_with("./") || name.starts_with("../") || Path::new(name).has_root()
 }
 
 /// What the scene is to call the model of `--player`, whose path starts from the current folder.
@@ -234,7 +251,7 @@ fn asset_paths(scene: &Scene, setup: &Setup) -> Vec<PathBuf> {
     if !setup.assets.is_empty() {
         // They stand for any that have gone, and for all of a recording's, whose bots would otherwise change.
         let is_given = |path: &Path| setup.assets.iter().any(|given| files::is_same_file(given, path));
-        paths.retain(|path| scene.recording.is_none() && path.exists() && !is_given(path));
+        paths.retain(|path| scene.recording.is_none() && disk::exists(&path) && !is_given(path));
         paths.extend_from_slice(&setup.assets);
     }
     paths
@@ -244,7 +261,7 @@ fn asset_paths(scene: &Scene, setup: &Setup) -> Vec<PathBuf> {
 fn open_assets(paths: &[PathBuf], scene: &Scene, setup: &Setup) -> Result<Assets> {
     let mut present = Vec::new();
     for path in paths {
-        if path.exists() || setup.assets.contains(path) {
+        if disk::exists(&path) || setup.assets.contains(path) {
             present.push(path.clone());
         } else {
             let cause = format!("it was made with {}, which is not here", path.display());

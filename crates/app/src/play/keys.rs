@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::Command;
 use super::editor::{Edit, Kind};
 use crate::platform::input::KeyCode::{self, *};
-use crate::platform::input::{Keyboard, Keymap, Layout, Press, Shortcut};
+use crate::platform::input::{Keyboard, Keymap, Layout, Press, Shortcut, owns_control};
 
 /// Marks the US name of a control whose key is not yet known to type that.
 pub(crate) const UNSURE: char = '*';
@@ -100,7 +100,7 @@ impl Keys {
     /// Puts the keys' true names into a text that has their US names in braces, as in `{R}: build`.
     ///
     /// `{move}`, `{turn}`, `{fire}` and `{strafe}` are WASD, A or D, F and Q. While it is not known what those keys
-    /// type, they are the arrows, Enter and Ctrl.
+    /// type, they are the arrows, Enter and Ctrl. `{or Ctrl}` is left out where that key is the browser's.
     pub fn fill(&self, template: &str) -> String {
         let mut text = String::new();
         let mut rest = template;
@@ -125,7 +125,9 @@ impl Keys {
                 _ => "Left or Right".into(),
             },
             "fire" => name_of(&[KeyF]).unwrap_or("Enter".into()),
-            "strafe" => name_of(&[KeyQ]).unwrap_or("Ctrl".into()),
+            "strafe" if owns_control(None) => name_of(&[KeyQ]).unwrap_or("Ctrl".into()),
+            "strafe" => self.name("Q"),
+            "or Ctrl" => if owns_control(None) { ", Ctrl" } else { "" }.into(),
             "WASD" => control(&[KeyW, KeyA, KeyS, KeyD]),
             "C" => control(&[KeyC]),
             "F" => control(&[KeyF]),

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use arena::Scene;
+use md3::disk;
 
 use crate::content::bundled_files;
 use crate::platform::error::{Error, Result};
@@ -11,9 +12,23 @@ use crate::platform::files;
 
 pub(crate) const DEFAULT_SCENE: &str = "arena";
 
+/// What stands for a bundled scene whatever the current folder holds.
+pub(crate) fn path_of_bundled(name: &str) -> PathBuf {
+    format!("bundled:{name}").into()
+}
+
+/// The bundled scene that `path` stands for. Its plain name does so if nothing of that name is on disk.
+pub(crate) fn bundled_name(path: &Path) -> Option<String> {
+    let is_named = |name: &String| path == path_of_bundled(name) || (path == name && is_absent(path));
+    bundled_scenes().into_iter().find(is_named)
+}
+
 /// Reads a scene file or, if there is nothing of that name on disk, the bundled scene. `None` is the default one.
 pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
     let Some(path) = path else { return open_bundled(DEFAULT_SCENE) };
+    if let Some(name) = bundled_name(path) {
+        return open_bundled(&name);
+    }
     let label = path.display().to_string();
     let error = match read_bytes(path) {
         Ok(bytes) => return Scene::from_bytes(&bytes, &label).map_err(Error::new),
@@ -34,7 +49,7 @@ pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
 
 /// A folder, a broken link and a file that may not be read are all there.
 fn is_absent(path: &Path) -> bool {
-    path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+    disk::symlink_metadata(&path).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
 }
 
 /// Reads no more than it takes to know that a file is too long.
@@ -54,12 +69,7 @@ fn open_bundled(name: &str) -> Result<Scene> {
 
 /// Whether a FILE on the command line means a scene, on disk or bundled.
 pub(crate) fn is_scene(path: &Path) -> bool {
-    files::extension(path) == "toml" || is_bundled(path)
-}
-
-/// Whether `path` is the plain name of a bundled scene, with nothing of that name on disk.
-pub(super) fn is_bundled(path: &Path) -> bool {
-    is_absent(path) && bundled_scenes().iter().any(|name| path == Path::new(name))
+    files::extension(path) == "toml" || bundled_name(path).is_some()
 }
 
 pub(crate) fn bundled_scenes() -> Vec<String> {
@@ -71,7 +81,7 @@ pub(crate) fn bundled_scenes() -> Vec<String> {
 /// The names of the scene files in the current folder, in order.
 pub(crate) fn scenes_in_current_folder() -> Vec<String> {
     let name_of = |path: PathBuf| Some(path.file_name()?.to_str()?.to_owned());
-    let mut names: Vec<String> = files::entries(Path::new("")).filter_map(name_of).collect();
+    let mut names: Vec<String> = disk::entries(Path::new("")).filter_map(name_of).collect();
     names.retain(|name| name.ends_with(".toml") && starts_like_a_scene(Path::new(name)));
     names.sort();
     names
@@ -80,7 +90,7 @@ pub(crate) fn scenes_in_current_folder() -> Vec<String> {
 /// Other programs' TOML files have no whole number for a version, or have it further down.
 fn starts_like_a_scene(path: &Path) -> bool {
     // Opening a pipe would wait for a writer.
-    if !path.is_file() {
+    if !disk::is_file(&path) {
         return false;
     }
     let start = files::read(path, 1024).unwrap_or_default();

@@ -26,8 +26,8 @@ impl Offscreen {
     ///
     /// # Errors
     /// If there is no driver, or it cannot draw that size.
-    pub fn new(size: [u32; 2], antialias: Antialias) -> Result<Self> {
-        let (gpu, renderer) = Gpu::open(|gpu| Renderer::new(gpu, FORMAT, antialias))?;
+    pub async fn new(size: [u32; 2], antialias: Antialias) -> Result<Self> {
+        let (gpu, renderer) = Gpu::open(|gpu| Renderer::new(gpu, FORMAT, antialias)).await?;
         let max_side = gpu.max_side();
         if size.iter().any(|side| !(1..=max_side).contains(side)) {
             let [width, height] = size;
@@ -47,9 +47,9 @@ impl Offscreen {
     }
 
     /// How long the device took over the last frame's render pass, if that was [timed](Self::timed).
-    pub fn pass_time(&self) -> Result<Option<Duration>> {
+    pub async fn pass_time(&self) -> Result<Option<Duration>> {
         match &self.renderer.timer {
-            Some(timer) => timer.read(&self.gpu),
+            Some(timer) => timer.read(&self.gpu).await,
             None => Ok(None),
         }
     }
@@ -75,11 +75,11 @@ impl Offscreen {
     ///
     /// # Errors
     /// If the device fails, for example by running out of memory.
-    pub fn capture(&mut self, frame: &Frame) -> Result<RgbaImage> {
+    pub async fn capture(&mut self, frame: &Frame) -> Result<RgbaImage> {
         self.submit(frame)?;
         let mut image = RgbaImage::new(self.texture.width(), self.texture.height());
         for (band, bytes) in image.chunks_mut(self.row_bytes() * BAND_ROWS).enumerate() {
-            self.read_rows(band * BAND_ROWS, bytes)?;
+            self.read_rows(band * BAND_ROWS, bytes).await?;
         }
         for pixel in image.pixels_mut() {
             unpremultiply(pixel);
@@ -92,7 +92,7 @@ impl Offscreen {
     }
 
     /// Fills `bytes` with whole rows of the texture, from `first_row` on.
-    fn read_rows(&self, first_row: usize, bytes: &mut [u8]) -> Result<()> {
+    async fn read_rows(&self, first_row: usize, bytes: &mut [u8]) -> Result<()> {
         let row_bytes = self.row_bytes();
         let padded_row_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
         let rows = bytes.len() / row_bytes;
@@ -111,11 +111,13 @@ impl Offscreen {
         );
         self.gpu.queue.submit([encoder.finish()]);
 
-        self.gpu.read(&buffer, |padded| {
-            for (row, padded_row) in bytes.chunks_mut(row_bytes).zip(padded.chunks(padded_row_bytes)) {
-                row.copy_from_slice(&padded_row[..row_bytes]);
-            }
-        })
+        self.gpu
+            .read(&buffer, |padded| {
+                for (row, padded_row) in bytes.chunks_mut(row_bytes).zip(padded.chunks(padded_row_bytes)) {
+                    row.copy_from_slice(&padded_row[..row_bytes]);
+                }
+            })
+            .await
     }
 }
 

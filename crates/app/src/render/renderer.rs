@@ -15,7 +15,8 @@ use crate::platform::error::Result;
 use crate::platform::gpu::Gpu;
 
 /// Whether to smooth edges with four samples a pixel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub(crate) enum Antialias {
     /// On a GPU, but not on a software driver, where it triples the cost.
     #[default]

@@ -40,12 +40,12 @@ impl PassTimer {
     }
 
     /// How long the last pass with these [`writes`](Self::writes) took; `None` if the clock did not advance.
-    pub fn read(&self, gpu: &Gpu) -> Result<Option<Duration>> {
+    pub async fn read(&self, gpu: &Gpu) -> Result<Option<Duration>> {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.resolve_query_set(&self.stamps, 0..STAMPS, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, BYTES);
         gpu.queue.submit([encoder.finish()]);
-        let [begin, end]: [u64; 2] = gpu.read(&self.readable, bytemuck::pod_read_unaligned)?;
+        let [begin, end]: [u64; 2] = gpu.read(&self.readable, bytemuck::pod_read_unaligned).await?;
         let nanoseconds = end.saturating_sub(begin) as f64 * f64::from(gpu.queue.get_timestamp_period());
         Ok((nanoseconds > 0.0).then(|| Duration::from_nanos(nanoseconds as u64)))
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use md3::GamePath;
+use md3::disk;
 
 use super::Viewer;
 use super::files::{FileCommand, Report, outputs};
@@ -15,7 +16,7 @@ use crate::content::{Choice, name_of_dropped};
 use crate::platform::dialog::Answer;
 use crate::platform::error::{Error, Result};
 use crate::platform::files::{extension, file_name};
-use crate::platform::jobs::Job;
+use crate::platform::jobs::{Job, Work};
 use crate::platform::pictures::GIF_FPS;
 use crate::platform::window::Window;
 
@@ -78,7 +79,7 @@ impl Viewer {
     fn work_folder(&self) -> Option<PathBuf> {
         let sources = self.document.subject.asset.sources();
         let loose_file = sources.iter().rfind(|file| extension(file) != "pk3")?;
-        Some(GamePath::of(std::path::absolute(loose_file).ok()?.parent()?).root)
+        Some(GamePath::of(disk::absolute(loose_file).ok()?.parent()?).root)
     }
 
     /// Takes the answer of the system's dialog.
@@ -95,7 +96,7 @@ impl Viewer {
             self.dialog_folder = folder_of(&chosen);
         }
         let path = command.completed(&chosen);
-        if path != chosen && path.exists() {
+        if path != chosen && disk::exists(&path) {
             // The dialog never saw that name, so it has yet to ask whether to replace the file.
             window.ask(command.dialog(&self.dialog_folder, &file_name(&path)));
             self.asking = Some(command);
@@ -148,10 +149,10 @@ impl Viewer {
         Ok(())
     }
 
-    fn write(&mut self, path: &Path, work: outputs::Work) {
+    fn write(&mut self, path: &Path, work: impl Work<Report>) {
         // The failure is printed by the job, since the window may have closed by then.
-        let job = Job::start(format!("Writing {}", file_name(path)), |progress| {
-            Ok(work(progress).unwrap_or_else(|error| Report::of_error(&error)))
+        let job = Job::start(format!("Writing {}", file_name(path)), async |progress| {
+            Ok(work(progress).await.unwrap_or_else(|error| Report::of_error(&error)))
         });
         self.status = String::new();
         self.writing = Some(job);

@@ -53,7 +53,8 @@ pub(super) fn keymap() -> Keymap<Command> {
 
 pub(super) fn shortcut_of(wanted: &FileCommand) -> Option<Shortcut> {
     let is_wanted = |command: &Command| matches!(command, Command::File(command) if command == wanted);
-    BINDINGS.iter().find(|(_, command)| is_wanted(command)).map(|&(shortcut, _)| shortcut)
+    let bound = BINDINGS.iter().find(|(_, command)| is_wanted(command));
+    bound.map(|&(shortcut, _)| shortcut).filter(Shortcut::is_heard)
 }
 
 impl Viewer {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use egui::{Panel, Rect};
+use md3::disk;
 
 use super::files::{FileCommand, Report};
 use super::loading::Load;
@@ -80,7 +81,7 @@ impl Viewer {
         let Some(text) = ui.input(|input| input.events.iter().find_map(text_of)) else { return };
         // Windows puts a copied path in quotes.
         let path = Path::new(text.trim().trim_matches('"'));
-        if path.exists() {
+        if disk::exists(&path) {
             self.open_path(path);
         } else {
             self.status = "Nothing to open: the clipboard holds no file's path".into();

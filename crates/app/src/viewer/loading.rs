@@ -9,11 +9,12 @@ use super::Viewer;
 use super::document::{Document, Mounts, Recent, RecentFile};
 use super::files::{Report, outputs};
 use crate::content::{Choice, game_folder_of, name_of_dropped};
+use crate::platform::Watch;
 use crate::platform::error::{Error, Result};
 use crate::platform::files::{IMAGE_EXTENSIONS, extension, file_name};
 use crate::platform::jobs::{Job, Progress};
 use crate::platform::terminal;
-use crate::platform::watch::Watch;
+use md3::disk;
 
 /// Most loads end within this time, and then show in the very next frame.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -71,7 +72,8 @@ impl Load {
         let shown = match self {
             Self::Model(model) => open_model(&now.mounts, as_another(&model), last_weapon, progress)?,
             Self::Recent(recent) => {
-                let games: Vec<PathBuf> = recent.assets.into_iter().filter(|game| game.exists()).collect();
+                let games: Vec<PathBuf> =
+                    recent.assets.into_iter().filter(|game| disk::exists(&game)).collect();
                 let mounts = Mounts::new(now.mounts.games).reopened(&games)?;
                 let model = name_of_dropped(&recent.path)?;
                 open_model(&mounts, Choice { model, ..as_another("") }, last_weapon, progress)?
@@ -140,7 +142,7 @@ impl Viewer {
 
     fn note_as_recent(&mut self) {
         let path = Path::new(&self.document.choice().model);
-        if path.exists() {
+        if disk::exists(&path) {
             self.recent.add(path, &self.mounts.games.paths);
         }
     }
@@ -191,7 +193,7 @@ impl Viewer {
         let last_weapon = self.last_weapon.clone();
         let title = load.title(self.document.subject.asset.name());
         let work = load.clone();
-        let job = Job::start(title, move |progress| work.run(now, last_weapon, progress));
+        let job = Job::start(title, async move |progress| work.run(now, last_weapon, progress));
         self.loading = Some(Loading { load, job });
         self.finish_loading(PATIENCE);
     }
@@ -296,7 +298,7 @@ mod tests {
         let start = |viewer: &Viewer, wait: Box<dyn FnOnce() + Send>| {
             let now = Shown { mounts: viewer.mounts.clone(), document: viewer.document.clone() };
             let work = load.clone();
-            let job = Job::start("Opening".into(), move |progress| {
+            let job = Job::start("Opening".into(), async move |progress| {
                 wait();
                 work.run(now, None, progress)
             });

@@ -32,11 +32,11 @@ use to_arena::PlayerInArena;
 use viewport::Viewport;
 
 use crate::content::{Assets, Choice};
+use crate::platform::Watch;
 use crate::platform::error::{Error, Result};
 use crate::platform::input::Keymap;
 use crate::platform::jobs::{Job, Progress};
 use crate::platform::terminal;
-use crate::platform::watch::Watch;
 use crate::render::Frame;
 
 pub(crate) struct Viewer {

@@ -15,10 +15,10 @@ pub(super) struct PlayerInArena {
 }
 
 impl Viewer {
-    /// The same viewer, in which Esc goes back to the arena.
-    pub fn returning_to_arena(mut self) -> Self {
+    /// The same viewer, in which Esc goes back to an arena whose player is the MODEL `player`.
+    pub fn returning_to_arena(mut self, player: &str) -> Self {
         self.player_in_arena = Some(PlayerInArena {
-            model: self.document.choice().model.clone(),
+            model: player.into(),
             skin: self.document.subject.asset.skin_name().into(),
             games: self.mounts.games.paths.clone(),
         });
@@ -93,7 +93,7 @@ mod tests {
 
     /// The player and the skin that the arena gets after these changes in the viewer.
     fn carried_back(loads: impl IntoIterator<Item = Load>) -> Option<String> {
-        let mut viewer = Viewer::of("vanguard").returning_to_arena();
+        let mut viewer = Viewer::of("vanguard").returning_to_arena("vanguard");
         for load in loads {
             viewer.load(load);
             viewer.finish_loading(Duration::MAX);

@@ -18,7 +18,7 @@ use crate::platform::exit::lock;
 use crate::platform::files::file_name;
 use crate::platform::gpu::Gpu;
 use crate::platform::input::{KeyCode, Press};
-use crate::platform::jobs::{Job, Progress};
+use crate::platform::jobs::{Job, Work};
 use crate::platform::output::Output;
 use crate::platform::window::{Application, Event, Request, Waker, Window, WindowSystem};
 use crate::play::game::Game;
@@ -45,6 +45,8 @@ pub(crate) enum Opening {
         last_tick: Option<u64>,
         /// The index of the lesson to begin with.
         lesson: Option<usize>,
+        /// A viewer to begin with, which leads back to this arena.
+        viewer: Option<Box<Viewer>>,
     },
     Viewer(Box<Viewer>),
 }
@@ -59,17 +61,9 @@ enum News {
 /// Shows what `load` gives, until the user closes the window. If that fails, so does this.
 ///
 /// `name` is the file or the model that is being opened, for its progress.
-pub(crate) fn run(
-    options: WindowOptions,
-    name: &Path,
-    load: impl FnOnce(&Progress) -> Result<Opening> + Send + 'static,
-) -> Result<()> {
+pub(crate) fn run(options: WindowOptions, name: &Path, load: impl Work<Opening>) -> Result<()> {
     let job = Job::start(format!("Opening {}", file_name(name)), load);
-    let mut outcome = job.wait(OPENING_PATIENCE);
-    while outcome.is_none() && job.status().is_none() {
-        outcome = job.wait(OPENING_PATIENCE);
-    }
-    let opening = outcome.transpose()?;
+    let opening = job.wait_until_slow(OPENING_PATIENCE).transpose()?;
 
     let system = WindowSystem::connect()?;
     let mut screens = Screens::new(options.antialias, system.waker());
@@ -87,6 +81,8 @@ struct Screens {
     viewer: Option<Viewer>,
     /// The loading of the first screen, while there is none.
     opening: Option<Job<Opening>>,
+    /// The link to what is in view, as it last was. Until that changes, the user's own link stays on show.
+    link: Option<String>,
     blank: Frame,
     antialias: Antialias,
     news: Receiver<News>,
@@ -99,7 +95,17 @@ impl Screens {
         let (news_sender, news) = mpsc::channel();
         let blank =
             Frame { background: [0, 0, 0, 255], ..Frame::new(Camera::new(Vec3::X, Vec3::ZERO, 45.0)) };
-        Self { session: None, viewer: None, opening: None, blank, antialias, news, news_sender, waker }
+        Self {
+            session: None,
+            viewer: None,
+            opening: None,
+            link: None,
+            blank,
+            antialias,
+            news,
+            news_sender,
+            waker,
+        }
     }
 
     /// A way for another thread to send news. That fails only once the window has closed, when it no longer matters.
@@ -115,11 +121,14 @@ impl Screens {
     fn open(&mut self, opening: Opening) {
         let tell = self.messenger();
         match opening {
-            Opening::Arena { game, recording, last_tick, lesson } => {
+            Opening::Arena { game, recording, last_tick, lesson, viewer } => {
                 let on_failure = move |error| tell(News::AutosaveFailed(error));
                 let session = self.session.insert(Session::new(*game, recording, last_tick, on_failure));
                 if let Err(error) = session.screen.set_lesson(&mut lock(&session.game), lesson) {
                     session.screen.report(error);
+                }
+                if let Some(viewer) = viewer {
+                    self.open(Opening::Viewer(viewer));
                 }
             }
             Opening::Viewer(mut viewer) => {
@@ -160,6 +169,10 @@ impl Screens {
             if let Some(viewer) = self.viewer.take_if(|viewer| viewer.is_left()) {
                 screen.play_as_any_of(&mut lock(game), viewer.chosen_player(), window);
                 window.change_screen();
+            }
+            let link = if self.viewer.is_some() { "view".into() } else { screen.link() };
+            if self.link.replace(link.clone()).is_some_and(|before| before != link) {
+                window.request(Request::ShowLink(link));
             }
             if std::mem::take(&mut screen.wants_other_antialiasing) {
                 self.antialias = if screen.settings.antialiasing { Antialias::Off } else { Antialias::On };

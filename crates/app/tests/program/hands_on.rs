@@ -101,6 +101,22 @@ fn an_obstacle_dragged_into_an_actor_turns_red_and_is_undone_saved_reopened_and_
 }
 
 #[test]
+fn survival_and_the_menus_scenes_open_whatever_the_folder_holds() {
+    const HEALTH: [u8; 3] = [0x70, 0xf0, 0x80];
+    let mut desktop = open("play above.toml");
+    desktop.folder.write("survival/notes.txt", "");
+    desktop.folder.write("box-box", "no scene");
+    desktop.xdotool("key j");
+    desktop.wait_for("the round starts", |screen| count(screen, HEALTH) > 1000);
+    desktop.choose_in_menu(&["Down"; 2]);
+    desktop.wait_for("the second scene shows", |screen| {
+        count(screen, HEALTH) < 1000 && count(screen, CLEAR) > 200
+    });
+    desktop.quit();
+    assert_eq!(desktop.stderr(), "");
+}
+
+#[test]
 fn a_lessons_shapes_are_dragged_into_each_other_and_one_key_goes_through_them_all() {
     let mut desktop = open("play above.toml");
     let in_lesson = |screen: &RgbaImage| screen[(4, 300)].0 == [0x1a, 0x1e, 0x26, 255];

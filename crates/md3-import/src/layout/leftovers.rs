@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use md3::disk;
 use md3::limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
 use md3::{Model, Part};
 
@@ -18,7 +19,7 @@ const IMAGE_EXTENSIONS: [&str; 2] = ["tga", "png"];
 
 /// The scripts, clip list and images of the import that lies at `layout` in `game_folder`, by their paths there.
 pub fn older_files(game_folder: &Path, layout: &Layout, name: &str) -> BTreeSet<String> {
-    let exists = |path: &String| game_folder.join(path).is_file();
+    let exists = |path: &String| disk::is_file(game_folder.join(path));
     let mut found = BTreeSet::new();
     found.extend(Some(layout.clip_list()).filter(exists));
 

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use md3::disk;
 use md3::{Error, ErrorKind};
 use percent_encoding::percent_decode_str;
 
@@ -25,7 +25,7 @@ fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
         _ => Error::new(ErrorKind::Io, error.to_string()),
     };
     // The kind is asked before opening, which would wait for ever on a pipe.
-    let metadata = path.metadata().map_err(failed)?;
+    let metadata = disk::metadata(&path).map_err(failed)?;
     if !metadata.is_file() {
         return Err(Error::new(ErrorKind::Io, "is not a file"));
     }
@@ -33,7 +33,7 @@ fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
         return Err(too_large(format!("{} bytes is over the limit of {} MiB", metadata.len(), limit >> 20)));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(failed)?;
+    disk::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(failed)?;
     Ok(bytes)
 }
 
@@ -142,7 +142,7 @@ fn stays_inside(path: &Path) -> bool {
 }
 
 fn is_linked_out(path: &Path, folder: &Path) -> bool {
-    match (path.canonicalize(), Path::new(".").join(folder).canonicalize()) {
+    match (disk::canonicalize(&path), disk::canonicalize(Path::new(".").join(folder))) {
         (Ok(path), Ok(folder)) => !path.starts_with(folder),
         _ => false,
     }

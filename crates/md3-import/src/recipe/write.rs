@@ -2,6 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+use md3::disk;
 use md3::toml::quoted;
 
 use super::{ClipEntry, Recipe, VERSION};
@@ -64,7 +65,7 @@ fn clip_entry(entry: &ClipEntry) -> String {
 
 /// The way to `file` from `folder`, with forward slashes, so that the two can move together.
 fn relative(file: &Path, folder: &Path) -> String {
-    let resolved = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or(path.into());
+    let resolved = |path: &Path| disk::canonicalize(Path::new(".").join(path)).unwrap_or(path.into());
     let file = resolved(file.parent().unwrap_or(file)).join(file.file_name().unwrap_or_default());
     let way = pathdiff::diff_paths(&file, resolved(folder)).unwrap_or(file);
     way.to_string_lossy().replace(MAIN_SEPARATOR, "/")

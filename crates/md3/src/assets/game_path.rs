@@ -8,7 +8,7 @@ use crate::{
         dialect::{cube, modeldef::is_modeldef},
         files::{
             FileRef,
-            disk::{entries, file_name, or_current, parent},
+            disk::{self, entries, file_name, or_current, parent},
             name::{join, normalize, split, split_extension},
         },
         player::{CUBE_CONFIG, skin_of_file},
@@ -122,14 +122,14 @@ pub fn is_game_folder(folder: impl AsRef<Path>) -> bool {
 /// The absolute path, with links followed as far as it exists.
 fn resolved(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().find_map(|above| {
-        let mut path = or_current(above).canonicalize().ok()?;
+        let mut path = disk::canonicalize(or_current(above)).ok()?;
         path.extend(folder.strip_prefix(above).ok()?);
         Some(path)
     })
 }
 
 fn holds_models(folder: &Path) -> bool {
-    entries(folder).any(|entry| file_name(&entry) == "models" && entry.is_dir())
+    entries(folder).any(|entry| file_name(&entry) == "models" && disk::is_dir(&entry))
 }
 
 fn is_pack(name: &str) -> bool {
@@ -179,7 +179,7 @@ fn files_belong_in(root: &Path, folder: &Path) -> Option<bool> {
         return Some(true);
     }
     let mut paths: Vec<String> = some_models_and_skins(folder).iter().flat_map(material_names).collect();
-    if paths.iter().any(|path| root.join(path).is_file() && !folder.join(path).is_file()) {
+    if paths.iter().any(|path| disk::is_file(root.join(path)) && !disk::is_file(folder.join(path))) {
         return Some(true);
     }
     // An image may be missing, or have another extension, so the folder that it is named in tells too.
@@ -204,7 +204,7 @@ fn some_models_and_skins(folder: &Path) -> Vec<PathBuf> {
         for path in inside {
             if matches!(split_extension(&file_name(&path)).1, "md3" | "skin") {
                 found.push(path);
-            } else if path.is_dir() {
+            } else if disk::is_dir(&path) {
                 folders.push(path);
             }
         }
@@ -229,7 +229,7 @@ fn material_names(path: impl AsRef<Path>) -> Vec<String> {
 fn is_bare_game(models: &Path, folder: &Path) -> bool {
     let is_foreign_folder = |entry: PathBuf| {
         let name = file_name(&entry);
-        entry.is_dir() && !name.starts_with('.') && !TOP_FOLDERS.contains(&name.as_str())
+        disk::is_dir(&entry) && !name.starts_with('.') && !TOP_FOLDERS.contains(&name.as_str())
     };
     let holds_scripts = entries(folder).any(|entry| file_name(&entry) == "scripts");
     folder != models && !holds_scripts && !entries(parent(models)).any(is_foreign_folder)
@@ -241,7 +241,8 @@ fn above_progs(folder: &Path) -> Option<&Path> {
 }
 
 fn with_modeldef(folder: &Path) -> Option<&Path> {
-    let holds_one = |path: &&Path| entries(path).any(|file| is_modeldef(&file_name(&file)) && file.is_file());
+    let holds_one =
+        |path: &&Path| entries(path).any(|file| is_modeldef(&file_name(&file)) && disk::is_file(&file));
     folder.ancestors().take(MAX_LEVELS_UP).find(holds_one)
 }
 

@@ -13,6 +13,8 @@ mod game_path;
 mod images;
 mod locomotion;
 mod materials;
+#[cfg(unix)]
+mod memory_disk;
 mod model;
 mod modeldef;
 mod openarena;

@@ -56,6 +56,6 @@ impl Command {
     }
 
     fn open_device(&self) -> Result<Offscreen> {
-        Ok(Offscreen::new(self.picture.size(), self.picture.antialias)?.timed())
+        Ok(pollster::block_on(Offscreen::new(self.picture.size(), self.picture.antialias))?.timed())
     }
 }

@@ -51,7 +51,7 @@ impl FrameSample {
         Ok(Self {
             prepare: prepared - started,
             frame,
-            gpu: offscreen.pass_time()?,
+            gpu: pollster::block_on(offscreen.pass_time())?,
             draw_calls: stats.draw_calls as u64,
             triangles: stats.triangles,
         })

@@ -190,12 +190,12 @@ impl Command {
     fn turntable<'a>(&self, preview: &'a mut Preview, size: [u32; 2]) -> Result<Turntable<'a>> {
         // One picture is worth the cost on any driver.
         let antialias = if self.picture.antialias == Antialias::Off { Antialias::Off } else { Antialias::On };
-        let offscreen = Offscreen::new(size, antialias)?;
+        let offscreen = pollster::block_on(Offscreen::new(size, antialias))?;
         Ok(Turntable { preview, offscreen, pitch: self.angle.pitch, background: self.background() })
     }
 
     /// Writes a GIF. Like the next two, it returns the greatest [`visibility`] of its pictures.
-    fn write_loop(&self, file: PictureFile, preview: &mut Preview, playback: &Playback) -> Result<f32> {
+    fn write_loop(&self, mut file: PictureFile, preview: &mut Preview, playback: &Playback) -> Result<f32> {
         let usual_seconds = match playback.length(preview) {
             // The animation plays a whole number of times in one turn, so that the loop joins up.
             Some(once) if self.spin => once * (MIN_SPIN_SECONDS / once).ceil(),
@@ -211,11 +211,13 @@ impl Command {
 
         let mut best_visibility: f32 = 0.0;
         let mut turntable = self.turntable(preview, self.picture.size())?;
-        file.write_loop(turntable.draw_all(&shots).map(|picture| {
+        let mut pictures = turntable.draw_all(&shots).map(|picture| {
             let picture = picture?;
             best_visibility = best_visibility.max(visibility(&picture, self.background()));
             Ok(picture)
-        }))?;
+        });
+        let bytes = pollster::block_on(file.encode_loop(async move || pictures.next()))?;
+        file.file.write(&bytes)?;
         Ok(best_visibility)
     }
 

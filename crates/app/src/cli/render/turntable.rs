@@ -68,6 +68,6 @@ impl Turntable<'_> {
 
     fn draw_framed(&mut self, shot: Shot, framing: Framing) -> Result<RgbaImage> {
         let frame = self.preview.frame(shot.at, self.camera(shot, framing));
-        self.offscreen.capture(&Frame { background: self.background, ..frame })
+        pollster::block_on(self.offscreen.capture(&Frame { background: self.background, ..frame }))
     }
 }

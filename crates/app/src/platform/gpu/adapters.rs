@@ -6,6 +6,7 @@ use wgpu::{AdapterInfo, DeviceType, PowerPreference};
 
 use crate::platform::clock::Instant;
 use crate::platform::error::Error;
+use crate::platform::system::drivers;
 
 /// A driver that is being reset needs a moment. So an adapter that has worked is started this many times, with a
 /// pause before each, until it is given up. One that never has is started once.
@@ -14,10 +15,6 @@ const RESTART_PAUSE: Duration = Duration::from_millis(500);
 /// An adapter that is lost this often in [`LOSS_MEMORY`] goes behind all the others.
 const MAX_LOSSES: usize = 3;
 const LOSS_MEMORY: Duration = Duration::from_secs(30);
-
-const ADVICE: &str = "Install or update your GPU's Vulkan or OpenGL driver, or a software one \
-    (Debian and Ubuntu: apt install mesa-vulkan-drivers). `simulate`, `info`, `list`, `check` and `export` need none.\n\
-    To choose a back end, set WGPU_BACKEND to vulkan, dx12, metal or gl.";
 
 /// How one adapter has done.
 struct Record {
@@ -82,6 +79,8 @@ impl Attempts {
     /// The least is the best. OpenGL calls every GPU `Other`, and so comes after the newer back ends.
     fn rank(&self, adapter: &AdapterInfo) -> u8 {
         match adapter.device_type {
+            // WebGPU does not say what kind of GPU it has chosen.
+            DeviceType::Other if adapter.backend == wgpu::Backend::BrowserWebGpu => 0,
             DeviceType::IntegratedGpu if self.preference == PowerPreference::LowPower => 0,
             DeviceType::DiscreteGpu => 1,
             DeviceType::IntegratedGpu => 2,
@@ -119,7 +118,7 @@ impl Attempts {
     fn what_was_tried(&self) -> Error {
         let mut causes: Vec<String> = self.records.iter().filter_map(|record| record.cause.clone()).collect();
         if causes.is_empty() {
-            causes.push(format!("no adapter for {}", backends_asked_for()));
+            causes.push(format!("no adapter for {}", drivers::back_ends()));
         }
         let has_worked = self.records.iter().any(|record| record.has_ever_worked);
         let outcome = if has_worked {
@@ -127,16 +126,8 @@ impl Attempts {
         } else {
             "no usable graphics driver was found"
         };
-        Error::new(format!("{outcome} ({})", causes.join("; "))).with_advice(ADVICE)
+        Error::new(format!("{outcome} ({})", causes.join("; "))).with_advice(drivers::ADVICE)
     }
-}
-
-fn backends_asked_for() -> String {
-    if let Ok(named) = std::env::var("WGPU_BACKEND") {
-        return format!("WGPU_BACKEND={named}");
-    }
-    let backends = wgpu::Instance::enabled_backend_features();
-    backends.iter_names().map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(" or ")
 }
 
 #[cfg(test)]

@@ -2,15 +2,15 @@
 
 mod adapters;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub(super) use adapters::Attempts;
 
 use super::clock::Instant;
 use super::error::{Error, Result};
+use super::system::drivers::{self, Drivers};
 use super::{panics, terminal};
-
-const FAULT_ADVICE: &str = "Another back end may work: set WGPU_BACKEND to vulkan, dx12, metal or gl.";
 
 /// An open device. Clones share it.
 #[derive(Clone)]
@@ -24,19 +24,13 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    /// Leaves the drivers' slow debugging layers off in dev builds too, unless `WGPU_VALIDATION` asks.
-    pub(super) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        let flags = wgpu::InstanceFlags::empty().with_env();
-        wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
-    }
-
     /// Opens the best adapter on which `start` succeeds, for drawing with no window. A driver may open, and then fail
     /// to build a pipeline.
-    pub fn open<T>(start: impl Fn(&Self) -> Result<T>) -> Result<(Self, T)> {
-        let instance = Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    pub async fn open<T>(start: impl Fn(&Self) -> Result<T>) -> Result<(Self, T)> {
+        let drivers = Drivers::find(None).await;
         let mut attempts = Self::attempts();
         loop {
-            let opened = Self::open_next(&instance, &mut attempts)?;
+            let opened = Self::open_next(&drivers, &mut attempts).await?;
             match opened.and_then(|gpu| gpu.guard(|| start(&gpu)).map(|started| (gpu, started))) {
                 Ok((gpu, started)) => {
                     gpu.note_success(&mut attempts);
@@ -53,11 +47,11 @@ impl Gpu {
     }
 
     /// Opens the adapter that `attempts` chooses. The inner error is that adapter's; the outer, that none is left.
-    pub(super) fn open_next(instance: &wgpu::Instance, attempts: &mut Attempts) -> Result<Result<Self>> {
-        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    pub(super) async fn open_next(drivers: &Drivers, attempts: &mut Attempts) -> Result<Result<Self>> {
+        let adapters = drivers.adapters();
         let chosen = attempts.choose(adapters.iter().map(wgpu::Adapter::get_info))?;
-        Ok(match adapters.into_iter().find(|adapter| adapter.get_info() == *chosen) {
-            Some(adapter) => Self::on(adapter),
+        Ok(match adapters.iter().find(|adapter| adapter.get_info() == *chosen) {
+            Some(adapter) => Self::on(adapter.clone()).await,
             None => Err(Error::new(format!("{} has gone", name_of(chosen)))),
         })
     }
@@ -77,13 +71,13 @@ impl Gpu {
         outcome.map_err(|message| self.failed(message))?
     }
 
-    fn on(adapter: wgpu::Adapter) -> Result<Self> {
+    async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let opened = pollster::block_on(adapter.request_device(&descriptor));
+        let opened = adapter.request_device(&descriptor).await;
         let name = name_of(&adapter.get_info());
         let (device, queue) = opened.map_err(|error| Error::new(format!("{name} did not open: {error}")))?;
 
@@ -105,6 +99,12 @@ impl Gpu {
         Ok(Self { adapter, device, queue, software, first_fault })
     }
 
+    /// Notes a fault that wgpu does not hear of.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn note_fault(&self, cause: &str) {
+        self.first_fault.get_or_init(|| cause.into());
+    }
+
     /// Fails if the device has reported a fault, such as running out of memory.
     pub fn health(&self) -> Result<()> {
         match self.first_fault.get() {
@@ -123,7 +123,8 @@ impl Gpu {
     pub fn failed(&self, cause: impl std::fmt::Display) -> Error {
         // wgpu spreads a fault over many lines.
         let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-        Error::new(format!("the graphics device {} failed: {cause}", self.name())).with_advice(FAULT_ADVICE)
+        Error::new(format!("the graphics device {} failed: {cause}", self.name()))
+            .with_advice(drivers::FAULT_ADVICE)
     }
 
     pub fn name(&self) -> String {
@@ -136,10 +137,15 @@ impl Gpu {
     }
 
     /// Waits for the device, and gives `read` the bytes of a buffer that was made for `MAP_READ`.
-    pub fn read<T>(&self, buffer: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+    pub async fn read<T>(&self, buffer: &wgpu::Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let is_answered = Arc::new(AtomicBool::new(false));
+        let answer = Arc::clone(&is_answered);
         // A failure to map shows in `get_mapped_range`.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.wait()?;
+        buffer.map_async(wgpu::MapMode::Read, .., move |_| answer.store(true, Ordering::Release));
+        while !is_answered.load(Ordering::Acquire) {
+            drivers::wait_for(&self.device).await.map_err(|error| self.failed(error))?;
+            self.health()?;
+        }
         let value = read(&buffer.get_mapped_range(..).map_err(|error| self.failed(error))?);
         buffer.unmap();
         Ok(value)
@@ -196,7 +202,9 @@ impl Gpu {
 }
 
 fn name_of(adapter: &wgpu::AdapterInfo) -> String {
-    format!("{} ({})", adapter.name, adapter.backend)
+    // Most browsers keep the name to themselves.
+    let name = if adapter.name.is_empty() { "the GPU" } else { &adapter.name };
+    format!("{name} ({})", adapter.backend)
 }
 
 /// Mesa's software driver frees its bins after each frame, tens of megabytes for a crowd. glibc would hand them back to

@@ -2,9 +2,9 @@
 
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
-use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::{KeyCode, Layout};
+use crate::platform::system;
 
 /// A key that has gone down.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,7 +67,7 @@ impl Keyboard {
 
     /// The press that `event` is, if it is no release. Each press teaches the layout one key.
     pub(in crate::platform) fn hear(&mut self, event: &KeyEvent) -> Option<Press> {
-        let plain_key = event.key_without_modifiers();
+        let plain_key = system::keys::without_modifiers(event);
         let position = position_of(event.physical_key, &plain_key);
         if !event.state.is_pressed() {
             self.release(position?);
@@ -75,7 +75,7 @@ impl Keyboard {
         }
         let plain = symbol_of(&plain_key);
         if let Some((position, plain)) = position.zip(plain) {
-            self.layout.learn(position, plain, Layout::of_system);
+            self.layout.learn(position, plain, system::keys::layout);
         }
         Some(Press {
             position,

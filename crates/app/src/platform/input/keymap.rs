@@ -38,6 +38,14 @@ impl Shortcut {
     pub const fn with_shift(self) -> Self {
         Self { shift: true, ..self }
     }
+
+    /// Whether the program hears it. A browser keeps most of its own.
+    pub fn is_heard(&self) -> bool {
+        match self.key {
+            Key::Symbol(letter) if self.control => super::owns_control(Some(letter)),
+            _ => true,
+        }
+    }
 }
 
 /// As menus write it, whatever the layout: `Ctrl+Shift+S`.

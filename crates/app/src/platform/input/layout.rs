@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::KeyCode::{self, *};
+use crate::platform::system;
 
 /// The keys that layouts differ in, row by row.
 #[rustfmt::skip]
-pub(super) const WRITING_KEYS: [KeyCode; 48] = [
+pub(in crate::platform) const WRITING_KEYS: [KeyCode; 48] = [
     KeyQ, KeyW, KeyE, KeyR, KeyT, KeyY, KeyU, KeyI, KeyO, KeyP, BracketLeft, BracketRight,
     KeyA, KeyS, KeyD, KeyF, KeyG, KeyH, KeyJ, KeyK, KeyL, Semicolon, Quote, Backslash,
     KeyZ, KeyX, KeyC, KeyV, KeyB, KeyN, KeyM, Comma, Period, Slash,
@@ -50,18 +51,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The layout in use. Only an X server, or a Wayland desktop's stand-in for one, can be asked in safe Rust.
-    pub(in crate::platform) fn of_system() -> Self {
-        #[cfg(target_os = "linux")]
-        if let Some(keys) = super::x11::keys() {
-            return Self::complete(keys);
-        }
-        Self::default()
-    }
-
     /// Each key comes with what it types at each level, the plain one first.
     #[cfg(any(test, target_os = "linux"))]
-    pub(super) fn complete(keys: impl IntoIterator<Item = (KeyCode, Vec<Option<char>>)>) -> Self {
+    pub(in crate::platform) fn complete(
+        keys: impl IntoIterator<Item = (KeyCode, Vec<Option<char>>)>,
+    ) -> Self {
         let mut legends = BTreeMap::new();
         for (position, levels) in keys.into_iter().filter(|(position, _)| WRITING_KEYS.contains(position)) {
             let mut levels = levels.into_iter().map(|symbol| symbol.map(capital));
@@ -74,7 +68,12 @@ impl Layout {
     }
 
     /// Notes what a key has just typed. If that is not what it was known to type, the user has switched layouts.
-    pub(super) fn learn(&mut self, position: KeyCode, plain: char, ask_the_system: impl FnOnce() -> Self) {
+    pub(in crate::platform) fn learn(
+        &mut self,
+        position: KeyCode,
+        plain: char,
+        ask_the_system: impl FnOnce() -> Self,
+    ) {
         if !WRITING_KEYS.contains(&position) {
             return;
         }
@@ -88,8 +87,8 @@ impl Layout {
 
     /// Takes up a layout that was switched to while another window had the keys.
     pub(in crate::platform) fn refresh(&mut self) {
-        let told = Self::of_system();
-        if told.is_complete {
+        let told = system::keys::layout();
+        if !told.legends.is_empty() {
             *self = told;
         }
     }

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
-use md3::ReadLog;
+use md3::{ReadLog, disk};
 
-use super::transaction::Transaction;
 use super::{Output, Replace, cannot_write};
 use crate::platform::error::{Error, Result};
+use crate::platform::system::transaction::{self, Transaction};
 use crate::platform::{exit, files};
 
 /// What writing a set did to one file.
@@ -54,17 +54,14 @@ impl Entry<'_> {
             None => Action::Removed,
             Some(_) if !self.output.exists() => Action::Made,
             // So the same command may be given twice, and finishes a set that a power cut left half done.
-            Some(contents) if holds(&self.output.path, contents) => return Ok(Action::Unchanged),
+            Some(contents) if transaction::holds(&self.output.path, contents) => {
+                return Ok(Action::Unchanged);
+            }
             Some(_) => Action::Replaced,
         };
         self.output.check()?;
         Ok(action)
     }
-}
-
-fn holds(path: &Path, contents: &[u8]) -> bool {
-    let is_as_long = path.metadata().is_ok_and(|file| file.len() == contents.len() as u64);
-    is_as_long && std::fs::read(path).is_ok_and(|existing| existing == contents)
 }
 
 /// Files to write and to remove. A refusal, a full disk or a signal leaves the disk as it was, or with all done.
@@ -162,7 +159,7 @@ fn write_all<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> Result<()> {
 }
 
 fn output_inside(folder: &Path, name: &str, replace: Replace, reads: &ReadLog) -> Result<Output> {
-    if folder.exists() && !folder.is_dir() {
+    if disk::exists(folder) && !disk::is_dir(folder) {
         return Err(Error::in_file(folder, "is a file; name a folder to write"));
     }
     // Names come from other people's files.

@@ -1,5 +1,6 @@
 //! The kinds of file that the program writes, known by their contents and not by their names.
 
+use std::io::BufReader;
 use std::path::Path;
 
 use crate::platform::files;
@@ -28,6 +29,13 @@ fn starts_with(path: &Path, magic: &[u8]) -> bool {
 }
 
 fn is_picture(path: &Path) -> bool {
-    let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
+    let reader = md3::disk::open(path).and_then(|file| {
+        let mut reader = image::ImageReader::new(BufReader::new(file));
+        // A TGA has nothing at its start to be known by.
+        if let Ok(format) = image::ImageFormat::from_path(path) {
+            reader.set_format(format);
+        }
+        reader.with_guessed_format()
+    });
     reader.is_ok_and(|reader| reader.into_dimensions().is_ok())
 }

@@ -4,19 +4,19 @@
 
 mod file_set;
 mod kind;
-mod transaction;
 
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use md3::ReadLog;
+use md3::{ReadLog, disk};
 
 pub(crate) use file_set::{FileSet, Written};
 pub(crate) use kind::Kind;
 
 use super::error::{Error, Result};
 use super::files::Stamp;
+use super::system::transaction;
 use super::{exit, files};
 
 /// What an [`Output`] may take the place of. An empty file, or one with the very bytes to be written, always may.
@@ -63,7 +63,7 @@ impl Output {
         let output = Self { reads: reads.clone(), ..Self::new(path, replace)? };
         let Some(target) = &output.target else { return Ok(output) };
         let folder = target.parent().unwrap_or(target);
-        if !folder.is_dir() {
+        if !disk::is_dir(folder) {
             let named = path.parent().unwrap_or(folder).display();
             return Err(Error::in_file(path, format!("cannot be written: there is no folder {named}")));
         }
@@ -76,7 +76,7 @@ impl Output {
 
     /// For a file of the program's own, whose folders are made as it is written. Nothing on disk is touched until then.
     pub fn new(path: &Path, replace: Replace) -> Result<Self> {
-        let target = match path.metadata() {
+        let target = match disk::metadata(path) {
             Ok(existing) if existing.is_dir() => {
                 return Err(Error::in_file(path, "is a folder; name a file to write"));
             }
@@ -94,7 +94,7 @@ impl Output {
 
     /// Whether writing it would replace something.
     pub fn exists(&self) -> bool {
-        self.target.as_ref().is_some_and(|target| target.exists())
+        self.target.as_ref().is_some_and(disk::exists)
     }
 
     /// Whether `path` is another name for it.
@@ -114,8 +114,8 @@ impl Output {
     /// Fails if what is there now may not be replaced. Writing checks too, so this is only to fail early.
     pub fn check(&self) -> Result<()> {
         let Some(target) = &self.target else { return Ok(()) };
-        let Ok(existing) = target.metadata() else { return Ok(()) };
-        if existing.permissions().readonly() {
+        let Ok(existing) = disk::metadata(target) else { return Ok(()) };
+        if transaction::is_read_only(target) {
             return Err(self.refusal("is read-only", "name another file"));
         }
         if Stamp::of(target) != self.stamp {
@@ -163,7 +163,7 @@ impl Output {
     }
 }
 
-fn cannot_write(path: &Path, error: io::Error) -> Error {
+pub(super) fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::in_file(path, format!("cannot be written: {error}"))
 }
 

@@ -6,20 +6,17 @@ use std::time::Duration;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::monitor::MonitorHandle;
-use winit::window::{Fullscreen, WindowId};
+use winit::window::WindowId;
 
 use super::graphics::Graphics;
 use super::interface::Interface;
-use super::size::OpeningSize;
-use super::{Application, Event, Request, Waker, Window, connect};
+use super::{Application, Event, Request, Waker, Window};
 use crate::platform::clock::{FrameClock, Instant};
 use crate::platform::error::{Error, Result};
-use crate::platform::{exit, terminal};
+use crate::platform::system::window::Placement;
+use crate::platform::{exit, system, terminal};
 
 const TITLE: &str = "MD3 Arena";
-/// With no vertical sync, as on a virtual display, frames would otherwise come as fast as they can.
-const MIN_FRAME_TIME: Duration = Duration::from_millis(2);
 /// How long to wait after a frame that may not have been seen. No time passes until one has, so a start that fails has
 /// played nothing.
 const RETRY_AFTER: Duration = Duration::from_millis(16);
@@ -27,7 +24,7 @@ const RETRY_AFTER: Duration = Duration::from_millis(16);
 const HIDDEN_POLL: Duration = Duration::from_millis(200);
 
 /// News from another thread. Sending it fails only once the window has closed, when it no longer matters.
-enum Message {
+pub(in crate::platform) enum Message {
     Event(Event),
     /// A signal asks the program to end.
     Interrupted,
@@ -40,7 +37,7 @@ impl WindowSystem {
     /// # Errors
     /// If there is no display, or a library is missing. The error says what to install.
     pub fn connect() -> Result<Self> {
-        let event_loop = connect::connect()?;
+        let event_loop = system::window::connect()?;
         let proxy = event_loop.create_proxy();
         exit::on_signal(move || proxy.send_event(Message::Interrupted).is_ok());
         Ok(Self(event_loop))
@@ -51,32 +48,29 @@ impl WindowSystem {
         Arc::new(move || drop(proxy.send_event(Message::Event(Event::Woken))))
     }
 
-    /// Opens a window, and runs until it closes. `size` is in pixels; left out, it follows the monitor.
+    /// Opens a window, and runs until it closes. `size` is in pixels; left out, it follows the monitor. In a browser
+    /// the window fills the page, and this returns at once.
     ///
     /// # Errors
     /// If no window opens, no adapter can draw to it, the application fails, or its work cannot be saved.
     pub fn run(
         self,
-        application: impl Application,
+        application: impl Application + 'static,
         context: egui::Context,
         size: Option<[u32; 2]>,
     ) -> Result<()> {
-        let mut runner = Runner {
+        let runner = Runner {
             application,
             window: Window::default(),
             open: None,
             context,
-            size: OpeningSize::new(size),
+            placement: Placement::new(size),
             clock: FrameClock::default(),
             is_occluded: false,
             proxy: self.0.create_proxy(),
             failure: None,
         };
-        if let Err(error) = self.0.run_app(&mut runner) {
-            runner.fail(Error::new(format!("the window system failed: {error}")));
-        }
-        runner.save();
-        runner.failure.take().map_or(Ok(()), Err)
+        system::window::run(self.0, runner)
     }
 }
 
@@ -87,13 +81,13 @@ struct OpenWindow<A: Application> {
     native: Arc<winit::window::Window>,
 }
 
-struct Runner<A: Application> {
+pub(in crate::platform) struct Runner<A: Application> {
     /// First, so that even a panic saves before anything that draws is dropped.
     application: A,
     window: Window,
     open: Option<OpenWindow<A>>,
     context: egui::Context,
-    size: OpeningSize,
+    placement: Placement,
     clock: FrameClock,
     is_occluded: bool,
     proxy: EventLoopProxy<Message>,
@@ -101,18 +95,9 @@ struct Runner<A: Application> {
     failure: Option<Error>,
 }
 
-/// Wayland names no primary monitor.
-fn first_monitor(event_loop: &ActiveEventLoop) -> Option<MonitorHandle> {
-    event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
-}
-
 impl<A: Application> Runner<A> {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<OpenWindow<A>> {
-        let monitor = first_monitor(event_loop);
-        let scale = monitor.as_ref().map_or(1.0, MonitorHandle::scale_factor);
-        let mut attributes = winit::window::Window::default_attributes().with_title(TITLE);
-        attributes.inner_size =
-            self.size.choose(monitor.map(|monitor| monitor.size()), scale).map(Into::into);
+        let attributes = self.placement.attributes(event_loop).with_title(TITLE);
         let native = event_loop.create_window(attributes);
         let native = Arc::new(native.map_err(|error| Error::new(format!("cannot open a window: {error}")))?);
         self.window.keyboard.layout.refresh();
@@ -130,7 +115,7 @@ impl<A: Application> Runner<A> {
     }
 
     /// The first failure is the program's result, and any later one is printed.
-    fn fail(&mut self, error: Error) {
+    pub fn fail(&mut self, error: Error) {
         match self.failure {
             None => self.failure = Some(error),
             Some(_) => terminal::error(&error),
@@ -143,6 +128,12 @@ impl<A: Application> Runner<A> {
         }
     }
 
+    /// Saves, and gives the program's result.
+    pub fn finish(mut self) -> Result<()> {
+        self.save();
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
     /// Shows a frame if it can, and returns how long to wait for the next.
     fn frame(&mut self) -> Result<Duration> {
         let Some(OpenWindow { graphics, interface, native }) = &mut self.open else {
@@ -150,7 +141,7 @@ impl<A: Application> Runner<A> {
         };
         // Asking costs a round trip to the window system, and a focused window is never minimised.
         let is_minimised = !native.has_focus() && native.is_minimized() == Some(true);
-        let size: [u32; 2] = native.inner_size().into();
+        let size = system::window::size(native);
         if self.is_occluded || is_minimised || size.contains(&0) {
             return Ok(HIDDEN_POLL);
         }
@@ -159,8 +150,8 @@ impl<A: Application> Runner<A> {
 
         let began = Instant::now();
         let mut time = self.clock.begin_frame(began);
-        self.window.is_full_screen = native.fullscreen().is_some();
-        let wait = interface.lay_out(native, max_side, |ui| {
+        self.window.is_full_screen = system::window::is_full_screen(native);
+        let wait = interface.lay_out(native, size, max_side, |ui| {
             self.application.show(ui, std::mem::take(&mut time), &mut self.window);
         });
         let is_presented =
@@ -174,7 +165,7 @@ impl<A: Application> Runner<A> {
         match self.frame() {
             // No timer is used here: Windows holds those back while the title bar is held, but it goes on painting.
             Ok(Duration::ZERO) => {
-                std::thread::sleep(MIN_FRAME_TIME.saturating_sub(began.elapsed()));
+                system::window::pace(began.elapsed());
                 self.clock.end_frame(Instant::now());
                 event_loop.set_control_flow(ControlFlow::Wait);
                 self.request_redraw();
@@ -229,15 +220,7 @@ impl<A: Application> Runner<A> {
             WindowEvent::DroppedFile(path) => {
                 self.application.on_event(Event::Dropped(path.clone()), &mut self.window);
             }
-            WindowEvent::Resized(size) => self.size.note_resize(size.to_logical(native.scale_factor())),
-            WindowEvent::ScaleFactorChanged { scale_factor, inner_size_writer } => {
-                let monitor = native.current_monitor().or_else(|| first_monitor(event_loop));
-                if let Some(size) = self.size.choose(monitor.map(|monitor| monitor.size()), *scale_factor) {
-                    // It fails only after this event has been handled.
-                    let _ = inner_size_writer.request_inner_size(size.to_physical(*scale_factor));
-                }
-            }
-            _ => {}
+            other => self.placement.follow(event_loop, &native, other),
         }
         let Some(open) = &mut self.open else { return };
         if !is_for_interface || open.interface.hear(&native, &event) {
@@ -255,11 +238,8 @@ impl<A: Application> Runner<A> {
                     event_loop.exit();
                 }
                 (_, None) => {}
-                (Request::ToggleFullScreen, Some(OpenWindow { native, .. })) => {
-                    native.set_fullscreen(
-                        native.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
-                    );
-                }
+                (Request::ToggleFullScreen, Some(open)) => system::window::toggle_full_screen(&open.native),
+                (Request::ShowLink(link), Some(_)) => system::window::show_link(&link),
                 (Request::NewRenderer, Some(open)) => open.graphics.drop_renderer(),
                 (Request::ChangeScreen, Some(open)) => {
                     open.interface.release_pointer();
@@ -267,7 +247,7 @@ impl<A: Application> Runner<A> {
                 }
                 (Request::Dialog(dialog), Some(open)) => {
                     let proxy = self.proxy.clone();
-                    dialog.show(Arc::clone(&open.native), move |answer| {
+                    system::dialog::show(dialog, Arc::clone(&open.native), move |answer| {
                         let _ = proxy.send_event(Message::Event(Event::Answered(answer)));
                     });
                 }
@@ -324,5 +304,6 @@ impl<A: Application> ApplicationHandler<Message> for Runner<A> {
         self.save();
         // The surface and the clipboard have to go while the connection to the display is still open.
         self.open = None;
+        system::window::closed(self.failure.as_ref());
     }
 }

@@ -3,7 +3,9 @@
 //! Every failure has one remedy. All that is on the GPU is dropped, down to the instance, and made again on the
 //! adapter that [`Attempts`] chooses. The application keeps nothing there but its renderer, so it goes on.
 
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker, ready};
 
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
@@ -15,6 +17,7 @@ use crate::platform::clock::Instant;
 use crate::platform::error::{Error, Result};
 use crate::platform::gpu::{Attempts, Gpu};
 use crate::platform::panics;
+use crate::platform::system::drivers::Drivers;
 
 /// All that belongs to one device. Fields drop in order.
 struct Device<Renderer> {
@@ -25,8 +28,13 @@ struct Device<Renderer> {
     gpu: Gpu,
 }
 
+/// The inner error is the chosen adapter's; the outer, that none is left.
+type Started = Result<Result<(Gpu, Swapchain)>>;
+
 pub(super) struct Graphics<A: Application> {
     device: Option<Device<A::Renderer>>,
+    /// A start that is under way, which has the attempts meanwhile. Only in a browser does one outlast a frame.
+    starting: Option<Pin<Box<dyn Future<Output = (Attempts, Started)>>>>,
     attempts: Attempts,
     /// No device is started before this.
     next_start: Instant,
@@ -34,9 +42,21 @@ pub(super) struct Graphics<A: Application> {
     display: OwnedDisplayHandle,
 }
 
+async fn start(window: Arc<Window>, display: OwnedDisplayHandle, attempts: &mut Attempts) -> Started {
+    let drivers = Drivers::find(Some(display)).await;
+    Ok(Gpu::open_next(&drivers, attempts).await?.and_then(|gpu| {
+        let swapchain = gpu.guard(|| {
+            let surface = drivers.into_surface(window, &gpu).map_err(|cause| gpu.failed(cause))?;
+            Swapchain::new(surface, &gpu)
+        })?;
+        Ok((gpu, swapchain))
+    }))
+}
+
 impl<A: Application> Graphics<A> {
     pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Self {
-        Self { device: None, attempts: Gpu::attempts(), next_start: Instant::now(), window, display }
+        let attempts = Gpu::attempts();
+        Self { device: None, starting: None, attempts, next_start: Instant::now(), window, display }
     }
 
     /// The device, which is started if there is none; `None` if a later frame should try again.
@@ -44,23 +64,37 @@ impl<A: Application> Graphics<A> {
     /// # Errors
     /// If no adapter is left to try.
     pub fn gpu(&mut self, interface: &mut Interface) -> Result<Option<&Gpu>> {
-        if self.device.is_none() && Instant::now() >= self.next_start {
-            let display = Box::new(self.display.clone());
-            let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-            let started = Gpu::open_next(&instance, &mut self.attempts)?.and_then(|gpu| {
-                gpu.guard(|| {
-                    let surface = instance.create_surface(Arc::clone(&self.window));
-                    let swapchain = Swapchain::new(surface.map_err(|error| gpu.failed(error))?, &gpu)?;
-                    let painter = interface.new_painter(&gpu, swapchain.format());
-                    Ok(Device { renderer: None, painter, swapchain, gpu: gpu.clone() })
-                })
+        if self.device.is_none()
+            && Instant::now() >= self.next_start
+            && let Poll::Ready(started) = self.go_on_starting()
+        {
+            let device = started?.and_then(|(gpu, swapchain)| {
+                let painter = gpu.guard(|| Ok(interface.new_painter(&gpu, swapchain.format())))?;
+                Ok(Device { renderer: None, painter, swapchain, gpu })
             });
-            match started {
+            match device {
                 Ok(device) => self.device = Some(device),
                 Err(error) => self.fail(&error),
             }
         }
         Ok(self.device.as_ref().map(|device| &device.gpu))
+    }
+
+    fn go_on_starting(&mut self) -> Poll<Started> {
+        let starting = self.starting.get_or_insert_with(|| {
+            let mut attempts = std::mem::replace(&mut self.attempts, Gpu::attempts());
+            let window = Arc::clone(&self.window);
+            let display = self.display.clone();
+            Box::pin(async move {
+                let started = start(window, display, &mut attempts).await;
+                (attempts, started)
+            })
+        });
+        // Frames go on being asked for until there is a device, so nothing needs waking.
+        let (attempts, started) = ready!(starting.as_mut().poll(&mut Context::from_waker(Waker::noop())));
+        self.starting = None;
+        self.attempts = attempts;
+        Poll::Ready(started)
     }
 
     /// Has the next frame ask the application for another renderer.

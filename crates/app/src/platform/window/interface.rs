@@ -9,6 +9,7 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use crate::platform::gpu::Gpu;
+use crate::platform::system;
 
 /// It outlives any device.
 pub(super) struct Interface {
@@ -52,10 +53,22 @@ impl Interface {
     }
 
     /// Runs `build` once or twice, as the layout needs. Returns how soon the interface wants another frame.
-    pub fn lay_out(&mut self, window: &Window, max_side: u32, build: impl FnMut(&mut egui::Ui)) -> Duration {
+    pub fn lay_out(
+        &mut self,
+        window: &Window,
+        size: [u32; 2],
+        max_side: u32,
+        build: impl FnMut(&mut egui::Ui),
+    ) -> Duration {
         self.input.set_max_texture_side(max_side as usize);
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(window), build);
+        let mut input = self.input.take_egui_input(window);
+        let pixels = egui::vec2(size[0] as f32, size[1] as f32);
+        let points = pixels / egui_winit::pixels_per_point(&context, window);
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        input.events.extend(system::window::pasted_text().map(egui::Event::Paste));
+        let mut output = context.run_ui(input, build);
+        system::window::copy_text(&output.platform_output);
         self.input.handle_platform_output(window, output.platform_output);
 
         for (id, changes) in output.textures_delta.set.drain() {

@@ -2,11 +2,9 @@
 //!
 //! A program implements [`Application`], and hands it to [`WindowSystem::run`].
 
-mod connect;
 mod event_loop;
 mod graphics;
 mod interface;
-mod size;
 mod swapchain;
 
 use std::path::PathBuf;
@@ -14,12 +12,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use event_loop::WindowSystem;
+pub(super) use event_loop::{Message, Runner};
 
 use super::clock::FrameTime;
 use super::dialog::{Answer, FileDialog};
 use super::error::{Error, Result};
 use super::gpu::Gpu;
 use super::input::{Keyboard, Press};
+pub(crate) use super::system::window::CAN_CLOSE;
 
 /// What a window shows. Each frame calls [`show`](Self::show), [`draw`](Self::draw) and
 /// [`end_frame`](Self::end_frame). The next follows any event, or when egui is asked to repaint.
@@ -64,6 +64,8 @@ pub(crate) enum Request {
     NewRenderer,
     ChangeScreen,
     Dialog(FileDialog),
+    /// Has a browser show the link that leads to what is in view, such as `lesson=rays`.
+    ShowLink(String),
 }
 
 /// The window, as its application sees it. It is plain data, so tests need no display.

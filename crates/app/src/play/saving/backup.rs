@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use md3::disk;
+
 use super::Portable;
-use crate::platform::clock::SystemTime;
+use crate::platform::clock::{self, SystemTime};
 use crate::platform::error::Result;
+use crate::platform::exit;
 use crate::platform::files::{self, Stamp};
 use crate::platform::output::{Output, Replace};
 
@@ -20,8 +23,7 @@ pub(super) struct Backup(Option<Output>);
 impl Backup {
     /// Goes on with `path`, if that is a backup from an earlier run.
     pub fn resume(path: &Path) -> Option<Self> {
-        let is_backup = files::is_same_file(path.parent()?, &backup_folder()?);
-        is_backup.then(|| Self(Output::of_opened(path).ok()))
+        UnsavedWork::is_at(path).then(|| Self(Output::of_opened(path).ok()))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -49,8 +51,8 @@ impl Backup {
 
 fn write_new(folder: &Path, scene: &Portable) -> Result<Output> {
     // Several windows may be closing at once, as at log-out.
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    let path = folder.join(format!("{}.unsaved-{now}-{}.toml", scene.name(), std::process::id()));
+    let now = clock::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis();
+    let path = folder.join(format!("{}.unsaved-{now}-{}.toml", scene.name(), exit::process_id()));
     let mut output = Output::new(&path, Replace::Nothing { advice: "try again" })?;
     scene.write_to(&mut output)?;
     Ok(output)
@@ -66,15 +68,20 @@ pub(crate) struct UnsavedWork {
 impl UnsavedWork {
     /// The newest first.
     pub fn list() -> Vec<Self> {
-        let entries = backup_folder().into_iter().flat_map(|folder| files::entries(&folder));
+        let entries = backup_folder().into_iter().flat_map(|folder| disk::entries(&folder));
         let mut list = Vec::new();
         for path in entries.filter(|path| files::extension(path) == "toml") {
             let modified = Stamp::of(&path).and_then(|stamp| stamp.modified);
-            let age = modified.and_then(|time| time.elapsed().ok()).unwrap_or_default();
+            let age = modified.and_then(|time| clock::now().duration_since(time).ok()).unwrap_or_default();
             list.push(Self { path, age });
         }
         list.sort_by_key(|work| work.age);
         list
+    }
+
+    pub fn is_at(path: &Path) -> bool {
+        let folders = path.parent().zip(backup_folder());
+        folders.is_some_and(|(folder, backups)| files::is_same_file(folder, &backups))
     }
 
     /// Such as "arena, 5 minutes ago".

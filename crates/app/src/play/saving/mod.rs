@@ -15,8 +15,8 @@ use backup::Backup;
 pub(crate) use backup::UnsavedWork;
 pub(crate) use level_file::level_path;
 pub(crate) use portable::Portable;
-use recorder::Recorder;
 pub(crate) use recorder::open_recording;
+use recorder::{Recorder, note_recorded};
 
 use super::game::Game;
 use crate::platform::error::Result;
@@ -128,10 +128,19 @@ impl Saves {
             Some(file) if file.check().is_ok() => (file.clone(), None),
             other => {
                 let recording = self.recorder.as_ref().map(|recorder| &recorder.file);
-                (level_file::first_free(recording)?, other.as_ref().map(|file| file.path.clone()))
+                (level_file::first_free("arena", recording)?, other.as_ref().map(|file| file.path.clone()))
             }
         };
         Ok(SavedLevel { path: self.save_level_in(file, game)?, instead_of })
+    }
+
+    /// Saves all that has been played so far, under a free name, and returns that.
+    pub fn save_recording(&self, game: &mut Game) -> Result<PathBuf> {
+        let recording = self.recorder.as_ref().map(|recorder| &recorder.file);
+        let mut file = level_file::first_free("recording", recording)?;
+        game.recording().write_to(&mut file)?;
+        note_recorded(game, &file.path);
+        Ok(file.path)
     }
 
     /// Whether saving as `path` would replace anything but the level as it was last saved. Fails if it may not.

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use arena::Scene;
+use md3::disk;
 
 use crate::platform::error::{Error, Result};
 use crate::platform::files;
@@ -67,13 +68,13 @@ fn name_from(folder: &Path, path: &Path) -> Result<String> {
 /// it was given and the one that it resolves to are tried.
 fn shortest_way(folder: &Path, path: &Path) -> io::Result<PathBuf> {
     let resolved = way_between(folder, &files::resolve(path)?);
-    let given = std::path::absolute(path)?;
+    let given = disk::absolute(path)?;
     if given.components().any(|part| part == Component::ParentDir) {
         return Ok(resolved);
     }
     let given = way_between(folder, &given);
     let climbs = |way: &Path| way.components().filter(|part| *part == Component::ParentDir).count();
-    Ok(if given.is_relative() && climbs(&given) <= climbs(&resolved) { given } else { resolved })
+    Ok(if !given.has_root() && climbs(&given) <= climbs(&resolved) { given } else { resolved })
 }
 
 /// Both are absolute. With no way between them, as between two drives, the result is `path` itself.

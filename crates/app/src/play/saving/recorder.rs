@@ -62,14 +62,15 @@ impl Recorder {
             return Ok(());
         }
         self.write(&game.recording())?;
-        let sim = game.sim();
-        terminal::note(format_args!(
-            "recorded {} ticks, hash {:016x}, in {path}",
-            sim.tick_count(),
-            sim.hash()
-        ));
+        note_recorded(game, &self.file.path);
         Ok(())
     }
+}
+
+pub(super) fn note_recorded(game: &Game, path: &Path) {
+    let sim = game.sim();
+    let path = path.display();
+    terminal::note(format_args!("recorded {} ticks, hash {:016x}, in {path}", sim.tick_count(), sim.hash()));
 }
 
 /// Until a tick has run, the last recording is worth more than this one.

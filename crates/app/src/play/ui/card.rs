@@ -13,17 +13,22 @@ pub(super) struct Card {
     place: Align2,
     offset: Vec2,
     has_controls: bool,
+    takes_clicks: bool,
 }
 
 impl Card {
     /// A translucent card, which clicks pass through.
     pub fn text(name: &'static str, place: Align2) -> Self {
-        Self { name, place, offset: place.to_sign() * -MARGIN, has_controls: false }
+        Self { name, place, offset: place.to_sign() * -MARGIN, has_controls: false, takes_clicks: false }
     }
 
     /// An opaque card, which takes clicks.
     pub fn controls(name: &'static str, place: Align2) -> Self {
-        Self { has_controls: true, ..Self::text(name, place) }
+        Self { has_controls: true, ..Self::text(name, place).taking_clicks() }
+    }
+
+    pub fn taking_clicks(self) -> Self {
+        Self { takes_clicks: true, ..self }
     }
 
     /// Moves a card from the top of the window to under another.
@@ -46,7 +51,7 @@ impl Card {
             .corner_radius(CornerRadius::same(6))
             .inner_margin(Margin::symmetric(10, 8));
         let area = egui::Area::new(egui::Id::unique(self.name)).anchor(self.place, self.offset);
-        let shown = area.interactable(self.has_controls).fade_in(false).show(context, |ui| {
+        let shown = area.interactable(self.takes_clicks).fade_in(false).show(context, |ui| {
             ui.style_mut().interaction.selectable_labels = false;
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().item_spacing.y = if self.has_controls { 4.0 } else { 2.0 };

@@ -1,6 +1,6 @@
 //! The arena's heads-up display.
 
-use egui::{Align2, Rect, RichText, vec2};
+use egui::{Align2, CursorIcon, Rect, RichText, Sense, vec2};
 
 use super::{ACCENT, Card, DIM, GLASS, History, Menu, TEXT, TROUBLE, color, offer, round, status, toolbar};
 use crate::play::Command;
@@ -116,8 +116,8 @@ impl Hud<'_> {
         } else if self.settings.building {
             Some(toolbar.show(context, |ui| toolbar::show(ui, self, commands)))
         } else {
-            let card = Card::text("hints", Align2::CENTER_BOTTOM);
-            self.settings.list_keys.then(|| card.show(context, |ui| hints(ui, self)))
+            let card = Card::text("hints", Align2::CENTER_BOTTOM).taking_clicks();
+            self.settings.list_keys.then(|| card.show(context, |ui| hints(ui, self, commands)))
         }
     }
 }
@@ -137,37 +137,54 @@ fn show_notice(context: &egui::Context, notice: &Notice) -> Rect {
     shown.response.rect
 }
 
-fn hints(ui: &mut egui::Ui, hud: &Hud<'_>) {
-    const PLAYING: &[(&str, &str)] =
-        &[("{move}", "move"), ("{fire} or click", "fire"), ("{strafe}", "strafe")];
-    const SANDBOX: &[(&str, &str)] = &[
-        ("{J}", "survival"),
-        ("{L}", "lessons"),
-        ("{E}", "explain"),
-        ("{R}", "build"),
-        ("Tab", "menu"),
-        ("{H}", "hide"),
+/// A key, what it does, and the command that a click or a tap on those words gives.
+type Hint = (&'static str, &'static str, Option<Command>);
+
+fn hints(ui: &mut egui::Ui, hud: &Hud<'_>, commands: &mut Vec<Command>) {
+    const PLAYING: &[Hint] =
+        &[("{move}", "move", None), ("{fire} / click", "fire", None), ("{strafe}", "strafe", None)];
+    const SANDBOX: &[Hint] = &[
+        ("{J}", "survival", Some(Command::Survival)),
+        ("{L}", "lessons", Some(Command::NextLesson)),
+        ("{E}", "explain", Some(Command::ToggleExplanation)),
+        ("{R}", "build", Some(Command::ToggleBuilding)),
+        ("Tab", "menu", Some(Command::ToggleMenu)),
+        ("{H}", "hide", None),
     ];
-    const SURVIVAL: &[(&str, &str)] =
-        &[("{J}", "restart"), ("{P}", "pause"), ("Tab", "menu"), ("{H}", "hide")];
-    /// The hints take two lines in a window that is narrower than this.
-    const MIN_WIDTH_FOR_ONE_LINE: f32 = 800.0;
-    let commands = if hud.game.survival().is_some() { SURVIVAL } else { SANDBOX };
-    if ui.ctx().content_rect().width() < MIN_WIDTH_FOR_ONE_LINE {
-        line_of_hints(ui, hud.keys, PLAYING);
-        line_of_hints(ui, hud.keys, commands);
-    } else {
-        line_of_hints(ui, hud.keys, &[PLAYING, commands].concat());
+    const SURVIVAL: &[Hint] = &[
+        // Shots are clicks too, and a stray one must not end the round.
+        ("{J}", "restart", None),
+        ("{P}", "pause", Some(Command::TogglePause)),
+        ("Tab", "menu", Some(Command::ToggleMenu)),
+        ("{H}", "hide", None),
+    ];
+    /// The hints take two lines in a window that is narrower than the first, and three if than the second.
+    const MIN_WIDTHS: [f32; 2] = [800.0, 500.0];
+    let others = if hud.game.survival().is_some() { SURVIVAL } else { SANDBOX };
+    let width = ui.ctx().content_rect().width();
+    let all = [PLAYING, others].concat();
+    let lines: Vec<&[Hint]> = match MIN_WIDTHS.iter().filter(|&&least| width < least).count() {
+        0 => vec![&all],
+        1 => vec![PLAYING, others],
+        _ => all.chunks(PLAYING.len()).collect(),
+    };
+    for line in lines {
+        line_of_hints(ui, hud.keys, line, commands);
     }
 }
 
-fn line_of_hints(ui: &mut egui::Ui, keys: &Keys, hints: &[(&str, &str)]) {
+fn line_of_hints(ui: &mut egui::Ui, keys: &Keys, hints: &[Hint], commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        for (index, &(key, action)) in hints.iter().enumerate() {
+        for (index, (key, action, command)) in hints.iter().enumerate() {
             ui.add_space(if index > 0 { 10.0 } else { 0.0 });
-            ui.colored_label(ACCENT, keys.fill(key));
-            ui.label(action);
+            let words = ui.colored_label(ACCENT, keys.fill(key)) | ui.label(*action);
+            let Some(command) = command else { continue };
+            // It never takes the focus, or Space and Enter would press it.
+            let target = ui.interact(words.rect.expand(4.0), words.id.with(action), Sense::CLICK);
+            if target.on_hover_cursor(CursorIcon::PointingHand).clicked() {
+                commands.push(command.clone());
+            }
         }
     });
 }

@@ -6,11 +6,12 @@ use egui::{Button, FocusDirection, Key, RichText, ScrollArea, Sense};
 use super::portraits::{PlayerSkin, Portraits};
 use super::{ACCENT, DIM, Hud};
 use crate::content::Content;
+use crate::platform::window::CAN_CLOSE;
 use crate::play::Command;
 use crate::play::keys::{Keys, UNSURE};
 use crate::play::lessons::LESSONS;
 use crate::play::saving::UnsavedWork;
-use crate::play::scene_files::{bundled_scenes, scenes_in_current_folder};
+use crate::play::scene_files::{bundled_scenes, path_of_bundled, scenes_in_current_folder};
 
 const WIDTH: f32 = 284.0;
 
@@ -20,7 +21,7 @@ const KEYS: [(&str, &str); 26] = [
     ("Mouse", "aim; click to fire"),
     ("{F}, Enter", "fire at the marked target"),
     ("Shift, {C}, Space", "walk, crouch, jump"),
-    ("{Q}, Ctrl", "strafe: hold the aim"),
+    ("{Q}{or Ctrl}", "strafe: hold the aim"),
     ("{G}", "gesture"),
     ("{J}", "survival; start it again"),
     ("{L}, Shift+{L}", "next lesson, previous"),
@@ -36,7 +37,7 @@ const KEYS: [(&str, &str); 26] = [
     ("{U}", "open unsaved work"),
     ("F3, F11", "frame times, full screen"),
     ("{H}", "hide the hints"),
-    ("Tab, Esc", "menu; back, or quit"),
+    ("Tab, Esc", if CAN_CLOSE { "menu; back, or quit" } else { "menu; back" }),
     ("{R}", "build, and then:"),
     ("1 to 5, Delete", "add a thing, delete it"),
     ("Ctrl+Z, Ctrl+Y", "undo, redo"),
@@ -155,13 +156,16 @@ impl Menu {
             }
         }
         let label = hud.game.run.scene().label.as_str();
-        for (title, names) in [("Built in", &self.bundled_scenes), ("In this folder", &self.own_scenes)] {
-            heading(ui, title);
-            for name in names {
-                let is_open = name == label || name == label.trim_end_matches(".toml");
-                if row(ui, is_open, name) {
-                    commands.push(Command::OpenScene(name.into()));
-                }
+        heading(ui, "Built in");
+        for name in &self.bundled_scenes {
+            if row(ui, name == label.trim_end_matches(".toml"), name) {
+                commands.push(Command::OpenScene(path_of_bundled(name)));
+            }
+        }
+        heading(ui, "In this folder");
+        for name in &self.own_scenes {
+            if row(ui, name == label, name) {
+                commands.push(Command::OpenScene(name.into()));
             }
         }
         let help = "What you build and save shows here. You can also drop a scene on the window.";
@@ -172,6 +176,9 @@ impl Menu {
         }
         if row(ui, false, "Open a scene or a model…") {
             commands.push(Command::ChooseFile);
+        }
+        if row(ui, false, "Save a recording of this game") {
+            commands.push(Command::SaveRecording);
         }
     }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use md3::check::{Finding, check_asset, check_paths};
+use md3::disk;
 use md3::material::Material;
 use md3::{Asset, Code, PieceKind};
 use md3_wgpu::Warning;
@@ -15,7 +16,7 @@ pub(super) use recent::{Recent, RecentFile};
 
 use super::preview::ListedSurface;
 use crate::content::{Assets, Choice, DEFAULT_WEAPON, NO_WEAPON, Subject};
-use crate::platform::clock::SystemTime;
+use crate::platform::clock::{self, SystemTime};
 use crate::platform::error::{Error, Result};
 use crate::platform::files;
 
@@ -35,7 +36,7 @@ pub(super) struct Document {
 impl Document {
     /// A player that would have no weapon holds the arena's, as its animations expect one.
     pub fn load(choice: Choice, assets: &Assets) -> Result<Self> {
-        let read_since = SystemTime::now();
+        let read_since = clock::now();
         let choice = Choice { fallback_weapon: Some(DEFAULT_WEAPON), ..choice };
         let subject = Subject::load(&choice, assets)?;
         let mut findings = check_asset(&subject.asset);
@@ -127,7 +128,7 @@ fn weapon_faults(subject: &Subject) -> Vec<Finding> {
 /// What is wrong anywhere in the loose scripts that the model's materials come from.
 fn script_faults(subject: &Subject, assets: &Assets) -> Vec<Finding> {
     let mut scripts = subject.sources();
-    scripts.retain(|source| files::extension(source) == "shader" && source.is_file());
+    scripts.retain(|source| files::extension(source) == "shader" && disk::is_file(&source));
     scripts.sort();
     scripts.dedup();
     let mut findings = check_paths(&assets.files, &scripts, |_| {});

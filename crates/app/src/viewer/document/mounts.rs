@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use md3::disk;
 use md3::is_game_folder;
 
 use crate::content::Assets;
@@ -25,7 +26,7 @@ impl Mounts {
     /// The mounts for after `model` has been opened.
     pub fn opening(&self, model: &str) -> Result<Self> {
         let path = Path::new(model);
-        if !path.exists() {
+        if !disk::exists(&path) {
             return Ok(self.clone());
         }
         let is_mounted = self.games.paths.iter().any(|game| is_same_file(game, path));
@@ -60,6 +61,6 @@ impl Mounts {
 
     /// The assets to open a model with. A model on disk brings its own folder or pk3.
     pub fn for_model(&self, model: &str) -> &Assets {
-        if Path::new(model).exists() { &self.games } else { self.all() }
+        if disk::exists(Path::new(model)) { &self.games } else { self.all() }
     }
 }

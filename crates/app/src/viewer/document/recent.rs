@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use md3::disk;
 use serde::{Deserialize, Serialize};
 
 use crate::platform::error::{Error, Result};
@@ -59,7 +60,7 @@ impl Recent {
 
 /// A path in full; `None` if it is not UTF-8, which is all that JSON holds.
 fn storable(path: &Path) -> Option<PathBuf> {
-    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+    disk::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 
 fn read(store: &Path) -> Option<Vec<RecentFile>> {

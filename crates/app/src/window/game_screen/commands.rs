@@ -6,7 +6,7 @@ use super::GameScreen;
 use crate::content::Subject;
 use crate::platform::error::Result;
 use crate::platform::exit::lock;
-use crate::platform::window::{Request, Window};
+use crate::platform::window::{CAN_CLOSE, Request, Window};
 use crate::play::Command;
 use crate::play::editor::Edit;
 use crate::play::game::Game;
@@ -78,6 +78,7 @@ impl GameScreen {
             Command::OpenLesson(index) => self.open_lesson(game, index, window)?,
             Command::OpenScene(path) => self.open_scene(game, &path, window)?,
             Command::ChooseFile => self.choose_file(window),
+            Command::SaveRecording => self.save_recording(game)?,
 
             Command::ToggleBuilding => self.toggle_building(window),
             Command::Edit(edit) => self.edit(game, edit)?,
@@ -100,7 +101,8 @@ impl GameScreen {
             {
                 self.open_scene(game, &scene, window)?;
             }
-            Command::Back => self.quit(game, window),
+            Command::Back if CAN_CLOSE => self.quit(game, window),
+            Command::Back => self.try_to_obey(game, Command::ToggleMenu, window)?,
         }
         Ok(())
     }

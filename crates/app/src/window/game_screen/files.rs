@@ -6,12 +6,13 @@ use super::GameScreen;
 use super::loading::Loaded;
 use crate::platform::error::Result;
 use crate::platform::exit::lock;
-use crate::platform::files::file_name;
+use crate::platform::files::{file_name, full_name};
 use crate::platform::terminal;
 use crate::platform::window::{Request, Window};
 use crate::play::Command;
 use crate::play::game::Game;
 use crate::play::saving::{SavedLevel, Saves, UnsavedWork, level_path};
+use crate::play::scene_files::bundled_name;
 use crate::play::ui::Settings;
 
 const UNSAVED: &str = "What you built is not saved. To save it, press {R} and then Ctrl+S.";
@@ -42,14 +43,19 @@ impl GameScreen {
         Ok(())
     }
 
+    pub(super) fn save_recording(&mut self, game: &mut Game) -> Result<()> {
+        let path = lock(&self.saves).save_recording(game)?;
+        self.notices.tell(format!("Saved the game so far as {}. Open it to replay it.", full_name(&path)));
+        Ok(())
+    }
+
     fn tell_of(&mut self, saved: SavedLevel) {
-        let path = std::path::absolute(&saved.path).unwrap_or(saved.path);
+        let path = full_name(&saved.path);
         match saved.instead_of {
-            None => self.notices.tell(format!("Saved as {}", path.display())),
+            None => self.notices.tell(format!("Saved as {path}")),
             Some(old) => self.notices.warn(format!(
-                "{} has changed on disk or is read-only, so it was left as it is. Saved as {}",
-                old.display(),
-                path.display()
+                "{} has changed on disk or is read-only, so it was left as it is. Saved as {path}",
+                old.display()
             )),
         }
     }
@@ -71,7 +77,8 @@ impl GameScreen {
         // If it does not open, this game and its recording go on.
         let setup = game.setup_for(path)?;
         let owned_path = path.to_owned();
-        self.load(game, &file_name(path), window, move |progress| {
+        let name = bundled_name(path).unwrap_or(file_name(path));
+        self.load(game, &name, window, move |progress| {
             let next = Game::start_reporting_to(&setup, progress)?;
             next.content.load_drawables();
             Ok(Loaded::Scene(next.into(), owned_path))
@@ -90,7 +97,12 @@ impl GameScreen {
         drop(saves);
 
         self.start_afresh(game);
-        self.notices.tell(format!("Opened {}.{ended}", path.display()));
+        let name = if UnsavedWork::is_at(path) {
+            "your unsaved work".into()
+        } else {
+            bundled_name(path).unwrap_or(path.display().to_string())
+        };
+        self.notices.tell(format!("Opened {name}.{ended}"));
         finished
     }
 

@@ -32,7 +32,7 @@ impl GameScreen {
         window: &mut Window,
         work: impl FnOnce(&Progress) -> Result<Loaded> + Send + 'static,
     ) {
-        self.loading = Some(Job::start(format!("Opening {name}"), work));
+        self.loading = Some(Job::start(format!("Opening {name}"), async |progress| work(progress)));
         window.change_screen();
         self.finish_loading(game, PATIENCE, window);
         if self.loading.is_some() {
@@ -68,7 +68,8 @@ impl GameScreen {
         };
         let assets = game.content.assets.clone();
         self.load(game, "the viewer", window, move |progress| {
-            Ok(Loaded::Viewer(Viewer::open(assets, choice, progress)?.returning_to_arena().into()))
+            let player = choice.model.clone();
+            Ok(Loaded::Viewer(Viewer::open(assets, choice, progress)?.returning_to_arena(&player).into()))
         });
         Ok(())
     }

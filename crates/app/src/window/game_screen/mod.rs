@@ -26,13 +26,15 @@ use crate::platform::error::{Error, Result};
 use crate::platform::exit::lock;
 use crate::platform::input::Keyboard;
 use crate::platform::jobs::Job;
+use crate::platform::terminal;
 use crate::platform::window::{Request, Window};
 use crate::play::Command;
 use crate::play::editor::Editor;
 use crate::play::game::Game;
 use crate::play::keys::{Keys, take_input};
-use crate::play::lessons::{LessonInput, LessonView};
+use crate::play::lessons::{LESSONS, LessonInput, LessonView};
 use crate::play::saving::{Saves, UnsavedWork};
+use crate::play::scene_files::bundled_name;
 use crate::play::stage::{Composer, Moment};
 use crate::play::survival::BestScore;
 use crate::play::ui::{self, FrameTimes, History, Hud, Menu, Settings};
@@ -66,6 +68,8 @@ pub(super) struct GameScreen {
     best: Option<BestScore>,
     /// The scene that the survival key was pressed in, which Esc goes back to.
     scene_before_survival: Option<PathBuf>,
+    /// The name that the scene was opened by, if it is a bundled one.
+    bundled_scene: Option<String>,
 
     editor: Editor,
     /// The lesson that is open. The arena waits meanwhile.
@@ -106,6 +110,7 @@ impl GameScreen {
             history: History::default(),
             best: survival::best_score_for(game),
             scene_before_survival: None,
+            bundled_scene: game.setup.scene.as_deref().and_then(bundled_name),
             editor: Editor::default(),
             lesson: None,
             tutor: CharacterId(0),
@@ -172,6 +177,15 @@ impl GameScreen {
     /// Whether the user is building, or reading the menu.
     fn is_user_busy(&self) -> bool {
         self.settings.building || self.menu.is_some()
+    }
+
+    /// The link that leads to what is in view. It is empty if none does.
+    pub fn link(&self) -> String {
+        match (&self.lesson, &self.bundled_scene) {
+            (Some(lesson), _) => format!("lesson={}", LESSONS[lesson.index].name),
+            (None, Some(scene)) => format!("scene={scene}"),
+            (None, None) => String::new(),
+        }
     }
 
     /// Takes in what the renderer can do.
@@ -273,6 +287,14 @@ impl GameScreen {
             let started = Instant::now();
             if game.sim().tick_count() < self.last_tick {
                 game.step(self.aim.add_to(take_input(keyboard)) | truce)?;
+                let sim = game.sim();
+                if game.run.recorded_end() == Some(sim.tick_count()) {
+                    terminal::note(format_args!(
+                        "replayed {} ticks, hash {:016x}",
+                        sim.tick_count(),
+                        sim.hash()
+                    ));
+                }
             }
             Ok(started.elapsed())
         });

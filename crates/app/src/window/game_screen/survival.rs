@@ -8,7 +8,7 @@ use crate::platform::exit::lock;
 use crate::platform::files::file_name;
 use crate::platform::window::Window;
 use crate::play::game::Game;
-use crate::play::scene_files::DEFAULT_SCENE;
+use crate::play::scene_files::{DEFAULT_SCENE, path_of_bundled};
 use crate::play::survival::BestScore;
 
 const SURVIVAL_SCENE: &str = "survival";
@@ -22,9 +22,9 @@ pub(super) fn best_score_for(game: &Game) -> Option<BestScore> {
 
 impl GameScreen {
     pub(super) fn enter_survival(&mut self, game: &mut Game, window: &mut Window) -> Result<()> {
-        let here = game.setup.scene.clone().unwrap_or(DEFAULT_SCENE.into());
+        let here = game.setup.scene.clone().unwrap_or(path_of_bundled(DEFAULT_SCENE));
         self.scene_before_survival = Some(here);
-        self.open_scene(game, Path::new(SURVIVAL_SCENE), window)
+        self.open_scene(game, &path_of_bundled(SURVIVAL_SCENE), window)
     }
 
     /// A recording holds one round, so it ends here.

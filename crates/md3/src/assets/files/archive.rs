@@ -6,7 +6,6 @@
 use std::{
     collections::BTreeMap,
     fmt::Display,
-    fs::File,
     io::{self, BufReader, Cursor, Read, Seek, SeekFrom},
     panic::RefUnwindSafe,
     path::{Path, PathBuf},
@@ -14,6 +13,7 @@ use std::{
     time::SystemTime,
 };
 
+use crate::disk::{self, File};
 use flate2::Crc;
 use zip::{CompressionMethod, ZipArchive};
 
@@ -112,7 +112,7 @@ impl std::error::Error for WrongChecksum {}
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let index = Index::on_disk(path)?;
-        let absolute = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
+        let absolute = disk::absolute(path).map_err(|error| Error::io(path, error))?;
         Ok(Self {
             label: path.display().to_string(),
             path: Some(path.into()),
@@ -178,7 +178,7 @@ struct Stamp {
 }
 
 fn stamp(path: &Path) -> Result<Stamp, Error> {
-    let metadata = path.metadata().map_err(|error| Error::io(path, error))?;
+    let metadata = disk::metadata(&path).map_err(|error| Error::io(path, error))?;
     Ok(Stamp { length: metadata.len(), modified: metadata.modified().ok() })
 }
 
@@ -193,7 +193,7 @@ struct Index<R> {
 impl Index<LazyFile> {
     fn on_disk(path: &Path) -> Result<Self, Error> {
         let stamp = stamp(path)?;
-        let absolute = std::path::absolute(path).map_err(|error| Error::io(path, error))?;
+        let absolute = disk::absolute(path).map_err(|error| Error::io(path, error))?;
         let file = LazyFile { path: absolute, open: Some(BufReader::new(open_regular(path)?.0)) };
         let index = Self::new(file, stamp).map_err(|error| error.in_file(path.display()))?;
         // The clone is closed, and the original closes here.

@@ -3,7 +3,6 @@
 use std::{
     borrow::Cow,
     fmt,
-    fs::{self, File},
     hash::{Hash, Hasher},
     io::Read,
     ops::Deref,
@@ -13,6 +12,7 @@ use std::{
 };
 
 use super::{ReadLog, archive::Archive};
+use crate::disk::{self, File};
 use crate::{
     Error, ErrorKind,
     format::text::decode,
@@ -126,8 +126,8 @@ fn read_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 /// Opens a file, and gives its length too. Every file is opened here. Pipes and devices are refused, since opening
 /// one can wait for ever.
 pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
-    let metadata = fs::metadata(path).map_err(|error| {
-        match path.ancestors().find(|above| above.is_symlink() && !above.exists()) {
+    let metadata = disk::metadata(path).map_err(|error| {
+        match path.ancestors().find(|above| above.is_symlink() && !disk::exists(&above)) {
             Some(link) => Error::new(ErrorKind::Io, "is a link that leads nowhere").in_file(link.display()),
             None => Error::io(path, error),
         }
@@ -136,7 +136,7 @@ pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
         let cause = if metadata.is_dir() { "is a folder, not a file" } else { "is not an ordinary file" };
         return Err(Error::new(ErrorKind::Io, cause).in_file(path.display()));
     }
-    Ok((File::open(path).map_err(|error| Error::io(path, error))?, metadata.len()))
+    Ok((disk::open(path).map_err(|error| Error::io(path, error))?, metadata.len()))
 }
 
 impl fmt::Display for FileRef {

@@ -4,14 +4,13 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
-    fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
 use super::{
     FileRef, ReadLog,
-    disk::file_name,
+    disk::{self, file_name},
     name::{join, keys_starting, split},
 };
 use crate::Error;
@@ -36,7 +35,7 @@ struct Listing {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self, Error> {
-        let real_root = fs::read_dir(root).and_then(|_| root.canonicalize());
+        let real_root = disk::read_dir(root).and_then(|_| disk::canonicalize(&root));
         let real_root = real_root.map_err(|error| Error::io(root, error))?;
         Ok(Self { root: root.into(), real_root, listings: Mutex::default() })
     }
@@ -46,7 +45,7 @@ impl Folder {
         let mut archives = Vec::new();
         for (name, paths) in &self.listing("").entries {
             if !name.starts_with("._") && (name.ends_with(".pk3") || is_pk3dir(name)) {
-                archives.extend(paths.iter().filter(|path| path.is_dir() == is_pk3dir(name)).cloned());
+                archives.extend(paths.iter().filter(|path| disk::is_dir(&path) == is_pk3dir(name)).cloned());
             }
         }
         archives.sort_by_cached_key(|path| path.file_name().map(|name| name.to_ascii_uppercase()));
@@ -58,8 +57,8 @@ impl Folder {
     pub fn find(&self, name: &str, log: &ReadLog) -> Option<FileRef> {
         let (folder, file) = split(name);
         let listing = self.listing(folder);
-        let path = listing.entries.get(file)?.iter().find(|path| !path.is_dir())?;
-        let escapes = path.canonicalize().is_ok_and(|real| !real.starts_with(&self.real_root));
+        let path = listing.entries.get(file)?.iter().find(|path| !disk::is_dir(&path))?;
+        let escapes = disk::canonicalize(&path).is_ok_and(|real| !real.starts_with(&self.real_root));
         Some(if escapes { FileRef::Escaping(path.clone()) } else { FileRef::logged(path, log) })
     }
 
@@ -77,11 +76,12 @@ impl Folder {
             let name = join(folder, entry);
             let is_mounted_apart = folder.is_empty() && is_pk3dir(entry);
             // Links to folders are not walked, since they can form loops.
-            let is_real_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_dir());
+            let is_real_folder =
+                |path: &PathBuf| disk::symlink_metadata(&path).is_ok_and(|found| found.is_dir());
             if depth > 0 && !is_mounted_apart && paths.iter().any(is_real_folder) {
                 self.collect_names(&name, depth - 1, names);
             }
-            if paths.iter().any(|path| path.is_file()) {
+            if paths.iter().any(|path| disk::is_file(&path)) {
                 names.insert(name);
             }
         }
@@ -91,8 +91,8 @@ impl Folder {
     pub fn names_starting(&self, start: &str) -> Vec<String> {
         let (folder, start) = split(start);
         let entries = &self.listing(folder).entries;
-        let files =
-            keys_starting(entries, start).filter(|name| entries[*name].iter().any(|path| path.is_file()));
+        let files = keys_starting(entries, start)
+            .filter(|name| entries[*name].iter().any(|path| disk::is_file(&path)));
         files.map(|name| join(folder, name)).collect()
     }
 
@@ -127,13 +127,13 @@ impl Listing {
     fn of(folder: &str, paths: &[PathBuf]) -> Self {
         let mut listing = Self::default();
         for path in paths {
-            match fs::read_dir(path) {
+            match disk::read_dir(path) {
                 Ok(entries) => {
-                    for entry in entries.flatten().map(|entry| entry.path()) {
+                    for entry in entries.flatten() {
                         listing.entries.entry(file_name(&entry)).or_default().push(entry);
                     }
                 }
-                Err(_) if path.is_file() => {}
+                Err(_) if disk::is_file(&path) => {}
                 Err(_) => listing.unlisted = Some((path.clone(), folder.into())),
             }
         }

@@ -3,7 +3,7 @@
 //! This file searches the stack of layers. `mount.rs` builds the stack, and `store.rs` searches one layer.
 
 mod archive;
-pub(crate) mod disk;
+pub mod disk;
 mod file_ref;
 mod folder;
 mod inflate;

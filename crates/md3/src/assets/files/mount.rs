@@ -13,6 +13,7 @@ use super::{
     name::normalize,
     store::{Listed, Store},
 };
+use crate::disk;
 use crate::{Code, Error};
 
 impl GameFiles {
@@ -26,7 +27,7 @@ impl GameFiles {
     /// If `path` is a folder that cannot be listed, or a file that cannot be read as a pk3.
     pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        if path.is_dir() {
+        if disk::is_dir(&path) {
             return self.mount_folder(path);
         }
         let archives = self.index(vec![Archive::open(path)?.into()]);
@@ -42,7 +43,7 @@ impl GameFiles {
         // Pk3s that follow one another share one index. A `.pk3dir` among them starts a new one.
         let mut run = Vec::new();
         for path in folder.archives() {
-            let added = if path.is_dir() {
+            let added = if disk::is_dir(&path) {
                 Folder::open(&path).map(|unpacked| {
                     stores.push(self.index(std::mem::take(&mut run)));
                     stores.push(Store::Folder(unpacked.into()));

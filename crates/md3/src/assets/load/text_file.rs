@@ -156,7 +156,7 @@ impl Loader<'_> {
     fn existing(&self, key: &str) -> Result<PathBuf, Error> {
         let entry = self.entries[key];
         let path = disk::resolve(self.base, entry.value);
-        if !path.exists() {
+        if !disk::exists(&path) {
             let hint = disk::did_you_mean_sibling(&path);
             let cause = format!("`{key}` names {}, which does not exist{hint}", path.display());
             return Err(Error::on_line(entry.line, cause).of_kind(ErrorKind::NotFound));

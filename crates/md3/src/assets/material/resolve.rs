@@ -14,6 +14,7 @@ use super::{
     script::{general::Search, keywords::Role},
     search::{Place, find_companion, find_image, game_names},
 };
+use crate::disk;
 use crate::{
     Code, GameFiles, Skin, Surface, Warning,
     assets::files::{
@@ -192,7 +193,7 @@ impl Materials {
 
     fn of_image_on_disk(&self, files: &GameFiles, path: &Path) -> Material {
         let name = path.display().to_string();
-        if path.is_file() {
+        if disk::is_file(&path) {
             self.plain(&name, ImageRef(files.disk_file(path)))
         } else {
             missing(&name, name.clone())

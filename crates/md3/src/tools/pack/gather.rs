@@ -23,8 +23,8 @@ use crate::{
 };
 
 pub(super) fn gather(base: &GameFiles, folder: &Path, options: &Options) -> Result<Contents, Error> {
-    if !folder.is_dir() {
-        let cause = if folder.exists() {
+    if !disk::is_dir(&folder) {
+        let cause = if disk::exists(&folder) {
             "is a file; name the folder to pack".into()
         } else {
             format!("no such folder{}", disk::did_you_mean_sibling(folder))

@@ -1,10 +1,8 @@
 //! Every file in a folder on disk, including those that the loader passes over, so that none is dropped unsaid.
 
-use std::{
-    fs::{self, DirEntry},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
+use crate::disk;
 use glob::{MatchOptions, Pattern};
 
 use super::allow_list::Exclusion;
@@ -50,7 +48,7 @@ struct Walk<'a> {
 /// Lists `folder`, which is called `inside` in the game folder `root`, in order of name.
 pub(super) fn walk(folder: &Path, root: &Path, inside: &str, globs: &[String]) -> Result<Vec<Entry>, Error> {
     let mut walk = Walk {
-        real_root: root.canonicalize().map_err(|error| Error::io(root, error))?,
+        real_root: disk::canonicalize(&root).map_err(|error| Error::io(root, error))?,
         inside,
         globs: globs.iter().map(|text| Glob::new(text)).collect::<Result<_, _>>()?,
         open_folders: Vec::new(),
@@ -91,11 +89,11 @@ impl Glob {
 impl Walk<'_> {
     fn folder(&mut self, path: &Path, relative: &str, is_included: bool) -> Result<(), Error> {
         let failed = |error| Error::io(path, error);
-        let mut listing: Vec<DirEntry> = fs::read_dir(path).and_then(Iterator::collect).map_err(failed)?;
-        listing.sort_by_key(DirEntry::file_name);
-        self.open_folders.push(path.canonicalize().map_err(failed)?);
+        let mut listing: Vec<PathBuf> = disk::read_dir(path).and_then(Iterator::collect).map_err(failed)?;
+        listing.sort();
+        self.open_folders.push(disk::canonicalize(&path).map_err(failed)?);
         for item in listing {
-            self.item(item.path(), relative, is_included)?;
+            self.item(item, relative, is_included)?;
         }
         self.open_folders.pop();
         Ok(())
@@ -104,7 +102,7 @@ impl Walk<'_> {
     fn item(&mut self, path: PathBuf, folder: &str, is_in_included: bool) -> Result<(), Error> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut relative = join(folder, &name);
-        let is_folder = path.is_dir();
+        let is_folder = disk::is_dir(&path);
         // Every glob is tried, so that each one that matches is known to.
         let is_included = self.matches(&relative) | is_in_included;
         let is_asked_for = is_included || (is_folder && self.leads_into(&relative));
@@ -124,25 +122,25 @@ impl Walk<'_> {
     fn obstacle(&self, path: &Path, name: &str) -> Option<&'static str> {
         if name.contains([char::REPLACEMENT_CHARACTER, '\\']) {
             Some("its name is not UTF-8, or holds a backslash")
-        } else if path.is_dir() {
-            let is_loop = path.canonicalize().is_ok_and(|real| self.open_folders.contains(&real));
+        } else if disk::is_dir(&path) {
+            let is_loop = disk::canonicalize(&path).is_ok_and(|real| self.open_folders.contains(&real));
             (is_loop || self.open_folders.len() > MAX_DEPTH)
                 .then_some("a loop of links, or too deep a folder")
         } else {
-            (!path.is_file()).then_some("a broken link, or no ordinary file")
+            (!disk::is_file(&path)).then_some("a broken link, or no ordinary file")
         }
     }
 
     /// Why something is left out unless it is asked for.
     fn doubt(&self, path: &Path, name: &str) -> Option<&'static str> {
-        let leads_out = || !path.canonicalize().is_ok_and(|real| real.starts_with(&self.real_root));
+        let leads_out = || !disk::canonicalize(&path).is_ok_and(|real| real.starts_with(&self.real_root));
         if name.starts_with('.') {
             Some("hidden")
-        } else if path.is_symlink() && path.is_dir() {
+        } else if path.is_symlink() && disk::is_dir(&path) {
             Some("a link to a folder")
         } else if path.is_symlink() && leads_out() {
             Some("a link that leads out of the game folder")
-        } else if path.is_dir() && name.to_lowercase().ends_with(".pk3dir") {
+        } else if disk::is_dir(&path) && name.to_lowercase().ends_with(".pk3dir") {
             Some("a pack of its own")
         } else {
             None

@@ -25,6 +25,8 @@ const NUMBERS_WIDTH: usize = 5;
 const VALUES_WIDTH: usize = 32;
 const SPACE_BEFORE_VALUES: usize = 2;
 const INDENT: usize = 4;
+/// With less room than this beside the values, as on a phone, each value goes under its line instead.
+const MIN_CODE_WIDTH: usize = 44;
 
 enum Row {
     /// The function and the file that the next lines are from.
@@ -46,6 +48,13 @@ impl Row {
         if let Self::Code { pieces, .. } = self { pieces } else { &[] }
     }
 
+    /// Adds an empty piece to a line that may have a value.
+    fn leave_room_for_a_value(&mut self) {
+        if let Self::Code { line: QuotedLine { fragment: Some(_), .. }, pieces, .. } = self {
+            pieces.push(String::new());
+        }
+    }
+
     fn height_in_rows(&self) -> usize {
         self.pieces().len().max(1)
     }
@@ -55,8 +64,8 @@ pub(super) struct Layout {
     rows: Vec<Row>,
     font: FontId,
     letter_width: f32,
-    /// The width of the code's column, in letters.
-    code_width: usize,
+    /// The width of the code's column, in letters; `None` if the values are under the code, and not beside it.
+    code_width: Option<usize>,
     padding: f32,
 }
 
@@ -76,10 +85,15 @@ impl Layout {
         let font = FontId::monospace(size);
         let letter_width = ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'));
         let letters = (ui.available_width() / letter_width) as usize;
-        let room =
-            letters.saturating_sub(NUMBERS_WIDTH + SPACE_BEFORE_VALUES + VALUES_WIDTH).max(letters / 2);
-        let rows = rows_of(view, room);
-        let code_width = rows.iter().flat_map(Row::pieces).map(String::len).max().unwrap_or(0);
+        let room = letters.saturating_sub(NUMBERS_WIDTH + SPACE_BEFORE_VALUES + VALUES_WIDTH);
+        let has_two_columns = room >= MIN_CODE_WIDTH;
+        let mut rows =
+            rows_of(view, if has_two_columns { room } else { letters.saturating_sub(NUMBERS_WIDTH) });
+        let widest = rows.iter().flat_map(Row::pieces).map(String::len).max().unwrap_or(0);
+        let code_width = has_two_columns.then_some(widest);
+        for row in rows.iter_mut().filter(|_| !has_two_columns) {
+            row.leave_room_for_a_value();
+        }
         Self { rows, font, letter_width, code_width, padding: PADDING * view.scale }
     }
 
@@ -188,7 +202,10 @@ impl Layout {
                     painter.galley(at(NUMBERS_WIDTH, index) - vec2(0.0, text.size().y / 2.0), text, DIM);
                 }
                 if let Some(note) = line.fragment.and_then(|fragment| reading.note_on(fragment)) {
-                    let start = at(NUMBERS_WIDTH + self.code_width + SPACE_BEFORE_VALUES, 0);
+                    let start = match self.code_width {
+                        Some(code_width) => at(NUMBERS_WIDTH + code_width + SPACE_BEFORE_VALUES, 0),
+                        None => at(NUMBERS_WIDTH + INDENT, pieces.len() - 1),
+                    };
                     let room = place.right() - start.x - self.padding;
                     let text = fitted(painter, &note.text, self.font.size * 1.08, color(note.color), room);
                     painter.galley(start - vec2(0.0, text.size().y / 2.0), text, DIM);

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use super::exit::lock;
-use super::files::{IMAGE_EXTENSIONS, extension};
+use crate::platform::exit::lock;
+use crate::platform::files::{IMAGE_EXTENSIONS, extension};
 
 /// A new image, or a new file of one of these kinds, may be the one that was missing.
 const ASSET_EXTENSIONS: [&str; 6] = ["md3", "skin", "cfg", "framegroups", "shader", "pk3"];
@@ -27,6 +27,8 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
+    pub const SEES_SAVES: bool = true;
+
     /// Calls `changed`, on another thread, when a [followed](Self::follow) file or an asset near it has changed and
     /// then stayed as it is: a save is often several writes.
     pub fn start(changed: impl Fn() + Send + 'static) -> Self {

@@ -1,13 +1,14 @@
-//! Paths on disk.
+//! What the loaders make of paths: their parts, their spelling, and the kind of file that one leads to.
 
 use std::{
     io::Read,
     path::{Path, PathBuf},
 };
 
-use super::{file_ref::open_regular, name::split_extension};
+use super::{entries, is_there};
 use crate::{
     Error,
+    assets::files::{file_ref::open_regular, name::split_extension},
     format::{model::other_formats::other_format, text::did_you_mean},
 };
 
@@ -17,11 +18,6 @@ const SNIFFED_BYTES: u64 = 512;
 /// `.` in place of an empty path, which the system does not take for the current folder.
 pub(crate) fn or_current(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
-}
-
-/// What is in a folder, in no order; nothing if it cannot be listed.
-pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    or_current(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 pub(crate) fn parent(path: &Path) -> &Path {
@@ -88,9 +84,4 @@ pub(crate) fn resolve(base: &Path, written: &str) -> PathBuf {
         path = if is_there(&as_written) { as_written } else { in_another_case().unwrap_or(as_written) };
     }
     path
-}
-
-/// Whether anything has this path, even a link that leads nowhere.
-pub(crate) fn is_there(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }

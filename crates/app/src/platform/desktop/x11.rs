@@ -4,7 +4,7 @@ use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 use x11rb::protocol::xkb::{self, ConnectionExt, GetMapRequest, KeySymMap, MapPart};
 
-use super::KeyCode;
+use crate::platform::input::KeyCode;
 
 /// X numbers the keys as the kernel does, but from 8.
 const FIRST_KEYCODE: u32 = 8;

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::retry;
 use crate::platform::error::{Error, Result};
-use crate::platform::retry;
+use crate::platform::output::cannot_write;
 
 /// One rename of the commit.
 struct Step {
@@ -44,7 +45,7 @@ impl Step {
 
 /// Dropped without a commit, it leaves no trace.
 #[derive(Default)]
-pub(super) struct Transaction {
+pub struct Transaction {
     steps: Vec<Step>,
     /// For each folder that changes, a hidden one inside it: a rename cannot cross from one disk to another.
     scratch: HashMap<PathBuf, TempDir>,
@@ -104,7 +105,7 @@ impl Transaction {
         self.back_up()?;
         for (done, step) in self.steps.iter().enumerate() {
             if let Err(error) = step.make() {
-                let failure = super::cannot_write(&step.target, error);
+                let failure = cannot_write(&step.target, error);
                 return Err(self.roll_back(done, failure));
             }
         }
@@ -124,7 +125,7 @@ impl Transaction {
             let backup = draft.with_extension("old");
             // FAT has no links.
             let kept = fs::hard_link(&step.target, &backup).or_else(|_| retry::copy(&step.target, &backup));
-            kept.map_err(|error| super::cannot_write(&step.target, error))?;
+            kept.map_err(|error| cannot_write(&step.target, error))?;
             step.backup = Some(backup);
         }
         Ok(())
@@ -156,6 +157,16 @@ fn scratch_in(folder: &Path) -> io::Result<TempDir> {
 }
 
 /// Fails if nothing can be written in `folder`.
-pub(super) fn try_folder(folder: &Path) -> io::Result<()> {
+pub fn try_folder(folder: &Path) -> io::Result<()> {
     scratch_in(folder).map(drop)
+}
+
+/// Whether there is no need to write these bytes to `path`.
+pub fn holds(path: &Path, contents: &[u8]) -> bool {
+    let is_as_long = path.metadata().is_ok_and(|file| file.len() == contents.len() as u64);
+    is_as_long && fs::read(path).is_ok_and(|existing| existing == contents)
+}
+
+pub fn is_read_only(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.permissions().readonly())
 }

@@ -17,7 +17,7 @@ const ACCESS_DENIED: i32 = 5;
 const SHARING_VIOLATION: i32 = 32;
 const LOCK_VIOLATION: i32 = 33;
 
-pub(super) fn open(path: &Path) -> io::Result<File> {
+pub fn open(path: &Path) -> io::Result<File> {
     while_held(|| File::open(path), &[SHARING_VIOLATION, LOCK_VIOLATION])
 }
 
