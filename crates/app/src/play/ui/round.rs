@@ -1,6 +1,8 @@
 //! Survival's display: health, wave and score; what is announced; and the flash of a blow.
 
-use arena::TICK_RATE;
+use std::f32::consts::TAU;
+
+use arena::{Sim, TICK_RATE};
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, RichText, Sense, Shape, vec2};
 
 use super::{ACCENT, Card, DIM, Hud, TEXT, TROUBLE, color};
@@ -17,6 +19,10 @@ const LOW_HEALTH: u32 = 30;
 const FLASH_SECONDS: f32 = 0.5;
 /// Only the newest so many cues rise as words, or a blast would hide the fight.
 const MAX_WORDS: usize = 12;
+/// Enemies out of view share one arrow for each of so many directions.
+const ARROW_DIRECTIONS: usize = 24;
+/// An arrow is largest for an enemy that is the first of these distances away, and smallest from the second on.
+const ARROW_DISTANCES: [f32; 2] = [300.0, 900.0];
 
 /// What each of the first waves is announced with.
 const ADVICE: [&str; 4] = [
@@ -71,6 +77,7 @@ pub(super) fn overlay(
     paint_red_edge(&painter, window, survival, ticks);
     let lens = hud.composer.frame.camera.lens(glam::vec2(window.width(), window.height()));
     paint_words(&painter, &lens, survival, ticks);
+    paint_unseen_enemies(&painter, &lens, window, hud.game.sim(), survival);
 
     let round = survival.round;
     if round.over {
@@ -137,6 +144,41 @@ fn paint_words(painter: &Painter, lens: &Lens, survival: &Survival, ticks: f64) 
             let opacity = (2.5 * (1.0 - age)).clamp(0.0, 1.0);
             paint_shadowed(painter, Pos2::new(pixel.x, pixel.y), &text, 15.0, tint.gamma_multiply(opacity));
         }
+    }
+}
+
+/// Arrows at the window's edge point to the enemies beyond it, and grow as those come nearer.
+fn paint_unseen_enemies(painter: &Painter, lens: &Lens, window: Rect, sim: &Sim, survival: &Survival) {
+    let Some(player) = sim.player().filter(|_| !survival.round.over) else { return };
+    let player = sim.summary(player, 1.0).position;
+    let on_screen = |place: glam::Vec3| lens.pixel_of(place).map(|pixel| Pos2::new(pixel.x, pixel.y));
+    let Some(from) = on_screen(player) else { return };
+
+    let mut nearest: [Option<(f32, egui::Vec2)>; ARROW_DIRECTIONS] = [None; _];
+    for &id in survival.enemies.keys() {
+        let place = sim.summary(id, 1.0).position;
+        if on_screen(place).is_some_and(|point| window.contains(point)) {
+            continue;
+        }
+        // A place behind the camera has no pixel, but one step towards it has.
+        let Some(step) = on_screen(player + (place - player).normalize_or_zero()) else { continue };
+        let direction = (step - from).normalized();
+        let distance = place.distance(player);
+        let sector = &mut nearest
+            [((direction.angle() / TAU + 1.0) * ARROW_DIRECTIONS as f32) as usize % ARROW_DIRECTIONS];
+        if sector.is_none_or(|(other, _)| distance < other) {
+            *sector = Some((distance, direction));
+        }
+    }
+
+    let edge = window.shrink(8.0);
+    for (distance, direction) in nearest.into_iter().flatten() {
+        let size = egui::remap_clamp(distance, ARROW_DISTANCES[0]..=ARROW_DISTANCES[1], 20.0..=9.0);
+        let tip = edge.intersects_ray_from_center(direction);
+        let base = tip - direction * size;
+        let aside = direction.rot90() * size * 0.45;
+        let rim = egui::Stroke::new(1.5, Color32::BLACK);
+        painter.add(Shape::convex_polygon(vec![tip, base - aside, base + aside], TROUBLE, rim));
     }
 }
 
