@@ -1,6 +1,7 @@
 //! Runs the real `md3-arena`, as a user does. One test program, so that it links once.
 
 mod commands;
+mod cubes;
 mod drawing;
 #[cfg(target_os = "linux")]
 mod drivers;
@@ -16,6 +17,7 @@ mod keyboards;
 mod layouts;
 mod materials;
 mod modding;
+mod model_flags;
 mod openarena;
 mod outputs;
 mod platform;
