@@ -230,7 +230,7 @@ impl Locomotion {
             return Stride { animation: torso, rate: 1.0 };
         }
         self.note_ground(motion);
-        let resting = motion.heading.is_none() && torso.is_stand() && !motion.airborne;
+        let resting = motion.heading.is_none() & torso.is_stand() & !motion.airborne;
         let offset = LEGS_OFFSETS[motion.octant()];
         if config.fixed_torso() {
             self.torso_yaw = motion.aim;
@@ -284,19 +284,16 @@ impl Locomotion {
             self.landing = (self.landing - (seconds * 60.0).max(0.0)).max(0.0);
             return as_drawn(if self.jumped_backward { LegsLandB } else { LegsLand });
         }
-        if !(motion.speed >= STANDING_SPEED && motion.heading.is_some()) {
-            let upright = if self.legs_swinging { LegsTurn } else { LegsIdle };
-            return as_drawn(if motion.gait == Gait::Crouch { LegsIdleCr } else { upright });
-        }
-        let forwards_and_back = match motion.gait {
-            Gait::Run => [LegsRun, LegsBack],
-            Gait::Walk => [LegsWalk, LegsBackWalk],
-            Gait::Crouch => [LegsWalkCr, LegsBackCr],
-        };
-        Stride {
-            animation: forwards_and_back[usize::from(motion.backpedals())],
+        // In a crowd no branch on the gait or the speed could be predicted.
+        const GOING: [[Animation; 2]; 3] =
+            [[LegsRun, LegsBack], [LegsWalk, LegsBackWalk], [LegsWalkCr, LegsBackCr]];
+        const STANDING: [[Animation; 2]; 3] = [[LegsIdle, LegsTurn], [LegsIdle, LegsTurn], [LegsIdleCr; 2]];
+        let going = Stride {
+            animation: GOING[motion.gait as usize][usize::from(motion.backpedals())],
             rate: (motion.speed / motion.gait.speed()).clamp(SLOWEST_RATE, FASTEST_RATE),
-        }
+        };
+        let standing = as_drawn(STANDING[motion.gait as usize][usize::from(self.legs_swinging)]);
+        [standing, going][usize::from((motion.speed >= STANDING_SPEED) & motion.heading.is_some())]
     }
 }
 
