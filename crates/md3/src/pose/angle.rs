@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Neg, Sub};
 
-use glam::{Mat3A, Vec2, Vec3A, Vec4};
+use glam::{Mat3A, Vec2, Vec3A};
 
 /// A whole turn is cut into this many sectors.
 pub(crate) const SECTORS: usize = 32;
@@ -59,31 +59,27 @@ pub struct Angle(u32);
 /// A direction as a weighted sum of its sector's two edges.
 #[derive(Clone, Copy)]
 pub(crate) struct Sector {
-    pub index: usize,
+    pub index: u32,
     pub start_weight: f32,
     pub end_weight: f32,
 }
 
 impl Sector {
-    /// The sectors of two angles. Two cost the same as one, since their four weights fill one vector.
-    #[inline]
-    pub fn of_two(a: Angle, b: Angle) -> [Self; 2] {
-        const STEPS: u32 = 1 << SECTOR_BITS;
-        // How far each angle is past the start of its sector.
-        let past_a = a.0 % STEPS;
-        let past_b = b.0 % STEPS;
-        let fractions =
-            [STEPS - past_a, past_a, STEPS - past_b, past_b].map(|steps| steps.cast_signed() as f32);
-        let weights = edge_weights(Vec4::from_array(fractions) * (1.0 / STEPS as f32));
-        [
-            Self { index: (a.0 >> SECTOR_BITS) as usize, start_weight: weights.x, end_weight: weights.y },
-            Self { index: (b.0 >> SECTOR_BITS) as usize, start_weight: weights.z, end_weight: weights.w },
-        ]
+    #[inline(always)]
+    pub fn of(angle: Angle) -> Self {
+        const STEPS: i32 = 1 << SECTOR_BITS;
+        let past_start = angle.signed() & (STEPS - 1);
+        let weight = |steps: i32| edge_weight(steps as f32 * (1.0 / STEPS as f32));
+        Self {
+            index: angle.0 >> SECTOR_BITS,
+            start_weight: weight(STEPS - past_start),
+            end_weight: weight(past_start),
+        }
     }
 
     #[inline]
     pub fn direction(self) -> Vec2 {
-        let index = self.index % SECTORS;
+        let index = self.index as usize % SECTORS;
         SECTOR_EDGES[index] * self.start_weight + SECTOR_EDGES[index + 1] * self.end_weight
     }
 }
@@ -91,7 +87,7 @@ impl Sector {
 /// sin(`t` × a sector) / sin(a sector) to the precision of an `f32`, and exactly at 0 and at 1: the weight
 /// of spherical interpolation, from its Taylor series in the sector's angle.
 #[inline]
-fn edge_weights(t: Vec4) -> Vec4 {
+fn edge_weight(t: f32) -> f32 {
     const SQUARE: f32 = SECTOR_RADIANS * SECTOR_RADIANS;
     let t_squared = t * t;
     t + t
@@ -139,7 +135,7 @@ impl Angle {
     /// The unit vector (cos, sin).
     #[inline]
     pub fn direction(self) -> Vec2 {
-        Sector::of_two(self, self)[0].direction()
+        Sector::of(self).direction()
     }
 
     /// The heading `fraction` of the short way to `other`.

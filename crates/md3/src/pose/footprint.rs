@@ -4,7 +4,7 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::{
     joint::{Joint, frames_of},
-    reach::{Blended, Located, Reach, Tables, Turned, UprightPose},
+    reach::{Batch, Reach, Tables, Turned},
 };
 use crate::{Assembly, Bounds, Part, Piece, Placed, Pose};
 
@@ -35,36 +35,21 @@ impl Footprint {
     #[inline(always)]
     pub fn of_each<'a>(poses: impl IntoIterator<Item = Pose<'a>>, footprints: &mut [Self]) {
         let mut poses = poses.into_iter();
-        let mut upright: [Option<(UprightPose<'a>, Vec2)>; BATCH] = [None; BATCH];
-        let mut located: [Option<Located<'a>>; BATCH] = [None; BATCH];
-        let mut blended = [Blended::default(); BATCH];
+        let mut batch: Batch<'a, BATCH> = Batch::new();
+        let mut origins = [Vec2::ZERO; BATCH];
         for footprints in footprints.chunks_mut(BATCH) {
-            let count = footprints.len();
-            for (upright, footprint) in upright.iter_mut().zip(&mut *footprints) {
-                *upright = None;
-                let Some(pose) = poses.next() else { continue };
-                match pose.upright() {
-                    Some(found) if pose.is_all_in_tables() => *upright = Some((found, pose.origin().xy())),
-                    // A copy goes to the call, so that the usual pose can stay in registers.
-                    _ => *footprint = { pose }.footprint(),
-                }
-            }
-            for (located, upright) in located.iter_mut().zip(&upright[..count]) {
-                *located = None;
-                if let Some((pose, _)) = upright {
-                    *located = Some(pose.locate());
-                }
-            }
-            for (blended, located) in blended.iter_mut().zip(&located[..count]) {
-                if let Some(places) = located {
-                    *blended = places.blend();
-                }
-            }
             for (index, footprint) in footprints.iter_mut().enumerate().take(BATCH) {
-                if let (Some(places), Some((_, origin))) = (&located[index], &upright[index]) {
-                    *footprint = Self::at(*origin, places.turn(&blended[index]));
+                let Some(pose) = poses.next() else { break };
+                origins[index] = pose.origin().xy();
+                if !(pose.is_all_in_tables() && pose.add_to(&mut batch, index)) {
+                    // A copy goes to the call, so that the usual pose can stay in registers.
+                    *footprint = { pose }.footprint();
                 }
             }
+            batch.drain(
+                #[inline(always)]
+                |index, reach| footprints[index] = Self::at(origins[index], reach),
+            );
         }
     }
 
@@ -81,22 +66,23 @@ impl<'a> Pose<'a> {
     /// pitched torso makes both about 1.1, a turned head adds a little, and a barrel or an attachment counts as its
     /// own box. A model's first call takes a few milliseconds, and the first at each pair of frames some microseconds.
     pub fn footprint(&self) -> Footprint {
-        let reach = match self.upright().map(|pose| pose.locate()) {
-            Some(places) => places.turn(&places.blend()),
-            None => self.reach_at_any_tilt(),
-        };
+        let mut batch: Batch<'a, 1> = Batch::new();
+        let mut upright: Option<Reach> = None;
+        if self.add_to(&mut batch, 0) {
+            batch.drain(|_, reach| upright = Some(reach));
+        }
+        let reach = upright.unwrap_or_else(|| self.reach_at_any_tilt());
         self.completed(Footprint::at(self.origin().xy(), reach))
     }
 
-    /// This pose as the tables of upright ones take it; `None` if it is not upright, or the model has no such tables.
+    /// Makes this the pose at `index` of `batch`. Returns false if the torso has a pitch, or the model has no tables of
+    /// upright poses.
     #[inline(always)]
-    fn upright(&self) -> Option<UprightPose<'a>> {
-        Some(UprightPose {
-            tables: self.assembly().tables().upright.as_ref()?,
-            legs: self.frames(Part::Legs),
-            torso: self.frames(Part::Torso),
-            yaws: self.level_yaws()?,
-        })
+    fn add_to<const N: usize>(&self, batch: &mut Batch<'a, N>, index: usize) -> bool {
+        let Some(tables) = &self.assembly().tables().upright else { return false };
+        let Some(yaws) = self.level_yaws() else { return false };
+        batch.set(index, tables, self.frames(Part::Legs), self.frames(Part::Torso), yaws);
+        true
     }
 
     /// The tables hold the three parts, or the first piece, with the head unturned.
@@ -114,7 +100,7 @@ impl<'a> Pose<'a> {
         let legs = from.blend(to, frames.weight);
 
         let turned = Turned::by(hips.sector);
-        let sides = turned.sides([legs.0[turned.step], legs.0[turned.step + 1]]).get().max(upper.sides());
+        let sides = turned.sides([legs.0[turned.step], legs.0[turned.step + 1]]).max(upper.sides());
         let center = ((sides - sides.zwxy()) * 0.5).xy();
         let seen_from_legs = Vec2::new(hips.forward.dot(center), hips.forward.perp_dot(center));
         Reach { sides, center, radius: legs.radius_about(seen_from_legs).max(upper.radius_about(center)) }

@@ -303,9 +303,9 @@ impl<'a> Pose<'a> {
         let level_tag = self.assembly.skeleton().waist.rows(self.legs);
         let tag = if pitch == Angle::ZERO { level_tag } else { raised(level_tag, pitch) };
 
-        let [sector, chest_sector] = Sector::of_two(self.facing, self.facing + yaw);
+        let sector = Sector::of(self.facing);
         let forward = sector.direction();
-        let chest = chest_sector.direction();
+        let chest = (self.facing + yaw).direction();
         // The tag's three axes turn with the chest, and its origin with the legs alone.
         let cosine = Vec3::splat(chest.x).extend(forward.x);
         let sine = Vec3::splat(chest.y).extend(forward.y);

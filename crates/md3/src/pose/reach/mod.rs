@@ -5,7 +5,10 @@
 //! | `outline` | The legs, in each frame | At once |
 //! | `upright` | The upper body and the whole, in each pair of frames, while the torso has no pitch | When a pair is first needed |
 //! | `upper` | The upper body at any tilt, more loosely and more slowly | At once |
+//!
+//! `batch` blends the first two into the bounds of upright poses.
 
+mod batch;
 mod groups;
 mod outline;
 mod upper;
@@ -15,11 +18,11 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use self::{outline::Outline, upper::UpperBody, upright::Upright};
 pub(super) use self::{
+    batch::{Batch, Reach},
     outline::Turned,
-    upright::{Blended, Located, Reach, UprightPose},
 };
+use self::{outline::Outline, upper::UpperBody, upright::Upright};
 use super::joint::Joint;
 use crate::{AnimationConfig, Model};
 

@@ -113,7 +113,7 @@ pub struct Turned {
     /// The first of the two entries that the world's axes lie between.
     pub step: usize,
     /// The weight of each of those entries.
-    pub weights: [f32; 2],
+    weights: [f32; 2],
     /// How many quarter turns the world's X is from the first lane of an entry.
     quarters: usize,
 }
@@ -122,32 +122,20 @@ impl Turned {
     #[inline(always)]
     pub fn by(yaw: Sector) -> Self {
         // Seen from the outline, the world's X lies in the mirrored sector, with its edges swapped.
-        let sector = !yaw.index % SECTORS;
+        let sector = !yaw.index as usize % SECTORS;
         Self { step: sector % STEPS, weights: [yaw.end_weight, yaw.start_weight], quarters: sector / STEPS }
     }
 
-    /// The reach along the world's axes, from the outline's entries at [`step`](Self::step) and the next.
+    /// The reach along the world's +X, +Y, -X and -Y, from the outline's entries at [`step`](Self::step) and the next.
     #[inline(always)]
-    pub fn sides(&self, [first, second]: [Vec4; 2]) -> Sides {
+    pub fn sides(&self, [first, second]: [Vec4; 2]) -> Vec4 {
+        /// For each number of quarters, whether it holds a quarter turn and whether a half turn.
+        const TURNS: [[Vec4; 2]; 4] =
+            [[Vec4::ZERO; 2], [Vec4::ONE, Vec4::ZERO], [Vec4::ZERO, Vec4::ONE], [Vec4::ONE; 2]];
         let reaches = first * self.weights[0] + second * self.weights[1];
-        let mut twice = [0.0; 8];
-        reaches.write_to_slice(&mut twice[..4]);
-        reaches.write_to_slice(&mut twice[4..]);
-        Sides { twice, quarters: self.quarters }
-    }
-}
-
-/// An outline's reach along the world's axes. The four are written out twice, so that one load turns them into order.
-#[derive(Clone, Copy, Default)]
-pub struct Sides {
-    twice: [f32; 8],
-    quarters: usize,
-}
-
-impl Sides {
-    /// The reach along +X, +Y, -X and -Y.
-    #[inline(always)]
-    pub fn get(&self) -> Vec4 {
-        Vec4::from_slice(&self.twice[self.quarters % 4..])
+        // The lanes are turned by selecting, since in a crowd no branch on a heading could be predicted.
+        let [quarter, half] = &TURNS[self.quarters];
+        let reaches = Vec4::select(quarter.cmpgt(Vec4::ZERO), reaches.yzwx(), reaches);
+        Vec4::select(half.cmpgt(Vec4::ZERO), reaches.zwxy(), reaches)
     }
 }

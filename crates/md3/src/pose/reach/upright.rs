@@ -9,20 +9,17 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{
-    outline::{Outline, STEPS, Sides, Turned, quarter_turns},
+    outline::{Outline, STEPS, quarter_turns},
     positions,
     upper::{MAX_STRETCH, UpperBody},
 };
 use crate::{
-    Angle, Blend, Model,
-    pose::{
-        angle::Sector,
-        joint::{AXIS_TOLERANCE, Joint, Rows, lerp, transform_of},
-    },
+    Model,
+    pose::joint::{AXIS_TOLERANCE, Joint, Rows, transform_of},
 };
 
 /// The length that a [`Pair`] counts in, which is that of an MD3's own vertices.
-const UNIT: f32 = 1.0 / 64.0;
+pub const UNIT: f32 = 1.0 / 64.0;
 /// The farthest from its origin that a model may reach, so that every length fits an `i16` of units.
 const MAX_REACH: f32 = 480.0;
 /// The tables have a place for every pair of frames, so this holds them to 24 MB.
@@ -31,7 +28,7 @@ const MAX_FRAMES: usize = 512;
 const MAX_VERTICES: usize = 1 << 14;
 
 /// Four lengths, in [`UNIT`]s. A crowd reads thousands of pairs on each tick, and at this size they stay in the cache.
-type Packed = [i16; 4];
+pub type Packed = [i16; 4];
 
 /// The bounds for one frame of the legs and one of the torso.
 struct Pair {
@@ -41,26 +38,30 @@ struct Pair {
     circle: Packed,
 }
 
-struct LegsFrame {
-    outline: Outline,
+pub struct LegsFrame {
+    pub outline: Outline,
     /// How far the waist is along +X, +Y, -X and -Y.
-    to_waist: Vec4,
+    pub to_waist: Vec4,
     waist: Rows,
 }
 
-/// A pose's bounds about its origin.
-pub struct Reach {
-    /// The reach along the world's +X, +Y, -X and -Y.
-    pub sides: Vec4,
-    pub center: Vec2,
-    pub radius: f32,
+/// What one pose needs of the four pairs that it lies between: those of the legs' first frame with each of the torso's,
+/// and then those of the legs' second.
+#[derive(Clone, Copy, Default)]
+pub struct Corners {
+    /// The two entries of each upper body's outline that the world's axes lie between.
+    pub upper: [[Packed; 2]; 4],
+    /// Each pair's circle.
+    pub circles: [Packed; 4],
+    /// How far the arcs of the waist and the neck take a vertex from the blend of the pairs.
+    pub bulge: f32,
 }
 
 pub struct Upright {
-    legs: Vec<LegsFrame>,
+    pub legs: Vec<LegsFrame>,
     /// The neck in each frame of the torso.
     necks: Vec<Rows>,
-    /// A row for each frame of the legs, with a place for each frame of the torso.
+    /// A row for each frame of the torso, with a place for each frame of the legs.
     pairs: Box<[OnceLock<Pair>]>,
     /// For each two frames of the legs, and of the torso, how far their joint's arc takes a vertex from the chord.
     waist_bulges: Vec<f32>,
@@ -112,16 +113,29 @@ impl Upright {
         })
     }
 
+    /// Copies what a pose needs, at two frames of the legs and two of the torso that the model has. It takes the
+    /// outlines' entries at `step` and the next.
     #[inline(always)]
-    fn pair(&self, legs_frame: usize, torso_frame: usize) -> &Pair {
-        let index = legs_frame * self.necks.len() + torso_frame;
-        self.pairs[index].get().unwrap_or_else(|| self.new_pair(index))
+    pub fn gather(&self, legs: [u16; 2], torso: [u16; 2], step: usize, corners: &mut Corners) {
+        let [legs_from, legs_to] = [usize::from(legs[0]), usize::from(legs[1])];
+        let [torso_from, torso_to] = [usize::from(torso[0]), usize::from(torso[1])];
+        corners.bulge = self.waist_bulges[legs_from * self.legs.len() + legs_to]
+            + self.neck_bulges[torso_from * self.necks.len() + torso_to];
+        let pairs = &self.pairs[..];
+        let from_row = torso_from * self.legs.len();
+        let to_row = torso_to * self.legs.len();
+        let indexes = [from_row + legs_from, to_row + legs_from, from_row + legs_to, to_row + legs_to];
+        for (corner, index) in indexes.into_iter().enumerate() {
+            let pair = pairs[index].get().unwrap_or_else(|| self.new_pair(index));
+            corners.upper[corner] = [pair.upper[step], pair.upper[step + 1]];
+            corners.circles[corner] = pair.circle;
+        }
     }
 
     #[cold]
     #[inline(never)]
     fn new_pair(&self, index: usize) -> &Pair {
-        self.pairs[index].get_or_init(|| self.measure(index / self.necks.len(), index % self.necks.len()))
+        self.pairs[index].get_or_init(|| self.measure(index % self.legs.len(), index / self.legs.len()))
     }
 
     fn measure(&self, legs_frame: usize, torso_frame: usize) -> Pair {
@@ -141,116 +155,6 @@ impl Upright {
         Pair {
             upper: upper.0.map(|reach| pack(reach + self.slack)),
             circle: pack(circle + Vec4::Z * self.slack),
-        }
-    }
-}
-
-/// A pose whose torso has no pitch, at frames that the model has.
-#[derive(Clone, Copy)]
-pub struct UprightPose<'a> {
-    pub tables: &'a Upright,
-    pub legs: Blend,
-    pub torso: Blend,
-    /// Where the legs face, and where the chest does.
-    pub yaws: [Angle; 2],
-}
-
-impl<'a> UprightPose<'a> {
-    /// The first step to the pose's bounds: finds its places in the tables.
-    #[inline(always)]
-    pub fn locate(&self) -> Located<'a> {
-        let &Self { tables, legs, torso, yaws: [legs_yaw, chest_yaw] } = self;
-        let [legs_sector, chest_sector] = Sector::of_two(legs_yaw, chest_yaw);
-        let [legs_from, legs_to, torso_from, torso_to] =
-            [legs.from, legs.to, torso.from, torso.to].map(|frame| frame as usize);
-        Located {
-            legs: [&tables.legs[legs_from], &tables.legs[legs_to]],
-            corners: [
-                tables.pair(legs_from, torso_from),
-                tables.pair(legs_from, torso_to),
-                tables.pair(legs_to, torso_from),
-                tables.pair(legs_to, torso_to),
-            ],
-            legs_weight: legs.weight,
-            torso_weight: torso.weight,
-            legs_sector,
-            chest: Turned::by(chest_sector),
-            twist: (chest_yaw - legs_yaw).size(),
-            bulge: tables.waist_bulges[legs_from * tables.legs.len() + legs_to]
-                + tables.neck_bulges[torso_from * tables.necks.len() + torso_to],
-        }
-    }
-}
-
-/// A pose's places in the tables.
-#[derive(Clone, Copy)]
-pub struct Located<'a> {
-    legs: [&'a LegsFrame; 2],
-    /// The pairs of the legs' first frame with each of the torso's, and then those of the legs' second.
-    corners: [&'a Pair; 4],
-    legs_weight: f32,
-    torso_weight: f32,
-    legs_sector: Sector,
-    chest: Turned,
-    /// How far the chest is turned from the legs, in an [`Angle`]'s steps.
-    twist: u32,
-    bulge: f32,
-}
-
-/// What the tables hold for a pose, blended but not yet turned.
-#[derive(Clone, Copy, Default)]
-pub struct Blended {
-    legs: Sides,
-    /// The upper body's sides, about the waist.
-    upper: Sides,
-    to_waist: Vec4,
-    /// As in a [`Pair`].
-    circle: Vec4,
-}
-
-impl Located<'_> {
-    /// The second step: blends the frames.
-    #[inline(always)]
-    pub fn blend(&self) -> Blended {
-        let legs_weight = Vec4::splat(self.legs_weight);
-        let torso_weight = Vec4::splat(self.torso_weight);
-        let at_to = legs_weight * UNIT;
-        let at_from = UNIT - at_to;
-        let b_weight = at_from * torso_weight;
-        let d_weight = at_to * torso_weight;
-        let [a, b, c, d] = self.corners;
-        let bilinear = |[a, b, c, d]: [&Packed; 4]| {
-            (unpack(a) * (at_from - b_weight) + unpack(b) * b_weight)
-                + (unpack(c) * (at_to - d_weight) + unpack(d) * d_weight)
-        };
-        let upper_at =
-            |step: usize| bilinear([&a.upper[step], &b.upper[step], &c.upper[step], &d.upper[step]]);
-        let [from, to] = self.legs;
-        let legs_at = |step: usize| lerp(from.outline.0[step], to.outline.0[step], legs_weight);
-
-        let legs = Turned::by(self.legs_sector);
-        let chest_step = self.chest.step % STEPS;
-        Blended {
-            legs: legs.sides([legs_at(legs.step), legs_at(legs.step + 1)]),
-            upper: self.chest.sides([upper_at(chest_step), upper_at(chest_step + 1)]),
-            to_waist: lerp(from.to_waist, to.to_waist, legs_weight),
-            circle: bilinear([&a.circle, &b.circle, &c.circle, &d.circle]),
-        }
-    }
-
-    /// The last step: turns what was `blended`, and joins the legs to the upper body.
-    #[inline(always)]
-    pub fn turn(&self, blended: &Blended) -> Reach {
-        const RADIANS_PER_STEP: f32 = std::f32::consts::PI / (1u32 << 31) as f32;
-        let forward = self.legs_sector.direction();
-        let to_waist = blended.to_waist * forward.x + blended.to_waist.wxyz() * forward.y;
-        // A twist swings the upper body about the waist, and so as far from the circle as it would swing its centre.
-        let circle = blended.circle;
-        let swing = circle.w * (self.twist as f32 * RADIANS_PER_STEP);
-        Reach {
-            sides: blended.legs.get().max(blended.upper.get() + to_waist + self.bulge),
-            center: forward.rotate(circle.xy()),
-            radius: circle.z + swing + self.bulge,
         }
     }
 }
@@ -279,6 +183,6 @@ fn pack(lengths: Vec4) -> Packed {
 }
 
 #[inline(always)]
-fn unpack(&[x, y, z, w]: &Packed) -> Vec4 {
+pub fn unpack(&[x, y, z, w]: &Packed) -> Vec4 {
     Vec4::new(x.into(), y.into(), z.into(), w.into())
 }
