@@ -125,13 +125,16 @@ impl Grid {
     fn deal_to_rows(&mut self, threads: usize) {
         let Self { entries, hands, rows, row_shift, .. } = self;
         hands.resize_with(threads, Vec::new);
-        let row_of = |steps: u16| usize::from(steps) >> *row_shift;
+        let row_shift = *row_shift;
         hands.par_iter_mut().enumerate().for_each(|(thread, hand)| {
             hand.resize_with(rows.len(), Vec::new);
+            let hand = &mut hand[..];
+            let row_of = move |steps: u16| usize::from(steps) >> row_shift;
             for dealt in hand.iter_mut() {
                 dealt.clear();
             }
-            for &entry in &entries[entries.len() * thread / threads..entries.len() * (thread + 1) / threads] {
+            let share = &entries[entries.len() * thread / threads..entries.len() * (thread + 1) / threads];
+            for &entry in share {
                 let first = row_of(entry.bottom());
                 let last = row_of(entry.top());
                 hand[first].push(entry);

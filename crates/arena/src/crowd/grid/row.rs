@@ -10,6 +10,8 @@ use crate::crowd::{Roster, Slot};
 const MAX_FOLLOWERS: usize = 128;
 /// A row shorter than this is sorted and swept in the plain way, which has nothing to set up.
 const MIN_LONG_ROW: usize = 48;
+/// A row notes the left side of one entry in this many.
+const ENTRIES_PER_SIGNPOST: usize = 16;
 
 const LANES: usize = 8;
 /// The sweep takes this many entries at a time, in columns that fit the fastest cache.
@@ -65,6 +67,8 @@ pub struct Row {
     floor: u16,
     /// The entries in order of their left sides, or in a pile's own order.
     entries: Vec<Entry>,
+    /// The left sides of evenly spaced entries. A search through these few reads far less memory than one through all.
+    signposts: Vec<u16>,
     /// The greatest width among the entries.
     widest: u16,
     /// This is empty unless the row holds a pile.
@@ -90,6 +94,8 @@ impl Row {
         } else {
             sort_by_digits(&mut self.entries, spare);
         }
+        self.signposts.clear();
+        self.signposts.extend(self.entries.iter().step_by(ENTRIES_PER_SIGNPOST).map(Entry::left));
         self.widest = self.entries.iter().map(|entry| entry.right() - entry.left()).max().unwrap_or(0);
 
         self.pile.clear();
@@ -141,8 +147,10 @@ impl Row {
             return self.pile.any(0, matters, &mut |index| test_entry(&self.entries[index]));
         }
         let least_left = sought.left().saturating_sub(self.widest);
-        let first = self.entries.partition_point(|entry| entry.left() < least_left);
-        self.entries[first..].iter().take_while(|entry| entry.left() <= sought.right()).any(test_entry)
+        let signposts_before = self.signposts.partition_point(|&left| left < least_left);
+        let rest = &self.entries[signposts_before.saturating_sub(1) * ENTRIES_PER_SIGNPOST..];
+        let first = rest.iter().take(ENTRIES_PER_SIGNPOST).filter(|entry| entry.left() < least_left).count();
+        rest[first..].iter().take_while(|entry| entry.left() <= sought.right()).any(test_entry)
     }
 
     /// In a row that holds a pile, whether `test` holds for any actor but that of the entry at `index`. The nearest
