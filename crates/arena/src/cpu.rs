@@ -1,4 +1,12 @@
-//! Two ways to get more from the processor. Neither changes any result.
+//! Ways to get more from the processor. None changes any result.
+
+use std::ops::Deref;
+
+/// The actors in one piece of work for a thread. A smaller crowd stays on one thread, since waking another would take
+/// longer than its whole tick.
+pub const BATCH: usize = 1024;
+
+const CACHE_LINE: usize = 64;
 
 /// Runs `work` with the processor's wider vector instructions, if it has any. `work` must be `#[inline(always)]`.
 ///
@@ -18,7 +26,6 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
 pub fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        const CACHE_LINE: usize = 64;
         fearless_simd::kernel!(
             #[inline(always)]
             fn prefetch_line(sse2: Sse2, address: *const i8) {
@@ -31,4 +38,61 @@ pub fn prefetch<T>(item: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;
+}
+
+/// The indexes of the bits that are set, lowest first.
+#[inline(always)]
+pub fn members(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(index)
+    })
+}
+
+/// Up to `N` items that were picked from among others. Each candidate is written and only some are kept, since in a crowd
+/// no branch on the choice could be predicted.
+pub struct Shortlist<T = u16, const N: usize = BATCH> {
+    items: [T; N],
+    count: usize,
+}
+
+impl<T: Copy + Default, const N: usize> Shortlist<T, N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { items: [T::default(); N], count: 0 }
+    }
+
+    /// Keeps `item` if it `is_picked`. There must be room for it either way.
+    #[inline(always)]
+    pub fn push_if(&mut self, is_picked: bool, item: T) {
+        self.items[self.count] = item;
+        self.count += usize::from(is_picked);
+    }
+}
+
+impl Shortlist {
+    /// The indexes of those of a [`BATCH`] that are `picked`.
+    #[inline(always)]
+    pub fn of(picked: impl Iterator<Item = bool>) -> Self {
+        let mut list = Self::new();
+        for (index, is_picked) in picked.enumerate() {
+            list.push_if(is_picked, index as u16);
+        }
+        list
+    }
+
+    #[inline(always)]
+    pub fn indexes(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.iter().map(|&index| index.into())
+    }
+}
+
+impl<T, const N: usize> Deref for Shortlist<T, N> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.count]
+    }
 }

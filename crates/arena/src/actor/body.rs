@@ -15,6 +15,7 @@ pub const PUSH_SLACK: f32 = 2.0;
 
 /// A circle that moves. It is kept small, because pairs of bodies are read in no useful order.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
@@ -80,6 +81,12 @@ impl Body {
         self.alive = false;
         self.velocity = Vec2::ZERO;
         self.is_coasting = false;
+    }
+
+    /// Whether the next step, at the present velocity, would use up the clearance.
+    #[inline(always)]
+    pub fn may_have_to_slide(&self) -> bool {
+        self.clearance <= self.velocity.abs().element_sum() * TICK_SECONDS
     }
 
     /// Takes one tick's step, if that is sure to meet no obstacle. Returns whether it did.

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{BATCH, Roster};
 use crate::TICK_SECONDS;
 use crate::actor::{Actor, ActorBounds, ActorId, Body, Intent, Mind, Rigs, Slid};
-use crate::cpu::{prefetch, vectorized};
+use crate::cpu::{Shortlist, members, prefetch, vectorized};
 use crate::level::Level;
 use crate::random::{Purpose, Random};
 use crate::scene::Control;
@@ -20,7 +20,7 @@ use crate::scene::Control;
 type Mask = u64;
 
 /// The actors that go through each step together.
-pub const GROUP: usize = Mask::BITS as usize;
+const GROUP: usize = Mask::BITS as usize;
 
 /// What every actor reads.
 pub struct Surroundings<'a> {
@@ -66,6 +66,8 @@ impl Acting {
         );
         batches.into_par_iter().with_max_len(1).for_each(|(ids, minds, actors, bodies, bounds, deeds)| {
             deeds.clear();
+            let may_slide = Shortlist::of(bodies.iter().map(Body::may_have_to_slide));
+            surroundings.level.prefetch_near(may_slide.indexes().map(|index| bodies[index].position));
             for start in (0..ids.len()).step_by(GROUP) {
                 let slots = start..ids.len().min(start + GROUP);
                 let group = Group {
@@ -95,16 +97,6 @@ impl Acting {
 #[inline(always)]
 fn bit_if(is_member: bool, index: usize) -> Mask {
     Mask::from(is_member) << index
-}
-
-/// The indexes of a mask's actors, lowest first.
-#[inline(always)]
-pub fn members(mut mask: Mask) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(index)
-    })
 }
 
 /// Up to [`GROUP`] actors, side by side in the roster.
@@ -219,11 +211,11 @@ impl Group<'_> {
         }
         for index in members(masks.busy & !masks.living) {
             let actor = &mut self.actors[index];
-            let id = self.ids[index];
+            let id = &self.ids[index];
             actor.fall();
             actor.animate_dead(rigs.of(actor.character), || Random::new(seed, Purpose::Dying, tick, id.0));
             if actor.has_rested() && actor.traits.respawns() {
-                self.deeds.push((id, Deed::Rested));
+                self.deeds.push((*id, Deed::Rested));
             }
         }
         taking_aim
@@ -255,7 +247,6 @@ impl Group<'_> {
     fn find_bounds(&mut self) {
         let rigs = self.surroundings.rigs;
         let rounding = self.surroundings.level.rounding();
-        let mut footprints = [Footprint::default(); GROUP];
         let poses = self.actors.iter().enumerate().map(
             #[inline(always)]
             |(index, actor)| {
@@ -267,8 +258,9 @@ impl Group<'_> {
                 actor.pose(rigs)
             },
         );
+        let mut footprints = [Footprint::default(); GROUP];
         Footprint::of_each(poses, &mut footprints[..self.actors.len()]);
-        for ((footprint, body), bounds) in footprints.iter().zip(&*self.bodies).zip(&mut *self.bounds) {
+        for ((bounds, footprint), body) in self.bounds.iter_mut().zip(&footprints).zip(&*self.bodies) {
             *bounds = ActorBounds::from_footprint(footprint, body, rounding);
         }
     }

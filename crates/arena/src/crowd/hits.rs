@@ -7,11 +7,10 @@ use collide::{Aabb, Circle};
 use md3::glam::Vec2;
 use rayon::prelude::*;
 
-use super::act::{GROUP, members};
 use super::grid::{Cluster, Row};
 use super::{BATCH, Crowd, Roster, Slot};
 use crate::actor::{ActorBounds, Body, HitFlags};
-use crate::cpu::vectorized;
+use crate::cpu::{Shortlist, vectorized};
 use crate::level::{Level, Survey};
 use crate::scene::BoundsMode;
 
@@ -66,16 +65,13 @@ impl Hits {
             found.hits.clear();
             found.passed_over = None;
             hits.fill(HitFlags::NONE);
-            for ((bounds, bodies), hits) in
-                bounds.chunks(GROUP).zip(bodies.chunks_mut(GROUP)).zip(hits.chunks_mut(GROUP))
-            {
-                let near = vectorized(
-                    #[inline(always)]
-                    || near_obstacles(bounds, bodies, level),
-                );
-                for index in members(near) {
-                    hits[index] = found.test(&bounds[index], &mut bodies[index], level);
-                }
+            let near = vectorized(
+                #[inline(always)]
+                || near_obstacles(bounds, bodies, level),
+            );
+            level.prefetch_near(near.indexes().map(|index| bodies[index].position));
+            for index in near.indexes() {
+                hits[index] = found.test(&bounds[index], &mut bodies[index], level);
             }
         });
     }
@@ -128,17 +124,16 @@ impl Hits {
     }
 }
 
-/// Gives each body the clearance that the level's table promises. Returns a bit for each actor that is too near an
-/// obstacle for that to settle anything.
+/// Gives each body of a batch the clearance that the level's table promises. Returns those who are too near an obstacle
+/// for that to settle anything.
 #[inline(always)]
-fn near_obstacles(bounds: &[ActorBounds], bodies: &mut [Body], level: &Level) -> u64 {
-    let mut near: u64 = 0;
-    for (index, (bounds, body)) in bounds.iter().zip(bodies).enumerate() {
-        let distance = level.least_distance(body.position);
+fn near_obstacles(bounds: &[ActorBounds], bodies: &mut [Body], level: &Level) -> Shortlist {
+    let distances: [u8; BATCH] = level.least_distances(bodies.iter().map(|body| body.position));
+    Shortlist::of(bounds.iter().zip(bodies).zip(&distances).map(|((bounds, body), &distance)| {
+        let distance = f32::from(distance);
         body.clearance = distance - body.radius;
-        near |= u64::from((distance <= bounds.extent()) | (distance <= body.reach)) << index;
-    }
-    near
+        (distance <= bounds.extent()) | (distance <= body.reach)
+    }))
 }
 
 impl PiecesHit {

@@ -21,11 +21,8 @@ pub use self::roster::{Roster, Slot};
 pub use self::search::{Neighbour, scattered_places};
 pub use self::shots::{Impact, Projectile, Shots};
 use crate::actor::{Actor, ActorBounds, ActorId, Body, Mind, Rigs, Spawn};
+pub use crate::cpu::BATCH;
 use crate::level::rounding_at;
-
-/// The actors in one piece of work for a thread. A smaller crowd stays on one thread, since waking another would take
-/// longer than its whole tick.
-pub const BATCH: usize = 1024;
 
 /// The actors, with the grid that finds them by place. Changes that are made through its methods show in the grid at
 /// once.

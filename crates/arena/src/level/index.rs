@@ -10,6 +10,7 @@ use collide::Aabb;
 use md3::glam::Vec2;
 
 use super::{Cells, RoundedBox};
+use crate::cpu::{BATCH, prefetch};
 
 const MIN_CELL_SIDE: f32 = 64.0;
 /// Cells grow until the lists are no longer than this in all, or than [`LISTINGS_PER_PIECE`] allows.
@@ -99,12 +100,48 @@ impl Index {
         distances
     }
 
-    /// No more than the distance from `point` to any piece's range. Outside the floor it is that from the edge, which
-    /// the outer walls make 0.
+    /// For each of a batch of `points`, no more than its distance to any piece's range. Outside the floor it is that from
+    /// the edge, which the outer walls make 0.
     #[inline(always)]
-    pub fn least_distance(&self, point: Vec2) -> f32 {
-        let (column, row) = self.squares.column_and_row(point);
-        self.distances[self.square(column, row)].into()
+    pub fn least_distances(&self, points: impl ExactSizeIterator<Item = Vec2>) -> [u8; BATCH] {
+        let count = points.len();
+        let mut squares = [0u32; BATCH];
+        for (square, point) in squares.iter_mut().zip(points) {
+            let (column, row) = self.squares.column_and_row(point);
+            *square = self.square(column, row) as u32;
+        }
+        for &square in &squares[..count] {
+            prefetch(self.distances.as_ptr().wrapping_add(square as usize));
+        }
+        let mut distances = [0; BATCH];
+        for (distance, &square) in distances.iter_mut().zip(&squares[..count]) {
+            *distance = self.distances[square as usize];
+        }
+        distances
+    }
+
+    /// Brings the lists at a batch of `points` into the cache, and visits the first and the last piece of each. It takes
+    /// one link of that chain at a time for them all, so that their waits for memory overlap.
+    #[inline]
+    pub fn prefetch(&self, points: impl ExactSizeIterator<Item = Vec2>, mut visit: impl FnMut(usize)) {
+        let mut buckets = [0u32; BATCH];
+        let buckets = &mut buckets[..points.len()];
+        for (bucket, point) in buckets.iter_mut().zip(points) {
+            let (column, row) = self.cells.column_and_row(point);
+            *bucket = self.bucket(column, row) as u32;
+            prefetch(self.starts.as_ptr().wrapping_add(*bucket as usize));
+        }
+        for &bucket in &*buckets {
+            prefetch(self.listed_in(bucket as usize).as_ptr());
+        }
+        for &bucket in &*buckets {
+            // An empty list stands in for its neighbours, which spares a branch.
+            let start = self.starts[bucket as usize] as usize;
+            let end = self.starts[bucket as usize + 1] as usize;
+            for &piece in [start, end.wrapping_sub(1)].iter().filter_map(|&at| self.listings.get(at)) {
+                visit(piece as usize);
+            }
+        }
     }
 
     #[inline(always)]
@@ -274,8 +311,9 @@ mod tests {
                 let place = point(random, 1000.0);
                 let distances = shapes.iter().map(|shape| Circle::new(place, 0.0).distance(shape));
                 let exact = distances.fold(Index::REACH, f32::min);
-                assert!(index.least_distance(place) <= exact, "at {place}");
-                shortfall += (exact - index.least_distance(place)) / 2000.0;
+                let least = f32::from(index.least_distances([place].into_iter())[0]);
+                assert!(least <= exact, "at {place}");
+                shortfall += (exact - least) / 2000.0;
             }
             assert!(shortfall < 20.0, "{shortfall}");
         }

@@ -44,6 +44,8 @@ pub struct Level {
     first_pieces: Vec<u32>,
     /// The obstacle that each piece belongs to.
     owners: Vec<u32>,
+    /// Whether each piece moves.
+    moves: Vec<bool>,
     /// The obstacles that move. The copies of one row are side by side.
     moving: Vec<usize>,
 
@@ -67,6 +69,7 @@ impl Level {
         let margin = proxy_margin(size);
         let mut first_pieces: Vec<u32> = vec![0];
         let mut owners: Vec<u32> = Vec::new();
+        let mut moves: Vec<bool> = Vec::new();
         let mut shapes: Vec<Shape> = Vec::new();
         let mut ranges: Vec<RoundedBox> = Vec::new();
         for (owner, obstacle) in (0..).zip(&obstacles) {
@@ -74,6 +77,7 @@ impl Level {
             for piece in row.pieces_at(0.0) {
                 let shape = piece.translated(obstacle.offset);
                 owners.push(owner);
+                moves.push(row.motion.is_some());
                 ranges.push(range_of(&shape, row, obstacle.offset, margin));
                 shapes.push(shape);
             }
@@ -92,6 +96,7 @@ impl Level {
             obstacles,
             first_pieces,
             owners,
+            moves,
             moving,
             shapes,
             index: Index::new(size, &ranges),
@@ -180,9 +185,8 @@ impl Level {
     /// The obstacle that a piece belongs to, and its row, if that moves.
     #[inline]
     fn moving_owner_of(&self, piece: usize) -> Option<(usize, &Obstacle)> {
-        let obstacle = self.owner_of(piece);
-        let row = &self.rows[self.obstacles[obstacle].listed];
-        row.motion.is_some().then_some((obstacle, row))
+        let obstacle = self.moves[piece].then(|| self.owner_of(piece))?;
+        Some((obstacle, &self.rows[self.obstacles[obstacle].listed]))
     }
 
     pub fn has_moving_obstacles(&self) -> bool {

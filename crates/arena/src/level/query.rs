@@ -4,6 +4,7 @@ use collide::{Aabb, Circle, Contact, Hit};
 use md3::glam::Vec2;
 
 use super::{Index, Level};
+use crate::cpu::{BATCH, prefetch};
 
 /// How a [`Level::survey`] ended.
 #[derive(Clone, Copy)]
@@ -46,10 +47,21 @@ impl Level {
         found
     }
 
-    /// No more than the distance from `point` to any obstacle, at any time. It is one look-up in a table.
+    /// For each of a batch of `points`, no more than its distance to any obstacle at any time, in whole units. Each is one
+    /// look-up in a table.
     #[inline(always)]
-    pub fn least_distance(&self, point: Vec2) -> f32 {
-        self.index.least_distance(point)
+    pub fn least_distances(&self, points: impl ExactSizeIterator<Item = Vec2>) -> [u8; BATCH] {
+        self.index.least_distances(points)
+    }
+
+    /// Brings what lies near a batch of `points` into the cache. On a large floor, a question about a place that is not
+    /// there waits for memory four times in a row, which takes many times as long as the answer.
+    #[inline]
+    pub fn prefetch_near(&self, points: impl ExactSizeIterator<Item = Vec2>) {
+        self.index.prefetch(points, |piece| {
+            prefetch(self.proxies.as_ptr().wrapping_add(piece));
+            prefetch(self.shapes.as_ptr().wrapping_add(piece));
+        });
     }
 
     /// Whether `test` holds for any piece that may be within `distance` of `point`. If not, this also finds no more

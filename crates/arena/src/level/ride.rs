@@ -45,7 +45,7 @@ impl Level {
         let mut elapsed: f64 = 0.0;
         while elapsed < 1.0 {
             let pieces = self.pieces_within(body.center, body.radius + escape);
-            if pieces.iter().all(|&piece| self.moving_owner_of(piece).is_none()) {
+            if pieces.iter().all(|&piece| !self.moves[piece]) {
                 break;
             }
             let safe_times = pieces.iter().map(|&piece| self.safe_time(body, piece, start + elapsed));
@@ -54,9 +54,7 @@ impl Level {
 
             let shapes: Few<Shape> =
                 pieces.iter().map(|&piece| self.shape_at(piece, start + elapsed)).collect();
-            let pushes = |(&piece, shape): (&usize, &Shape)| {
-                self.moving_owner_of(piece).is_some() && body.overlaps(shape)
-            };
+            let pushes = |(&piece, shape): (&usize, &Shape)| self.moves[piece] && body.overlaps(shape);
             if pieces.iter().zip(&shapes).any(pushes) {
                 let Some(room) = collide::find_room(*body, escape, &shapes) else { return false };
                 *body = room;

@@ -6,17 +6,19 @@ use rayon::prelude::*;
 
 use super::start::{check_row, load_character, spawn_of};
 use super::{ActorState, Sim};
+use crate::BODY_RADIUS;
 use crate::actor::{ActorId, BoxedErrors, Intent, Mind, ModelSource, Traits};
-use crate::crowd::{BATCH, Slot};
+use crate::cpu::{Shortlist, prefetch};
+use crate::crowd::{BATCH, Roster, Slot};
 use crate::error::{ModelError, SimError};
 use crate::scene::{Control, MAX_SIZE, SceneActor};
 
-/// An actor whose turn it is to think, and its mind.
+/// What an actor has made of its turn to think.
 #[derive(Clone)]
 pub struct Thought {
     slot: Slot,
-    state: ActorState,
     mind: Mind,
+    changes_intent: bool,
 }
 
 /// # Commands
@@ -129,46 +131,57 @@ impl Sim {
         let mut thoughts = std::mem::take(&mut self.thoughts);
         thoughts.resize_with(self.actor_count().div_ceil(BATCH), Vec::new);
         thoughts.par_iter_mut().enumerate().for_each(|(batch, thoughts)| {
-            self.gather_thinkers(batch, period, thoughts);
-            for Thought { state, mind, .. } in thoughts {
-                if state.alive && state.control == control {
-                    think(self, state, mind);
-                }
-            }
+            self.think_in_batch(batch, control, period, &think, thoughts);
         });
 
         let roster = &mut self.crowd.roster;
         let batches = (roster.minds.par_chunks_mut(BATCH), roster.bodies.par_chunks_mut(BATCH), &thoughts);
         batches.into_par_iter().for_each(|(minds, bodies, thoughts)| {
-            for Thought { slot, mind, .. } in thoughts {
+            for &Thought { slot, mind, changes_intent } in thoughts {
                 let index = slot.index() % BATCH;
-                bodies[index].is_coasting &= mind.intent == minds[index].intent;
-                minds[index] = *mind;
+                minds[index] = mind;
+                if changes_intent {
+                    bodies[index].is_coasting = false;
+                }
             }
         });
         self.thoughts = thoughts;
     }
 
-    /// Copies out those of a batch whose turn it is. With no thinking between the loads, their cache misses overlap.
-    fn gather_thinkers(&self, batch: usize, period: u32, thoughts: &mut Vec<Thought>) {
-        let roster = &self.crowd.roster;
+    /// Has those of one batch think whose turn it is. They lie far apart in memory, so all that they read is prefetched.
+    fn think_in_batch(
+        &self,
+        batch: usize,
+        control: Control,
+        period: u32,
+        think: &impl Fn(&Self, &ActorState, &mut Mind),
+        thoughts: &mut Vec<Thought>,
+    ) {
+        const THINKERS_AHEAD: usize = 12;
+        let Roster { ids, minds, actors, bodies, .. } = &self.crowd.roster;
         let phases = period.checked_next_power_of_two().unwrap_or(0).wrapping_sub(1);
         let phase = self.tick as u32 & phases;
         let first = batch * BATCH;
-        // Every slot is written and only some are kept, since a branch here could not be predicted.
-        let mut due = [0u16; BATCH];
-        let mut count = 0;
-        for (index, id) in (0..).zip(roster.ids[first..].iter().take(BATCH)) {
-            due[count % BATCH] = index;
-            count += usize::from(id.0 & phases == phase);
-        }
-        let slots = due[..count].iter().map(|&index| Slot(first as u32 + u32::from(index)));
+        let due = Shortlist::of(ids[first..].iter().take(BATCH).map(|id| id.0 & phases == phase));
+        // An actor is most likely to ask about a place a few steps along its way.
+        let ahead =
+            |slot: usize| bodies[slot].position + minds[slot].intent.direction() * (3.0 * BODY_RADIUS);
+        self.level.prefetch_near(due.indexes().map(|index| ahead(first + index)));
+
         thoughts.clear();
-        thoughts.extend(slots.map(|slot| Thought {
-            slot,
-            state: self.state_of(slot),
-            mind: roster.minds[slot],
-        }));
+        for (rank, index) in due.indexes().enumerate() {
+            if let Some(later) = due.get(rank + THINKERS_AHEAD).copied().map(usize::from) {
+                prefetch(&actors[first + later].aim);
+                prefetch(&actors[first + later].timers);
+            }
+            let slot = Slot((first + index) as u32);
+            let state = self.state_of(slot);
+            if state.alive && state.control == control {
+                let mut mind = minds[slot];
+                think(self, &state, &mut mind);
+                thoughts.push(Thought { slot, mind, changes_intent: mind.intent != minds[slot].intent });
+            }
+        }
     }
 
     /// Kills a living actor. It falls, and comes back later if it [respawns](Traits::respawns).
