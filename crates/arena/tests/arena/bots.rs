@@ -141,7 +141,7 @@ fn an_idle_newcomer_sees_a_hit_within_seconds_and_is_left_alive() {
         let mut arena = bundled_scene("arena");
         arena.seed = seed;
         let mut game = Game::with(arena, Models::bundled());
-        assert_eq!((game.sim().actor_count(), game.sim().size()), (9, Vec2::splat(1024.0)));
+        assert_eq!((game.sim().actor_count(), game.sim().size()), (33, Vec2::splat(1024.0)));
         let states = game.follow(12 * 60);
         assert!(!states[0].circle_hit || seed != bundled_scene("arena").seed);
         assert!(states[..5 * 60].iter().any(|state| state.circle_hit), "seed {seed}");
