@@ -36,10 +36,11 @@ pub(crate) fn narrow_outwards(point: DVec2, normal: DVec2) -> Vec2 {
     if error.dot(normal) >= -1e-14 * point.abs().max_element() {
         return nearest;
     }
-    let outwards = |axis: usize| match error[axis] * normal[axis] < 0.0 {
-        true if normal[axis] > 0.0 => nearest[axis].next_up(),
-        true => nearest[axis].next_down(),
-        false => nearest[axis],
+    // Which way each axis has rounded is chance, so this takes no branch: it counts up or down in the f32's bits.
+    let outwards = |axis: usize| {
+        let steps = i32::from(error[axis] * normal[axis] < 0.0);
+        let away_from_zero = if error[axis] * point[axis] < 0.0 { steps } else { -steps };
+        f32::from_bits((point[axis] as f32).to_bits().wrapping_add_signed(away_from_zero))
     };
     Vec2::new(outwards(0), outwards(1)).clamp(Vec2::MIN, Vec2::MAX) + Vec2::ZERO
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::minkowski::{DShape, Difference, Entry, Feature, Grazing, RoundedPolygon, Sat};
-use crate::math::{DVec2, ToF64, narrow_length, narrow_outwards};
+use crate::math::{DVec2, ToF64, min, narrow_length, narrow_outwards};
 use crate::shape::{Circle, ShapeRef};
 
 /// Where a sweep or a ray first meets a shape. All its numbers are finite.
@@ -55,12 +55,13 @@ fn convex_sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
 fn circles_miss(a: &Circle, motion: DVec2, b: &Circle) -> bool {
     let reach = f64::from(a.radius) + f64::from(b.radius);
     let at_start = b.center.to_f64() - a.center.to_f64();
-    let at_end = at_start - motion;
+    let approach = at_start.dot(motion);
     let aside = at_start.perp_dot(motion);
+    let at_end = at_start - motion;
 
-    let part = at_start.dot(motion) < 0.0;
+    let part = approach < 0.0;
     let pass_by = aside * aside > reach * reach * motion.length_squared();
-    let fall_short = (at_end.dot(motion) > 0.0) & (at_end.length_squared() > reach * reach);
+    let fall_short = (approach > motion.length_squared()) & (at_end.length_squared() > reach * reach);
     part | pass_by | fall_short
 }
 
@@ -76,7 +77,7 @@ fn full_sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
         (DShape::Box(a), DShape::Box(b)) => entry_within(&a.difference(b), motion),
         _ => entry_within(&RoundedPolygon::difference(&a, &b), motion),
     }?;
-    Some(Hit::at(Entry { t: entry.t.min(1.0), ..entry }, &a, motion, &b))
+    Some(Hit::at(Entry { t: min(entry.t, 1.0), ..entry }, &a, motion, &b))
 }
 
 /// Where `motion` goes into `difference`, if it gets that far.

@@ -4,7 +4,7 @@
 use core::cmp::Ordering;
 
 use super::{Difference, Entry, Feature, Grazing, Nearest};
-use crate::math::{DVec2, FAR, sqrt};
+use crate::math::{DVec2, FAR, max, min, sqrt};
 use crate::shape::Aabb;
 
 /// Every point within `radius` of the core, which is the box from `min` to `max`.
@@ -88,7 +88,7 @@ impl RoundedBox {
     /// square-cornered box; `None` if it is then level with a side.
     #[inline(always)]
     fn corner_beside(&self, direction: DVec2, enter: f64, axis: usize) -> Option<DVec2> {
-        let at = direction * enter.max(0.0);
+        let at = direction * max(enter, 0.0);
         let mut corner = at.clamp(self.min, self.max);
         let mut is_beside = corner.cmpne(at);
         if enter >= 0.0 {
@@ -148,8 +148,8 @@ impl Difference for RoundedBox {
         let high = self.max + self.radius;
         let (enter_x, exit_x) = slab(low.x, high.x, direction.x, grazing)?;
         let (enter_y, exit_y) = slab(low.y, high.y, direction.y, grazing)?;
-        let enter = enter_x.max(enter_y);
-        let exit = exit_x.min(exit_y);
+        let enter = max(enter_x, enter_y);
+        let exit = min(exit_x, exit_y);
         let passes_through = match grazing {
             Grazing::Hits => enter <= exit && exit >= 0.0,
             Grazing::Misses => enter < exit && exit > 0.0,
