@@ -74,7 +74,8 @@ pub(crate) fn least(values: Vec4) -> f32 {
 
 /// The one of `places`, which are bits and not all zero, that has the least value.
 #[inline(always)]
-pub(crate) fn place_of_least<const N: usize>(places: u32, values: &[f32; N]) -> usize {
+pub(crate) fn place_of_least<const N: usize>(places: impl Into<u64>, values: &[f32; N]) -> usize {
+    let places: u64 = places.into();
     let first = places.trailing_zeros() as usize;
     set_bits(places & (places - 1))
         .fold(first, |best, at| core::hint::select_unpredictable(values[at] < values[best], at, best))

@@ -48,5 +48,5 @@ fn the_results_are_pinned() {
             hash.add([v(a.index() as f32, b.index() as f32)]);
         }
     }
-    assert_eq!(hash.0, 0x6fbb_c01e_1503_79a7, "{:#x}", hash.0);
+    assert_eq!(hash.0, 0xe81f_0173_16fa_afba, "{:#x}", hash.0);
 }

@@ -3,7 +3,7 @@
 //!
 //! A body is listed once, in the square that holds the least corner of its bounds. A square's box covers its bodies
 //! wherever in the square they go, so most moves write nothing but the new bounds. A square is split exactly when it
-//! has more than 28 bodies, and a leaf is kept in order. So the order of a search depends only on where
+//! has more than 60 bodies, and a leaf is kept in order. So the order of a search depends only on where
 //! the bodies are now, and a world that was saved and loaded answers as the original does.
 
 mod cell;

@@ -6,7 +6,7 @@ use super::cell::Key;
 use crate::index::Aabb4;
 use crate::shape::Aabb;
 
-pub(super) const MAX_LEAF_BODIES: usize = 28;
+pub(super) const MAX_LEAF_BODIES: usize = 60;
 
 /// The count of a child that is a node: more than a leaf can hold.
 pub(super) const MANY: u8 = MAX_LEAF_BODIES as u8 + 1;
@@ -114,11 +114,17 @@ impl Node {
 ///
 /// The slots are in rising order at the end of the array, after zeros. So a search can read any four at a time, and a change
 /// is the same few vector steps whatever the leaf holds, with no branch that would wait for its memory.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Leaf {
     pub len: u32,
     pub slots: [u32; MAX_LEAF_BODIES],
+}
+
+impl Default for Leaf {
+    fn default() -> Self {
+        Self { len: 0, slots: [0; _] }
+    }
 }
 
 impl Leaf {
@@ -151,8 +157,8 @@ impl Leaf {
 
     /// A bit for each place in use.
     #[inline(always)]
-    pub fn places(&self) -> u32 {
-        (((1u64 << self.len) - 1) << (MAX_LEAF_BODIES as u32 - self.len)) as u32
+    pub fn places(&self) -> u64 {
+        ((1 << self.len) - 1) << (MAX_LEAF_BODIES as u32 - self.len)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::shape::Aabb;
 use crate::slide::Path;
 
 /// A square is wide for a path if its side is over this many times the path's length.
-const MIN_WIDE_SQUARE: f32 = 3.0;
+const MIN_WIDE_SQUARE: f32 = 6.0;
 
 /// What stays the same on the way down to an area.
 struct Descent {
@@ -142,7 +142,7 @@ impl Tree {
     ) -> bool {
         let leaf = &self.leaves[leaf ^ LEAF];
         let mut picked = 0;
-        self.for_each_four(leaf, |first, boxes| picked |= pick(boxes) << first);
+        self.for_each_four(leaf, |first, boxes| picked |= u64::from(pick(boxes)) << first);
         for place in set_bits(picked & leaf.places()) {
             let slot = leaf.slots[place] as usize;
             if self.is_in(slot, layers) && test(slot) {
@@ -182,7 +182,7 @@ impl Tree {
         self.for_each_four(leaf, |first, boxes| {
             let four = measure.of_bodies(&boxes);
             four.write_to_slice(&mut measures[first..]);
-            within |= four.cmple(Vec4::splat(*limit)).bitmask() << first;
+            within |= u64::from(four.cmple(Vec4::splat(*limit)).bitmask()) << first;
         });
         within &= leaf.places();
         while within != 0 {
