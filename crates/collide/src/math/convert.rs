@@ -32,13 +32,15 @@ pub(crate) fn narrow(point: DVec2) -> Vec2 {
 pub(crate) fn narrow_outwards(point: DVec2, normal: DVec2) -> Vec2 {
     let nearest = narrow(point);
     let error = nearest.to_f64() - point;
-    // A point that is behind by no more than f64's own rounding is on the surface.
-    if error.dot(normal) >= -1e-14 * point.abs().max_element() {
+    // The faces of a box need no rounding.
+    if error.dot(normal) == 0.0 {
         return nearest;
     }
-    // Which way each axis has rounded is chance, so this takes no branch: it counts up or down in the f32's bits.
+    // A point that is behind by no more than f64's own rounding is on the surface.
+    let is_behind = error.dot(normal) < -1e-14 * point.abs().max_element();
+    // Which way a point has rounded is chance, so this takes no branch: it counts up or down in the f32's bits.
     let outwards = |axis: usize| {
-        let steps = i32::from(error[axis] * normal[axis] < 0.0);
+        let steps = i32::from(is_behind & (error[axis] * normal[axis] < 0.0));
         let away_from_zero = if error[axis] * point[axis] < 0.0 { steps } else { -steps };
         f32::from_bits((point[axis] as f32).to_bits().wrapping_add_signed(away_from_zero))
     };

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::minkowski::{DShape, Difference, Entry, Feature, Grazing, RoundedPolygon, Sat};
-use crate::math::{DVec2, ToF64, min, narrow_length, narrow_outwards};
+use crate::math::{DVec2, ToF64, min, narrow, narrow_length, narrow_outwards};
 use crate::shape::{Circle, ShapeRef};
 
 /// Where a sweep or a ray first meets a shape. All its numbers are finite.
@@ -23,10 +23,19 @@ impl Hit {
     /// The hit on `target` of `shape`, which moves along `direction` and goes in at `entry`.
     #[inline(always)]
     pub(crate) fn at(entry: Entry, shape: &DShape, direction: DVec2, target: &DShape) -> Self {
-        let point = target.boundary_point(entry.normal, &shape.translated(direction * entry.t));
-        let point = narrow_outwards(point, entry.normal);
+        Self::new(entry, narrow_outwards(meeting_point(entry, shape, direction, target), entry.normal))
+    }
+
+    #[inline(always)]
+    fn new(entry: Entry, point: Vec2) -> Self {
         Self { t: narrow_length(entry.t), normal: entry.normal.to_f32() + Vec2::ZERO, point }
     }
+}
+
+/// The point of `target` that `shape` touches at `entry`, as it moves along `direction`.
+#[inline(always)]
+fn meeting_point(entry: Entry, shape: &DShape, direction: DVec2, target: &DShape) -> DVec2 {
+    target.boundary_point(entry.normal, &shape.translated(direction * entry.t))
 }
 
 /// The time of hitting an arc goes through a square root. This near to 1, it cannot be trusted to tell
@@ -72,12 +81,19 @@ fn full_sweep(a: ShapeRef, motion: Vec2, b: ShapeRef) -> Option<Hit> {
         return None;
     }
     let motion = motion.to_f64();
+    // The sides of an `Aabb` are f32s, so a point on one of them stays there when it is rounded.
+    let stays_on_the_surface = matches!(b, ShapeRef::Aabb(_)) && !a.is_convex();
     let (a, b) = (DShape::of(a), DShape::of(b));
     let entry = match (&a, &b) {
         (DShape::Box(a), DShape::Box(b)) => entry_within(&a.difference(b), motion),
         _ => entry_within(&RoundedPolygon::difference(&a, &b), motion),
     }?;
-    Some(Hit::at(Entry { t: min(entry.t, 1.0), ..entry }, &a, motion, &b))
+    let entry = Entry { t: min(entry.t, 1.0), ..entry };
+    let point = meeting_point(entry, &a, motion, &b);
+    Some(Hit::new(
+        entry,
+        if stays_on_the_surface { narrow(point) } else { narrow_outwards(point, entry.normal) },
+    ))
 }
 
 /// Where `motion` goes into `difference`, if it gets that far.
