@@ -1,4 +1,6 @@
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+use crate::math::lanes::greater;
 
 /// An axis-aligned box, its boundary included.
 ///
@@ -107,6 +109,14 @@ impl Aabb {
     pub(crate) fn grown(&self, margins: Vec2) -> Self {
         let [left, bottom, right, top] = (self.sides() + Vec4::from((-margins, margins))).to_array();
         Self::new(Vec2::new(left, bottom), Vec2::new(right, top))
+    }
+
+    /// On each axis, the largest finite coordinate, sign aside. Rounding grows in step with it.
+    #[inline(always)]
+    pub(crate) fn magnitude(&self) -> Vec2 {
+        let sides = self.sides().abs();
+        let finite = Vec4::select(sides.cmplt(Vec4::INFINITY), sides, Vec4::ZERO);
+        greater(finite, finite.zwxy()).xy()
     }
 
     /// Whether no side of `inner` is beyond this box's.

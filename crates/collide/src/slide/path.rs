@@ -1,7 +1,4 @@
-use glam::Vec4;
-
 use crate::math::DVec2;
-use crate::math::lanes::greatest;
 use crate::query::minkowski::DShape;
 use crate::shape::Aabb;
 
@@ -33,8 +30,7 @@ impl Path {
     /// How near a path must come to these `bounds` to be tested against what is in them.
     #[inline(always)]
     pub fn slack_for(bounds: &Aabb) -> f32 {
-        let sides = bounds.sides().abs();
-        greatest(Vec4::select(sides.cmplt(Vec4::INFINITY), sides, Vec4::ZERO)) * Self::SLACK as f32
+        bounds.magnitude().max_element() * Self::SLACK as f32
     }
 
     /// All that the box passes over by the time `limit`, if that is finite, with a margin for the rounding in a

@@ -1,8 +1,7 @@
 //! Putting an f32 shape where f64 says that it should be.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::Vec2;
 
-use crate::math::lanes::greater;
 use crate::math::{DVec2, ToF64, max, narrow};
 use crate::query::minkowski::DShape;
 use crate::shape::{Aabb, Circle, Convex, Geometry, Shape};
@@ -17,9 +16,7 @@ const DOWN: f64 = -1.0;
 /// On each axis, the depth of an overlap that is only rounding, for a shape with these `bounds`.
 #[inline(always)]
 pub(crate) fn skin_of(bounds: &Aabb) -> DVec2 {
-    let sides = bounds.sides().abs();
-    let finite = Vec4::select(sides.cmplt(Vec4::INFINITY), sides, Vec4::ZERO);
-    greater(finite, finite.zwxy()).xy().to_f64() * SKIN_PER_COORDINATE
+    bounds.magnitude().to_f64() * SKIN_PER_COORDINATE
 }
 
 /// How far a shape has moved. For a box that is measured at the side that [`placed_span`] rounds.
