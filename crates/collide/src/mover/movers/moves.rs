@@ -6,7 +6,7 @@ use core::mem;
 use super::Response;
 use super::member::{MAX_TOUCH_SKINS, Member};
 use super::task::Task;
-use super::tick::{Progress, Tick};
+use super::tick::Tick;
 use crate::math::{DVec2, ToF64, narrow};
 use crate::mover::nearby::Nearby;
 use crate::mover::ride::escape;
@@ -166,6 +166,15 @@ impl Tick<'_> {
         }
     }
 
+    /// Makes the mover's own motion among whatever is there. It is no trial, so the step needs no copy.
+    pub fn commit_walk(&mut self, place: usize) {
+        let mut steps = mem::take(&mut self.scratch.steps);
+        let mut mover = self.members[place].mover.clone();
+        self.advance(place, Move::Walk, &|_| false, &mut mover, &mut steps[place]);
+        self.scratch.steps = steps;
+        self.keep_mover(place, Move::Walk, &mover);
+    }
+
     pub fn commit(&mut self, place: usize, cause: Move) {
         self.keep(place, cause, &self.outcome(place, cause, &|_| false));
     }
@@ -234,13 +243,10 @@ impl Tick<'_> {
                 Outcome::Shoved(self.after_shove(place, cause, by, passes))
             }
             Move::Ride | Move::Escape | Move::Walk => {
-                let Progress { ref step, is_squeezed, .. } = self.scratch.progress[place];
-                let mover = self.members[place].mover.clone();
-                let mut outcome = Outcome::Stepped(Draft { mover, step: *step, is_squeezed });
-                if let Outcome::Stepped(draft) = &mut outcome {
-                    self.advance(place, cause, passes, draft);
-                }
-                outcome
+                let mut mover = self.members[place].mover.clone();
+                let mut step = self.scratch.steps[place];
+                let is_squeezed = self.advance(place, cause, passes, &mut mover, &mut step);
+                Outcome::Stepped(Draft { mover, step, is_squeezed })
             }
         }
     }
@@ -260,21 +266,29 @@ impl Tick<'_> {
         })
     }
 
-    /// Takes `draft` through the stage of a step that `cause` is.
-    fn advance(&self, place: usize, cause: Move, passes: &dyn Fn(usize) -> bool, draft: &mut Draft) {
-        let Draft { mover, step, is_squeezed } = draft;
+    /// Takes `mover` and its `step` through the stage that `cause` is, and says whether it is then squeezed.
+    fn advance(
+        &self,
+        place: usize,
+        cause: Move,
+        passes: &dyn Fn(usize) -> bool,
+        mover: &mut Mover,
+        step: &mut Step,
+    ) -> bool {
         let progress = &self.scratch.progress[place];
         let rules = progress.rules.as_ref();
+        let mut is_squeezed = progress.is_squeezed;
         self.with_scene(place, progress.reach, passes, |scene| match cause {
             Move::Ride => {
-                *is_squeezed = mover.ride(scene, rules, &|slot| self.place_of_slot(slot).is_none(), step);
+                is_squeezed = mover.ride(scene, rules, &|slot| self.place_of_slot(slot).is_none(), step);
             }
             Move::Walk => {
-                step.crushed = !self.find_room(mover, scene, *is_squeezed);
+                step.crushed = !self.find_room(mover, scene, is_squeezed);
                 mover.finish(scene, rules, &progress.start, self.members[place].motion, step);
             }
-            _ => _ = self.find_room(mover, scene, *is_squeezed),
+            _ => _ = self.find_room(mover, scene, is_squeezed),
         });
+        is_squeezed
     }
 
     /// [`Mover::find_room`]. Failing that, a mover that is wedged among others may overlap those by rounding.
@@ -316,15 +330,25 @@ impl Tick<'_> {
 
     /// Makes `outcome` what has happened.
     fn keep(&mut self, place: usize, cause: Move, outcome: &Outcome) {
-        self.put(place, outcome.shape());
-        let Outcome::Stepped(Draft { mover, step, is_squeezed }) = outcome else { return };
-        self.members[place].mover.clone_from(mover);
-        let progress = &mut self.scratch.progress[place];
-        if let Move::Walk = cause {
-            progress.own_motion = narrow(step.moved.to_f64() - step.carried.to_f64());
+        match outcome {
+            Outcome::Shoved(shape) => self.put(place, shape),
+            Outcome::Stepped(Draft { mover, step, is_squeezed }) => {
+                self.scratch.steps[place] = *step;
+                self.scratch.progress[place].is_squeezed = *is_squeezed;
+                self.keep_mover(place, cause, mover);
+            }
         }
-        progress.step = *step;
-        progress.is_squeezed = *is_squeezed;
+    }
+
+    /// Makes `mover` the one at `place`, whose step is up to date.
+    #[inline(always)]
+    fn keep_mover(&mut self, place: usize, cause: Move, mover: &Mover) {
+        self.put(place, &mover.shape);
+        self.members[place].mover.clone_from(mover);
+        if let Move::Walk = cause {
+            let step = &self.scratch.steps[place];
+            self.scratch.progress[place].own_motion = narrow(step.moved.to_f64() - step.carried.to_f64());
+        }
     }
 }
 

@@ -75,7 +75,7 @@ impl Tick<'_> {
             (false, true) => 1.0,
             _ => 0.5,
         };
-        let skin = self.skin(place);
+        let skin = first.skin();
         let shove = |tick: &mut Self, mover: usize, by: DVec2| {
             tick.complete(|tick| {
                 if is_hard {
@@ -121,7 +121,7 @@ impl Tick<'_> {
         if !(first.is_soft() || second.is_soft()) {
             return first.is_in(second).then_some((normal, depth));
         }
-        if depth <= self.skin(place).max(self.skin(other)) * MAX_TOUCH_SKINS {
+        if depth <= first.skin().max(second.skin()) * MAX_TOUCH_SKINS {
             return None;
         }
         // Seen from the side, nothing rests on a soft mover, so they part along the ground.

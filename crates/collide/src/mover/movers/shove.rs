@@ -177,7 +177,7 @@ impl Tick<'_> {
         let pushed = &self.members[other];
         let shape = DShape::of(pushed.mover.shape.shape_ref());
         let surface = Surface::new(&View::new(self.world, &Filter::ALL), pusher.index(), direction, &shape);
-        self.scratch.progress[other].step.touch(surface, pushed.rules().as_ref());
+        self.scratch.steps[other].touch(surface, pushed.rules().as_ref());
         self.scratch.pressing.push([pusher, pushed.body]);
     }
 }

@@ -123,7 +123,7 @@ impl Tick<'_> {
     /// In a queue the one in front goes first, or each would be stopped by where the next had been.
     fn queue(&mut self, place: usize) {
         if !(self.may_block || self.may_have_riders) {
-            return self.commit(place, Move::Walk);
+            return self.commit_walk(place);
         }
         let motion = self.members[place].motion.to_f64();
         let range = self.bounds(place).grown(self.scratch.progress[place].reach);
@@ -136,7 +136,7 @@ impl Tick<'_> {
             }
         }
         if near.is_empty() {
-            self.commit(place, Move::Walk);
+            self.commit_walk(place);
         } else {
             self.then(Task::Loosen(place));
             self.then(Task::Begin(place, Move::Walk));

@@ -17,7 +17,6 @@ use crate::mover::nearby::{Gathered, Nearby};
 use crate::mover::settings::WalkRules;
 use crate::mover::stages::{reach_of_step, with_scene};
 use crate::shape::{Aabb, Shape};
-use crate::slide::skin_of;
 use crate::world::{BodyId, Filter, View, World};
 
 /// Parting one pair presses each into others, so it is done up to this many times. More would make a crowd stiff.
@@ -29,6 +28,8 @@ pub(super) struct Scratch {
     pub places: Places,
     /// The progress of each member.
     pub progress: Vec<Progress>,
+    /// What each member's step will report. These are big, and are kept apart so that a move can write to one in place.
+    pub steps: Vec<Step>,
     pub surroundings: Surroundings,
     /// What is still to do, the next task last.
     pub tasks: Vec<Task>,
@@ -52,7 +53,6 @@ pub(super) struct Progress {
     pub rules: Option<WalkRules>,
     /// How far beyond its bounds the mover's own motion is likely to look.
     pub reach: Vec2,
-    pub step: Step,
     /// The part of the mover's displacement that is its own motion.
     pub own_motion: Vec2,
     /// Whether the mover is among [`Scratch::bodies_behind`].
@@ -84,7 +84,6 @@ impl Progress {
             offset: DVec2::ZERO,
             layers: world.layers(member.body).filter(|_| !member.mover.shape.is_empty()).unwrap_or(0),
             reach: reach_of_step(&member.mover.bounds(), member.motion.to_f64(), rules.as_ref()),
-            step: Step::new(rules.as_ref()),
             own_motion: Vec2::ZERO,
             has_left_its_body: false,
             has_ridden: is_inert,
@@ -127,6 +126,8 @@ impl<'a> Tick<'a> {
         scratch.places.renew(members);
         scratch.progress.clear();
         scratch.progress.extend(members.iter().map(|member| Progress::new(member, world)));
+        scratch.steps.clear();
+        scratch.steps.extend(scratch.progress.iter().map(|progress| Step::new(progress.rules.as_ref())));
         scratch.surroundings.survey(world, members, &scratch.places, |place| scratch.progress[place].reach);
         Self { world, members, scratch, job: 0, may_have_riders, may_block }
     }
@@ -176,7 +177,8 @@ impl<'a> Tick<'a> {
 
     /// Gives the member its step, and leaves it ready for the next tick.
     fn report(&mut self, place: usize) {
-        let Progress { ref mut step, offset, own_motion, shoved_in, .. } = self.scratch.progress[place];
+        let Progress { offset, own_motion, shoved_in, .. } = self.scratch.progress[place];
+        let step = &mut self.scratch.steps[place];
         let member = &mut self.members[place];
         let view = View::new(self.world, &member.filter);
         step.moved = narrow(offset);
@@ -311,14 +313,8 @@ impl<'a> Tick<'a> {
         self.scratch.progress[place].offset
     }
 
-    /// The depth of an overlap that is only rounding, where the mover is.
-    #[inline(always)]
-    pub fn skin(&self, place: usize) -> f64 {
-        skin_of(self.bounds(place)).max_element()
-    }
-
     /// The mover's unit up, or zero if it is seen from above.
     pub fn up(&self, place: usize) -> DVec2 {
-        self.scratch.progress[place].step.up()
+        self.scratch.steps[place].up()
     }
 }
