@@ -28,6 +28,23 @@ impl Listing {
     pub const NONE: Self =
         Self { square: Aabb::EMPTY, reach: Vec2::NEG_INFINITY, leaf: NONE, quadrant: Quadrant::new(ROOT, 0) };
 
+    /// The listing of a body that has these `bounds` and may never move, before it is given a leaf.
+    pub fn still(bounds: &Aabb) -> Self {
+        Self { square: Aabb::new(bounds.min, bounds.min), reach: bounds.max, ..Self::NONE }
+    }
+
+    #[inline(always)]
+    fn is_still(&self) -> bool {
+        self.square.min == self.square.max
+    }
+
+    /// Lets a body that has these `bounds` go anywhere in `square`.
+    #[inline(always)]
+    fn cover(&mut self, square: Aabb, bounds: &Aabb) {
+        self.square = square;
+        self.reach = (square.max + bounds.size() * GROWTH).max(bounds.max);
+    }
+
     /// Whether the listing holds for a body that has these `bounds`. It never does for empty ones.
     #[inline(always)]
     pub fn allows(&self, bounds: &Aabb) -> bool {
@@ -36,17 +53,45 @@ impl Listing {
         (least.cmple(bounds.sides()) & bounds.sides().cmple(most)).all()
     }
 
+    /// The box around all the bounds that the listing allows, with the slack that a path needs.
+    #[inline(always)]
+    fn bounds(&self) -> Aabb {
+        let bounds = Aabb::new(self.square.min, self.reach);
+        bounds.expanded(Path::slack_for(&bounds))
+    }
+
     #[inline(always)]
     fn summary(&self, layers: u32) -> Summary {
-        let bounds = Aabb::new(self.square.min, self.reach);
-        Summary { bounds: bounds.expanded(Path::slack_for(&bounds)), layers }
+        Summary { bounds: self.bounds(), layers }
     }
 }
 
 impl Tree {
-    /// Takes `slot` out of the tree, gives it these `bounds` and `layers`, and puts it back where it then belongs, if anywhere.
+    /// Gives `slot` these `bounds`, which its listing does not allow.
     #[inline(never)]
-    pub(super) fn relist(&mut self, slot: usize, bounds: Aabb, layers: u32) {
+    pub(super) fn move_beyond_listing(&mut self, slot: usize, bounds: Aabb) {
+        if self.listings[slot].is_still() {
+            self.wake(slot);
+        }
+        if !self.try_set_bounds(slot, &bounds) {
+            self.relist(slot, bounds, self.layers[slot], Listing::NONE);
+        }
+    }
+
+    /// Lets the still body in `slot` go anywhere in its leaf's square.
+    fn wake(&mut self, slot: usize) {
+        let Listing { leaf, quadrant, .. } = self.listings[slot];
+        let square = self.key(slot as u32).square(self.nodes[quadrant.node()].bit);
+        self.listings[slot].cover(square, &self.bounds[slot]);
+        self.extend_summary(slot, quadrant);
+        let leaf = &mut self.leaves[leaf];
+        let bit = 1 << leaf.place_of(slot as u32);
+        leaf.bands.rearrange(|bits| bits & !bit);
+    }
+
+    /// Takes `slot` out of the tree, gives it these `bounds` and `layers`, and puts it back where it then belongs, if anywhere.
+    /// It keeps the `fresh` listing, unless that is [`Listing::NONE`].
+    pub(super) fn relist(&mut self, slot: usize, bounds: Aabb, layers: u32, fresh: Listing) {
         let listing = core::mem::replace(&mut self.listings[slot], Listing::NONE);
         let key = Key::new(bounds.min, slot as u32);
         let mut near = ROOT;
@@ -57,6 +102,7 @@ impl Tree {
         self.bounds[slot] = bounds;
         self.layers[slot] = layers;
         if layers != 0 && !bounds.is_empty() {
+            self.listings[slot] = fresh;
             self.list(slot as u32, key, near);
         }
     }
@@ -119,16 +165,31 @@ impl Tree {
         let listing = &mut self.listings[slot];
         let square = key.square(node.bit);
         // After a split that undoes a merge, a body's listing is still good.
-        if listing.leaf == NONE || !square.contains(&listing.square) {
-            let bounds = self.bounds[slot];
-            listing.square = square;
-            listing.reach = (square.max + bounds.size() * GROWTH).max(bounds.max);
+        if listing.square.is_empty() || !square.contains(&listing.square) {
+            listing.cover(square, &self.bounds[slot]);
         }
+        self.enter(slot, quadrant, leaf, &square);
+        self.extend_summary(slot, quadrant);
+    }
+
+    /// Makes `slot` one of the bodies of `leaf`, which hangs at `quadrant` and covers `square`.
+    #[inline(always)]
+    fn enter(&mut self, slot: usize, quadrant: Quadrant, leaf: u32, square: &Aabb) {
+        let listing = &mut self.listings[slot];
         listing.leaf = leaf;
         listing.quadrant = quadrant;
-        let summary = node.summary_of(quadrant.lane()).union(listing.summary(self.layers[slot]));
-        self.summarise(quadrant, summary);
-        self.leaves[leaf].add(slot as u32);
+        let leaf = &mut self.leaves[leaf];
+        leaf.add(slot as u32);
+        if listing.is_still() {
+            leaf.bands.mark(leaf.place_of(slot as u32), &listing.bounds(), square);
+        }
+    }
+
+    /// Makes the summary at `quadrant` cover the listing of `slot` too.
+    #[inline(always)]
+    fn extend_summary(&mut self, slot: usize, quadrant: Quadrant) {
+        let own = self.listings[slot].summary(self.layers[slot]);
+        self.summarise(quadrant, self.nodes[quadrant.node()].summary_of(quadrant.lane()).union(own));
     }
 
     /// Puts the least node that holds `key` too between `quadrant` and its `child`, and returns that node.
@@ -186,10 +247,10 @@ impl Tree {
     /// Takes out `node` if it has too few bodies to be split, or only one child. Returns it if it stays, and otherwise its
     /// parent.
     fn prune(&mut self, node: u32) -> u32 {
-        let Node { children, parent, counts, .. } = self.nodes[node];
+        let Node { children, parent, counts, key, .. } = self.nodes[node];
         let mut children = children.into_iter().filter(|child| *child != NONE);
         if counts.iter().sum::<u8>() < MANY {
-            self.merge(children, parent);
+            self.merge(children, parent, key);
         } else if let (Some(only_child), None) = (children.next(), children.next()) {
             self.attach(parent, only_child);
         } else {
@@ -199,23 +260,19 @@ impl Tree {
         parent.node()
     }
 
-    /// Replaces `children`, which are leaves, with one leaf at `quadrant`. The bodies' squares lie within the larger
-    /// square, so they and its summary stay as they are.
-    fn merge(&mut self, children: impl Iterator<Item = u32>, quadrant: Quadrant) {
-        let mut all = Leaf::default();
+    /// Replaces `children`, which are leaves, with one leaf at `quadrant`, which holds `key`. The bodies' squares lie within
+    /// the larger square, so they and its summary stay as they are.
+    fn merge(&mut self, children: impl Iterator<Item = u32>, quadrant: Quadrant, key: Key) {
+        let square = key.square(self.nodes[quadrant.node()].bit);
+        let merged = self.leaves.add(Leaf::default());
         for leaf in children.map(|child| child ^ LEAF) {
-            for &slot in self.leaves[leaf].slots() {
-                all.add(slot);
+            for at in 0..self.leaves[leaf].slots().len() {
+                self.enter(self.leaves[leaf].slots()[at] as usize, quadrant, merged, &square);
             }
             self.leaves.release(leaf);
         }
-        let merged = self.leaves.add(all);
-        for &slot in all.slots() {
-            self.listings[slot as usize].leaf = merged;
-            self.listings[slot as usize].quadrant = quadrant;
-        }
         self.attach(quadrant, merged | LEAF);
-        self.nodes[quadrant.node()].counts[quadrant.lane()] = all.len as u8;
+        self.nodes[quadrant.node()].counts[quadrant.lane()] = self.leaves[merged].len as u8;
     }
 
     /// Puts `child` at `quadrant`: a node, a leaf whose count is yet to be set, or [`NONE`].

@@ -2,10 +2,13 @@
 //! PATRICIA trie.
 //!
 //! A body is listed once, in the square that holds the least corner of its bounds. A square's box covers its bodies
-//! wherever in the square they go, so most moves write nothing but the new bounds. A square is split exactly when it
-//! has more than 60 bodies, and a leaf is kept in order. So the order of a search depends only on where
-//! the bodies are now, and a world that was saved and loaded answers as the original does.
+//! wherever in the square they go, so most moves write nothing but the new bounds. Only a still body, which has not
+//! moved since it was listed, is covered just where it is.
+//!
+//! A square is split exactly when it has more than 60 bodies, and a leaf is kept in order. So the order of a search depends
+//! only on where the bodies are now, and a world that was saved and loaded answers as the original does.
 
+mod bands;
 mod cell;
 mod listing;
 mod node;
@@ -81,11 +84,12 @@ impl Tree {
     #[inline(always)]
     pub fn set_bounds(&mut self, slot: usize, bounds: Aabb) {
         if !self.try_set_bounds(slot, &bounds) {
-            self.relist(slot, bounds, self.layers[slot]);
+            self.move_beyond_listing(slot, bounds);
         }
     }
 
     pub fn set_layers(&mut self, slot: usize, layers: u32) {
-        self.relist(slot, self.bounds[slot], layers);
+        let bounds = self.bounds[slot];
+        self.relist(slot, bounds, layers, Listing::still(&bounds));
     }
 }

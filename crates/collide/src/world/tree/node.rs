@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use super::bands::Bands;
 use super::cell::Key;
 use crate::index::Aabb4;
 use crate::shape::Aabb;
@@ -119,11 +120,12 @@ impl Node {
 pub(super) struct Leaf {
     pub len: u32,
     pub slots: [u32; MAX_LEAF_BODIES],
+    pub bands: Bands,
 }
 
 impl Default for Leaf {
     fn default() -> Self {
-        Self { len: 0, slots: [0; _] }
+        Self { len: 0, slots: [0; _], bands: Bands::default() }
     }
 }
 
@@ -142,11 +144,19 @@ impl Leaf {
             self.slots[place] = greater(old[place], next);
         }
         self.len += 1;
+        if self.bands.is_in_use() {
+            let shifted = u64::MAX >> (u64::BITS - 1 - self.place_of(slot));
+            self.bands.rearrange(|bits| bits & !shifted | (bits & shifted) >> 1);
+        }
     }
 
     /// Moves the lesser slots one place to the right, over `slot`.
     #[inline]
     pub fn remove(&mut self, slot: u32) {
+        if self.bands.is_in_use() {
+            let replaced = u64::MAX >> (u64::BITS - 1 - self.place_of(slot));
+            self.bands.rearrange(|bits| bits & !replaced | bits << 1 & replaced);
+        }
         let old = self.slots;
         for place in 0..MAX_LEAF_BODIES {
             let previous = if place > 0 { old[place - 1] } else { 0 };
@@ -155,9 +165,22 @@ impl Leaf {
         self.len -= 1;
     }
 
+    /// The place of `slot`, which is in the leaf.
+    #[inline]
+    pub fn place_of(&self, slot: u32) -> u32 {
+        let not_greater: u32 = self.slots.iter().map(|other| u32::from(*other as i32 <= slot as i32)).sum();
+        not_greater - 1
+    }
+
+    /// A bit for each place whose body may meet `area`.
+    #[inline(always)]
+    pub fn places_near(&self, area: &Aabb) -> u64 {
+        self.places() & !self.bands.missing(area)
+    }
+
     /// A bit for each place in use.
     #[inline(always)]
-    pub fn places(&self) -> u64 {
+    fn places(&self) -> u64 {
         ((1 << self.len) - 1) << (MAX_LEAF_BODIES as u32 - self.len)
     }
 }

@@ -1,6 +1,6 @@
 //! Searches of the tree. They recurse, at most once for each of a key's 64 bits.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 use super::Tree;
 use super::cell::Key;
@@ -12,6 +12,8 @@ use crate::slide::Path;
 
 /// A square is wide for a path if its side is over this many times the path's length.
 const MIN_WIDE_SQUARE: f32 = 6.0;
+
+const EVERYWHERE: Aabb = Aabb::new(Vec2::NEG_INFINITY, Vec2::INFINITY);
 
 /// What stays the same on the way down to an area.
 struct Descent {
@@ -60,7 +62,7 @@ impl Tree {
     pub fn any_near(&self, area: &Aabb, layers: u32, mut test: impl FnMut(usize) -> bool) -> bool {
         let descent = Descent { area: *area, layers, last_bit: 0, is_guide_first: false };
         let mut any_in_leaf =
-            |leaf: u32| self.any_in_leaf(leaf, layers, |boxes| boxes.meeting(area), &mut test);
+            |leaf: u32| self.any_in_leaf(leaf, &descent, |boxes| boxes.meeting(area), &mut test);
         !area.is_empty() && self.descend(ROOT, Key::near(area.max), &descent, &mut any_in_leaf)
     }
 
@@ -73,16 +75,16 @@ impl Tree {
         let length = (path.direction.abs().max_element() * limit.abs()) as f32;
         let area = path.bounds(limit, 0.0);
         let last_bit = if area.is_some() { Key::bit_wider_than(length * MIN_WIDE_SQUARE) } else { u32::MAX };
-        let descent = Descent { area: area.unwrap_or(Aabb::EMPTY), layers, last_bit, is_guide_first: true };
+        let descent = Descent { area: area.unwrap_or(EVERYWHERE), layers, last_bit, is_guide_first: true };
         let is_near =
             |boxes: Aabb4| boxes.expanded(boxes.magnitudes() * Path::SLACK as f32).meeting(&descent.area);
         let mut limit = limit as f32;
         self.descend(ROOT, Key::near(path.min.to_f32()), &descent, &mut |child| {
             if child & LEAF == 0 {
-                self.each_below(child, &mut limit, layers, &Slabs::new(path), &mut visit);
+                self.each_below(child, &mut limit, &descent, &Slabs::new(path), &mut visit);
                 return false;
             }
-            self.any_in_leaf(child, layers, is_near, |slot| {
+            self.any_in_leaf(child, &descent, is_near, &mut |slot| {
                 limit = visit(slot);
                 false
             })
@@ -99,7 +101,8 @@ impl Tree {
         layers: u32,
         mut visit: impl FnMut(usize) -> f32,
     ) {
-        self.each_below(ROOT, &mut limit, layers, bounds, &mut visit);
+        let descent = Descent { area: EVERYWHERE, layers, last_bit: 0, is_guide_first: false };
+        self.each_below(ROOT, &mut limit, &descent, bounds, &mut visit);
     }
 
     /// Whether `test` holds for a child at which `descent` ends, from `child` down. It stops at the first.
@@ -136,16 +139,17 @@ impl Tree {
     fn any_in_leaf(
         &self,
         leaf: u32,
-        layers: u32,
+        descent: &Descent,
         pick: impl Fn(Aabb4) -> u32,
-        mut test: impl FnMut(usize) -> bool,
+        test: &mut impl FnMut(usize) -> bool,
     ) -> bool {
         let leaf = &self.leaves[leaf ^ LEAF];
+        let places = leaf.places_near(&descent.area);
         let mut picked = 0;
-        self.for_each_four(leaf, |first, boxes| picked |= u64::from(pick(boxes)) << first);
-        for place in set_bits(picked & leaf.places()) {
+        self.for_each_four(leaf, places, |first, boxes| picked |= u64::from(pick(boxes)) << first);
+        for place in set_bits(picked & places) {
             let slot = leaf.slots[place] as usize;
-            if self.is_in(slot, layers) && test(slot) {
+            if self.is_in(slot, descent.layers) && test(slot) {
                 return true;
             }
         }
@@ -157,18 +161,18 @@ impl Tree {
         &self,
         mut child: u32,
         limit: &mut f32,
-        layers: u32,
+        descent: &Descent,
         measure: &impl Measure,
         visit: &mut impl FnMut(usize) -> f32,
     ) {
         while child & LEAF == 0 {
             let node = &self.nodes[child];
             let measures = measure.of_squares(&node.boxes);
-            let mut lanes = measures.cmple(Vec4::splat(*limit)).bitmask() & node.lanes_in(layers);
+            let mut lanes = measures.cmple(Vec4::splat(*limit)).bitmask() & node.lanes_in(descent.layers);
             // While several children are left, the nearest goes first. The last needs no call.
             while lanes & lanes.wrapping_sub(1) != 0 {
                 let lane = place_of_least(lanes, measures.as_ref());
-                self.each_below(node.children[lane], limit, layers, measure, visit);
+                self.each_below(node.children[lane], limit, descent, measure, visit);
                 lanes &= !(1 << lane) & measures.cmple(Vec4::splat(*limit)).bitmask();
             }
             if lanes == 0 {
@@ -178,32 +182,34 @@ impl Tree {
         }
         let leaf = &self.leaves[child ^ LEAF];
         let mut measures = [0.0; MAX_LEAF_BODIES];
+        let places = leaf.places_near(&descent.area);
         let mut within = 0;
-        self.for_each_four(leaf, |first, boxes| {
+        self.for_each_four(leaf, places, |first, boxes| {
             let four = measure.of_bodies(&boxes);
             four.write_to_slice(&mut measures[first..]);
             within |= u64::from(four.cmple(Vec4::splat(*limit)).bitmask()) << first;
         });
-        within &= leaf.places();
+        within &= places;
         while within != 0 {
             let at = place_of_least(within, &measures);
             within &= !(1 << at);
             if measures[at] > *limit {
                 break;
-            } else if self.is_in(leaf.slots[at] as usize, layers) {
+            } else if self.is_in(leaf.slots[at] as usize, descent.layers) {
                 *limit = visit(leaf.slots[at] as usize);
             }
         }
     }
 
-    /// Visits the bounds of a leaf's bodies four at a time, with the place of the first. The first four may start early.
+    /// Visits the bounds at each four places of `leaf` that include one of `places`, with the first of the four.
     #[inline(always)]
-    fn for_each_four(&self, leaf: &Leaf, mut visit: impl FnMut(usize, Aabb4)) {
-        let fours = leaf.slots.as_chunks::<4>().0;
-        let unused = (MAX_LEAF_BODIES - leaf.len as usize) / 4;
-        for (&[a, b, c, d], four) in fours[unused..].iter().zip(unused..) {
+    fn for_each_four(&self, leaf: &Leaf, places: u64, mut visit: impl FnMut(usize, Aabb4)) {
+        const EVERY_FOURTH: u64 = 0x1111_1111_1111_1111;
+        let twos = places | places >> 1;
+        for first in set_bits((twos | twos >> 2) & EVERY_FOURTH) {
+            let [a, b, c, d] = leaf.slots.as_chunks().0[first / 4];
             let bounds = |slot: u32| &self.bounds[slot as usize];
-            visit(four * 4, Aabb4::new([bounds(a), bounds(b), bounds(c), bounds(d)]));
+            visit(first, Aabb4::new([bounds(a), bounds(b), bounds(c), bounds(d)]));
         }
     }
 
