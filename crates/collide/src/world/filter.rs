@@ -27,7 +27,7 @@ pub struct Filter {
 }
 
 /// The most exceptions that a filter holds in itself. Each makes every filter eight bytes longer to copy.
-const MAX_INLINE: usize = 16;
+const MAX_INLINE: usize = 64;
 
 impl Filter {
     /// The bodies in every layer.
@@ -41,14 +41,19 @@ impl Filter {
 
     /// The same bodies less `body`. Any number can be left out.
     ///
-    /// A filter holds 16 exceptions in itself, and is `Copy`, so it cannot own more. Each further 16 are kept until the
+    /// A filter holds 64 exceptions in itself, and is `Copy`, so it cannot own more. Each further 64 are kept until the
     /// program ends; with `std`, only once however often they come again. For a list that may grow long, such as all that a
     /// bullet has pierced, use [`except_all`](Self::except_all), which takes no memory.
-    #[inline]
+    #[inline(always)]
     #[must_use]
-    pub fn except(mut self, body: BodyId) -> Self {
-        self.exceptions.push(body);
-        self
+    pub fn except(self, body: BodyId) -> Self {
+        // Most filters leave out one body. Made afresh, such a filter need not be copied.
+        if self.exceptions.count == 0 {
+            return Self { layers: self.layers, exceptions: Exceptions::only(body) };
+        }
+        let mut filter = self;
+        filter.exceptions.push(body);
+        filter
     }
 
     /// The same bodies less all of `bodies`, which it borrows.
@@ -102,13 +107,19 @@ struct Exceptions {
 impl Exceptions {
     const NONE: Self = Self { count: 0, latest: [BodyId { slot: 0, generation: 0 }; _], earlier: None };
 
-    #[inline]
+    #[inline(always)]
+    fn only(body: BodyId) -> Self {
+        let mut exceptions = Self { count: 1, ..Self::NONE };
+        exceptions.latest[0] = body;
+        exceptions
+    }
+
     fn push(&mut self, body: BodyId) {
+        // A filter that is given the same few bodies again and again must not grow.
+        if self.contains(body) {
+            return;
+        }
         if self.count as usize == self.latest.len() {
-            // A filter that is given the same few bodies again and again must not grow.
-            if self.contains(body) {
-                return;
-            }
             *self = Self { earlier: Some(self.interned()), ..Self::NONE };
         }
         self.latest[self.count as usize] = body;

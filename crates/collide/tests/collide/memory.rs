@@ -113,7 +113,7 @@ fn a_worlds_queries_and_a_movers_steps_allocate_nothing() {
 #[cfg(feature = "std")]
 fn making_the_same_long_filter_again_allocates_nothing() {
     let mut world = World::new();
-    let party: Vec<_> = (0..50).map(|_| world.insert(Aabb::EMPTY, 1)).collect();
+    let party: Vec<_> = (0..200).map(|_| world.insert(Aabb::EMPTY, 1)).collect();
     let others = || party.iter().copied().fold(Filter::ALL, Filter::except);
     let first = others();
     assert_eq!(measure(|| assert_eq!(others(), first)).count_total, 0);
@@ -128,8 +128,8 @@ fn leaving_out_a_list_that_keeps_changing_allocates_nothing() {
     let allocations = measure(|| {
         for (at, body) in row.iter().enumerate() {
             assert_eq!(world.cast_ray(arrow, 999.0, Filter::ALL.except_all(&row[..at])).unwrap().body, *body);
-            black_box(row[at..].iter().copied().take(16).fold(Filter::ALL, Filter::except));
-            kept = kept.except(row[at % 9]);
+            black_box(row[at..].iter().copied().take(64).fold(Filter::ALL, Filter::except));
+            kept = kept.except(row[at / 5]);
         }
     });
     assert_eq!(allocations.count_total, 0);

@@ -170,7 +170,7 @@ fn movers_that_were_saved_and_loaded_go_on_as_the_originals_do() {
         yard.game.world.set_conveyor(ids[0], v(0.5, 0.0));
         // Removed bodies make a list of exceptions that is longer than a filter holds in itself.
         let mut filter = Filter::ALL;
-        for _ in 0..40 {
+        for _ in 0..150 {
             let gone = yard.game.world.insert(Aabb::EMPTY, 1);
             yard.game.world.remove(gone);
             filter = filter.except(gone);

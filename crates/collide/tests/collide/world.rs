@@ -286,7 +286,7 @@ fn the_order_of_a_search_depends_only_on_where_bodies_are() {
 #[test]
 fn a_filter_leaves_out_any_number_of_bodies() {
     let mut world = World::new();
-    let row: Vec<BodyId> = (0..100).map(|x| world.insert(disc(x as f32 * 3.0, 0.0, 1.0), 1)).collect();
+    let row: Vec<BodyId> = (0..200).map(|x| world.insert(disc(x as f32 * 3.0, 0.0, 1.0), 1)).collect();
     let laser = Ray::new(v(-9.0, 0.0), Vec2::X);
     let mut filter = Filter::ALL;
     for &body in &row {
