@@ -170,7 +170,7 @@ impl<'a> Tick<'a> {
     fn bring_up_bodies(&mut self) {
         for place in self.scratch.bodies_behind.drain(..) {
             let member = &self.members[place];
-            self.world.set_shape(member.body, &member.mover.shape);
+            self.world.set_shape(member.body, member.mover.shape);
             self.scratch.progress[place].has_left_its_body = false;
         }
     }
