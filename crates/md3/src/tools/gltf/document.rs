@@ -135,16 +135,17 @@ impl Document {
     /// Every accessor gets its range: positions and times must have one, and it does the rest no harm.
     fn floats<const N: usize>(&mut self, values: &[[f32; N]], target: Option<u32>) -> Result<usize, Error> {
         let bytes: Vec<u8> = values.as_flattened().iter().flat_map(|x| x.to_le_bytes()).collect();
-        let extreme = |pick: fn(f32, f32) -> f32| -> Vec<_> {
-            (0..N).map(|axis| values.iter().map(|value| value[axis]).reduce(pick)).collect()
-        };
+        // `f32::min` picks between 0.0 and -0.0 differently on each processor.
+        let along = |axis: usize| values.iter().map(move |value| value[axis]);
+        let least: Vec<Option<f32>> = (0..N).map(|axis| along(axis).min_by(f32::total_cmp)).collect();
+        let greatest: Vec<Option<f32>> = (0..N).map(|axis| along(axis).max_by(f32::total_cmp)).collect();
         let accessor = json!({
             "bufferView": self.view(&bytes, target)?,
             "componentType": FLOAT,
             "count": values.len(),
             "type": (["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1]),
-            "min": extreme(f32::min),
-            "max": extreme(f32::max),
+            "min": least,
+            "max": greatest,
         });
         Ok(self.push("accessors", accessor))
     }
