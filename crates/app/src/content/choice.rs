@@ -90,8 +90,7 @@ impl Search {
 /// What `--texture` names: an image or a skin file on disk, or else a material or an image in `files`. It was
 /// named outright, so a bad one is an error and not a placeholder.
 pub(super) fn read_skin(texture: &Path, files: &GameFiles) -> Result<Skin> {
-    let is_on_disk =
-        texture.has_root() || disk::symlink_metadata(&texture).is_ok_and(|found| !found.is_dir());
+    let is_on_disk = texture.has_root() || disk::symlink_metadata(texture).is_ok_and(|found| !found.is_dir());
     let Some(name) = texture.to_str().filter(|_| !is_on_disk) else { return skin_on_disk(texture, files) };
     let materials = Materials::new(files);
     match materials.named(files, name).source {

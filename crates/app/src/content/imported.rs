@@ -36,7 +36,7 @@ pub(super) fn open(
     recipe: Option<&Path>,
     progress: &Progress,
 ) -> Option<Result<Asset, Error>> {
-    let path = named.ancestors().take(2).find(|path| is_gltf(path) && disk::is_file(&path))?;
+    let path = named.ancestors().take(2).find(|path| is_gltf(path) && disk::is_file(path))?;
     let skin = named.file_name().filter(|_| path != named);
     Some(import_or_recall(path, recipe, progress).and_then(|import| {
         for warning in &import.warnings {

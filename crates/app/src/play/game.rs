@@ -251,7 +251,7 @@ fn asset_paths(scene: &Scene, setup: &Setup) -> Vec<PathBuf> {
     if !setup.assets.is_empty() {
         // They stand for any that have gone, and for all of a recording's, whose bots would otherwise change.
         let is_given = |path: &Path| setup.assets.iter().any(|given| files::is_same_file(given, path));
-        paths.retain(|path| scene.recording.is_none() && disk::exists(&path) && !is_given(path));
+        paths.retain(|path| scene.recording.is_none() && disk::exists(path) && !is_given(path));
         paths.extend_from_slice(&setup.assets);
     }
     paths
@@ -261,7 +261,7 @@ fn asset_paths(scene: &Scene, setup: &Setup) -> Vec<PathBuf> {
 fn open_assets(paths: &[PathBuf], scene: &Scene, setup: &Setup) -> Result<Assets> {
     let mut present = Vec::new();
     for path in paths {
-        if disk::exists(&path) || setup.assets.contains(path) {
+        if disk::exists(path) || setup.assets.contains(path) {
             present.push(path.clone());
         } else {
             let cause = format!("it was made with {}, which is not here", path.display());

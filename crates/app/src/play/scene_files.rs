@@ -49,7 +49,7 @@ pub(crate) fn open_scene(path: Option<&Path>) -> Result<Scene> {
 
 /// A folder, a broken link and a file that may not be read are all there.
 fn is_absent(path: &Path) -> bool {
-    disk::symlink_metadata(&path).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+    disk::symlink_metadata(path).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
 }
 
 /// Reads no more than it takes to know that a file is too long.
@@ -90,7 +90,7 @@ pub(crate) fn scenes_in_current_folder() -> Vec<String> {
 /// Other programs' TOML files have no whole number for a version, or have it further down.
 fn starts_like_a_scene(path: &Path) -> bool {
     // Opening a pipe would wait for a writer.
-    if !disk::is_file(&path) {
+    if !disk::is_file(path) {
         return false;
     }
     let start = files::read(path, 1024).unwrap_or_default();

@@ -81,7 +81,7 @@ impl Viewer {
         let Some(text) = ui.input(|input| input.events.iter().find_map(text_of)) else { return };
         // Windows puts a copied path in quotes.
         let path = Path::new(text.trim().trim_matches('"'));
-        if disk::exists(&path) {
+        if disk::exists(path) {
             self.open_path(path);
         } else {
             self.status = "Nothing to open: the clipboard holds no file's path".into();

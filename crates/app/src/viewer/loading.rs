@@ -73,7 +73,7 @@ impl Load {
             Self::Model(model) => open_model(&now.mounts, as_another(&model), last_weapon, progress)?,
             Self::Recent(recent) => {
                 let games: Vec<PathBuf> =
-                    recent.assets.into_iter().filter(|game| disk::exists(&game)).collect();
+                    recent.assets.into_iter().filter(|game| disk::exists(game)).collect();
                 let mounts = Mounts::new(now.mounts.games).reopened(&games)?;
                 let model = name_of_dropped(&recent.path)?;
                 open_model(&mounts, Choice { model, ..as_another("") }, last_weapon, progress)?
@@ -142,7 +142,7 @@ impl Viewer {
 
     fn note_as_recent(&mut self) {
         let path = Path::new(&self.document.choice().model);
-        if disk::exists(&path) {
+        if disk::exists(path) {
             self.recent.add(path, &self.mounts.games.paths);
         }
     }

@@ -25,7 +25,7 @@ fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
         _ => Error::new(ErrorKind::Io, error.to_string()),
     };
     // The kind is asked before opening, which would wait for ever on a pipe.
-    let metadata = disk::metadata(&path).map_err(failed)?;
+    let metadata = disk::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
         return Err(Error::new(ErrorKind::Io, "is not a file"));
     }
@@ -142,7 +142,7 @@ fn stays_inside(path: &Path) -> bool {
 }
 
 fn is_linked_out(path: &Path, folder: &Path) -> bool {
-    match (disk::canonicalize(&path), disk::canonicalize(Path::new(".").join(folder))) {
+    match (disk::canonicalize(path), disk::canonicalize(Path::new(".").join(folder))) {
         (Ok(path), Ok(folder)) => !path.starts_with(folder),
         _ => false,
     }

@@ -31,10 +31,12 @@ struct Device<Renderer> {
 /// The inner error is the chosen adapter's; the outer, that none is left.
 type Started = Result<Result<(Gpu, Swapchain)>>;
 
+/// A start that is under way, which has the attempts meanwhile. Only in a browser does one outlast a frame.
+type Starting = Pin<Box<dyn Future<Output = (Attempts, Started)>>>;
+
 pub(super) struct Graphics<A: Application> {
     device: Option<Device<A::Renderer>>,
-    /// A start that is under way, which has the attempts meanwhile. Only in a browser does one outlast a frame.
-    starting: Option<Pin<Box<dyn Future<Output = (Attempts, Started)>>>>,
+    starting: Option<Starting>,
     attempts: Attempts,
     /// No device is started before this.
     next_start: Instant,

@@ -17,7 +17,7 @@ const LEVEL: Kind =
 /// The level's own file, if saving over it would lose nothing. That is so if it is just as the program writes it: a
 /// file with comments or a layout of its own was written by hand, and a recording holds a game.
 pub(super) fn of_opened(game: &Game) -> Option<Output> {
-    let path = game.setup.scene.as_deref().filter(|path| disk::is_file(&path))?;
+    let path = game.setup.scene.as_deref().filter(|path| disk::is_file(path))?;
     if game.run.scene().recording.is_some() {
         return None;
     }
@@ -29,7 +29,7 @@ pub(super) fn of_opened(game: &Game) -> Option<Output> {
 
 /// `STEM-N.toml` in the current folder, with the first N that is free and is not the file of `--record`.
 pub(super) fn first_free(stem: &str, recording: Option<&Output>) -> Result<Output> {
-    let is_free = |path: &PathBuf| !disk::is_there(&path) && !recording.is_some_and(|file| file.is_at(path));
+    let is_free = |path: &PathBuf| !disk::is_there(path) && !recording.is_some_and(|file| file.is_at(path));
     let mut names = (1_u64..).map(|number| PathBuf::from(format!("{stem}-{number}.toml")));
     Output::open(
         &names.find(is_free).unwrap_or_default(),

@@ -128,7 +128,7 @@ fn weapon_faults(subject: &Subject) -> Vec<Finding> {
 /// What is wrong anywhere in the loose scripts that the model's materials come from.
 fn script_faults(subject: &Subject, assets: &Assets) -> Vec<Finding> {
     let mut scripts = subject.sources();
-    scripts.retain(|source| files::extension(source) == "shader" && disk::is_file(&source));
+    scripts.retain(|source| files::extension(source) == "shader" && disk::is_file(source));
     scripts.sort();
     scripts.dedup();
     let mut findings = check_paths(&assets.files, &scripts, |_| {});

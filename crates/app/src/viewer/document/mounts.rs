@@ -26,7 +26,7 @@ impl Mounts {
     /// The mounts for after `model` has been opened.
     pub fn opening(&self, model: &str) -> Result<Self> {
         let path = Path::new(model);
-        if !disk::exists(&path) {
+        if !disk::exists(path) {
             return Ok(self.clone());
         }
         let is_mounted = self.games.paths.iter().any(|game| is_same_file(game, path));

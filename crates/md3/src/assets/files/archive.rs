@@ -178,7 +178,7 @@ struct Stamp {
 }
 
 fn stamp(path: &Path) -> Result<Stamp, Error> {
-    let metadata = disk::metadata(&path).map_err(|error| Error::io(path, error))?;
+    let metadata = disk::metadata(path).map_err(|error| Error::io(path, error))?;
     Ok(Stamp { length: metadata.len(), modified: metadata.modified().ok() })
 }
 

@@ -127,7 +127,7 @@ fn read_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 /// one can wait for ever.
 pub(crate) fn open_regular(path: &Path) -> Result<(File, u64), Error> {
     let metadata = disk::metadata(path).map_err(|error| {
-        match path.ancestors().find(|above| above.is_symlink() && !disk::exists(&above)) {
+        match path.ancestors().find(|above| above.is_symlink() && !disk::exists(above)) {
             Some(link) => Error::new(ErrorKind::Io, "is a link that leads nowhere").in_file(link.display()),
             None => Error::io(path, error),
         }

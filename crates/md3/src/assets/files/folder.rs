@@ -35,7 +35,7 @@ struct Listing {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self, Error> {
-        let real_root = disk::read_dir(root).and_then(|_| disk::canonicalize(&root));
+        let real_root = disk::read_dir(root).and_then(|_| disk::canonicalize(root));
         let real_root = real_root.map_err(|error| Error::io(root, error))?;
         Ok(Self { root: root.into(), real_root, listings: Mutex::default() })
     }
@@ -45,7 +45,7 @@ impl Folder {
         let mut archives = Vec::new();
         for (name, paths) in &self.listing("").entries {
             if !name.starts_with("._") && (name.ends_with(".pk3") || is_pk3dir(name)) {
-                archives.extend(paths.iter().filter(|path| disk::is_dir(&path) == is_pk3dir(name)).cloned());
+                archives.extend(paths.iter().filter(|path| disk::is_dir(path) == is_pk3dir(name)).cloned());
             }
         }
         archives.sort_by_cached_key(|path| path.file_name().map(|name| name.to_ascii_uppercase()));
@@ -57,8 +57,8 @@ impl Folder {
     pub fn find(&self, name: &str, log: &ReadLog) -> Option<FileRef> {
         let (folder, file) = split(name);
         let listing = self.listing(folder);
-        let path = listing.entries.get(file)?.iter().find(|path| !disk::is_dir(&path))?;
-        let escapes = disk::canonicalize(&path).is_ok_and(|real| !real.starts_with(&self.real_root));
+        let path = listing.entries.get(file)?.iter().find(|path| !disk::is_dir(path))?;
+        let escapes = disk::canonicalize(path).is_ok_and(|real| !real.starts_with(&self.real_root));
         Some(if escapes { FileRef::Escaping(path.clone()) } else { FileRef::logged(path, log) })
     }
 
@@ -77,11 +77,11 @@ impl Folder {
             let is_mounted_apart = folder.is_empty() && is_pk3dir(entry);
             // Links to folders are not walked, since they can form loops.
             let is_real_folder =
-                |path: &PathBuf| disk::symlink_metadata(&path).is_ok_and(|found| found.is_dir());
+                |path: &PathBuf| disk::symlink_metadata(path).is_ok_and(|found| found.is_dir());
             if depth > 0 && !is_mounted_apart && paths.iter().any(is_real_folder) {
                 self.collect_names(&name, depth - 1, names);
             }
-            if paths.iter().any(|path| disk::is_file(&path)) {
+            if paths.iter().any(disk::is_file) {
                 names.insert(name);
             }
         }
@@ -91,8 +91,7 @@ impl Folder {
     pub fn names_starting(&self, start: &str) -> Vec<String> {
         let (folder, start) = split(start);
         let entries = &self.listing(folder).entries;
-        let files = keys_starting(entries, start)
-            .filter(|name| entries[*name].iter().any(|path| disk::is_file(&path)));
+        let files = keys_starting(entries, start).filter(|name| entries[*name].iter().any(disk::is_file));
         files.map(|name| join(folder, name)).collect()
     }
 
@@ -133,7 +132,7 @@ impl Listing {
                         listing.entries.entry(file_name(&entry)).or_default().push(entry);
                     }
                 }
-                Err(_) if disk::is_file(&path) => {}
+                Err(_) if disk::is_file(path) => {}
                 Err(_) => listing.unlisted = Some((path.clone(), folder.into())),
             }
         }

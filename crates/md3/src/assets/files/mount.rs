@@ -27,7 +27,7 @@ impl GameFiles {
     /// If `path` is a folder that cannot be listed, or a file that cannot be read as a pk3.
     pub fn mount(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        if disk::is_dir(&path) {
+        if disk::is_dir(path) {
             return self.mount_folder(path);
         }
         let archives = self.index(vec![Archive::open(path)?.into()]);

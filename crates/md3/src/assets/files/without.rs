@@ -18,7 +18,7 @@ impl GameFiles {
 
     /// These files without the loose ones of the game folder at `root`. Its pk3s stay.
     pub(crate) fn without_loose_files_of(&self, root: &std::path::Path) -> Self {
-        let real_root = disk::canonicalize(&root).unwrap_or_default();
+        let real_root = disk::canonicalize(root).unwrap_or_default();
         self.with_stores(|store| match store {
             Store::Folder(folder) if folder.real_root == real_root => None,
             _ => Some(store.clone()),

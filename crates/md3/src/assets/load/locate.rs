@@ -47,7 +47,7 @@ pub(super) fn anywhere(files: &GameFiles, model: &str, base: &Path) -> Result<As
     }
 
     // The path may go on inside something that exists, as `ada.pk3/red` does.
-    let holder = path.ancestors().find(|ancestor| disk::exists(&ancestor)).unwrap_or(Path::new(""));
+    let holder = path.ancestors().find(|ancestor| disk::exists(ancestor)).unwrap_or(Path::new(""));
     let inside = path.strip_prefix(holder).unwrap_or(&path).to_string_lossy();
     let names_a_skin = !inside.contains(['.', '/', '\\']) && holder != base && is_player_folder(holder);
     if names_a_skin || matches!(disk::format(holder), Ok(Format::Archive | Format::Model)) {
@@ -64,7 +64,7 @@ pub(super) fn in_files_only(files: &GameFiles, model: &str) -> Result<Asset, Err
 /// Opens a path on disk. `inside` picks a skin, a player or a model in a folder or a pk3; it may be empty.
 pub(super) fn on_disk(given: &GameFiles, path: &Path, inside: &str) -> Result<Asset, Error> {
     let picked = Some(inside).filter(|inside| !inside.is_empty());
-    let mut asset = if disk::is_dir(&path) {
+    let mut asset = if disk::is_dir(path) {
         folder_on_disk(given, path, picked).map_err(|error| error.in_file(path.display()))?
     } else if disk::format(path)? == Format::Archive {
         archive_on_disk(given, path, picked).map_err(|error| error.in_file(path.display()))?
@@ -82,7 +82,7 @@ fn folder_on_disk(given: &GameFiles, path: &Path, picked: Option<&str>) -> Resul
     let place = GamePath::of(path);
     let mut files = given.clone();
     place.mount_in(&mut files)?;
-    let title = disk::file_name(&disk::canonicalize(&path).unwrap_or(path.into()));
+    let title = disk::file_name(&disk::canonicalize(path).unwrap_or(path.into()));
     first_in_top_mount(&files, &place.name(), picked, &title)
 }
 

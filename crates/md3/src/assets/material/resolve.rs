@@ -193,7 +193,7 @@ impl Materials {
 
     fn of_image_on_disk(&self, files: &GameFiles, path: &Path) -> Material {
         let name = path.display().to_string();
-        if disk::is_file(&path) {
+        if disk::is_file(path) {
             self.plain(&name, ImageRef(files.disk_file(path)))
         } else {
             missing(&name, name.clone())

@@ -134,7 +134,7 @@ impl Plan {
         let Some((layout, without_player)) = jobs.iter().find_map(unknown_player) else { return };
         let with_player = other_paths.find_map(|other| {
             let mut files = base.clone();
-            files.mount(if disk::is_dir(&other) { GamePath::of(other).root } else { other.into() }).ok()?;
+            files.mount(if disk::is_dir(other) { GamePath::of(other).root } else { other.into() }).ok()?;
             holds_player(&files, layout.folder()).then(|| Arc::new(files.under(&without_player.top())))
         });
         let Some(with_player) = with_player else { return };
@@ -144,14 +144,14 @@ impl Plan {
     }
 
     fn add_path(&mut self, base: &GameFiles, path: &Path) {
-        let added = if disk::is_dir(&path) { self.add_folder(base, path) } else { self.add_file(base, path) };
+        let added = if disk::is_dir(path) { self.add_folder(base, path) } else { self.add_file(base, path) };
         if let Err(error) = added {
             self.errors.push((Code::Unreadable, error));
         }
     }
 
     fn add_file(&mut self, base: &GameFiles, path: &Path) -> Result<(), Error> {
-        if !disk::exists(&path) {
+        if !disk::exists(path) {
             let hint = disk::did_you_mean_sibling(path);
             return Err(Error::not_found(format!("no such file or folder{hint}")).in_file(path.display()));
         }

@@ -23,8 +23,8 @@ use crate::{
 };
 
 pub(super) fn gather(base: &GameFiles, folder: &Path, options: &Options) -> Result<Contents, Error> {
-    if !disk::is_dir(&folder) {
-        let cause = if disk::exists(&folder) {
+    if !disk::is_dir(folder) {
+        let cause = if disk::exists(folder) {
             "is a file; name the folder to pack".into()
         } else {
             format!("no such folder{}", disk::did_you_mean_sibling(folder))

@@ -35,7 +35,7 @@ impl Contents {
         if let Some(name) = player_name {
             self.check_given_name(name, &loose_players).map_err(refuse)?;
         }
-        let title = disk::file_name(&disk::canonicalize(&folder).unwrap_or(folder.into()));
+        let title = disk::file_name(&disk::canonicalize(folder).unwrap_or(folder.into()));
         // A player in a subfolder goes first, before the one at the top takes its subfolders along.
         for player in loose_players.iter().rev() {
             let own_name = if player.is_empty() { &title } else { split(player).1 };

@@ -48,7 +48,7 @@ struct Walk<'a> {
 /// Lists `folder`, which is called `inside` in the game folder `root`, in order of name.
 pub(super) fn walk(folder: &Path, root: &Path, inside: &str, globs: &[String]) -> Result<Vec<Entry>, Error> {
     let mut walk = Walk {
-        real_root: disk::canonicalize(&root).map_err(|error| Error::io(root, error))?,
+        real_root: disk::canonicalize(root).map_err(|error| Error::io(root, error))?,
         inside,
         globs: globs.iter().map(|text| Glob::new(text)).collect::<Result<_, _>>()?,
         open_folders: Vec::new(),
@@ -91,7 +91,7 @@ impl Walk<'_> {
         let failed = |error| Error::io(path, error);
         let mut listing: Vec<PathBuf> = disk::read_dir(path).and_then(Iterator::collect).map_err(failed)?;
         listing.sort();
-        self.open_folders.push(disk::canonicalize(&path).map_err(failed)?);
+        self.open_folders.push(disk::canonicalize(path).map_err(failed)?);
         for item in listing {
             self.item(item, relative, is_included)?;
         }
@@ -122,25 +122,25 @@ impl Walk<'_> {
     fn obstacle(&self, path: &Path, name: &str) -> Option<&'static str> {
         if name.contains([char::REPLACEMENT_CHARACTER, '\\']) {
             Some("its name is not UTF-8, or holds a backslash")
-        } else if disk::is_dir(&path) {
-            let is_loop = disk::canonicalize(&path).is_ok_and(|real| self.open_folders.contains(&real));
+        } else if disk::is_dir(path) {
+            let is_loop = disk::canonicalize(path).is_ok_and(|real| self.open_folders.contains(&real));
             (is_loop || self.open_folders.len() > MAX_DEPTH)
                 .then_some("a loop of links, or too deep a folder")
         } else {
-            (!disk::is_file(&path)).then_some("a broken link, or no ordinary file")
+            (!disk::is_file(path)).then_some("a broken link, or no ordinary file")
         }
     }
 
     /// Why something is left out unless it is asked for.
     fn doubt(&self, path: &Path, name: &str) -> Option<&'static str> {
-        let leads_out = || !disk::canonicalize(&path).is_ok_and(|real| real.starts_with(&self.real_root));
+        let leads_out = || !disk::canonicalize(path).is_ok_and(|real| real.starts_with(&self.real_root));
         if name.starts_with('.') {
             Some("hidden")
-        } else if path.is_symlink() && disk::is_dir(&path) {
+        } else if path.is_symlink() && disk::is_dir(path) {
             Some("a link to a folder")
         } else if path.is_symlink() && leads_out() {
             Some("a link that leads out of the game folder")
-        } else if disk::is_dir(&path) && name.to_lowercase().ends_with(".pk3dir") {
+        } else if disk::is_dir(path) && name.to_lowercase().ends_with(".pk3dir") {
             Some("a pack of its own")
         } else {
             None

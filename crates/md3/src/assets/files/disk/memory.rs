@@ -77,7 +77,7 @@ pub struct Metadata {
     file: Option<(u64, SystemTime)>,
 }
 
-#[expect(clippy::len_without_is_empty, reason = "it has the calls of the standard library's")]
+#[allow(clippy::len_without_is_empty, reason = "it has the calls of the standard library's")]
 impl Metadata {
     /// Whether it is a file.
     pub fn is_file(&self) -> bool {
