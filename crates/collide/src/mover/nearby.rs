@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{MoverSlider, Surface};
+use crate::index::meet;
 use crate::math::DVec2;
 use crate::math::lanes::{passing, set_bits};
 use crate::shape::Aabb;
@@ -81,7 +82,7 @@ impl Nearby<'_> {
             return false;
         }
         let slots = &self.gathered.slots[..self.gathered.count];
-        for at in set_bits(passing(slots, |slot| self.view.bounds(slot as usize).intersects(area))) {
+        for at in set_bits(passing(slots, |slot| meet(self.view.bounds(slot as usize), area))) {
             let obstacle = self.view.obstacle(slots[at] as usize);
             if !self.is_ignored(&obstacle) {
                 visit(obstacle);

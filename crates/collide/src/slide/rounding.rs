@@ -19,12 +19,19 @@ pub(crate) fn skin_of(bounds: &Aabb) -> DVec2 {
     bounds.magnitude().to_f64() * SKIN_PER_COORDINATE
 }
 
-/// How far a shape has moved. For a box that is measured at the side that [`placed_span`] rounds.
+/// How far a shape has moved. `to` is `from`, [placed](Shape::placed) elsewhere and perhaps trimmed.
 #[inline(always)]
 pub(crate) fn displacement(from: &Shape, to: &Shape) -> DVec2 {
-    if let (Shape::Circle(from), Shape::Circle(to)) = (from, to) {
-        return to.center.to_f64() - from.center.to_f64();
+    match (from, to) {
+        (Shape::Circle(from), Shape::Circle(to)) => to.center.to_f64() - from.center.to_f64(),
+        (Shape::Convex(from), Shape::Convex(to)) => to.offset.to_f64() - from.offset.to_f64(),
+        _ => displacement_of_a_box(from, to),
     }
+}
+
+/// A box is measured at the side that [`placed_span`] rounds.
+#[inline(always)]
+fn displacement_of_a_box(from: &Shape, to: &Shape) -> DVec2 {
     let from = DShape::of(from.shape_ref()).boxed();
     let to = DShape::of(to.shape_ref()).boxed();
     let is_finite = |side: DVec2| narrow(side).to_f64().cmpeq(side);

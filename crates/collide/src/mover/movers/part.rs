@@ -10,7 +10,7 @@ use super::moves::{Force, Move};
 use super::shove::SPARE_SKINS;
 use super::task::Task;
 use super::tick::Tick;
-use crate::math::{DVec2, ToF64};
+use crate::math::{DVec2, ToF64, max};
 use crate::mover::nearby::Nearby;
 use crate::slide::Slider;
 
@@ -75,7 +75,7 @@ impl Tick<'_> {
             (false, true) => 1.0,
             _ => 0.5,
         };
-        let skin = first.skin();
+        let skin = self.skin(place);
         let shove = |tick: &mut Self, mover: usize, by: DVec2| {
             tick.complete(|tick| {
                 if is_hard {
@@ -113,7 +113,8 @@ impl Tick<'_> {
         let first = &self.members[place];
         let second = &self.members[other];
         let contact = first.mover.shape.contact(&second.mover.shape)?;
-        if !(first.mover.can_move() && second.mover.can_move()) {
+        // An endless mover cannot move.
+        if !(self.bounds(place).sides().is_finite() && self.bounds(other).sides().is_finite()) {
             return None;
         }
         let normal = contact.normal.to_f64();
@@ -121,7 +122,7 @@ impl Tick<'_> {
         if !(first.is_soft() || second.is_soft()) {
             return first.is_in(second).then_some((normal, depth));
         }
-        if depth <= first.skin().max(second.skin()) * MAX_TOUCH_SKINS {
+        if depth <= max(self.skin(place), self.skin(other)) * MAX_TOUCH_SKINS {
             return None;
         }
         // Seen from the side, nothing rests on a soft mover, so they part along the ground.

@@ -17,6 +17,7 @@ use crate::mover::nearby::{Gathered, Nearby};
 use crate::mover::settings::WalkRules;
 use crate::mover::stages::{reach_of_step, with_scene};
 use crate::shape::{Aabb, Shape};
+use crate::slide::skin_of;
 use crate::world::{BodyId, Filter, View, World};
 
 /// Parting one pair presses each into others, so it is done up to this many times. More would make a crowd stiff.
@@ -311,6 +312,12 @@ impl<'a> Tick<'a> {
     #[inline(always)]
     pub fn offset(&self, place: usize) -> DVec2 {
         self.scratch.progress[place].offset
+    }
+
+    /// [`Member::skin`], from the bounds that are at hand.
+    #[inline(always)]
+    pub fn skin(&self, place: usize) -> f64 {
+        skin_of(self.bounds(place)).max_element()
     }
 
     /// The mover's unit up, or zero if it is seen from above.
