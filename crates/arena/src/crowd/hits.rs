@@ -8,6 +8,7 @@ use md3::glam::Vec2;
 use rayon::prelude::*;
 
 use super::grid::{Cluster, Row};
+use super::roster::prefetch_each;
 use super::{BATCH, Crowd, Roster, Slot};
 use crate::actor::{ActorBounds, Body, HitFlags};
 use crate::cpu::{Shortlist, vectorized};
@@ -187,6 +188,8 @@ impl RowSearch<'_> {
         let &Self { row, roster, mixed, solid } = self;
         let bodies = &roster.bodies[..];
         let bounds = &roster.bounds[..bodies.len()];
+        prefetch_each(bodies, row.slots());
+        prefetch_each(bounds, row.slots());
         row.for_each_pair(
             #[inline(always)]
             |first, second| {

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use self::free_space::FreeSpaces;
 use super::grid::{Cluster, Grid};
 use super::hits::MAX_NEIGHBOURS;
+use super::roster::prefetch_each;
 use super::{Crowd, Slot};
 use crate::TICK_RATE;
 use crate::actor::{ActorId, Body, PUSH_SLACK};
@@ -125,6 +126,7 @@ impl Pusher {
         for (row, pairs) in neighbours.iter().enumerate() {
             self.round.extend_from_slice(pairs);
             if self.round.len() >= PAIRS_PER_ROUND || row + 1 == neighbours.len() {
+                prefetch_each(bodies, self.round.as_flattened().iter().copied());
                 let new_pairs = self.watch_the_round();
                 self.settle(bodies, grid, level, MAX_PUSHES_PER_ROUND + 2 * new_pairs);
             }
@@ -272,6 +274,7 @@ impl Pusher {
 
 /// Keeps the pairs that are still near once they have moved, each with its lower slot first.
 fn keep_near(pairs: &mut Vec<[Slot; 2]>, bodies: &[Body]) {
+    prefetch_each(bodies, pairs.as_flattened().iter().copied());
     // Every pair is written and only some are kept, since a branch here could not be predicted.
     let mut kept = 0;
     for index in 0..pairs.len() {

@@ -8,6 +8,7 @@ use std::ops::{Index, IndexMut};
 use collide::Aabb;
 
 use crate::actor::{Actor, ActorBounds, ActorId, Body, HitFlags, Mind};
+use crate::cpu::prefetch;
 use crate::random::StateHasher;
 
 /// The table from ids to slots wraps round at this length, which is twice the most actors that there can be.
@@ -55,6 +56,15 @@ macro_rules! index_by_slot {
 
 index_by_slot!([T]);
 index_by_slot!(Vec<T>);
+
+/// Starts to bring these `slots` of a column into the cache. In a loop this short, far more of their waits overlap than
+/// in the one that uses them.
+#[inline]
+pub fn prefetch_each<T>(column: &[T], slots: impl Iterator<Item = Slot>) {
+    for slot in slots {
+        prefetch(column.as_ptr().wrapping_add(slot.index()));
+    }
+}
 
 /// The columns, which are indexed by [`Slot`].
 #[derive(Clone, Default)]

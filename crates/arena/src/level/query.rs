@@ -69,11 +69,16 @@ impl Level {
     #[inline(always)]
     pub fn survey(&self, point: Vec2, distance: f32, mut test: impl FnMut(usize) -> bool) -> Survey {
         let mut nearest = Index::REACH;
-        let is_cut_short = self.index.any_about(point, distance, |piece| {
-            let gap = self.proxies[piece].distance(point);
-            nearest = if gap < nearest { gap } else { nearest };
-            gap <= distance && test(piece)
-        });
+        let is_cut_short = self.index.any_about(
+            point,
+            distance,
+            #[inline(always)]
+            |piece| {
+                let gap = self.proxies[piece].distance(point);
+                nearest = if gap < nearest { gap } else { nearest };
+                gap <= distance && test(piece)
+            },
+        );
         if is_cut_short { Survey::CutShort } else { Survey::Nearest(nearest) }
     }
 
