@@ -101,7 +101,7 @@ fn play(text: &str, ticks: u32) -> [String; 2] {
 #[test]
 fn a_large_crowd() {
     let text = format!("seed = 1\nbots = 6000\nrepeat = 700\n{PLAYER}{OBSTACLES}{INPUTS}");
-    assert_eq!(play(&text, 140), ["1d8d75aa1d8d75aa", "6d19a1009c19a223"]);
+    assert_eq!(play(&text, 140), ["1d8d75aa1d8d75aa", "263c1e16eedc3747"]);
 }
 
 /// Long enough for the bots to open fire, in an arena tight enough to press them against the obstacles.

@@ -8,11 +8,14 @@ use std::ops::{Index, IndexMut};
 use collide::Aabb;
 
 use crate::actor::{Actor, ActorBounds, ActorId, Body, HitFlags, Mind};
-use crate::cpu::prefetch;
+use crate::cpu::{BATCH, prefetch};
 use crate::random::StateHasher;
 
 /// The table from ids to slots wraps round at this length, which is twice the most actors that there can be.
 const ID_TABLE_LENGTH: u32 = 1 << 21;
+/// Actors take turns to think by the low bits of their ids. Those whose ids are equal modulo this are stored side by
+/// side, so that thinking reads runs of memory and not a little of every page.
+const TURNS: u32 = 8;
 
 /// Where an actor is stored. Unlike its id, that changes whenever the roster is sorted or an actor is removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -174,12 +177,15 @@ impl Roster {
         }
     }
 
-    /// Moves the actors into `order`, which lists every slot once. It follows each cycle of that permutation, so it
-    /// needs no second copy of them.
+    /// Moves the actors into `order`, which lists every slot once, but groups each whole batch by [`TURNS`]. It follows
+    /// each cycle of that permutation, so it needs no second copy of them.
     pub(super) fn arrange(&mut self, order: impl Iterator<Item = Slot>) {
         self.order.clear();
         self.order.extend(order);
         assert_eq!(self.order.len(), self.ids.len(), "the order is of another crowd");
+        for batch in self.order.chunks_exact_mut(BATCH) {
+            batch.sort_by_key(|&slot| self.ids[slot].0 % TURNS);
+        }
         for start in Slot::all(self.len()) {
             let mut slot = start;
             loop {

@@ -8,7 +8,7 @@ use super::start::{check_row, load_character, spawn_of};
 use super::{ActorState, Sim};
 use crate::BODY_RADIUS;
 use crate::actor::{ActorId, BoxedErrors, Intent, Mind, ModelSource, Traits};
-use crate::cpu::{Shortlist, prefetch};
+use crate::cpu::Shortlist;
 use crate::crowd::{BATCH, Roster, Slot};
 use crate::error::{ModelError, SimError};
 use crate::scene::{Control, MAX_SIZE, SceneActor};
@@ -148,7 +148,7 @@ impl Sim {
         self.thoughts = thoughts;
     }
 
-    /// Has those of one batch think whose turn it is. They lie far apart in memory, so all that they read is prefetched.
+    /// Has those of one batch think whose turn it is.
     fn think_in_batch(
         &self,
         batch: usize,
@@ -157,8 +157,7 @@ impl Sim {
         think: &impl Fn(&Self, &ActorState, &mut Mind),
         thoughts: &mut Vec<Thought>,
     ) {
-        const THINKERS_AHEAD: usize = 12;
-        let Roster { ids, minds, actors, bodies, .. } = &self.crowd.roster;
+        let Roster { ids, minds, bodies, .. } = &self.crowd.roster;
         let phases = period.checked_next_power_of_two().unwrap_or(0).wrapping_sub(1);
         let phase = self.tick as u32 & phases;
         let first = batch * BATCH;
@@ -169,11 +168,7 @@ impl Sim {
         self.level.prefetch_near(due.indexes().map(|index| ahead(first + index)));
 
         thoughts.clear();
-        for (rank, index) in due.indexes().enumerate() {
-            if let Some(later) = due.get(rank + THINKERS_AHEAD).copied().map(usize::from) {
-                prefetch(&actors[first + later].aim);
-                prefetch(&actors[first + later].timers);
-            }
+        for index in due.indexes() {
             let slot = Slot((first + index) as u32);
             let state = self.state_of(slot);
             if state.alive && state.control == control {
