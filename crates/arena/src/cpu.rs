@@ -1,7 +1,5 @@
 //! Ways to get more from the processor. None changes any result.
 
-use std::ops::Deref;
-
 /// The actors in one piece of work for a thread. A smaller crowd stays on one thread, since waking another would take
 /// longer than its whole tick.
 pub const BATCH: usize = 1024;
@@ -50,49 +48,28 @@ pub fn members(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Up to `N` items that were picked from among others. Each candidate is written and only some are kept, since in a crowd
-/// no branch on the choice could be predicted.
-pub struct Shortlist<T = u16, const N: usize = BATCH> {
-    items: [T; N],
+/// Some of the indexes of a [`BATCH`], in order.
+pub struct Shortlist {
+    indexes: [u16; BATCH],
     count: usize,
 }
 
-impl<T: Copy + Default, const N: usize> Shortlist<T, N> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { items: [T::default(); N], count: 0 }
-    }
-
-    /// Keeps `item` if it `is_picked`. There must be room for it either way.
-    #[inline(always)]
-    pub fn push_if(&mut self, is_picked: bool, item: T) {
-        self.items[self.count] = item;
-        self.count += usize::from(is_picked);
-    }
-}
-
 impl Shortlist {
-    /// The indexes of those of a [`BATCH`] that are `picked`.
+    /// The indexes of those who are `picked`.
     #[inline(always)]
     pub fn of(picked: impl Iterator<Item = bool>) -> Self {
-        let mut list = Self::new();
+        let mut indexes = [0; BATCH];
+        let mut count = 0;
+        // Every index is written and only some are kept, since a branch here could not be predicted.
         for (index, is_picked) in picked.enumerate() {
-            list.push_if(is_picked, index as u16);
+            indexes[count] = index as u16;
+            count += usize::from(is_picked);
         }
-        list
+        Self { indexes, count }
     }
 
     #[inline(always)]
     pub fn indexes(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.iter().map(|&index| index.into())
-    }
-}
-
-impl<T, const N: usize> Deref for Shortlist<T, N> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        &self.items[..self.count]
+        self.indexes[..self.count].iter().map(|&index| index.into())
     }
 }
