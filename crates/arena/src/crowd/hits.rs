@@ -1,25 +1,25 @@
 //! The stage that finds which bounds are hit. The same search lists the bodies that may meet on the next tick, and
 //! finds how far each is from an obstacle.
 
+mod obstacles;
+
 use std::cell::Cell;
 
 use collide::{Aabb, Circle};
 use md3::glam::Vec2;
 use rayon::prelude::*;
 
+use self::obstacles::ObstacleSearch;
 use super::grid::{Cluster, Row};
 use super::roster::prefetch_each;
 use super::{BATCH, Crowd, Roster, Slot};
 use crate::actor::{ActorBounds, Body, HitFlags};
-use crate::cpu::{Shortlist, vectorized};
-use crate::level::{Level, Survey};
+use crate::cpu::vectorized;
+use crate::level::Level;
 use crate::scene::BoundsMode;
 
 /// In a pile, a body is paired with no more than this many neighbours.
 pub const MAX_NEIGHBOURS: usize = 12;
-/// An actor that is known to be hit is tested against no more pieces than this. The rest are a pile, and each of those
-/// looks for an actor instead.
-const MAX_PIECES_TESTED: u32 = 32;
 
 /// The result of the newest search, but for the actors' own hits, which are in the roster.
 #[derive(Clone, Default)]
@@ -31,15 +31,7 @@ pub struct Hits {
     pub neighbours: Vec<Vec<[Slot; 2]>>,
     /// For each row of the grid, the hits of its entries.
     by_row: Vec<Vec<HitFlags>>,
-    by_batch: Vec<PiecesHit>,
-}
-
-/// What one batch of actors does to the obstacles.
-#[derive(Clone, Default)]
-struct PiecesHit {
-    hits: Vec<(u32, HitFlags)>,
-    /// Where actors passed over some pieces, if any did.
-    passed_over: Option<Aabb>,
+    by_batch: Vec<ObstacleSearch>,
 }
 
 impl Hits {
@@ -55,36 +47,29 @@ impl Hits {
     }
 
     fn test_obstacles(&mut self, roster: &mut Roster, level: &Level) {
-        self.by_batch.resize_with(roster.len().div_ceil(BATCH), PiecesHit::default);
+        self.by_batch.resize_with(roster.len().div_ceil(BATCH), ObstacleSearch::default);
         let batches = (
             roster.bounds.par_chunks(BATCH),
             roster.bodies.par_chunks_mut(BATCH),
             roster.hits.par_chunks_mut(BATCH),
             &mut self.by_batch,
         );
-        batches.into_par_iter().for_each(|(bounds, bodies, hits, found)| {
-            found.hits.clear();
-            found.passed_over = None;
-            hits.fill(HitFlags::NONE);
-            let near = vectorized(
+        batches.into_par_iter().for_each(|(bounds, bodies, hits, search)| {
+            vectorized(
                 #[inline(always)]
-                || near_obstacles(bounds, bodies, level),
+                || search.run(bounds, bodies, hits, level),
             );
-            level.prefetch_near(near.indexes().map(|index| bodies[index].position));
-            for index in near.indexes() {
-                hits[index] = found.test(&bounds[index], &mut bodies[index], level);
-            }
         });
     }
 
     fn mark_pieces(&mut self, crowd: &Crowd, level: &Level) {
         self.pieces.clear();
         self.pieces.resize(level.pieces().len(), HitFlags::NONE);
-        for &(piece, hits) in self.by_batch.iter().flat_map(|found| &found.hits) {
-            self.pieces[piece as usize] |= hits;
+        for encounter in self.by_batch.iter().flat_map(|search| &search.encounters) {
+            self.pieces[encounter.piece as usize] |= encounter.hits;
         }
 
-        let passed_over = self.by_batch.iter().filter_map(|found| found.passed_over);
+        let passed_over = self.by_batch.iter().filter_map(|search| search.passed_over);
         let Some(area) = passed_over.reduce(|all, more| all.union(&more)) else { return };
         self.pieces.par_iter_mut().zip(level.pieces()).with_min_len(BATCH).for_each(|(hits, piece)| {
             let piece_bounds = piece.bounds();
@@ -122,54 +107,6 @@ impl Hits {
                 roster.hits[slot] |= hits;
             }
         }
-    }
-}
-
-/// Gives each body of a batch the clearance that the level's table promises. Returns those who are too near an obstacle
-/// for that to settle anything.
-#[inline(always)]
-fn near_obstacles(bounds: &[ActorBounds], bodies: &mut [Body], level: &Level) -> Shortlist {
-    let distances: [u8; BATCH] = level.least_distances(bodies.iter().map(|body| body.position));
-    Shortlist::of(bounds.iter().zip(bodies).zip(&distances).map(|((bounds, body), &distance)| {
-        let distance = f32::from(distance);
-        body.clearance = distance - body.radius;
-        (distance <= bounds.extent()) | (distance <= body.reach)
-    }))
-}
-
-impl PiecesHit {
-    /// Returns the hits that the obstacles give an actor, notes those that they take, and finds its body's clearance.
-    #[inline(always)]
-    fn test(&mut self, bounds: &ActorBounds, body: &mut Body, level: &Level) -> HitFlags {
-        let ActorBounds { aabb, circle } = bounds.at(body.position);
-        let mut all = HitFlags::NONE;
-        let mut tested: u32 = 0;
-        let survey = level.survey(
-            body.position,
-            bounds.extent(),
-            #[inline(always)]
-            |piece| {
-                let hits = HitFlags::new(
-                    level.piece_meets_box(piece, &aabb),
-                    level.piece_meets_circle(piece, &circle),
-                );
-                all |= hits;
-                tested += 1;
-                if tested <= MAX_PIECES_TESTED {
-                    self.hits.push((piece as u32, hits));
-                }
-                tested > MAX_PIECES_TESTED && all == HitFlags::BOTH
-            },
-        );
-        if tested > MAX_PIECES_TESTED {
-            let area = bounds.envelope(body, level.rounding());
-            self.passed_over = Some(self.passed_over.map_or(area, |other| other.union(&area)));
-        }
-        body.clearance = match survey {
-            Survey::CutShort => 0.0,
-            Survey::Nearest(distance) => distance - body.radius,
-        };
-        all
     }
 }
 

@@ -64,10 +64,10 @@ impl Level {
         });
     }
 
-    /// Whether `test` holds for any piece that may be within `distance` of `point`. If not, this also finds no more
-    /// than the distance to the nearest, from the tick before to the next.
+    /// Gives `test` the pieces round `point` until it holds, each with whether it may be within `distance`. If it never
+    /// holds, this also finds no more than the distance to the nearest, from the tick before to the next.
     #[inline(always)]
-    pub fn survey(&self, point: Vec2, distance: f32, mut test: impl FnMut(usize) -> bool) -> Survey {
+    pub fn survey(&self, point: Vec2, distance: f32, mut test: impl FnMut(usize, bool) -> bool) -> Survey {
         let mut nearest = Index::REACH;
         let is_cut_short = self.index.any_about(
             point,
@@ -76,7 +76,7 @@ impl Level {
             |piece| {
                 let gap = self.proxies[piece].distance(point);
                 nearest = if gap < nearest { gap } else { nearest };
-                gap <= distance && test(piece)
+                test(piece, gap <= distance)
             },
         );
         if is_cut_short { Survey::CutShort } else { Survey::Nearest(nearest) }
@@ -166,7 +166,7 @@ impl Level {
     /// How far `body` can go in any direction, and be sure to meet no piece on this tick or the next.
     #[inline]
     pub fn clearance(&self, body: Circle) -> f32 {
-        match self.survey(body.center, body.radius, |_| true) {
+        match self.survey(body.center, body.radius, |_, is_close| is_close) {
             Survey::CutShort => 0.0,
             Survey::Nearest(distance) => distance - body.radius,
         }
