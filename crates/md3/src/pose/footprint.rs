@@ -9,7 +9,7 @@ use super::{
 use crate::{Assembly, Bounds, Part, Piece, Placed, Pose};
 
 /// How many poses [`Footprint::of_each`] takes through each step together.
-const BATCH: usize = 32;
+const BATCH: usize = 16;
 
 /// A box and a circle that each hold every vertex of a [`Pose`]'s [body](Piece::is_body), seen from above.
 ///
