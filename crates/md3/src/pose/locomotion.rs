@@ -288,12 +288,14 @@ impl Locomotion {
         const GOING: [[Animation; 2]; 3] =
             [[LegsRun, LegsBack], [LegsWalk, LegsBackWalk], [LegsWalkCr, LegsBackCr]];
         const STANDING: [[Animation; 2]; 3] = [[LegsIdle, LegsTurn], [LegsIdle, LegsTurn], [LegsIdleCr; 2]];
-        let going = Stride {
-            animation: GOING[motion.gait as usize][usize::from(motion.backpedals())],
-            rate: (motion.speed / motion.gait.speed()).clamp(SLOWEST_RATE, FASTEST_RATE),
-        };
-        let standing = as_drawn(STANDING[motion.gait as usize][usize::from(self.legs_swinging)]);
-        [standing, going][usize::from((motion.speed >= STANDING_SPEED) & motion.heading.is_some())]
+        let is_going = (motion.speed >= STANDING_SPEED) & motion.heading.is_some();
+        let going = GOING[motion.gait as usize][usize::from(motion.backpedals())];
+        let standing = STANDING[motion.gait as usize][usize::from(self.legs_swinging)];
+        let rate = (motion.speed / motion.gait.speed()).clamp(SLOWEST_RATE, FASTEST_RATE);
+        Stride {
+            animation: select_unpredictable(is_going, going, standing),
+            rate: select_unpredictable(is_going, rate, 1.0),
+        }
     }
 }
 
