@@ -4,8 +4,6 @@
 /// longer than its whole tick.
 pub const BATCH: usize = 1024;
 
-const CACHE_LINE: usize = 64;
-
 /// Runs `work` with the processor's wider vector instructions, if it has any. `work` must be `#[inline(always)]`.
 ///
 /// Every set of instructions rounds alike, and Rust never fuses a multiplication with an addition. This picks from
@@ -24,6 +22,7 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
 pub fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        const CACHE_LINE: usize = 64;
         fearless_simd::kernel!(
             #[inline(always)]
             fn prefetch_line(sse2: Sse2, address: *const i8) {
