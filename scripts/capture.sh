@@ -30,7 +30,8 @@ still() {
     rm -rf "$scratch/md3-arena"
 }
 
-still arena.jpg "play scripts/capture/still.toml --size 1280x720" "sleep 6"
+# Two seconds into the default scene, a bot walks into the player.
+still arena.jpg "play --size 1280x720" "sleep 0"
 still build.jpg "play --size 1280x720" "sleep 2 key r minus sleep 1 mousemove 850 470 sleep 1 key 4 sleep 1"
 still lesson.jpg "--lesson separating-axes --size 1280x720" "sleep 3"
 still lesson-slopes.jpg "--lesson slopes --size 1280x720" "sleep 3 mousemove 1230 200 click 1 sleep 6 mousemove 2 2"
