@@ -179,7 +179,8 @@ impl<'a> ActorView<'a> {
     }
 
     /// Where the actor is, and whether it is hit.
-    #[inline]
+    // Inlined, a caller does not pay for the fields that it leaves unread.
+    #[inline(always)]
     pub fn summary(self, alpha: f32) -> ActorSummary {
         let roster = &self.sim.crowd.roster;
         let actor = &roster.actors[self.slot];
@@ -195,7 +196,7 @@ impl<'a> ActorView<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn feet(self, alpha: f32) -> Vec3 {
         let roster = &self.sim.crowd.roster;
         let actor = &roster.actors[self.slot];

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::layouts::Layouts;
+use super::pool::{Lease, Pool};
 
 /// No buffer of instances is made larger than this, whatever the device allows.
 const MAX_INSTANCE_BUFFER_BYTES: u64 = 1 << 30;
@@ -33,44 +34,65 @@ impl Gpu {
         1 << self.limits.max_texture_dimension_2d.clamp(1, MAX_KEYFRAME_ROW).ilog2()
     }
 
-    pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+    fn empty_buffer(&self, usage: wgpu::BufferUsages, bytes: usize) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("md3-wgpu"),
-            size: contents.len() as u64,
+            size: bytes as u64,
             usage: usage | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
-        });
+        })
+    }
+
+    pub fn buffer(&self, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
+        let buffer = self.empty_buffer(usage, contents.len());
         // The contents go through the queue, since mapping would panic if the device refused the buffer.
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }
 
-    /// A texture with these mip levels, each of which has tightly packed rows.
-    pub fn texture(
+    pub fn empty_texture(
         &self,
         format: wgpu::TextureFormat,
         [width, height]: [u32; 2],
-        levels: &[&[u8]],
-    ) -> wgpu::TextureView {
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+        mip_level_count: u32,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("md3-wgpu"),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: levels.len() as u32,
+            mip_level_count,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
-        });
+        })
+    }
+
+    /// Fills a rectangle of a texture from tightly packed rows.
+    pub fn write_texels(
+        &self,
+        place: wgpu::TexelCopyTextureInfo<'_>,
+        [width, height]: [u32; 2],
+        bytes: &[u8],
+    ) {
+        let bytes_per_row = Some((bytes.len() / height as usize) as u32);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.queue.write_texture(place, bytes, layout, size);
+    }
+
+    /// A texture with these mip levels.
+    pub fn texture(
+        &self,
+        format: wgpu::TextureFormat,
+        size: [u32; 2],
+        levels: &[&[u8]],
+    ) -> wgpu::TextureView {
+        let texture = self.empty_texture(format, size, levels.len() as u32);
         for (mip_level, bytes) in (0..).zip(levels) {
             let size = texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
-            let bytes_per_row = Some((bytes.len() / size.height as usize) as u32);
-            self.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
-                bytes,
-                wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
-                size,
-            );
+            let place = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+            self.write_texels(place, [size.width, size.height], bytes);
         }
         texture.create_view(&Default::default())
     }
@@ -88,15 +110,9 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    /// Bind group 1, with a new texture of integers for a vertex shader to fetch: keyframes or specks.
-    pub fn texel_bind_group(
-        &self,
-        format: wgpu::TextureFormat,
-        size: [u32; 2],
-        bytes: &[u8],
-    ) -> wgpu::BindGroup {
-        let texture = self.texture(format, size, &[bytes]);
-        self.bind_group(&self.layouts.texels, &[wgpu::BindingResource::TextureView(&texture)])
+    /// Bind group 1, with a texture of integers for a vertex shader to fetch: keyframes or specks.
+    pub fn texel_bind_group(&self, texture: &wgpu::TextureView) -> wgpu::BindGroup {
+        self.bind_group(&self.layouts.texels, &[wgpu::BindingResource::TextureView(texture)])
     }
 }
 
@@ -116,12 +132,17 @@ pub(super) struct InstanceSpan {
 }
 
 impl InstanceBuffers {
-    pub fn new<T: Pod>(gpu: &Gpu, items: &[T]) -> Self {
+    pub fn new<T: Pod>(gpu: &Gpu, items: &[T], pool: &mut Pool<wgpu::Buffer>, lease: &Lease) -> Self {
         let bytes_per_item = size_of::<T>();
         let items_per_buffer =
             gpu.limits.max_buffer_size.min(MAX_INSTANCE_BUFFER_BYTES) as usize / bytes_per_item;
         let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::UNIFORM;
-        let upload = |chunk| gpu.buffer(usage, bytemuck::cast_slice(chunk));
+        let make = |capacity: usize| gpu.empty_buffer(usage, capacity * bytes_per_item);
+        let upload = |chunk: &[T]| {
+            let buffer = pool.take(chunk.len(), items_per_buffer, lease, make);
+            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(chunk));
+            buffer
+        };
         Self {
             buffers: items.chunks(items_per_buffer).map(upload).collect(),
             items_per_buffer,

@@ -66,5 +66,6 @@ fn upload_keyframes(gpu: &Gpu, model: &Model) -> wgpu::BindGroup {
     let height = texels.len().div_ceil(row).max(1);
     texels.resize(width * height, bytemuck::Zeroable::zeroed());
     let size = [width as u32, height as u32];
-    gpu.texel_bind_group(wgpu::TextureFormat::Rgba16Sint, size, bytemuck::cast_slice(&texels))
+    let texture = gpu.texture(wgpu::TextureFormat::Rgba16Sint, size, &[bytemuck::cast_slice(&texels)]);
+    gpu.texel_bind_group(&texture)
 }

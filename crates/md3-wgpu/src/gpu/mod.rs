@@ -10,6 +10,7 @@ mod meshes;
 mod options;
 mod passes;
 mod pipelines;
+mod pool;
 mod prepared;
 mod renderer;
 mod specks;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::device::InstanceSpan;
 use super::meshes::GpuMesh;
+use super::pool::Lease;
 use super::specks::SpeckCall;
 
 /// The draw calls of one picture, ready to go into a render pass that matches the renderer's
@@ -19,6 +20,7 @@ pub struct Prepared {
     pub(super) opaque: Vec<DrawCall>,
     pub(super) shadows: Vec<DrawCall>,
     pub(super) blended: Vec<DrawCall>,
+    pub(super) lease: Lease,
 }
 
 /// One pass of one material, over some instances of one mesh.
@@ -74,6 +76,7 @@ impl Prepared {
     }
 
     fn record(&self, calls: &[DrawCall], pass: &mut wgpu::RenderPass<'_>) {
+        self.lease.extend_until_drawn(pass);
         pass.set_bind_group(0, &self.view, &[]);
         for DrawCall { pipeline, instances, mesh, indices, material } in calls {
             pass.set_pipeline(pipeline);

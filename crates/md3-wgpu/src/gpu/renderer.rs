@@ -9,6 +9,7 @@ use super::materials::Materials;
 use super::meshes::{GpuMesh, Meshes};
 use super::passes::{self, KEEP_TARGET};
 use super::pipelines::{DepthTest, PipelineKey, Pipelines, Shader};
+use super::pool::{Lease, Pool};
 use super::prepared::DrawCall;
 use super::specks::Specks;
 use super::textures::Textures;
@@ -33,6 +34,7 @@ pub struct Renderer {
     materials: Materials,
     meshes: Meshes,
     specks: Specks,
+    instance_buffers: Pool<wgpu::Buffer>,
     /// The instances on their way to the GPU. The list is kept only for its memory.
     outgoing: Vec<Instance>,
 }
@@ -55,6 +57,7 @@ impl Renderer {
             materials: Materials::default(),
             meshes: Meshes::default(),
             specks: Specks::new(&gpu),
+            instance_buffers: Pool::new(),
             outgoing: Vec::new(),
             gpu,
         })
@@ -71,13 +74,15 @@ impl Renderer {
     pub fn prepare(&mut self, view: &View, instances: &Instances) -> Result<Prepared, Error> {
         self.free_unused();
         let lists = [&instances.meshes, &instances.shadows, &instances.ghosts, &instances.silhouettes];
-        let buffers = self.send(view, lists);
+        let lease = Lease::default();
+        let buffers = self.send(view, lists, &lease);
         let mut prepared = Prepared {
             view: self.gpu.bind_group(&self.gpu.layouts.view, &[buffers.start(size_of::<ViewUniform>())]),
-            specks: self.specks.upload(&self.gpu, &mut self.pipelines, &instances.specks)?,
+            specks: self.specks.upload(&self.gpu, &mut self.pipelines, &instances.specks, &lease)?,
             opaque: Vec::new(),
             shadows: Vec::new(),
             blended: Vec::new(),
+            lease,
         };
 
         let mut next = INSTANCES_IN_A_VIEW;
@@ -108,6 +113,8 @@ impl Renderer {
     }
 
     fn free_unused(&mut self) {
+        self.instance_buffers.free_unused();
+        self.specks.free_unused();
         self.meshes.free_unused();
         self.materials.free_unused();
         self.textures.free_unused();
@@ -117,16 +124,15 @@ impl Renderer {
         }
     }
 
-    /// Sends the view, and after it the instances of each list. They share a buffer, since making one costs a driver
-    /// more than a dozen players do.
-    fn send(&mut self, view: &View, lists: [&Batches; 4]) -> InstanceBuffers {
+    /// Sends the view, and after it the instances of each list. They share a buffer, since each write has a fixed cost.
+    fn send(&mut self, view: &View, lists: [&Batches; 4], lease: &Lease) -> InstanceBuffers {
         let view_as_instances: [Instance; INSTANCES_IN_A_VIEW] = bytemuck::cast(view.uniform());
         self.outgoing.clear();
         self.outgoing.extend(view_as_instances);
         for batch in lists.into_iter().flat_map(Batches::iter) {
             batch.append_in_drawing_order(&mut self.outgoing, view.eye);
         }
-        InstanceBuffers::new(&self.gpu, &self.outgoing)
+        InstanceBuffers::new(&self.gpu, &self.outgoing, &mut self.instance_buffers, lease)
     }
 
     /// Sends any of the batches' meshes that the GPU lacks. Their instances are those of `buffers` from `next` on.

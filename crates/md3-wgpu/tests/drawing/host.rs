@@ -48,6 +48,11 @@ impl Host {
         Self { renderer: Renderer::new(&device, &queue, options).unwrap(), device, queue, options }
     }
 
+    /// A renderer on the same device, to prepare with while a pass is open.
+    pub fn another_renderer(&self) -> Renderer {
+        Renderer::new(&self.device, &self.queue, self.options).unwrap()
+    }
+
     pub fn draw(&mut self, view: &View, instances: &Instances) -> RgbaImage {
         let prepared = self.prepare(view, instances);
         self.pass(if self.options.reversed_depth { 0.0 } else { 1.0 }, |pass| prepared.render(pass))

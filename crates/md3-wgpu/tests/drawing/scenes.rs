@@ -88,6 +88,27 @@ fn two_views_share_one_pass() {
 }
 
 #[test]
+fn a_picture_that_is_dropped_before_its_pass_is_submitted_is_still_drawn() {
+    let host = Host::new(plain());
+    let mut renderer = host.another_renderer();
+    let view = view(SIDE as f32 / 2.0);
+    let squares = ["teal", "gold"].map(|material| unlit(&[(material, 0.0)]));
+    // The second round is drawn from the buffers and textures of the first.
+    for round in [0.0, 1.0] {
+        let image = host.pass(1.0, |pass| {
+            for (square, side) in squares.iter().zip([-30.0, 30.0]) {
+                let mut instances = Instances::new();
+                let place = Vec3::new(0.0, side, 30.0 * round);
+                instances.add_model(&view, square, Affine3A::from_translation(place), 0.0);
+                instances.add_speck(square.speck(place - Vec3::Z * 40.0));
+                renderer.prepare(&view, &instances).unwrap().render(pass);
+            }
+        });
+        assert_eq!(covered(&image), 4 * 20 * 20);
+    }
+}
+
+#[test]
 fn a_crowd_takes_the_draw_calls_of_one_and_fewer_triangles_from_afar() {
     let player = armed(&Loader::new(), "vanguard");
     let mut host = Host::new(plain());
