@@ -72,8 +72,7 @@ export class Browser {
       await act(visit);
       assert.deepEqual(visit.faults, []);
     } catch (error) {
-      error.message += `\nThe page's log:\n${visit.log.join("\n")}`;
-      throw error;
+      throw new Error(`The page's log:\n${visit.log.join("\n")}`, { cause: error });
     } finally {
       await context.close();
       rmSync(visit.folder, { recursive: true });

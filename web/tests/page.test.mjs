@@ -64,6 +64,8 @@ test("if WebGPU is offered and fails, WebGL2 serves", () => {
 test("a lost context is made again", () =>
   browser.visit("?lesson=boxes", async (visit) => {
     await visit.picture("before-the-loss", showsBounds);
+    // An adapter that fails in its first six frames is taken for broken. Each key makes at least one.
+    await visit.press(..."dadadada");
     const lose = (canvas) => canvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
     await visit.page.locator("#picture canvas").evaluate(lose);
     await visit.logged(/context was lost; now using/);
