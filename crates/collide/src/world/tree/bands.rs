@@ -1,4 +1,4 @@
-//! Rules out most of a leaf's still bodies with four reads, by a range-encoded bitmap index (Chan and Ioannidis, 1998).
+//! Rules out most of a leaf's still bodies with four reads, by a range-encoded bitmap index.
 //!
 //! The leaf's square is cut into bands along each axis. Each band has a bit for every body that starts in a later band, and
 //! another for every body that ends in an earlier one. A body that has moved has no bits, so its moves need not write here.
